@@ -1,0 +1,47 @@
+//! The built-in block textures, painted on demand from the recipes in `assets/textures.csv`.
+//!
+//! Painting uses only integers and the float operations that IEEE 754 defines exactly, so a tile
+//! is the same on every platform.
+
+mod canvas;
+mod color;
+mod noise;
+mod pattern;
+mod recipe;
+mod stencil;
+#[cfg(test)]
+mod tests;
+
+use canvas::Canvas;
+use color::Color;
+use noise::Random;
+use recipe::Recipe;
+
+pub(super) const TILE_SIZE: usize = 16;
+
+/// sRGB with straight alpha, in rows from the top.
+pub(super) type Tile = [[u8; 4]; TILE_SIZE * TILE_SIZE];
+
+/// The frames of a texture: one, or a loop if it is animated. `None` for an unknown name.
+pub(super) fn paint(texture: &str) -> Option<Vec<Tile>> {
+    Recipe::find(texture).map(Recipe::frames)
+}
+
+/// A gently grained opaque tile, for blocks that have only a colour.
+pub(super) fn plain(color: [u8; 3]) -> Tile {
+    let mut canvas = Canvas::new(0);
+    pattern::grain(&mut canvas, [Color::opaque(color)], [2, 2, 2]);
+    canvas.into_tile()
+}
+
+/// A stable colour for a name, of any hue but neither garish nor dark.
+pub(super) fn name_color(name: &str) -> [u8; 3] {
+    let mut random = Random::from_name(name);
+    let hue = random.unit();
+    let floor = 70.0 + 50.0 * random.unit();
+    let chroma = 60.0 + 40.0 * random.unit();
+    [0.0, 2.0 / 3.0, 1.0 / 3.0].map(|offset| {
+        let presence = (((hue + offset).fract() * 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
+        (floor + chroma * presence) as u8
+    })
+}

@@ -1,0 +1,82 @@
+//! The table of recipes: each texture as a stack of layers.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::Tile;
+use super::canvas::{Canvas, LOOP_FRAMES};
+use super::color::Color;
+use super::noise::Random;
+use super::pattern::{self, Brush};
+
+static RECIPES: LazyLock<HashMap<&str, Recipe>> = LazyLock::new(|| {
+    let mut recipes = HashMap::new();
+    for row in include_str!("../../../assets/textures.csv").lines().skip(1) {
+        add_row(&mut recipes, row).unwrap_or_else(|| panic!("bad row in textures.csv: {row}"));
+    }
+    recipes
+});
+
+#[derive(Clone)]
+struct Layer {
+    brush: Brush,
+    /// The same in every frame, and in every recipe that builds on this one.
+    random: Random,
+}
+
+#[derive(Default)]
+pub(super) struct Recipe {
+    layers: Vec<Layer>,
+    animated: bool,
+}
+
+impl Recipe {
+    pub fn find(name: &str) -> Option<&'static Self> {
+        RECIPES.get(name)
+    }
+
+    #[cfg(test)]
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        RECIPES.keys().copied()
+    }
+
+    pub fn frames(&self) -> Vec<Tile> {
+        let count = if self.animated { LOOP_FRAMES } else { 1 };
+        (0..count).map(|frame| self.frame(frame)).collect()
+    }
+
+    fn frame(&self, frame: i32) -> Tile {
+        let mut canvas = Canvas::new(frame);
+        for layer in &self.layers {
+            canvas.random = layer.random;
+            (layer.brush)(&mut canvas);
+        }
+        canvas.into_tile()
+    }
+}
+
+fn add_row<'a>(recipes: &mut HashMap<&'a str, Recipe>, row: &'a str) -> Option<()> {
+    let cells: Vec<&str> = row.split(',').collect();
+    let [name, pattern, colors, parameters] = cells.try_into().ok()?;
+    let (layers, animated) = if let Some(base) = pattern.strip_prefix('@') {
+        let base = recipes.get(base)?;
+        (base.layers.clone(), base.animated)
+    } else {
+        let colors = parse_words(colors, Color::parse)?;
+        let parameters = parse_words(parameters, |word| word.parse().ok())?;
+        let depth = recipes.get(name).map_or(0, |recipe| recipe.layers.len());
+        let layer = Layer {
+            brush: pattern::brush(pattern, &colors, &parameters)?,
+            random: Random::from_name(name).fork(depth as i32),
+        };
+        (vec![layer], pattern::is_animated(pattern))
+    };
+    let recipe = recipes.entry(name).or_default();
+    recipe.layers.extend(layers);
+    recipe.animated |= animated;
+    Some(())
+}
+
+fn parse_words<T>(cell: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    cell.split_whitespace().map(parse).collect()
+}
