@@ -70,7 +70,7 @@ fn painting_is_the_same_on_every_platform() {
         .flatten()
         .flatten();
     let checksum = bytes.fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!(checksum, 0, "update this after changing one of these textures");
+    assert_eq!(checksum, 4_163_437_986, "update this after changing one of these textures");
 }
 
 #[test]
