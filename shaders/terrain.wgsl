@@ -1,0 +1,223 @@
+// Places, lights and textures a corner of terrain. Each encoding only has to produce a `Corner`, so
+// both draw the same picture. The bit layouts are drawn in the Rust files that write them.
+
+@group(1) @binding(0) var atlas: texture_2d_array<f32>;
+@group(1) @binding(1) var atlas_sampler: sampler;
+@group(1) @binding(2) var sprite_table: texture_2d<u32>;
+@group(1) @binding(3) var template_table: texture_2d<u32>;
+
+const CHUNK_SIZE = 32;
+const TABLE_WIDTH = 256u;
+const DROP_STEPS = 64.0;
+const TILE_FLAG = 0x8000u;
+const WATER_FLAG = 0x1000000u;
+const WATER_INSET = 0.002;
+const CLEAR_OUTSIDE_FLAG = 0x1000u;
+// In blocks. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
+const MAX_SEAM = 0.05;
+
+// One for each draw. `DrawInstance` in Rust is the same struct.
+struct Draw {
+    // From the camera's chunk, in chunks.
+    @location(0) chunk: vec4<i32>,
+    // In words of the page: the first record to draw, and where the tables meet.
+    @location(1) addresses: vec2<u32>,
+}
+
+struct Corner {
+    // A lattice point for a tile, and otherwise the cell that the template stands in.
+    point: vec3<u32>,
+    index: u32,
+    shading: u32,
+    // The template, and the sprite above it.
+    ids: u32,
+    tint: u32,
+    drop: u32,
+    seals_cracks: bool,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    // Its square root, because an even slope of that looks even.
+    @location(1) light: vec3<f32>,
+    @location(2) position: vec3<f32>,
+    // The sprite's first texel in the table.
+    @location(3) @interpolate(flat, either) placement: vec4<u32>,
+    // The sprite's size and style, the tint, and the template with a tile's layer above it.
+    @location(4) @interpolate(flat, either) look: vec4<u32>,
+}
+
+fn bits(word: u32, first: u32, count: u32) -> u32 {
+    return word >> first & ((1u << count) - 1u);
+}
+
+fn pair(word: u32) -> vec2<f32> {
+    return vec2(f32(word & 0xffffu), f32(word >> 16u));
+}
+
+fn table_texel(index: u32) -> vec2<u32> {
+    return vec2(index % TABLE_WIDTH, index / TABLE_WIDTH);
+}
+
+// The axes of a side: its normal, made positive, then its width and its height.
+struct Axes {
+    normal: vec3<u32>,
+    across: vec3<u32>,
+    up: vec3<u32>,
+}
+
+fn axes_of(side: u32) -> Axes {
+    let normal = vec3<u32>(vec3(side >> 1u) == vec3(0u, 1u, 2u));
+    return Axes(normal, vec3(1u - normal.x, 0u, normal.x), vec3(0u, 1u - normal.y, normal.y));
+}
+
+// Where a tile's corner lies along its width and its height: 0 or 1.
+fn unit_corner(index: u32) -> vec2<u32> {
+    return vec2((index ^ index >> 1u) & 1u, index >> 1u);
+}
+
+// Where `point` falls on an upright texture that repeats every block.
+fn project(side: u32, point: vec3<f32>) -> vec2<f32> {
+    let axes = axes_of(side);
+    let uv = vec2(dot(point, vec3<f32>(axes.across)), dot(point, vec3<f32>(axes.up)));
+    return select(uv, 1.0 - uv, vec2(side == 1u || side == 4u, side != 3u));
+}
+
+// Sides 0 to 5 are the directions, and 6 is unshaded.
+fn lighting(shading: u32, side: u32) -> vec3<f32> {
+    var side_shades = array(0.66, 0.66, 0.52, 1.0, 0.82, 0.82, 0.94);
+    let levels = vec2(f32(bits(shading, 0u, 5u)), f32(bits(shading, 5u, 5u))) / 30.0;
+    let strength = levels * levels * (0.35 + 0.65 * levels);
+    // Lamps add only what the sky has not lit already.
+    let daylight = view.ambient_light + (view.sky_light - view.ambient_light) * strength.x;
+    let light = daylight + max(view.block_light - daylight, vec3(0.0)) * strength.y;
+    let occlusion = 1.0 - 0.17 * f32(bits(shading, 10u, 2u));
+    return sqrt(max(light, vec3(0.0))) * side_shades[side] * occlusion;
+}
+
+// Moves a merged quad's corner outwards in its plane, by a fraction of a pixel.
+fn seam(position: vec3<f32>, axes: Axes, index: u32) -> vec3<f32> {
+    let distance = max(length(position), 1e-3);
+    let facing = max(abs(dot(position, vec3<f32>(axes.normal))) / distance, 0.02);
+    let overlap = min((view.seam_constant + view.seam_by_distance * distance) / facing, MAX_SEAM);
+    let outwards = vec2<f32>(unit_corner(index)) * 2.0 - 1.0;
+    return (vec3<f32>(axes.across) * outwards.x + vec3<f32>(axes.up) * outwards.y) * overlap;
+}
+
+fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
+    let shape = corner.ids & 0xffffu;
+    // Whole numbers until the camera is subtracted, so that every chunk gets the same value for one point.
+    var position = vec3<f32>(draw.chunk.xyz * CHUNK_SIZE + vec3<i32>(corner.point)) - view.eye;
+    var uv: vec2<f32>;
+    var side: u32;
+    var layer = 0u;
+    if (shape & TILE_FLAG) != 0u {
+        side = shape & 7u;
+        let axes = axes_of(side);
+        let drop = vec3(0.0, f32(corner.drop) / DROP_STEPS, 0.0);
+        layer = dot(corner.point, axes.normal);
+        uv = project(side, vec3<f32>(corner.point) - drop);
+        position -= drop;
+        if (corner.tint & WATER_FLAG) != 0u && side != 3u {
+            position += vec3<f32>(axes.normal) * select(WATER_INSET, -WATER_INSET, (side & 1u) == 1u);
+        }
+        if corner.seals_cracks {
+            position += seam(position, axes, corner.index);
+        }
+    } else {
+        let stored = textureLoad(template_table, table_texel(shape * 4u + corner.index), 0);
+        position += bitcast<vec3<f32>>(stored.xyz);
+        uv = vec2(f32(bits(stored.w, 0u, 12u)), f32(bits(stored.w, 12u, 12u))) / 2048.0;
+        side = stored.w >> 24u;
+    }
+
+    let record = (corner.ids >> 16u) * 2u;
+    let sprite = textureLoad(sprite_table, table_texel(record + 1u), 0);
+    return Fragment(
+        view.to_clip * vec4(position, 1.0),
+        uv,
+        lighting(corner.shading, side),
+        position,
+        textureLoad(sprite_table, table_texel(record), 0),
+        vec4(sprite.xy, corner.tint, shape | layer << 16u),
+    );
+}
+
+// Repeats a tile's sprite in each cell, turned as that cell chooses.
+fn tile_uv(uv: vec2<f32>, shape: u32) -> vec2<f32> {
+    let cell = vec2<u32>(vec2<i32>(floor(uv)) + 64);
+    var hash = (cell.x + (cell.y << 8u) + (shape & 0xffff0000u)) * 0x9e3779b1u;
+    hash = (hash ^ hash >> 15u) * 0x85ebca6bu;
+    let orientation = shape >> (3u + 3u * (hash >> 30u));
+    let within = select(fract(uv), fract(uv).yx, (orientation & 4u) != 0u);
+    return select(within, 1.0 - within, (vec2(orientation) & vec2(1u, 2u)) != vec2(0u));
+}
+
+fn sample_frame(slot: u32, texel: vec2<f32>, level: f32) -> vec4<f32> {
+    let origin = vec2(f32(bits(slot, 0u, 13u)), f32(bits(slot, 13u, 13u)));
+    let uv = (origin + texel) / vec2<f32>(textureDimensions(atlas));
+    return textureSampleLevel(atlas, atlas_sampler, uv, slot >> 26u, level);
+}
+
+// Takes the nearest texel of the two nearest mip levels. Sprites lie on the grid of their smallest
+// level, so a point inside one reads nothing of its neighbours.
+fn sample_sprite(in: Fragment) -> vec4<f32> {
+    let size = pair(in.look.x);
+    let footprint = vec4(dpdx(in.uv) * size, dpdy(in.uv) * size);
+    let stretch = vec2(dot(footprint.xy, footprint.xy), dot(footprint.zw, footprint.zw));
+    // Between the two axes' levels: ground seen at a slant stays sharper, and barely shimmers.
+    let fitting_level = dot(log2(vec2(max(stretch.x, stretch.y), min(stretch.x, stretch.y)) + 1e-8), vec2(0.375, 0.125));
+    let level = clamp(fitting_level, 0.0, f32(bits(in.look.y, 8u, 3u)));
+
+    let uv = select(saturate(in.uv), tile_uv(in.uv, in.look.w), (in.look.w & TILE_FLAG) != 0u);
+    let wanted = floor(min(uv * size, size - 0.5)) + 0.5 - pair(in.placement.w);
+    let texel = clamp(wanted, vec2(0.5), pair(in.placement.z) - 0.5);
+    var color = sample_frame(in.placement.x, texel, level);
+    let blend = bits(in.look.y, 0u, 8u);
+    if blend != 0u {
+        color = mix(color, sample_frame(in.placement.y, texel, level), f32(blend) / 255.0);
+    }
+    let is_trimmed_away = (in.look.y & CLEAR_OUTSIDE_FLAG) != 0u && any(texel != wanted);
+    return vec4(color.rgb, select(color.a, 0.0, is_trimmed_away));
+}
+
+fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
+    let srgb = vec3<f32>(vec3(in.look.z) >> vec3(0u, 8u, 16u) & vec3(255u)) / 255.0;
+    // A cubic that is within half a percent of the sRGB curve, and exact at both ends.
+    let tint = srgb * (srgb * (srgb * 0.3053 + 0.6822) + 0.0125);
+    return for_target(fogged(albedo * mix(vec3(1.0), tint, tint_share) * in.light * in.light, in.position));
+}
+
+// A solid sprite's alpha says how much of the tint a texel takes.
+@fragment
+fn solid_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let texel = sample_sprite(in);
+    return vec4(shade(in, texel.rgb, texel.a), 1.0);
+}
+
+@fragment
+fn cutout_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let texel = sample_sprite(in);
+    if texel.a < 0.5 {
+        discard;
+    }
+    return vec4(shade(in, texel.rgb, 1.0), 1.0);
+}
+
+@fragment
+fn cutout_depth_fragment(in: Fragment) {
+    if sample_sprite(in).a < 0.5 {
+        discard;
+    }
+}
+
+// Back faces are dropped here and not by the pipeline, so that water needs no second quad.
+@fragment
+fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let texel = sample_sprite(in);
+    if texel.a == 0.0 || !(is_front || (in.look.z & WATER_FLAG) != 0u) {
+        discard;
+    }
+    return vec4(shade(in, texel.rgb, 1.0), texel.a);
+}

@@ -1,0 +1,140 @@
+//! A packed atlas: where each sprite is, and the pages' texels.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::{
+    Image, Sprite, SpriteId, Sprites,
+    layout::{self, Item, Slot},
+};
+use crate::{Error, Result};
+
+/// The limits that an [`Atlas`] is packed within.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct AtlasOptions {
+    /// The longest side of a page, from 16 to 8,192 texels, the default. Lower it to the device's
+    /// limit, and the atlas spills to more pages.
+    pub max_side: u32,
+    /// Spreads the sprites over at least this many pages. The default is 1; OpenGL needs 2 to
+    /// treat a texture as an array.
+    pub min_pages: u32,
+}
+
+impl Default for AtlasOptions {
+    fn default() -> Self {
+        Self { max_side: 8192, min_pages: 1 }
+    }
+}
+
+/// Sprites packed edge to edge on pages that are sized to their content.
+///
+/// There are no gutters, so whoever samples it keeps samples inside the sprite.
+#[derive(Debug)]
+pub struct Atlas {
+    sprites: Vec<Arc<Sprite>>,
+    /// For each sprite, the place of each frame.
+    slots: Vec<Vec<Slot>>,
+    page_size: UVec2,
+    pages: u32,
+}
+
+impl Atlas {
+    /// Packs `sprites`. The same sprites and options give the same atlas.
+    ///
+    /// # Errors
+    /// If an option is out of range, or a sprite is larger than a page.
+    pub fn pack(sprites: &Sprites, options: AtlasOptions) -> Result<Self> {
+        if !(16..=8192).contains(&options.max_side) || !(1..=256).contains(&options.min_pages) {
+            return Err(Error::invalid("an atlas has 1 to 256 pages of 16 to 8,192 texels a side"));
+        }
+        let max_side = options.max_side / 16 * 16;
+        let sprites = sprites.as_slice().to_vec();
+        let mut items = Vec::new();
+        for sprite in &sprites {
+            let size = sprite.kept.size;
+            if size.max_element() > max_side {
+                return Err(Error::invalid(format!(
+                    "a {}×{} sprite does not fit a page of {max_side} texels a side",
+                    size.x, size.y
+                )));
+            }
+            items
+                .extend(sprite.frames.iter().map(|_| Item { size, alignment: sprite.alignment() }));
+        }
+        let layout = layout::arrange(&items, max_side, options.min_pages);
+        let mut placed = layout.slots.into_iter();
+        let slots = sprites
+            .iter()
+            .map(|sprite| placed.by_ref().take(sprite.frames.len()).collect())
+            .collect();
+        Ok(Self { sprites, slots, page_size: layout.page_size, pages: layout.pages })
+    }
+
+    /// The width and height of every page.
+    pub fn page_size(&self) -> [u32; 2] {
+        self.page_size.into()
+    }
+
+    /// The number of pages.
+    pub fn page_count(&self) -> u32 {
+        self.pages
+    }
+
+    /// The number of mip levels, the full-size one included.
+    pub fn level_count(&self) -> u32 {
+        self.sprites.iter().map(|sprite| sprite.levels()).max().unwrap_or(1)
+    }
+
+    /// The share of the pages' texels that hold a sprite, from 0 to 1.
+    pub fn occupancy(&self) -> f64 {
+        self.sprite_texels() as f64 / self.page_texels() as f64
+    }
+
+    /// The size of all pages with their mip levels, as RGBA.
+    pub fn bytes(&self) -> u64 {
+        (0..self.level_count()).map(|level| (self.page_texels() * 4) >> (2 * level)).sum()
+    }
+
+    /// The page that holds the first frame of `sprite`, and where `uv` of the untrimmed sprite falls
+    /// on it, both from 0 to 1. `None` if the sprite is not in this atlas.
+    pub fn locate(&self, sprite: SpriteId, uv: [f32; 2]) -> Option<(u32, [f32; 2])> {
+        let slot = self.slots.get(usize::from(sprite.0))?[0];
+        let Sprite { size, kept, .. } = *self.sprites[usize::from(sprite.0)];
+        let texel = glam::Vec2::from(uv) * size.as_vec2() - kept.origin.as_vec2();
+        Some((slot.page, ((slot.origin.as_vec2() + texel) / self.page_size.as_vec2()).into()))
+    }
+
+    /// Draws one mip level of one page. `None` if there is no such page or level.
+    pub fn page(&self, page: u32, level: u32) -> Option<Image> {
+        if page >= self.pages || level >= self.level_count() {
+            return None;
+        }
+        let mut image = Image::from_fn(self.page_size >> level, |_| [0; 4]);
+        for (sprite, slots) in self.placements() {
+            for (levels, slot) in sprite.frames.iter().zip(slots) {
+                if let Some(texels) = levels.get(level as usize).filter(|_| slot.page == page) {
+                    image.paste(texels, slot.origin >> level);
+                }
+            }
+        }
+        Some(image)
+    }
+
+    /// Each sprite in the order of its id, with the place of each of its frames.
+    pub(crate) fn placements(&self) -> impl Iterator<Item = (&Sprite, &[Slot])> {
+        self.sprites.iter().zip(&self.slots).map(|(sprite, slots)| (&**sprite, &slots[..]))
+    }
+
+    fn sprite_texels(&self) -> u64 {
+        let texels = |(sprite, slots): (&Sprite, &[Slot])| {
+            sprite.kept.size.as_u64vec2().element_product() * slots.len() as u64
+        };
+        self.placements().map(texels).sum()
+    }
+
+    fn page_texels(&self) -> u64 {
+        self.page_size.as_u64vec2().element_product() * u64::from(self.pages)
+    }
+}

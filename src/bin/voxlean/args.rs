@@ -1,0 +1,165 @@
+//! The command line.
+
+use std::{path::PathBuf, str::FromStr};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use voxlean::Geometry;
+
+/// Draws block worlds in very little video memory. Without a command, it opens the viewer.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: SceneArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fly through a world in a window
+    View(SceneArgs),
+    /// Write one finished frame to a PNG, without a window
+    Render {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// The picture to write
+        #[arg(short, long, value_name = "OUT.png")]
+        output: PathBuf,
+    },
+    /// Report the video memory that a scene takes
+    Profile {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// Print JSON instead of a table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Count the blocks of a world; needs no GPU
+    Inspect(InspectArgs),
+}
+
+#[derive(Args)]
+pub struct InspectArgs {
+    /// A Minecraft Java world's folder, a region folder or one .mca file
+    pub input: PathBuf,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// Also give the state of this block
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = triple::<i32>)]
+    pub at: Option<[i32; 3]>,
+    #[command(flatten)]
+    pub world: WorldArgs,
+}
+
+#[derive(Args)]
+pub struct WorldArgs {
+    /// Of a world folder: overworld, nether, end or namespace:name
+    #[arg(long, value_name = "NAME", requires = "input")]
+    pub dimension: Option<String>,
+    /// Threads that load and mesh [default: by the number of cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=256))]
+    pub workers: Option<u16>,
+}
+
+impl WorldArgs {
+    /// For commands that only wait for the workers, and so can give them every core.
+    pub fn workers_or_all_cores(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(16));
+        self.workers.map_or_else(cores, usize::from)
+    }
+}
+
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A Minecraft Java world's folder, a region folder or one .mca file [default: a generated world]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldArgs,
+    /// Of the generated world
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub seed: i64,
+    /// How terrain is stored on the GPU [default: packed where the device can]
+    #[arg(long, value_enum)]
+    pub geometry: Option<GeometryArg>,
+    /// The view radius [default: 256]
+    #[arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=8192))]
+    pub distance: Option<u32>,
+    /// Mesh and hold the whole of a finite input
+    #[arg(long, conflicts_with = "distance")]
+    pub all: bool,
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub eye: Option<[f64; 3]>,
+    /// What the camera faces
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub look_at: Option<[f64; 3]>,
+    /// Of the picture or window, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// A flat colour, with no sky and no fog
+    #[arg(long, value_name = "RRGGBB", value_parser = color)]
+    pub background: Option<[u8; 3]>,
+    /// The animation clock
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = seconds)]
+    pub time: f64,
+    /// Draw every resident quad
+    #[arg(long)]
+    pub no_cull: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GeometryArg {
+    Packed,
+    Indexed,
+}
+
+impl From<GeometryArg> for Geometry {
+    fn from(argument: GeometryArg) -> Self {
+        match argument {
+            GeometryArg::Packed => Self::Packed,
+            GeometryArg::Indexed => Self::Indexed,
+        }
+    }
+}
+
+fn numbers<T: FromStr, const COUNT: usize>(text: &str, separators: &[char]) -> Option<[T; COUNT]> {
+    let parsed: Option<Vec<T>> =
+        text.split(separators).map(|number| number.trim().parse().ok()).collect();
+    parsed?.try_into().ok()
+}
+
+fn triple<T: FromStr>(text: &str) -> Result<[T; 3], &'static str> {
+    numbers(text, &[',']).ok_or("expected three coordinates, as in -330,72,625")
+}
+
+fn point(text: &str) -> Result<[f64; 3], &'static str> {
+    let point = triple::<f64>(text)?;
+    point
+        .iter()
+        .all(|coordinate| coordinate.abs() <= 1e9)
+        .then_some(point)
+        .ok_or("coordinates go up to a billion")
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let size = numbers(text, &['x', 'X', '×'])
+        .filter(|size| size.iter().all(|side| (1..=8192).contains(side)));
+    size.ok_or("expected a width and a height from 1 to 8192, as in 1280x720")
+}
+
+fn color(text: &str) -> Result<[u8; 3], &'static str> {
+    let digits = text.trim_start_matches('#');
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, r, g, b]) if digits.len() == 6 && !digits.starts_with('+') => Ok([r, g, b]),
+        _ => Err("expected six hexadecimal digits, as in 87ceeb"),
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite())
+        .ok_or("expected a number of seconds")
+}

@@ -1,0 +1,91 @@
+//! From the command line to a world, and to the renderer's settings for it.
+
+use std::path::Path;
+
+use glam::DVec3;
+use voxlean::{
+    BlockId, Blocks, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options, Reach, World,
+};
+
+use crate::{
+    Result,
+    args::{SceneArgs, WorldArgs},
+};
+
+pub struct Input {
+    pub world: World,
+    /// A place on the ground to look at first.
+    pub start: DVec3,
+    pub has_sky: bool,
+}
+
+impl Input {
+    pub fn of(scene: &SceneArgs) -> Result<Self> {
+        scene
+            .input
+            .as_ref()
+            .map_or_else(|| Ok(Self::generated(scene.seed)), |path| Self::open(path, &scene.world))
+    }
+
+    pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
+        let source = match &args.dimension {
+            Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
+            None => MinecraftWorld::open(path)?,
+        };
+        let (column, has_sky) = (source.start().unwrap_or_default(), source.has_sky());
+        let world = World::new(Blocks::vanilla(), source);
+        let start = ground(&*world.column(column)?, column, has_sky);
+        Ok(Self { world, start, has_sky })
+    }
+
+    fn generated(seed: i64) -> Self {
+        let blocks = Blocks::vanilla();
+        let generator = Generator::new(&blocks, seed.cast_unsigned());
+        let start = generator.spawn().map(f64::from).into();
+        Self { world: World::new(blocks, generator), start, has_sky: true }
+    }
+
+    pub fn mood(&self, scene: &SceneArgs) -> Mood {
+        let mut mood = Mood::default();
+        mood.clock = scene.time;
+        if !self.has_sky {
+            (mood.ambient_light, mood.horizon, mood.sky) =
+                ([0.3, 0.26, 0.24], [0.05, 0.012, 0.012], None);
+        }
+        if scene.background.is_some() {
+            (mood.sky, mood.fog) = (None, None);
+        }
+        mood
+    }
+
+    /// In sRGB: what shows where neither terrain nor a sky is drawn.
+    pub fn background(&self, scene: &SceneArgs) -> Option<[u8; 3]> {
+        scene.background.or((!self.has_sky).then_some([63, 29, 29]))
+    }
+}
+
+pub fn options(scene: &SceneArgs) -> Options {
+    let mut options = Options::default();
+    options.geometry = scene.geometry.map(Into::into);
+    options.cull = !scene.no_cull;
+    options.workers = scene.world.workers.map_or(options.workers, usize::from);
+    options.reach = if scene.all {
+        Reach::Whole
+    } else {
+        scene.distance.map_or(options.reach, Reach::Distance)
+    };
+    options
+}
+
+/// The top of the middle of a column. Under a roof, as in the Nether, the floor of its highest cave.
+fn ground(column: &Column, position: ColumnPos, has_sky: bool) -> DVec3 {
+    let [x, _, z] = position.section(0).min_block().map(|corner| corner + 8);
+    let heights = column.sections().flat_map(|(y, _)| y * 16..y * 16 + 16);
+    let solid: Vec<i32> = heights.filter(|&y| column.block([x, y, z]) != BlockId::AIR).collect();
+    let cave_floor = solid
+        .windows(2)
+        .filter(|pair| !has_sky && pair[1] - pair[0] > 4)
+        .max_by_key(|pair| pair[1] - pair[0]);
+    let y = cave_floor.map(|pair| pair[0]).or(solid.last().copied()).unwrap_or(64);
+    [x, y + 1, z].map(f64::from).into()
+}

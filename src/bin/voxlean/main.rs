@@ -1,0 +1,37 @@
+//! The `voxlean` command. It uses only the library's public API.
+
+mod args;
+mod console;
+mod device;
+mod framing;
+mod input;
+mod inspect;
+mod offscreen;
+mod profile;
+mod render;
+mod viewer;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use clap::Parser;
+
+/// Every failure is one sentence for the user.
+type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+fn main() -> ExitCode {
+    let Cli { command, view } = Cli::parse();
+    let outcome = match command.unwrap_or(Command::View(view)) {
+        Command::View(scene) => viewer::run(&scene),
+        Command::Render { scene, output } => render::run(&scene, &output),
+        Command::Profile { scene, json } => profile::run(&scene, json),
+        Command::Inspect(args) => inspect::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::tell("error", &error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! `voxlean profile`: the memory that a scene takes.
+
+use bytesize::ByteSize;
+use serde_json::{Value, json};
+use voxlean::{Geometry, Usage};
+
+use crate::{Result, args::SceneArgs, console, offscreen::Offscreen};
+
+pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
+    let Offscreen { gpu, world, renderer, canvas, color } = &Offscreen::draw(scene)?;
+    let warnings = console::report_warnings(world);
+    let (memory, frame, ram) = (renderer.memory(), renderer.frame_stats(canvas.view)?, world.ram());
+    let info = gpu.adapter.get_info();
+    let adapter = format!("{} ({:?})", info.name, info.backend);
+    let targets_bytes: u64 = [color, &canvas.depth]
+        .iter()
+        .map(|texture| texture.format().theoretical_memory_footprint(texture.size()))
+        .sum();
+    let allocator = gpu
+        .device
+        .generate_allocator_report()
+        .map(|report| [report.total_allocated_bytes, report.total_reserved_bytes]);
+
+    if as_json {
+        let stats = memory.terrain_stats;
+        let terrain = json!({ "chunks": stats.chunks, "faces": stats.faces, "quads": stats.quads, "vertices": stats.vertices });
+        return console::print(format_args!(
+            "{:#}",
+            json!({
+                "adapter": adapter,
+                "geometry": if memory.geometry == Geometry::Packed { "packed" } else { "indexed" },
+                "terrain": with_usage(memory.terrain, terrain),
+                "atlas": with_usage(memory.atlas, json!({})),
+                "entities": with_usage(memory.entities, json!({})),
+                "staging": with_usage(memory.staging, json!({})),
+                "total": with_usage(memory.total(), json!({})),
+                "frame": { "draws": frame.draws, "quads_drawn": frame.quads_drawn },
+                "ram": { "block_bytes": ram.block_bytes, "light_bytes": ram.light_bytes },
+                "targets_bytes": targets_bytes,
+                "allocator": allocator.map(|[allocated, reserved]| json!({ "allocated_bytes": allocated, "reserved_bytes": reserved })),
+                "warnings": warnings,
+            })
+        ));
+    }
+    let allocator = match allocator.map(|bytes| bytes.map(ByteSize)) {
+        Some([allocated, reserved]) => {
+            format!("{allocated} allocated in {reserved}, targets and wgpu's own included")
+        }
+        None => "no report on this backend".to_owned(),
+    };
+    let rows = [
+        ("adapter", adapter),
+        ("frame", format!("{} quads in {} draws", frame.quads_drawn, frame.draws)),
+        ("targets", format!("{}, outside the total", ByteSize(targets_bytes))),
+        ("allocator", allocator),
+        (
+            "RAM",
+            format!(
+                "{} of blocks and {} of light in {} columns",
+                ByteSize(ram.block_bytes),
+                ByteSize(ram.light_bytes),
+                ram.columns
+            ),
+        ),
+    ];
+    console::print(format_args!(
+        "{memory}\n\n{}",
+        rows.map(|(name, value)| format!("{name:<12}{value}")).join("\n")
+    ))
+}
+
+fn with_usage(usage: Usage, mut object: Value) -> Value {
+    object["used_bytes"] = usage.used_bytes.into();
+    object["reserved_bytes"] = usage.reserved_bytes.into();
+    object
+}

@@ -1,0 +1,208 @@
+//! One kind of block, as a table row or a host describes it.
+
+use std::{str::FromStr, sync::Arc};
+
+use super::{
+    Direction, Shape, paint,
+    rule::Rule,
+    state::{Properties, namespaced},
+    textures::{Slot, SlotTexture, Texture},
+};
+use crate::{Error, Image, Result};
+
+/// The colour that a block's tinted textures are multiplied by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tint {
+    /// The biome's grass colour.
+    Grass,
+    /// The biome's foliage colour.
+    Foliage,
+    /// The biome's colour for fallen leaves.
+    DryFoliage,
+    /// The biome's water colour.
+    Water,
+    /// One sRGB colour everywhere.
+    Fixed([u8; 3]),
+}
+
+impl Tint {
+    pub(crate) const NONE: Self = Self::Fixed([255; 3]);
+}
+
+impl FromStr for Tint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text {
+            "grass" => Self::Grass,
+            "foliage" => Self::Foliage,
+            "dry_foliage" => Self::DryFoliage,
+            "water" => Self::Water,
+            _ => Self::Fixed(parse_color(text).map_err(|_| {
+                Error::invalid(format!(
+                    "`{text}` is not grass, foliage, dry_foliage, water or #rrggbb"
+                ))
+            })?),
+        })
+    }
+}
+
+pub(crate) fn parse_color(text: &str) -> Result<[u8; 3]> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, r, g, b]) if digits.len() == 6 && !digits.starts_with('+') => Ok([r, g, b]),
+        _ => Err(Error::invalid(format!("`{text}` is not a colour like #rrggbb"))),
+    }
+}
+
+/// An amount of light, from 0 to 15.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level(pub u8);
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let level = text.parse().ok().filter(|level| *level <= 15);
+        level
+            .map(Self)
+            .ok_or_else(|| Error::invalid(format!("`{text}` is not a level from 0 to 15")))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fluid {
+    Water,
+    Lava,
+}
+
+/// A kind of block, to be given to [`Blocks::define`](super::Blocks::define).
+///
+/// ```
+/// # use voxlean::{Block, Blocks};
+/// let blocks = Blocks::new();
+/// let lamp = blocks.define(Block::new("game:lamp").color([255, 220, 140]).emits(14));
+/// assert_eq!(blocks.state("game:lamp")?, lamp);
+/// # voxlean::Result::<()>::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub(crate) name: String,
+    pub(crate) shape: Rule<Shape>,
+    pub(crate) color: [u8; 3],
+    pub(crate) textures: Rule<SlotTexture>,
+    pub(crate) opacity: Rule<Level>,
+    pub(crate) emission: Rule<Level>,
+    pub(crate) tint: Rule<Tint>,
+    /// Stands in water whatever its properties say.
+    pub(crate) submerged: bool,
+    pub(crate) defaults: Properties,
+    pub(crate) former_names: Vec<String>,
+}
+
+impl Block {
+    /// An opaque cube with a colour made from its name. A name without a namespace is Minecraft's.
+    pub fn new(name: &str) -> Self {
+        let name = namespaced(name);
+        Self {
+            color: paint::name_color(&name),
+            name,
+            shape: Rule::default(),
+            textures: Rule::default(),
+            opacity: Rule::default(),
+            emission: Rule::default(),
+            tint: Rule::default(),
+            submerged: false,
+            defaults: Properties::default(),
+            former_names: Vec::new(),
+        }
+    }
+
+    /// Sets the shape.
+    #[must_use]
+    pub fn shape(mut self, shape: Shape) -> Self {
+        self.shape.push(shape);
+        self
+    }
+
+    /// Sets the sRGB colour of the sides that have no image.
+    #[must_use]
+    pub fn color(mut self, color: [u8; 3]) -> Self {
+        self.color = color;
+        self
+    }
+
+    /// Sets the image of every side that has none of its own. Its alpha decides whether it is
+    /// solid, cut out or translucent.
+    #[must_use]
+    pub fn image(self, image: Image) -> Self {
+        self.with_image(Slot::Rest, image)
+    }
+
+    /// Sets the image of one side, as it lies before the block's properties turn it.
+    #[must_use]
+    pub fn side_image(self, side: Direction, image: Image) -> Self {
+        self.with_image(Slot::of(side), image)
+    }
+
+    /// Sets the colour that the images are multiplied by.
+    #[must_use]
+    pub fn tint(mut self, tint: Tint) -> Self {
+        self.tint.push(tint);
+        self
+    }
+
+    /// Sets how many levels light loses in passing, up to 15. By default that follows from the shape.
+    #[must_use]
+    pub fn opacity(mut self, levels: u8) -> Self {
+        self.opacity.push(Level(levels.min(15)));
+        self
+    }
+
+    /// Sets the level of light that it gives off, up to 15.
+    #[must_use]
+    pub fn emits(mut self, level: u8) -> Self {
+        self.emission.push(Level(level.min(15)));
+        self
+    }
+
+    fn with_image(mut self, slot: Slot, image: Image) -> Self {
+        let texture = Some(Texture::Image(Arc::new(image)));
+        self.textures.push(SlotTexture { slot, texture, tinted: true });
+        self
+    }
+
+    /// Sets what a table's `column` holds, in the syntax of `assets/README.md`.
+    pub(crate) fn set(&mut self, column: &str, cell: &str) -> Result<()> {
+        match column {
+            "shape" => self.shape = cell.parse()?,
+            "color" => self.color = parse_color(cell)?,
+            "textures" => self.textures = cell.parse()?,
+            "opacity" => self.opacity = cell.parse()?,
+            "light" => self.emission = cell.parse()?,
+            "tint" => self.tint = cell.parse()?,
+            "fluid" if matches!(cell, "" | "water") => self.submerged = cell == "water",
+            "fluid" => return Err(Error::invalid(format!("`{cell}` is neither water nor empty"))),
+            "default_state" => self.defaults = cell.parse()?,
+            "former_names" => self.former_names = cell.split_whitespace().map(namespaced).collect(),
+            _ => return Err(Error::invalid(format!("there is no column `{column}`"))),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn shape_of(&self, properties: &Properties) -> Shape {
+        self.shape.resolve(properties).unwrap_or(Shape::Cube)
+    }
+
+    /// The fluid in the block's cell, and its level: 0 for a source, up to 7 as it runs out, and
+    /// from 8 falling.
+    pub(crate) fn fluid_of(&self, properties: &Properties) -> Option<(Fluid, u8)> {
+        let level = properties.get("level").parse().unwrap_or(0);
+        match self.shape_of(properties) {
+            Shape::Water => Some((Fluid::Water, level)),
+            Shape::Lava => Some((Fluid::Lava, level)),
+            _ => (self.submerged || properties.is("waterlogged")).then_some((Fluid::Water, 0)),
+        }
+    }
+}

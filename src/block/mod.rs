@@ -1,0 +1,27 @@
+//! What a block state is and looks like: the table of blocks, and their baked models.
+
+mod appearance;
+mod bakery;
+mod biome;
+mod definition;
+mod direction;
+mod model;
+mod paint;
+mod rule;
+mod shapes;
+mod state;
+mod table;
+mod template;
+mod textures;
+mod vanilla;
+
+pub use appearance::Stage;
+pub(crate) use appearance::{Appearance, FluidLook, Footprint, ModelQuad, Surface};
+pub(crate) use bakery::{AssetsVersion, Bakery, Generation};
+pub use biome::{BiomeColors, BiomeId};
+pub(crate) use definition::Fluid;
+pub use definition::{Block, Tint};
+pub use direction::Direction;
+pub use shapes::Shape;
+pub use table::{BlockId, Blocks};
+pub(crate) use template::{Orientation, Template, TemplateId};

@@ -1,0 +1,90 @@
+//! Values that depend on a block's properties, as in `0 lit=true?13` or `wheat_stage{age}`.
+
+use std::str::FromStr;
+
+use super::state::Properties;
+use crate::{Error, Result};
+
+/// Terms in order; of those whose condition holds, the last wins.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule<T>(Vec<Term<T>>);
+
+#[derive(Clone, Debug)]
+struct Term<T> {
+    /// Each property must have one of the `|`-separated values.
+    condition: Properties,
+    value: Value<T>,
+}
+
+#[derive(Clone, Debug)]
+enum Value<T> {
+    Fixed(T),
+    /// Text with `{property}` in it.
+    Pattern(String),
+}
+
+impl<T> Default for Rule<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Clone + FromStr> Rule<T> {
+    /// Adds a term that always holds.
+    pub fn push(&mut self, value: T) {
+        self.0.push(Term { condition: Properties::default(), value: Value::Fixed(value) });
+    }
+
+    /// The values of the terms that hold, in order. A pattern that gives no valid value is left out.
+    pub fn matches(&self, properties: &Properties) -> impl DoubleEndedIterator<Item = T> {
+        let holds = |term: &&Term<T>| {
+            term.condition
+                .iter()
+                .all(|(name, values)| values.split('|').any(|value| value == properties.get(name)))
+        };
+        self.0.iter().filter(holds).filter_map(|term| match &term.value {
+            Value::Fixed(value) => Some(value.clone()),
+            Value::Pattern(pattern) => {
+                let fill =
+                    |text: String, (name, value)| text.replace(&format!("{{{name}}}"), value);
+                properties.iter().fold(pattern.clone(), fill).parse().ok()
+            }
+        })
+    }
+
+    pub fn resolve(&self, properties: &Properties) -> Option<T> {
+        self.matches(properties).next_back()
+    }
+}
+
+impl<T: FromStr<Err = Error>> FromStr for Rule<T> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let terms = text.split_whitespace().map(|term| {
+            let (condition, value) = term.split_once('?').unwrap_or(("", term));
+            let value = match value.contains('{') {
+                true => Value::Pattern(value.to_owned()),
+                false => Value::Fixed(value.parse()?),
+            };
+            Ok(Term { condition: condition.replace('&', ",").parse()?, value })
+        });
+        terms.collect::<Result<_>>().map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::block::definition::Level;
+
+    #[test]
+    fn the_last_term_that_holds_wins() {
+        let rule: Rule<Level> = "1 lit=true?{power} lit=true&mode=a|b?9".parse().unwrap();
+        let level = |properties: &str| rule.resolve(&properties.parse().unwrap()).unwrap().0;
+        assert_eq!(level("lit=false power=4"), 1);
+        assert_eq!(level("lit=true power=4 mode=c"), 4);
+        assert_eq!(level("lit=true power=4 mode=b"), 9);
+        assert_eq!(level("lit=true power=99"), 1);
+    }
+}

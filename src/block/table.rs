@@ -1,0 +1,230 @@
+//! The table that gives every block state an id.
+
+use std::{fmt, sync::Arc};
+
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    BiomeColors, BiomeId, Block, Shape,
+    bakery::Bakery,
+    biome::Biomes,
+    state::{Properties, State, namespaced},
+    vanilla,
+};
+use crate::{Result, error::Warnings};
+
+/// Names a block state in one [`Blocks`] table, for as long as that table lives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub(crate) u32);
+
+impl BlockId {
+    /// Nothing at all, in every table.
+    pub const AIR: Self = Self(0);
+}
+
+/// The blocks and biomes of a world. It only grows, so ids stay valid.
+///
+/// A clone is another handle to the same table, and any thread may add to it at any time.
+#[derive(Clone)]
+pub struct Blocks(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    table: RwLock<Table>,
+    biomes: RwLock<Biomes>,
+    bakery: Mutex<Arc<Bakery>>,
+    warnings: Warnings,
+}
+
+#[derive(Default)]
+struct Table {
+    /// By present and former names.
+    kinds: FxHashMap<String, Arc<Block>>,
+    states: Vec<Arc<State>>,
+    ids: FxHashMap<Arc<State>, BlockId>,
+    /// The names of `states`.
+    names_in_use: FxHashSet<String>,
+}
+
+/// A state with its kind, and a value for each of that kind's properties.
+pub(super) struct Resolved {
+    pub block: Arc<Block>,
+    pub properties: Properties,
+}
+
+const AIRS: [&str; 3] = ["minecraft:air", "minecraft:cave_air", "minecraft:void_air"];
+
+impl Blocks {
+    /// A table with nothing but air.
+    pub fn new() -> Self {
+        let blocks = Self(Arc::default());
+        for name in AIRS {
+            blocks.define(Block::new(name).shape(Shape::Air));
+        }
+        blocks
+    }
+
+    /// A table with Minecraft's blocks and biomes, in textures of our own.
+    pub fn vanilla() -> Self {
+        let blocks = Self::new();
+        vanilla::blocks().for_each(|block| blocks.add_kind(block));
+        for (name, colors) in vanilla::biomes() {
+            blocks.define_biome(name, colors);
+        }
+        blocks
+    }
+
+    /// Adds a kind of block, or replaces the one of that name, and returns its default state.
+    /// Terrain that is already drawn takes the new look.
+    pub fn define(&self, block: Block) -> BlockId {
+        let state = State { name: block.name.clone(), properties: block.defaults.clone() };
+        self.add_kind(block);
+        let table = self.0.table.read();
+        let is_in_use = table.names_in_use.contains(&state.name);
+        drop(table);
+        if is_in_use {
+            self.restyle();
+        }
+        self.intern(state)
+    }
+
+    /// The id of a state such as `stone` or `minecraft:oak_log[axis=x]`. Properties that are left
+    /// out take their defaults. A block that the table lacks becomes a coloured cube, with a warning.
+    ///
+    /// # Errors
+    /// If `text` is not of that form.
+    pub fn state(&self, text: &str) -> Result<BlockId> {
+        let State { name, properties } = text.parse()?;
+        let properties = properties.or(&self.kind(&name).defaults);
+        Ok(self.intern(State { name, properties }))
+    }
+
+    /// The id of a state exactly as a file lists it. It looks as if the missing properties had their
+    /// defaults, but [`describe`](Self::describe) gives back only these.
+    pub fn saved_state<'a>(
+        &self,
+        name: &str,
+        properties: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> BlockId {
+        self.intern(State { name: namespaced(name), properties: Properties::new(properties) })
+    }
+
+    /// The namespaced name of the block that `id` is a state of. An id that this table never gave
+    /// out is air, here and everywhere.
+    pub fn name(&self, id: BlockId) -> String {
+        self.state_of(id).name.clone()
+    }
+
+    /// The whole state, as `minecraft:oak_log[axis=y]`, with its properties sorted.
+    pub fn describe(&self, id: BlockId) -> String {
+        self.state_of(id).to_string()
+    }
+
+    /// Whether `id` is one of the kinds of air.
+    pub fn is_air(&self, id: BlockId) -> bool {
+        AIRS.contains(&self.state_of(id).name.as_str())
+    }
+
+    /// The id of the biome `name`. One that was not defined has the default colours.
+    pub fn biome(&self, name: &str) -> BiomeId {
+        self.0.biomes.write().intern(name).unwrap_or_else(|| {
+            self.warnings().push("there are more than 65,536 biomes; the rest look like plains");
+            BiomeId::default()
+        })
+    }
+
+    /// Adds a biome, or gives the one of that name new colours.
+    pub fn define_biome(&self, name: &str, colors: BiomeColors) -> BiomeId {
+        let known = self.0.biomes.read().colors.len();
+        let id = self.biome(name);
+        let former =
+            std::mem::replace(&mut self.0.biomes.write().colors[usize::from(id.0)], colors);
+        if usize::from(id.0) < known && former != colors {
+            self.restyle();
+        }
+        id
+    }
+
+    /// Every sprite that the blocks meshed so far use.
+    pub fn sprites(&self) -> crate::Sprites {
+        self.bakery().assets().sprites
+    }
+
+    pub(crate) fn warnings(&self) -> &Warnings {
+        &self.0.warnings
+    }
+
+    /// Replaces `colors` with those of every biome, by id.
+    pub(crate) fn copy_biome_colors(&self, colors: &mut Vec<BiomeColors>) {
+        colors.clone_from(&self.0.biomes.read().colors);
+    }
+
+    /// The bakery of the current generation.
+    pub(crate) fn bakery(&self) -> Arc<Bakery> {
+        self.0.bakery.lock().clone()
+    }
+
+    /// Starts a new generation, so that everything is baked and meshed again.
+    fn restyle(&self) {
+        let mut bakery = self.0.bakery.lock();
+        *bakery = Arc::new(bakery.successor());
+    }
+
+    pub(super) fn resolve(&self, id: BlockId) -> Resolved {
+        let state = self.state_of(id);
+        let block = self.kind(&state.name);
+        Resolved { properties: state.properties.or(&block.defaults), block }
+    }
+
+    pub(super) fn defined_kind(&self, name: &str) -> Option<Arc<Block>> {
+        self.0.table.read().kinds.get(name).cloned()
+    }
+
+    fn kind(&self, name: &str) -> Arc<Block> {
+        self.defined_kind(name).unwrap_or_else(|| {
+            self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
+            Arc::new(Block::new(name))
+        })
+    }
+
+    fn add_kind(&self, block: Block) {
+        let block = Arc::new(block);
+        let mut table = self.0.table.write();
+        for name in block.former_names.iter().chain([&block.name]) {
+            table.kinds.insert(name.clone(), block.clone());
+        }
+    }
+
+    fn state_of(&self, id: BlockId) -> Arc<State> {
+        let table = self.0.table.read();
+        table.states.get(id.0 as usize).unwrap_or(&table.states[0]).clone()
+    }
+
+    fn intern(&self, state: State) -> BlockId {
+        if let Some(&id) = self.0.table.read().ids.get(&state) {
+            return id;
+        }
+        // Warns now if the block is unknown, whether or not it is ever drawn.
+        self.kind(&state.name);
+        let Table { states, ids, names_in_use, .. } = &mut *self.0.table.write();
+        *ids.entry(Arc::new(state)).or_insert_with_key(|state| {
+            names_in_use.insert(state.name.clone());
+            states.push(state.clone());
+            BlockId(states.len() as u32 - 1)
+        })
+    }
+}
+
+impl Default for Blocks {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Blocks {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let states = self.0.table.read().states.len();
+        formatter.debug_struct("Blocks").field("states", &states).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,158 @@
+//! Which texture goes on which part of a block, and where its texels come from.
+
+use std::{str::FromStr, sync::Arc};
+
+use glam::UVec2;
+
+use super::{Block, Direction, paint, state::Properties};
+use crate::{
+    Error, Image, Result,
+    atlas::{Alpha, SpriteSource, Timeline},
+};
+
+/// How long each frame of a built-in animation shows.
+const PAINTED_FRAME_SECONDS: f64 = 0.15;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Texture {
+    /// A block texture by the name that Minecraft gives it.
+    Named(Arc<str>),
+    Plain([u8; 3]),
+    Image(Arc<Image>),
+}
+
+impl Texture {
+    /// The built-in frames. `None` for a name that has no recipe.
+    pub fn built_in(&self) -> Option<SpriteSource> {
+        let image = |tile: &paint::Tile| {
+            let side = paint::TILE_SIZE as u32;
+            Image::from_fn(UVec2::splat(side), |at| tile[(at.y * side + at.x) as usize])
+        };
+        Some(match self {
+            Self::Plain(color) => SpriteSource::still(image(&paint::plain(*color))),
+            Self::Image(image) => SpriteSource::still(Image::clone(image)),
+            Self::Named(name) => match &paint::paint(name)?[..] {
+                [tile] => SpriteSource::still(image(tile)),
+                tiles => {
+                    let steps = (0..tiles.len() as u32).map(|frame| (frame, PAINTED_FRAME_SECONDS));
+                    let frames = tiles.iter().map(image).collect();
+                    SpriteSource { frames, timeline: Timeline::new(steps, true), alpha: None }
+                }
+            },
+        })
+    }
+}
+
+/// One sprite in place of a tinted cutout over an untinted solid, which spares a quad.
+/// `None` unless both are stills of those kinds.
+pub(super) fn overlaid(base: &SpriteSource, overlay: &SpriteSource) -> Option<SpriteSource> {
+    let ([under], [over]) = (&base.frames[..], &overlay.frames[..]) else { return None };
+    if base.alpha() != Alpha::Solid || overlay.alpha() > Alpha::Cutout {
+        return None;
+    }
+    let size = under.extent().max(over.extent());
+    let image = Image::from_fn(size, |at| {
+        let [under, over] = [under, over].map(|layer| layer.texel(at * layer.extent() / size));
+        if over[3] == 0 { [under[0], under[1], under[2], 0] } else { over }
+    });
+    Some(SpriteSource { alpha: Some(Alpha::TintMask), ..SpriteSource::still(image) })
+}
+
+/// A part of a shape that can have its own texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Rest,
+    Top,
+    Bottom,
+    Side,
+    Front,
+    Back,
+    West,
+    East,
+    Overlay,
+    Still,
+    Flow,
+    Plant,
+}
+
+impl Slot {
+    /// The slot on `side` of a block that faces north.
+    pub fn of(side: Direction) -> Self {
+        [Self::West, Self::East, Self::Bottom, Self::Top, Self::Front, Self::Back][side as usize]
+    }
+
+    /// The slots to look in, best first.
+    fn fallbacks(self) -> [Self; 3] {
+        match self {
+            Self::Front | Self::Back | Self::West | Self::East => [self, Self::Side, Self::Rest],
+            Self::Flow => [self, Self::Still, Self::Rest],
+            Self::Overlay | Self::Plant => [self; 3],
+            _ => [self, Self::Rest, Self::Side],
+        }
+    }
+}
+
+/// One term of a table's `textures` cell: `[slot:]name[!]`.
+#[derive(Clone, Debug)]
+pub(crate) struct SlotTexture {
+    pub slot: Slot,
+    /// `None` clears the slot.
+    pub texture: Option<Texture>,
+    pub tinted: bool,
+}
+
+impl FromStr for SlotTexture {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (slot, name) = text.split_once(':').unwrap_or(("", text));
+        let slot = match slot {
+            "" => Slot::Rest,
+            "top" => Slot::Top,
+            "bottom" => Slot::Bottom,
+            "side" => Slot::Side,
+            "front" => Slot::Front,
+            "back" => Slot::Back,
+            "overlay" => Slot::Overlay,
+            "still" => Slot::Still,
+            "flow" => Slot::Flow,
+            "plant" => Slot::Plant,
+            _ => return Err(Error::invalid(format!("`{slot}` is not a slot such as top or side"))),
+        };
+        let bare = name.trim_end_matches('!');
+        let texture = (!bare.is_empty()).then(|| Texture::Named(bare.into()));
+        Ok(Self { slot, texture, tinted: bare == name })
+    }
+}
+
+/// A texture as one face wears it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Paint {
+    pub texture: Texture,
+    /// Whether the block's tint applies.
+    pub tinted: bool,
+}
+
+/// The textures of one block state.
+pub(super) struct Skin {
+    terms: Vec<SlotTexture>,
+    color: [u8; 3],
+}
+
+impl Skin {
+    pub fn new(block: &Block, properties: &Properties) -> Self {
+        Self { terms: block.textures.matches(properties).collect(), color: block.color }
+    }
+
+    pub fn find(&self, slot: Slot) -> Option<Paint> {
+        slot.fallbacks().into_iter().find_map(|slot| {
+            let term = self.terms.iter().rfind(|term| term.slot == slot)?;
+            Some(Paint { texture: term.texture.clone()?, tinted: term.tinted })
+        })
+    }
+
+    /// The texture of `slot`, or else the block's colour.
+    pub fn get(&self, slot: Slot) -> Paint {
+        self.find(slot).unwrap_or(Paint { texture: Texture::Plain(self.color), tinted: true })
+    }
+}

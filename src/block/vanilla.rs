@@ -1,0 +1,30 @@
+//! The tables that are built into the library.
+
+use super::{BiomeColors, Block, definition::parse_color};
+
+/// The rows of a built-in table, whose cells hold no comma or quote, each cell with its column.
+fn rows(table: &str) -> impl Iterator<Item = impl Iterator<Item = (&str, &str)>> {
+    let mut lines = table.lines();
+    let header = lines.next().unwrap_or_default();
+    lines.map(move |line| header.split(',').zip(line.split(',')))
+}
+
+pub(super) fn blocks() -> impl Iterator<Item = Block> {
+    rows(include_str!("../../assets/blocks.csv")).map(|mut cells| {
+        let mut block = Block::new(cells.next().map_or("", |(_, name)| name));
+        for (column, cell) in cells {
+            block.set(column, cell).expect("the built-in table is valid");
+        }
+        block
+    })
+}
+
+/// Each biome's name and colours.
+pub(super) fn biomes() -> impl Iterator<Item = (&'static str, BiomeColors)> {
+    rows(include_str!("../../assets/biomes.csv")).map(|cells| {
+        let cells: Vec<&str> = cells.map(|(_, cell)| cell).collect();
+        let [grass, foliage, dry_foliage, water] = [1, 2, 3, 4]
+            .map(|column| parse_color(cells[column]).expect("the built-in table is valid"));
+        (cells[0], BiomeColors { grass, foliage, dry_foliage, water })
+    })
+}

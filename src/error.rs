@@ -1,0 +1,88 @@
+//! What can go wrong: errors stop an operation, warnings accompany one that went on.
+
+use std::{fmt, path::PathBuf, sync::Arc};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
+
+/// The result of a fallible voxlean call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. Each message is one sentence, fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is malformed or past a limit.
+    #[error("{0}")]
+    InvalidArgument(String),
+    /// A file or folder cannot be used.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it, and the remedy.
+        problem: String,
+    },
+    /// The world's source answered [`Supply::NotYet`](crate::Supply::NotYet).
+    #[error("the source cannot supply that terrain yet; try again later")]
+    NotLoaded,
+    /// The whole of an endless world was asked for.
+    #[error("this world is endless, so it cannot be loaded whole; give a distance instead")]
+    EndlessWorld,
+    /// The device lacks something that the options require.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The device refused an allocation.
+    #[error("the GPU has no memory left for {0}; lower the view distance")]
+    OutOfMemory(&'static str),
+    /// The view was removed, or belongs to another renderer.
+    #[error("that view does not exist in this renderer")]
+    UnknownView,
+    /// The host did not submit the command buffers that `prepare` returned.
+    #[error("{0}; submit what `prepare` returns, in order, before calling it again")]
+    UploadsNotSubmitted(&'static str),
+    /// A worker could not start, or it panicked, as it does when a source panics.
+    #[error("a terrain worker failed: {0}")]
+    Worker(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::InvalidArgument(message.into())
+    }
+}
+
+/// Something that was skipped or replaced while the rest loaded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Warning(Arc<str>);
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// Collects warnings from any thread, each distinct one once.
+#[derive(Default)]
+pub(crate) struct Warnings(Mutex<WarningLog>);
+
+#[derive(Default)]
+struct WarningLog {
+    seen: FxHashSet<Warning>,
+    unread: Vec<Warning>,
+}
+
+impl Warnings {
+    pub fn push(&self, message: impl fmt::Display) {
+        let warning = Warning(message.to_string().into());
+        let mut log = self.0.lock();
+        if log.seen.insert(warning.clone()) {
+            log.unread.push(warning);
+        }
+    }
+
+    pub fn take(&self) -> Vec<Warning> {
+        std::mem::take(&mut self.0.lock().unread)
+    }
+}

@@ -1,0 +1,188 @@
+//! Which file holds which chunk.
+//!
+//! Names are trusted in a large folder, so that it opens as fast as a small one. A file in a small
+//! folder, or one whose name says nothing, is asked where its chunks belong.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use parking_lot::Mutex;
+
+use super::{
+    chunk::{Chunk, Unusable},
+    region::{self, RegionPos, Slot},
+};
+use crate::{ColumnPos, SourceError};
+
+/// Up to this many files, every one is asked.
+const SMALL_FOLDER: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Index {
+    regions: BTreeMap<RegionPos, PathBuf>,
+    /// The chunks of files whose slots do not follow their positions.
+    strays: BTreeMap<ColumnPos, (PathBuf, Slot)>,
+    warnings: Mutex<Vec<String>>,
+}
+
+/// What a file's first readable chunk shows.
+enum Probe {
+    Empty,
+    Region(RegionPos),
+    Shuffled,
+}
+
+impl Index {
+    /// # Errors
+    /// If no file holds a chunk that can be used.
+    pub fn new(files: Vec<PathBuf>) -> Result<Self, SourceError> {
+        let asks_all = files.len() <= SMALL_FOLDER;
+        let mut index = Self::default();
+        let mut renamed = Vec::new();
+        let mut is_readable = false;
+        let mut failures: Vec<SourceError> = Vec::new();
+        for file in files {
+            let named = RegionPos::from_name(&file);
+            let is_asked =
+                asks_all || named.is_none() || (!is_readable && failures.len() < SMALL_FOLDER);
+            let probed = if is_asked { probe(&file) } else { Ok(Probe::Empty) };
+            is_readable |= matches!(probed, Ok(Probe::Region(_) | Probe::Shuffled));
+            match (probed, named) {
+                (Ok(Probe::Shuffled), _) => index.add_strays(&file),
+                (Ok(Probe::Region(own)), _) if named != Some(own) => renamed.push((own, file)),
+                (probed, Some(named)) => {
+                    failures.extend(probed.err());
+                    index.regions.insert(named, file);
+                }
+                (Ok(_), None) => {}
+                (Err(problem), None) => {
+                    index.warn(&file, &problem);
+                    failures.push(problem);
+                }
+            }
+        }
+        if !is_readable {
+            return Err(explain(failures));
+        }
+        for (own, file) in renamed {
+            match index.regions.get(&own) {
+                Some(twin) => index.warn(&file, &format_args!("it repeats {}", twin.display())),
+                None => drop(index.regions.insert(own, file)),
+            }
+        }
+        Ok(index)
+    }
+
+    pub fn locate(&self, column: ColumnPos) -> Option<(&Path, Slot)> {
+        match self.strays.get(&column) {
+            Some((file, slot)) => Some((file, *slot)),
+            None => Some((self.regions.get(&RegionPos::of(column))?, Slot::of(column))),
+        }
+    }
+
+    /// Reads each file's table as the iterator reaches it.
+    pub fn columns(&self) -> impl Iterator<Item = ColumnPos> {
+        let regular = self.regions.keys().flat_map(|&region| self.columns_of(region));
+        regular.chain(self.strays.keys().copied())
+    }
+
+    /// The regions from the nearest to `target`, and the columns of each from the middle outwards.
+    pub fn columns_near(&self, target: ColumnPos) -> impl Iterator<Item = ColumnPos> {
+        let distance =
+            |a: ColumnPos, b: ColumnPos| i64::from(a.x - b.x).pow(2) + i64::from(a.z - b.z).pow(2);
+        let mut regions: Vec<RegionPos> = self.regions.keys().copied().collect();
+        regions.sort_by_key(|region| {
+            distance(region.column(Slot::of(ColumnPos::new(16, 16))), target)
+        });
+        let regular = regions.into_iter().flat_map(move |region| {
+            let mut columns = self.columns_of(region);
+            let mean = |coordinate: fn(&ColumnPos) -> i32| {
+                let sum: i64 = columns.iter().map(|column| i64::from(coordinate(column))).sum();
+                (sum / columns.len().max(1) as i64) as i32
+            };
+            let middle = ColumnPos::new(mean(|column| column.x), mean(|column| column.z));
+            columns.sort_by_key(|&column| distance(column, middle));
+            columns
+        });
+        regular.chain(self.strays.keys().copied())
+    }
+
+    /// What went wrong with whole files since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock())
+    }
+
+    fn columns_of(&self, region: RegionPos) -> Vec<ColumnPos> {
+        // One column of an unreadable file is listed, so that loading it reports the cause.
+        let slots = region::slots(&self.regions[&region])
+            .unwrap_or_else(|_| vec![Slot::of(ColumnPos::default())]);
+        slots.into_iter().map(|slot| region.column(slot)).collect()
+    }
+
+    fn add_strays(&mut self, file: &Path) {
+        for slot in region::slots(file).unwrap_or_default() {
+            match position_in(file, slot) {
+                Ok(column) => drop(self.strays.insert(column, (file.to_owned(), slot))),
+                Err(problem) => {
+                    let ColumnPos { x, z } = RegionPos::default().column(slot);
+                    self.warnings.lock().push(format!(
+                        "{}: skipped the chunk in slot {x},{z}: {problem}",
+                        file.display()
+                    ));
+                }
+            }
+        }
+    }
+
+    fn warn(&self, file: &Path, problem: &dyn std::fmt::Display) {
+        self.warnings.lock().push(format!("{}: skipped the file: {problem}", file.display()));
+    }
+}
+
+/// Why a chunk that says it is at `own` cannot stand at `slot`.
+pub(super) fn misplaced(own: ColumnPos, slot: ColumnPos) -> String {
+    let RegionPos { x, z } = RegionPos::of(own);
+    match Slot::of(own) == Slot::of(slot) {
+        true => format!("it belongs to another region; rename the file to r.{x}.{z}.mca"),
+        false => format!("it says that it is chunk {},{}", own.x, own.z),
+    }
+}
+
+fn probe(file: &Path) -> Result<Probe, SourceError> {
+    let mut failures = Vec::new();
+    for slot in region::slots(file)? {
+        match position_in(file, slot) {
+            Ok(column) if Slot::of(column) == slot => {
+                return Ok(Probe::Region(RegionPos::of(column)));
+            }
+            Ok(_) => return Ok(Probe::Shuffled),
+            Err(problem) => failures.push(problem),
+        }
+    }
+    most_telling(failures).map_or(Ok(Probe::Empty), Err)
+}
+
+fn position_in(file: &Path, slot: Slot) -> Result<ColumnPos, SourceError> {
+    let presumed = RegionPos::from_name(file).unwrap_or_default().column(slot);
+    let bytes = region::read_chunk(file, slot, presumed)?.ok_or("it was removed meanwhile")?;
+    let column = Chunk::parse(&bytes)?.position().unwrap_or(presumed);
+    column.section(0).check()?;
+    Ok(column)
+}
+
+fn most_telling(failures: Vec<SourceError>) -> Option<SourceError> {
+    failures.into_iter().min_by_key(|failure| !failure.is::<Unusable>())
+}
+
+fn explain(failures: Vec<SourceError>) -> SourceError {
+    match most_telling(failures) {
+        Some(unusable) if unusable.is::<Unusable>() => unusable,
+        Some(problem) => format!(
+            "no Minecraft chunk can be read from this ({problem}); give a world's folder or an undamaged .mca file"
+        )
+        .into(),
+        None => "no chunks have been saved here; open a part of the world that was visited".into(),
+    }
+}

@@ -1,0 +1,133 @@
+//! Minecraft Java worlds from 1.13 on. Files are only ever opened for reading.
+
+mod biomes;
+mod chunk;
+mod compression;
+mod folder;
+mod index;
+mod region;
+mod sections;
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, SourceError, Supply,
+};
+use chunk::Chunk;
+use index::Index;
+
+/// A Minecraft Java world, whose regions are read as they are needed.
+///
+/// Unfinished chunks are left out. A damaged one is skipped with a warning.
+pub struct MinecraftWorld {
+    index: Index,
+    spawn: Option<[i32; 3]>,
+}
+
+impl MinecraftWorld {
+    /// Opens the overworld of a world folder, or a folder of regions, or one region file.
+    ///
+    /// # Errors
+    /// If there is no such path, or it holds no terrain from Java Edition 1.13 or later.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_in(path.as_ref(), None)
+    }
+
+    /// Opens one dimension of a world folder: `overworld`, `nether`, `end` or `namespace:name`.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), and if the world has no such dimension.
+    pub fn open_dimension(path: impl AsRef<Path>, dimension: &str) -> Result<Self> {
+        Self::open_in(path.as_ref(), Some(dimension))
+    }
+
+    /// Where players appear, if the world says so. That may lie outside the saved chunks.
+    pub fn spawn(&self) -> Option<[i32; 3]> {
+        self.spawn
+    }
+
+    /// A finished column to start at: the spawn's, or else one amid the nearest terrain.
+    pub fn start(&self) -> Option<ColumnPos> {
+        let spawn = self.spawn.map(ColumnPos::containing);
+        let is_finished = |&column: &ColumnPos| {
+            matches!(self.with_chunk(column, |chunk| Ok(chunk.is_finished())), Ok(Some(true)))
+        };
+        spawn
+            .into_iter()
+            .chain(self.index.columns_near(spawn.unwrap_or_default()))
+            .find(is_finished)
+    }
+
+    /// False for the Nether and the End.
+    pub fn has_sky(&self) -> bool {
+        let is_skyless =
+            |column| self.with_chunk(column, |chunk| Ok(biomes::is_skyless(chunk))).ok()?;
+        self.start().and_then(is_skyless) != Some(true)
+    }
+
+    fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
+        let refuse =
+            |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
+        let folder::Found { regions, spawn } = folder::find(path, dimension).map_err(refuse)?;
+        Ok(Self { index: Index::new(regions).map_err(refuse)?, spawn })
+    }
+
+    /// Parses the chunk at `column`, if there is one. An error names the file and the position.
+    fn with_chunk<T>(
+        &self,
+        column: ColumnPos,
+        use_chunk: impl FnOnce(&Chunk) -> Result<T, SourceError>,
+    ) -> Result<Option<T>, SourceError> {
+        let Some((file, slot)) = self.index.locate(column) else { return Ok(None) };
+        let read = || {
+            let Some(bytes) = region::read_chunk(file, slot, column)? else { return Ok(None) };
+            let chunk = Chunk::parse(&bytes)?;
+            match chunk.position() {
+                Some(own) if own != column => Err(index::misplaced(own, column).into()),
+                _ => use_chunk(&chunk).map(Some),
+            }
+        };
+        read().map_err(|problem: SourceError| {
+            let ColumnPos { x, z } = column;
+            format!("{}: skipped chunk {x},{z}: {problem}", file.display()).into()
+        })
+    }
+}
+
+impl ChunkSource for MinecraftWorld {
+    fn load(
+        &self,
+        request: &ChunkRequest,
+        writer: &mut ChunkWriter,
+    ) -> Result<Supply, SourceError> {
+        self.index.take_warnings().into_iter().for_each(|warning| writer.warn(warning));
+        let is_finished = self.with_chunk(request.column(), |chunk| {
+            if chunk.is_finished() {
+                sections::write(chunk, request.blocks(), writer)?;
+            }
+            Ok(chunk.is_finished())
+        })?;
+        Ok(if is_finished == Some(true) { Supply::Data } else { Supply::Empty })
+    }
+
+    fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
+        Some(Box::new(self.index.columns()))
+    }
+}
+
+impl fmt::Debug for MinecraftWorld {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("MinecraftWorld").field("spawn", &self.spawn).finish_non_exhaustive()
+    }
+}
+
+/// The files and folders in `folder`, sorted; none if it cannot be listed.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

@@ -1,0 +1,95 @@
+//! The region file: 1,024 chunks in sectors of 4 KiB, behind a table of where each lies.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+    path::Path,
+};
+
+use super::compression;
+use crate::{ColumnPos, SourceError, formats::nbt};
+
+const SECTOR: u64 = 4096;
+/// Added to the compression type when the data is in a file of its own.
+const EXTERNAL: u8 = 128;
+
+/// A square of 32×32 columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct RegionPos {
+    pub x: i32,
+    pub z: i32,
+}
+
+/// A chunk's place in its file's table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Slot(u16);
+
+impl Slot {
+    pub fn of(column: ColumnPos) -> Self {
+        Self(((column.z & 31) << 5 | column.x & 31) as u16)
+    }
+}
+
+impl RegionPos {
+    pub fn of(column: ColumnPos) -> Self {
+        Self { x: column.x >> 5, z: column.z >> 5 }
+    }
+
+    /// From a name of the form `r.X.Z.mca`.
+    pub fn from_name(file: &Path) -> Option<Self> {
+        let (x, z) = file.file_stem()?.to_str()?.strip_prefix("r.")?.split_once('.')?;
+        let [x, z] = [x, z]
+            .map(|text| text.parse().ok().filter(|number: &i32| number.unsigned_abs() < 1 << 21));
+        Some(Self { x: x?, z: z? })
+    }
+
+    pub fn column(self, Slot(slot): Slot) -> ColumnPos {
+        ColumnPos::new(self.x * 32 + i32::from(slot & 31), self.z * 32 + i32::from(slot >> 5))
+    }
+}
+
+/// The slots that hold a chunk. The game leaves empty files behind, which have none.
+pub(super) fn slots(file: &Path) -> Result<Vec<Slot>, SourceError> {
+    let mut table = Vec::new();
+    File::open(file)?.take(SECTOR).read_to_end(&mut table)?;
+    if !table.is_empty() && table.len() < SECTOR as usize {
+        return Err("it is too short to be a region file".into());
+    }
+    let entries = (0..).map(Slot).zip(table.as_chunks::<4>().0);
+    Ok(entries.filter(|(_, entry)| **entry != [0; 4]).map(|(slot, _)| slot).collect())
+}
+
+/// The NBT data in `slot`, if any. `column` names the file that an oversized chunk is in.
+pub(super) fn read_chunk(
+    path: &Path,
+    slot: Slot,
+    column: ColumnPos,
+) -> Result<Option<Vec<u8>>, SourceError> {
+    let mut file = File::open(path)?;
+    let sector = match read_at(&mut file, u64::from(slot.0) * 4).map(u32::from_be_bytes) {
+        Ok(0) => return Ok(None),
+        Err(_) if file.metadata()?.len() == 0 => return Ok(None),
+        entry => entry.map_err(|_| "the file is too short to be a region")? >> 8,
+    };
+    if sector < 2 {
+        return Err("its data would lie in the file's header".into());
+    }
+    let [length @ .., kind]: [u8; 5] = read_at(&mut file, u64::from(sector) * SECTOR)
+        .map_err(|_| "its data lies past the end of the file")?;
+    let data = if kind & EXTERNAL == 0 {
+        let length = u32::from_be_bytes(length).checked_sub(1).ok_or("its length is zero")?;
+        // A length that overshoots the end is no harm as long as the data itself is whole.
+        nbt::read_bounded(file.take(length.into()))?
+    } else {
+        let name = format!("c.{}.{}.mcc", column.x, column.z);
+        let external = File::open(path.with_file_name(&name));
+        nbt::read_bounded(external.map_err(|error| format!("its data is in {name}: {error}"))?)?
+    };
+    compression::inflate(kind & !EXTERNAL, data).map(Some)
+}
+
+fn read_at<const LENGTH: usize>(file: &mut File, offset: u64) -> io::Result<[u8; LENGTH]> {
+    let mut bytes = [0; LENGTH];
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
+}

@@ -1,0 +1,104 @@
+//! From a chunk's stored sections to ours.
+
+use fastnbt::ByteArray;
+
+use super::{
+    biomes,
+    chunk::{Chunk, StoredSection},
+};
+use crate::{
+    BlockId, Blocks, ChunkWriter, Light, LightLevels, Section, SourceError, formats::nbt::Packing,
+};
+
+/// From this version on, no index spans two longs.
+const PADDED_LONGS: i32 = 2529;
+/// The game's worlds are at most 4,064 blocks high.
+const MAX_SECTIONS: usize = 1024;
+
+pub(super) fn write(
+    chunk: &Chunk,
+    blocks: &Blocks,
+    writer: &mut ChunkWriter,
+) -> Result<(), SourceError> {
+    let heights = chunk.sections.iter().map(|section| i32::from(section.y));
+    let (Some(bottom), Some(top)) = (heights.clone().min(), heights.max()) else { return Ok(()) };
+    if chunk.sections.len().max((top - bottom) as usize) > MAX_SECTIONS {
+        return Err("it is more than 1,024 sections high".into());
+    }
+    let mut sky_above = sky_above(chunk);
+    for y in (bottom..=top).rev() {
+        // Some servers store a section's light in an entry of its own.
+        let stored = || chunk.sections.iter().filter(|section| i32::from(section.y) == y);
+        let mut section = match stored().find(|section| !matches!(section.blocks(), ([], []))) {
+            Some(stored) => read_blocks(stored, chunk.version, blocks)?,
+            None => Section::uniform(BlockId::AIR),
+        };
+        let named_biomes = stored().find_map(|section| section.biomes.as_ref());
+        section = section.with_biomes(&biomes::read(chunk, named_biomes, y, blocks)?);
+        if let Some(above) = &mut sky_above {
+            let sky = read_light(stored().find_map(|section| section.sky_light.as_ref()))?;
+            let glow = read_light(stored().find_map(|section| section.block_light.as_ref()))?;
+            *above = sky.unwrap_or_else(|| bottom_layer_repeated(above));
+            section = section
+                .with_light(Light::new(above.clone(), glow.unwrap_or(LightLevels::uniform(0))));
+        }
+        writer.insert(y, section);
+    }
+    Ok(())
+}
+
+/// The sky light over the topmost section, or `None` if the chunk's light is absent or stale.
+fn sky_above(chunk: &Chunk) -> Option<LightLevels> {
+    let has_sky_light = chunk.sections.iter().any(|section| section.sky_light.is_some());
+    let has_block_light = chunk.sections.iter().any(|section| section.block_light.is_some());
+    match chunk.is_light_on {
+        Some(0) => None,
+        _ if has_sky_light => Some(LightLevels::uniform(15)),
+        _ => (has_block_light && biomes::is_skyless(chunk)).then_some(LightLevels::uniform(0)),
+    }
+}
+
+/// The game leaves out sky light that only continues straight down from the section above.
+fn bottom_layer_repeated(above: &LightLevels) -> LightLevels {
+    match above.as_uniform() {
+        Some(level) => LightLevels::uniform(level),
+        None => LightLevels::from_fn(|[x, _, z]| above.get([x, 0, z])),
+    }
+}
+
+fn read_light(stored: Option<&ByteArray>) -> Result<Option<LightLevels>, SourceError> {
+    let Some(stored) = stored.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
+    let nibbles = bytemuck::cast_slice::<i8, u8>(stored).try_into();
+    Ok(Some(LightLevels::from_nibbles(
+        nibbles.map_err(|_| "a light array is not 2,048 bytes long")?,
+    )))
+}
+
+fn read_blocks(
+    stored: &StoredSection,
+    version: Option<i32>,
+    blocks: &Blocks,
+) -> Result<Section, SourceError> {
+    let (entries, longs) = stored.blocks();
+    let palette =
+        entries.iter().map(|entry| entry.resolve(blocks)).collect::<Result<Vec<_>, _>>()?;
+    if let [only] = palette[..] {
+        return Ok(Section::uniform(only));
+    }
+    // The length decides, as editors mix layouts up and use more bits than needed. The version only
+    // settles a tie.
+    let usually_spans = version.is_some_and(|version| version < PADDED_LONGS);
+    let fewest = Packing::bits_for(palette.len()).max(1);
+    let packing = (fewest..=16)
+        .flat_map(|bits| [usually_spans, !usually_spans].map(|spans| Packing { bits, spans }))
+        .find(|packing| packing.longs_for(4096) == longs.len())
+        .ok_or_else(|| {
+            format!(
+                "section {} has {} longs for a palette of {}",
+                stored.y,
+                longs.len(),
+                palette.len()
+            )
+        })?;
+    Ok(Section::paletted(&palette, &packing.unpack(longs))?)
+}

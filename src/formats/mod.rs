@@ -1,0 +1,6 @@
+//! Readers, a module for each format. Nothing else in the library imports them.
+
+#[cfg(feature = "minecraft")]
+pub(crate) mod minecraft;
+#[cfg(feature = "minecraft")]
+mod nbt;

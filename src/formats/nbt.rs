@@ -1,0 +1,166 @@
+//! What every NBT-based format shares: bounded parsing, block palettes and packed indices.
+
+use std::{borrow::Cow, collections::BTreeMap, fmt, io::Read};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor, value::MapAccessDeserializer},
+};
+
+use crate::{BlockId, Blocks, SourceError};
+
+/// No chunk or level file inflates to more than this.
+pub(super) const MAX_BYTES: usize = 128 << 20;
+/// Minecraft's own limit.
+const MAX_DEPTH: u32 = 512;
+
+/// Everything that `reader` gives, up to [`MAX_BYTES`].
+pub(super) fn read_bounded(reader: impl Read) -> Result<Vec<u8>, SourceError> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len()).map(|()| bytes)
+}
+
+pub(super) fn check_size(bytes: usize) -> Result<(), SourceError> {
+    if bytes > MAX_BYTES { Err("it is larger than the limit of 128 MiB".into()) } else { Ok(()) }
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
+    // The parser recurses without a limit, and a stack overflow cannot be caught.
+    let mut rest = bytes;
+    let root = take(&mut rest, 1).filter(|tag| *tag == [10]);
+    root.and_then(|_| skip(&mut rest, 8, 0))
+        .and_then(|()| skip(&mut rest, 10, 0))
+        .ok_or("its NBT data is cut short, malformed or nested over 512 deep")?;
+    Ok(fastnbt::from_bytes(bytes)?)
+}
+
+fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
+    bytes.split_off(..count)
+}
+
+/// Moves past one value of type `tag`.
+fn skip(bytes: &mut &[u8], tag: u8, depth: u32) -> Option<()> {
+    let length = |bytes: &mut &[u8], width| {
+        Some(take(bytes, width)?.iter().fold(0, |length, &byte| length << 8 | usize::from(byte)))
+    };
+    let size = match tag {
+        _ if depth > MAX_DEPTH => return None,
+        1..=6 => [1, 2, 4, 8, 4, 8][usize::from(tag - 1)],
+        7 => length(bytes, 4)?,
+        8 => length(bytes, 2)?,
+        9 => {
+            let element = take(bytes, 1)?[0];
+            return (0..length(bytes, 4)?).try_for_each(|_| skip(bytes, element, depth + 1));
+        }
+        10 => {
+            while let field @ 1.. = take(bytes, 1)?[0] {
+                skip(bytes, 8, depth)?;
+                skip(bytes, field, depth + 1)?;
+            }
+            0
+        }
+        11 => length(bytes, 4)?.checked_mul(4)?,
+        12 => length(bytes, 4)?.checked_mul(8)?,
+        _ => return None,
+    };
+    take(bytes, size).map(drop)
+}
+
+/// A string that is borrowed from the file where its encoding allows.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(transparent)]
+pub(super) struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+/// One block state of a palette, in any of the forms that the game has used.
+#[derive(Default, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct PaletteEntry<'a> {
+    #[serde(borrow, rename = "Name")]
+    name: Option<Text<'a>>,
+    /// The later form, which leaves out properties that have their defaults.
+    #[serde(borrow, alias = "")]
+    id: Option<Text<'a>>,
+    #[serde(borrow, default, alias = "Properties")]
+    properties: BTreeMap<Text<'a>, Text<'a>>,
+}
+
+impl PaletteEntry<'_> {
+    pub fn resolve(&self, blocks: &Blocks) -> Result<BlockId, SourceError> {
+        let properties = self.properties.iter().map(|(name, value)| (&*name.0, &*value.0));
+        match (&self.name, &self.id) {
+            (Some(name), _) => Ok(blocks.saved_state(&name.0, properties)),
+            (None, Some(id)) => {
+                let pairs: Vec<String> =
+                    properties.map(|(name, value)| [name, value].join("=")).collect();
+                Ok(blocks.state(&format!("{}[{}]", id.0, pairs.join(",")))?)
+            }
+            (None, None) => Err("a palette entry has no block name".into()),
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for PaletteEntry<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrCompound;
+
+        impl<'de> Visitor<'de> for NameOrCompound {
+            type Value = PaletteEntry<'de>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a block name or a block state")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+                Ok(PaletteEntry {
+                    id: Some(Text(name.to_owned().into())),
+                    ..PaletteEntry::default()
+                })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                PaletteEntry::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_any(NameOrCompound)
+    }
+}
+
+/// How indices of up to 16 bits lie in an array of longs, the first in the lowest bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Packing {
+    pub bits: usize,
+    /// Whether an index may begin in one long and end in the next.
+    pub spans: bool,
+}
+
+impl Packing {
+    /// The fewest bits that can number `entries` things.
+    pub fn bits_for(entries: usize) -> usize {
+        entries.next_power_of_two().ilog2() as usize
+    }
+
+    pub fn longs_for(self, count: usize) -> usize {
+        if self.spans { (count * self.bits).div_ceil(64) } else { count.div_ceil(64 / self.bits) }
+    }
+
+    /// `longs` must be at least as long as [`longs_for`](Self::longs_for) says.
+    pub fn unpack<const COUNT: usize>(self, longs: &[i64]) -> [u16; COUNT] {
+        let mut longs = longs.iter().map(|&long| u128::from(long as u64));
+        let (mut pending, mut available) = (0_u128, 0);
+        std::array::from_fn(|_| {
+            if available < self.bits {
+                if !self.spans {
+                    (pending, available) = (0, 0);
+                }
+                pending |= longs.next().unwrap_or(0) << available;
+                available += 64;
+            }
+            let index = (pending as u32 & ((1 << self.bits) - 1)) as u16;
+            pending >>= self.bits & 31;
+            available -= self.bits;
+            index
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Every buffer and texture is made here, and every byte is entered in the ledger.
+
+mod arena;
+mod ledger;
+mod resources;
+mod staging;
+mod upload;
+
+pub(crate) use arena::{Allocation, Arena};
+pub(crate) use ledger::Category;
+pub use ledger::Usage;
+pub(crate) use resources::{Buffer, Gpu, Texture};
+pub(crate) use staging::{Shortage, StagingPool};
+pub(crate) use upload::Uploader;

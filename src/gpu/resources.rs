@@ -1,0 +1,122 @@
+//! Buffers and textures that are counted for as long as they live.
+
+use std::{
+    pin::pin,
+    task::{Context, Poll, Waker},
+};
+
+use super::ledger::{Category, Charge, Ledger, Usage};
+use crate::{Error, Result};
+
+/// The host's device, with the ledger of one renderer.
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    ledger: Ledger,
+}
+
+pub(crate) struct Buffer {
+    pub raw: wgpu::Buffer,
+    pub charge: Charge,
+}
+
+pub(crate) struct Texture {
+    pub raw: wgpu::Texture,
+    pub charge: Charge,
+}
+
+impl Gpu {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self { device: device.clone(), ledger: Ledger::default() }
+    }
+
+    pub fn usage(&self, category: Category) -> Usage {
+        self.ledger.usage(category)
+    }
+
+    /// A buffer that uploads can be copied into, or with `MAP_WRITE` a mapped one to copy from.
+    pub fn buffer(
+        &self,
+        category: Category,
+        label: &'static str,
+        size: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<Buffer> {
+        let is_staging = usage.contains(wgpu::BufferUsages::MAP_WRITE);
+        let copy =
+            if is_staging { wgpu::BufferUsages::COPY_SRC } else { wgpu::BufferUsages::COPY_DST };
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: usage | copy,
+            mapped_at_creation: is_staging,
+        };
+        let raw = self
+            .attempt(wgpu::ErrorFilter::OutOfMemory, |device| device.create_buffer(&descriptor));
+        Ok(Buffer {
+            raw: raw.map_err(|_| Error::OutOfMemory(label))?,
+            charge: self.ledger.charge(category, size),
+        })
+    }
+
+    /// A 2D texture or array that uploads can be copied into.
+    pub fn texture(
+        &self,
+        category: Category,
+        label: &'static str,
+        size: wgpu::Extent3d,
+        levels: u32,
+        format: wgpu::TextureFormat,
+    ) -> Result<Texture> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        };
+        let level_bytes = |level| {
+            format.theoretical_memory_footprint(size.mip_level_size(level, descriptor.dimension))
+        };
+        let raw = self
+            .attempt(wgpu::ErrorFilter::OutOfMemory, |device| device.create_texture(&descriptor));
+        Ok(Texture {
+            raw: raw.map_err(|_| Error::OutOfMemory(label))?,
+            charge: self.ledger.charge(category, (0..levels).map(level_bytes).sum()),
+        })
+    }
+
+    /// Runs `create`, and returns the error of that kind that it raised instead of its result.
+    pub fn attempt<T>(
+        &self,
+        kind: wgpu::ErrorFilter,
+        create: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<T, wgpu::Error> {
+        let scope = self.device.push_error_scope(kind);
+        let created = create(&self.device);
+        // Native backends answer at once. A browser answers later, and we never wait.
+        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(error)) => Err(error),
+            Poll::Ready(None) | Poll::Pending => Ok(created),
+        }
+    }
+
+    /// A bind group of `resources`, numbered from zero.
+    pub fn bind(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        })
+    }
+}

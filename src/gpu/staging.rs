@@ -1,0 +1,135 @@
+//! A fixed set of mapped buffers that go round: filled, submitted by the host, mapped again.
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::{Buffer, Category, Gpu};
+use crate::{Error, Result};
+
+/// What taking a buffer does when all are in flight.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shortage {
+    /// For workers, which this holds back when the host stops drawing.
+    Wait,
+    /// For the render thread, which must not wait. The extra buffers are freed as they come back.
+    Overdraw,
+}
+
+pub(crate) struct StagingPool {
+    pub(super) gpu: Gpu,
+    label: &'static str,
+    buffer_bytes: u64,
+    capacity: usize,
+    shortage: Shortage,
+    state: Mutex<State>,
+    returned: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    mapped: Vec<Buffer>,
+    lent: usize,
+    was_dropped_unsubmitted: bool,
+    is_closed: bool,
+}
+
+impl StagingPool {
+    /// Buffers are made as they are first needed.
+    pub fn new(
+        gpu: &Gpu,
+        label: &'static str,
+        buffer_bytes: u64,
+        capacity: usize,
+        shortage: Shortage,
+    ) -> Arc<Self> {
+        let (state, returned) = Default::default();
+        Arc::new(Self {
+            gpu: gpu.clone(),
+            label,
+            buffer_bytes,
+            capacity,
+            shortage,
+            state,
+            returned,
+        })
+    }
+
+    /// Whether a buffer could be taken without waiting or overdrawing.
+    pub fn has_spare(&self) -> bool {
+        self.state.lock().lent < self.capacity
+    }
+
+    /// Whether a command buffer has been dropped instead of submitted.
+    pub fn has_lost_uploads(&self) -> bool {
+        self.state.lock().was_dropped_unsubmitted
+    }
+
+    /// Makes all who wait for a buffer give up.
+    pub fn close(&self) {
+        self.state.lock().is_closed = true;
+        self.returned.notify_all();
+    }
+
+    pub(super) fn take(self: &Arc<Self>) -> Result<Loan> {
+        let mut state = self.state.lock();
+        while self.shortage == Shortage::Wait && state.lent >= self.capacity && !state.is_closed {
+            self.returned.wait(&mut state);
+        }
+        if state.is_closed {
+            return Err(Error::Worker("the renderer has stopped".into()));
+        }
+        let spare = state.mapped.pop();
+        drop(state);
+        let create = || {
+            self.gpu.buffer(
+                Category::Staging,
+                self.label,
+                self.buffer_bytes,
+                wgpu::BufferUsages::MAP_WRITE,
+            )
+        };
+        let buffer = spare.map_or_else(create, Ok)?;
+        self.state.lock().lent += 1;
+        Ok(Loan { raw: buffer.raw.clone(), buffer: Some(buffer), pool: Arc::downgrade(self) })
+    }
+}
+
+/// A mapped buffer on its way round.
+pub(super) struct Loan {
+    pub raw: wgpu::Buffer,
+    /// Taken when wgpu reports back, so a loan that is dropped with it was never submitted.
+    buffer: Option<Buffer>,
+    pool: Weak<StagingPool>,
+}
+
+impl Loan {
+    /// Unmaps the buffer, and has it mapped and given back once `encoder`'s copies have run.
+    pub fn send_with(mut self, encoder: &wgpu::CommandEncoder, used_bytes: u64) {
+        self.buffer.iter().for_each(|buffer| buffer.charge.set_used(used_bytes));
+        self.raw.unmap();
+        encoder.map_buffer_on_submit(&self.raw.clone(), wgpu::MapMode::Write, .., move |mapped| {
+            self.give_back(mapped.is_ok());
+        });
+    }
+
+    fn give_back(&mut self, is_mapped: bool) {
+        let (Some(buffer), Some(pool)) = (self.buffer.take(), self.pool.upgrade()) else { return };
+        buffer.charge.set_used(0);
+        let mut state = pool.state.lock();
+        state.lent -= 1;
+        if is_mapped && state.lent + state.mapped.len() < pool.capacity {
+            state.mapped.push(buffer);
+        }
+        pool.returned.notify_one();
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        if let (Some(_), Some(pool)) = (&self.buffer, self.pool.upgrade()) {
+            pool.state.lock().was_dropped_unsubmitted = true;
+            self.give_back(false);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The indexed encoding: vertices that agree in every attribute are stored once.
+//!
+//! A tile's vertex is a point of the block lattice and takes its texture coordinates from there, so
+//! neighbouring tiles can share it. Any other vertex is a cell and a corner of a template.
+//!
+//! ```text
+//! word 0   | 31..30: corner | 29..18: shading | 17..12: z | 11..6: y | 5..0: x |
+//! word 1   | 31..16: sprite | 15..0: template |
+//! word 2   | 31..26: drop | 25: seals cracks | 24: is water | 23..0: tint |
+//! ```
+//!
+//! A merged quad meets its smaller neighbours in T-junctions, through which the rasteriser would
+//! let pixels slip. Its vertices *seal cracks*: the shader moves them outwards by a fraction of a
+//! pixel. Only those need to know which corner they are, so all other tiles say corner 0.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Vertex,
+    look::Look,
+    output::{MAX_PART_QUADS, Mesh, Part},
+    quad::{QUAD_INDICES, Quad},
+    shading::Corner,
+};
+use crate::{
+    SpriteId,
+    block::{Bakery, Stage, TemplateId},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct IndexedVertex([u32; 3]);
+
+impl IndexedVertex {
+    /// Counter-clockwise, and starting on the diagonal that the quad is split along.
+    pub(super) fn of(quad: &Quad, look: &Look) -> [Self; 4] {
+        let tile = look.template.as_tile();
+        // Overlaps would blend twice, and a crack in what is see-through anyway does not show.
+        let seals_cracks = quad.size != [1, 1] && look.stage != Stage::Translucent;
+        let first = usize::from(quad.shading.splits_odd());
+        std::array::from_fn(|vertex| {
+            let mut corner = (first + vertex) & 3;
+            let mut point = quad.cell.position();
+            if let Some((side, _)) = tile {
+                if side.is_mirrored() {
+                    corner = (4 - corner) & 3;
+                }
+                let [across, up] = side.plane_axes();
+                point[side.axis()] += i32::from(side.is_positive());
+                point[across] += i32::from(quad.size[0]) * i32::from(corner == 1 || corner == 2);
+                point[up] += i32::from(quad.size[1]) * i32::from(corner >= 2);
+            }
+            let named_corner = if tile.is_none() || seals_cracks { corner as u32 } else { 0 };
+            let point = (point.x | point.y << 6 | point.z << 12) as u32;
+            Self([
+                point | u32::from(quad.shading.corner(corner).0) << 18 | named_corner << 30,
+                look.ids_word(),
+                look.tint_word()
+                    | u32::from(seals_cracks) << 25
+                    | u32::from(look.drops[corner]) << 26,
+            ])
+        })
+    }
+
+    pub(super) fn point(self) -> IVec3 {
+        IVec3::from([0, 6, 12].map(|shift| (self.0[0] >> shift & 63) as i32))
+    }
+
+    pub(super) fn shading(self) -> Corner {
+        Corner((self.0[0] >> 18 & ((1 << Corner::BITS) - 1)) as u16)
+    }
+
+    pub(super) fn corner(self) -> usize {
+        self.0[0] as usize >> 30
+    }
+
+    pub(super) fn template(self) -> TemplateId {
+        TemplateId(self.0[1] as u16)
+    }
+
+    pub(super) fn sprite(self) -> SpriteId {
+        SpriteId((self.0[1] >> 16) as u16)
+    }
+
+    pub(super) fn tint(self) -> [u8; 3] {
+        let [r, g, b, _] = self.0[2].to_le_bytes();
+        [r, g, b]
+    }
+
+    pub(super) fn drop(self) -> u8 {
+        (self.0[2] >> 26) as u8
+    }
+}
+
+struct IndexedPart {
+    part: Part,
+    vertices: Range<usize>,
+    indices: Range<usize>,
+}
+
+/// A [`Mesh`] as distinct vertices and triangle indices. Reuse one, and encoding allocates nothing.
+#[derive(Default)]
+pub struct IndexedMesh {
+    vertices: Vec<IndexedVertex>,
+    /// Each counts from the first vertex of its part.
+    indices: Vec<u16>,
+    parts: Vec<IndexedPart>,
+    numbers: FxHashMap<IndexedVertex, u16>,
+    bakery: Arc<Bakery>,
+}
+
+impl IndexedMesh {
+    /// Replaces the content with `mesh`.
+    pub fn encode(&mut self, mesh: &Mesh) {
+        self.vertices.clear();
+        self.indices.clear();
+        self.parts.clear();
+        self.bakery.clone_from(&mesh.bakery);
+        for stage in Stage::ALL {
+            let mut quads = mesh.stage(stage).peekable();
+            while quads.peek().is_some() {
+                self.add_part(stage, quads.by_ref().take(MAX_PART_QUADS as usize), mesh);
+            }
+        }
+    }
+
+    /// The distinct vertices of all stages.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vertex> {
+        self.vertices.iter().map(|&vertex| Vertex::decode(vertex, &self.bakery))
+    }
+
+    /// The counter-clockwise triangles of `stage`, as indices into [`vertices`](Self::vertices).
+    pub fn indices(&self, stage: Stage) -> impl Iterator<Item = u32> {
+        self.parts.iter().filter(move |part| part.part.stage == stage).flat_map(|part| {
+            self.indices[part.indices.clone()]
+                .iter()
+                .map(|&index| part.vertices.start as u32 + u32::from(index))
+        })
+    }
+
+    /// The bytes that it takes on the GPU.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.vertices[..]) + size_of_val(&self.indices[..])
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (Part, &[IndexedVertex], &[u16])> {
+        self.parts.iter().map(|IndexedPart { part, vertices, indices }| {
+            (*part, &self.vertices[vertices.clone()], &self.indices[indices.clone()])
+        })
+    }
+
+    fn add_part<'a>(
+        &mut self,
+        stage: Stage,
+        quads: impl Iterator<Item = (usize, &'a Quad)>,
+        mesh: &Mesh,
+    ) {
+        let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
+        let mut part = Part { stage, ..Part::default() };
+        self.numbers.clear();
+        for (group, quad) in quads {
+            let numbers = IndexedVertex::of(quad, &mesh.looks[quad.look]).map(|vertex| {
+                *self.numbers.entry(vertex).or_insert_with(|| {
+                    self.vertices.push(vertex);
+                    (self.vertices.len() - 1 - first_vertex) as u16
+                })
+            });
+            self.indices.extend(QUAD_INDICES.map(|vertex| numbers[usize::from(vertex)]));
+            part.counts[group] += 1;
+        }
+        let (vertices, indices) =
+            (first_vertex..self.vertices.len(), first_index..self.indices.len());
+        self.parts.push(IndexedPart { part, vertices, indices });
+    }
+}
+
+impl fmt::Debug for IndexedMesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("IndexedMesh");
+        fields
+            .field("vertices", &self.vertices.len())
+            .field("indices", &self.indices.len())
+            .finish()
+    }
+}

@@ -1,0 +1,116 @@
+//! All that a quad shows apart from its place, size and shading, stored once a chunk.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    SpriteId,
+    block::{Stage, Surface, TemplateId},
+};
+
+/// The steps in which a fluid's corner is lowered from the top of its cell.
+pub(super) const DROP_STEPS: f32 = 64.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Look {
+    pub template: TemplateId,
+    pub sprite: SpriteId,
+    pub tint: [u8; 3],
+    pub stage: Stage,
+    /// Seen from behind as well, and set back a hair from its cell's sides, where waterlogged
+    /// blocks have faces of their own.
+    pub is_water: bool,
+    /// How far each corner of a tile is lowered, below [`DROP_STEPS`].
+    pub drops: [u8; 4],
+}
+
+impl Look {
+    pub fn new(Surface { template, sprite, stage, .. }: Surface, tint: [u8; 3]) -> Self {
+        Self { template, sprite, tint, stage, is_water: false, drops: [0; 4] }
+    }
+
+    /// The template in the low half and the sprite in the high half, as both encodings store them.
+    pub fn ids_word(&self) -> u32 {
+        u32::from(self.template.0) | u32::from(self.sprite.0) << 16
+    }
+
+    /// `| 24: is water | 23..0: tint, red lowest |`, as both encodings store them.
+    pub fn tint_word(&self) -> u32 {
+        let [r, g, b] = self.tint;
+        u32::from_le_bytes([r, g, b, self.is_water.into()])
+    }
+
+    /// Whether tiles of this look may merge along their width, and along their height.
+    fn stretches(&self) -> [bool; 2] {
+        let Some((side, _)) = self.template.as_tile() else { return [false; 2] };
+        let [a, b, c, d] = self.drops;
+        // Translucent quads are ordered by layer, then row, then cell, so none may span two of the
+        // units that it is ordered among.
+        let [across, up] = match (self.stage, side.axis()) {
+            (Stage::Translucent, 0) => [false, false],
+            (Stage::Translucent, 2) => [true, false],
+            _ => [true, true],
+        };
+        [across && a == b && c == d, up && a == d && b == c]
+    }
+}
+
+/// A look's place in its chunk's [`Looks`], with what the merger asks of it in the low bits:
+/// `| 31..4: index | 3..2: stage | 1: stretches up | 0: stretches across |`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct LookId(u32);
+
+impl LookId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize >> 4
+    }
+
+    /// The stage's discriminant.
+    #[inline]
+    pub fn stage(self) -> usize {
+        self.0 as usize >> 2 & 3
+    }
+
+    #[inline]
+    pub fn stretches_across(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    #[inline]
+    pub fn stretches_up(self) -> bool {
+        self.0 & 2 != 0
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Looks {
+    list: Vec<Look>,
+    ids: FxHashMap<Look, LookId>,
+}
+
+impl Looks {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.ids.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn intern(&mut self, look: Look) -> LookId {
+        *self.ids.entry(look).or_insert_with(|| {
+            let [across, up] = look.stretches().map(u32::from);
+            self.list.push(look);
+            LookId((self.list.len() as u32 - 1) << 4 | (look.stage as u32) << 2 | up << 1 | across)
+        })
+    }
+}
+
+impl std::ops::Index<LookId> for Looks {
+    type Output = Look;
+
+    fn index(&self, id: LookId) -> &Look {
+        &self.list[id.index()]
+    }
+}

@@ -1,0 +1,204 @@
+//! One bit a cell for each class of block, from which visibility follows a row at a time.
+
+use glam::IVec3;
+
+use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
+use crate::{
+    block::{Appearance, Fluid, Footprint},
+    world::{Plane, Section},
+};
+
+/// A plain opaque cube, which most cells hold, is in no class.
+#[derive(Clone, Copy)]
+pub(super) enum Class {
+    /// Not opaque.
+    Open,
+    /// Open, and casts no shade on its neighbours' corners.
+    Clear,
+    /// Open, with at least one whole side to draw.
+    Tiled,
+    /// Tiled, but each side must be checked against its neighbour.
+    Picky,
+    /// Open, yet seals at least one whole side.
+    Sealing,
+    /// Has quads other than whole sides.
+    Modelled,
+    Water,
+    Lava,
+}
+
+const CLASS_COUNT: usize = 8;
+
+impl From<Fluid> for Class {
+    fn from(fluid: Fluid) -> Self {
+        match fluid {
+            Fluid::Water => Self::Water,
+            Fluid::Lava => Self::Lava,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Classes(u8);
+
+impl Classes {
+    pub fn of(block: &Appearance) -> Self {
+        let open = !block.is_opaque();
+        let tiles = block.tiles.iter().flatten().count();
+        let fluid = block.fluid.map(|fluid| fluid.kind);
+        let memberships = [
+            (Class::Open, open),
+            (Class::Clear, open && !block.casts_shade),
+            (Class::Tiled, open && tiles > 0),
+            (Class::Picky, open && tiles > 0 && (tiles < 6 || block.kin.is_some())),
+            (Class::Sealing, open && block.covers.contains(&Footprint::FULL)),
+            (Class::Modelled, !block.quads.is_empty()),
+            (Class::Water, fluid == Some(Fluid::Water)),
+            (Class::Lava, fluid == Some(Fluid::Lava)),
+        ];
+        Self(
+            memberships
+                .iter()
+                .fold(0, |bits, &(class, is_in)| bits | u8::from(is_in) << class as u8),
+        )
+    }
+
+    fn indices(self) -> impl Iterator<Item = usize> {
+        set_bits(self.0.into()).map(|index| index as usize)
+    }
+}
+
+/// The places of the ones in `bits`, from the lowest.
+#[inline]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// The padded chunk at `[y][z]`, bit `x`.
+#[derive(Clone)]
+pub(super) struct Mask(pub [[u64; PADDED]; PADDED]);
+
+impl Mask {
+    const EMPTY: Self = Self([[0; PADDED]; PADDED]);
+
+    /// The 32 cells along X from `start`, which is in the chunk's coordinates.
+    #[inline]
+    pub fn row(&self, start: IVec3) -> u32 {
+        (self.0[(start.y + 1) as usize][(start.z + 1) as usize] >> (start.x + 1)) as u32
+    }
+
+    #[inline]
+    pub fn has(&self, cell: IVec3) -> bool {
+        self.row(cell) & 1 != 0
+    }
+}
+
+/// The start of every row of the chunk.
+pub(super) fn rows() -> impl Iterator<Item = IVec3> {
+    (0..1024).map(|row| IVec3::new(0, row >> 5, row & 31))
+}
+
+pub(super) struct Masks {
+    masks: Box<[Mask; CLASS_COUNT]>,
+    /// The masks that may have a bit set.
+    present: Classes,
+    /// One section's share of each mask.
+    section_planes: Box<[Plane; CLASS_COUNT]>,
+}
+
+impl Default for Masks {
+    fn default() -> Self {
+        Self {
+            masks: Box::new([Mask::EMPTY; CLASS_COUNT]),
+            present: Classes::default(),
+            section_planes: Box::new([[0; 256]; CLASS_COUNT]),
+        }
+    }
+}
+
+impl std::ops::Index<Class> for Masks {
+    type Output = Mask;
+
+    #[inline]
+    fn index(&self, class: Class) -> &Mask {
+        &self.masks[class as usize]
+    }
+}
+
+impl Masks {
+    pub fn may_have(&self, class: Class) -> bool {
+        self.present.0 >> class as u8 & 1 != 0
+    }
+
+    pub fn build(&mut self, around: &Neighbourhood) {
+        for class in std::mem::take(&mut self.present).indices() {
+            self.masks[class].0.as_flattened_mut().fill(0);
+        }
+        for (index, section) in around.sections.iter().enumerate() {
+            let place = [index & 3, index >> 4, index >> 2 & 3];
+            let classes = self.classify(section, place, around);
+            self.present.0 |= classes.0;
+            for class in classes.indices() {
+                merge(&mut self.masks[class], &self.section_planes[class], place);
+            }
+        }
+    }
+
+    /// Fills the rows of `section_planes` that the padded chunk needs, and returns which planes.
+    fn classify(
+        &mut self,
+        section: &Section,
+        place: [usize; 3],
+        around: &Neighbourhood,
+    ) -> Classes {
+        let [_, ys, zs] = place.map(|place| &SPANS[place]);
+        let rows = ys.start * 16 + zs.start..(ys.end - 1) * 16 + zs.end;
+        // Nothing asks what the shell itself has to draw.
+        let own_only =
+            1 << Class::Tiled as u8 | 1 << Class::Picky as u8 | 1 << Class::Modelled as u8;
+        let wanted = if place.iter().all(|place| (1..3).contains(place)) { !0 } else { !own_only };
+
+        let mut filled = Classes::default();
+        let mut matches: Plane = [0; 256];
+        let matches = &mut matches[rows.clone()];
+        for (index, &block) in section.blocks.palette().iter().enumerate() {
+            let classes = Classes(around.catalog.get(block).classes.0 & wanted);
+            if classes == Classes::default() {
+                continue;
+            }
+            section.blocks.find(index, rows.start, matches);
+            for class in classes.indices() {
+                let plane = &mut self.section_planes[class][rows.clone()];
+                if filled.0 >> class & 1 == 0 {
+                    plane.copy_from_slice(matches);
+                } else {
+                    plane.iter_mut().zip(&*matches).for_each(|(row, matched)| *row |= matched);
+                }
+            }
+            filled.0 |= classes.0;
+        }
+        filled
+    }
+}
+
+/// Adds the part of a section's plane that lies in the padded chunk.
+fn merge(mask: &mut Mask, plane: &Plane, [x, y, z]: [usize; 3]) {
+    let (keep, shift) = (if x == 3 { 1 } else { u16::MAX }, x * 16);
+    let place = |row: u16| u64::from(row & keep) << shift >> 15;
+    for cell_y in SPANS[y].clone() {
+        let rows = &plane.as_chunks::<16>().0[cell_y];
+        let targets = &mut mask.0[padded(y, cell_y)];
+        match z {
+            0 => targets[0] |= place(rows[15]),
+            3 => targets[PADDED - 1] |= place(rows[0]),
+            _ => {
+                let targets = &mut targets[padded(z, 0)..][..16];
+                targets.iter_mut().zip(rows).for_each(|(target, &row)| *target |= place(row));
+            }
+        }
+    }
+}

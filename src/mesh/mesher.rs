@@ -1,0 +1,110 @@
+//! The steps from a chunk's sections to its quads, and the memory that they reuse.
+
+use std::fmt;
+
+use glam::IVec3;
+
+use super::{
+    catalog::Catalog, fluid, light_grid::LightGrid, masks::Masks, merge::Merger, models,
+    neighbourhood::Neighbourhood, output::Mesh, shading::Shader, tiles::Tiles,
+};
+use crate::{
+    Result,
+    block::Blocks,
+    world::{Area, CHUNK_SIZE, ChunkPos, World},
+};
+
+/// What a [`Mesher`] computes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MeshOptions {
+    /// Joins neighbouring faces wherever that leaves their shading unchanged. On by default; turn it
+    /// off for an engine that cannot repeat a sprite within an atlas.
+    pub merge: bool,
+    /// Takes smooth light from the world. On by default; turn it off for an engine with its own
+    /// lighting, and more faces merge. Ambient occlusion stays.
+    pub light: bool,
+}
+
+impl Default for MeshOptions {
+    fn default() -> Self {
+        Self { merge: true, light: true }
+    }
+}
+
+/// Turns chunks into quads. It keeps its scratch memory, so make one for each thread and reuse it.
+///
+/// ```
+/// # use voxlean::*;
+/// let mut world = World::empty(Blocks::vanilla());
+/// let stone = world.blocks().state("stone")?;
+/// world.edit(|edit| edit.fill([0, 0, 0], [3, 3, 3], stone))?;
+///
+/// let mut mesher = Mesher::new(MeshOptions::default());
+/// let mesh = mesher.mesh(&world, ChunkPos::containing([0, 0, 0]))?;
+/// assert_eq!((mesh.face_count(), mesh.quad_count()), (96, 6));
+/// # Result::<()>::Ok(())
+/// ```
+#[derive(Default)]
+pub struct Mesher {
+    options: MeshOptions,
+    catalog: Option<Catalog>,
+    masks: Masks,
+    light: LightGrid,
+    tiles: Tiles,
+    merger: Merger,
+    mesh: Mesh,
+}
+
+impl Mesher {
+    /// A mesher with these options.
+    pub fn new(options: MeshOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// Meshes one chunk, loading on this thread what it needs. Translucent quads are ordered for an
+    /// eye above the chunk.
+    ///
+    /// # Errors
+    /// [`Error::NotLoaded`](crate::Error::NotLoaded) if the source cannot supply the chunk or a
+    /// neighbour yet.
+    pub fn mesh(&mut self, world: &World, chunk: ChunkPos) -> Result<&Mesh> {
+        let area = world.terrain.area(chunk.stack())?;
+        Ok(self.mesh_area(&area, chunk, world.blocks(), IVec3::splat(CHUNK_SIZE)))
+    }
+
+    /// `eye` is the cell, in the chunk's coordinates, that translucent quads are ordered for.
+    pub(crate) fn mesh_area(
+        &mut self,
+        area: &Area,
+        chunk: ChunkPos,
+        blocks: &Blocks,
+        eye: IVec3,
+    ) -> &Mesh {
+        let _span = tracing::debug_span!("mesh").entered();
+        let sections = area.sections_around(chunk);
+        let catalog = Catalog::refreshed(&mut self.catalog, blocks);
+        sections.iter().for_each(|section| catalog.learn(section.blocks.palette()));
+        self.mesh.reset(&catalog.bakery);
+
+        let around = Neighbourhood { sections, catalog };
+        self.masks.build(&around);
+        match self.options.light {
+            true => self.light.fill(&around),
+            false => self.light.uniform = Some(LightGrid::OPEN_SKY),
+        }
+        let shader = Shader { masks: &self.masks, light: &self.light };
+        self.merger.is_off = !self.options.merge;
+        self.tiles.mesh(&around, shader, &mut self.merger, &mut self.mesh);
+        fluid::mesh(&around, shader, &mut self.merger, &mut self.mesh);
+        models::mesh(&around, shader, &mut self.mesh);
+        self.mesh.sort_translucent(eye);
+        &self.mesh
+    }
+}
+
+impl fmt::Debug for Mesher {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Mesher").field("options", &self.options).finish_non_exhaustive()
+    }
+}

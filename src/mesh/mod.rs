@@ -1,0 +1,31 @@
+//! From blocks to quads: visible faces, their shading, merging, and the two encodings.
+//!
+//! Nothing here knows a graphics API.
+
+mod catalog;
+mod fluid;
+mod indexed;
+mod light_grid;
+mod look;
+mod masks;
+mod merge;
+mod mesher;
+mod models;
+mod neighbourhood;
+mod order;
+mod output;
+mod packed;
+mod quad;
+mod shading;
+mod tiles;
+mod vertex;
+
+pub use indexed::IndexedMesh;
+pub(crate) use indexed::IndexedVertex;
+pub use mesher::{MeshOptions, Mesher};
+pub(crate) use order::Ordering;
+pub use output::Mesh;
+pub(crate) use output::{GROUPS, MAX_PART_QUADS, Part};
+pub use packed::PackedMesh;
+pub(crate) use quad::QUAD_INDICES;
+pub use vertex::Vertex;

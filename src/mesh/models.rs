@@ -1,0 +1,58 @@
+//! The quads of blocks that are not plain cubes.
+
+use glam::IVec3;
+
+use super::{
+    look::Look,
+    masks::{Class, rows, set_bits},
+    neighbourhood::Neighbourhood,
+    output::{ANY_DIRECTION, Mesh},
+    quad::Quad,
+    shading::{Shader, Shading},
+};
+use crate::block::{ModelQuad, Tint};
+
+pub(super) fn mesh(around: &Neighbourhood, shader: Shader, mesh: &mut Mesh) {
+    if !shader.masks.may_have(Class::Modelled) {
+        return;
+    }
+    for start in rows() {
+        for x in set_bits(shader.masks[Class::Modelled].row(start).into()) {
+            mesh_block(around, shader, start.with_x(x as i32), mesh);
+        }
+    }
+}
+
+fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Mesh) {
+    let block = around.appearance(cell);
+    let (mut tint, mut color) = (Tint::NONE, [255; 3]);
+    for quad in &block.quads {
+        let is_hidden = quad.cull.is_some_and(|(side, footprint)| {
+            block.is_hidden_by(around.appearance(cell + side.step()), side, footprint)
+        });
+        if is_hidden {
+            continue;
+        }
+        if quad.surface.tint != tint {
+            (tint, color) = (quad.surface.tint, around.color(quad.surface.tint, cell));
+        }
+        let look = mesh.looks.intern(Look::new(quad.surface, color));
+        let group = quad.facing.map_or(ANY_DIRECTION, |side| side as usize);
+        mesh.group_mut(look.stage(), group).push(Quad::single(
+            cell,
+            look,
+            shade(shader, cell, quad),
+        ));
+    }
+}
+
+fn shade(shader: Shader, cell: IVec3, quad: &ModelQuad) -> Shading {
+    let open = &shader.masks[Class::Open];
+    let beside = cell + quad.lit_side.step();
+    let is_lit_from_beside = (quad.on_boundary || !open.has(cell)) && open.has(beside);
+    let front = if is_lit_from_beside { beside } else { cell };
+    match quad.light_points {
+        Some(points) => shader.occluded_light(front, quad.lit_side).resampled(points),
+        None => shader.flat_light(front),
+    }
+}

@@ -1,0 +1,54 @@
+//! Puts translucent quads in order from back to front.
+//!
+//! Layers go from the farthest to the eye's, rows within a layer likewise, and cells within a row. A
+//! side comes between the two units that it separates. As planes divide all of these, the order of
+//! whole sides is exact for every point in the eye's cell.
+
+use glam::IVec3;
+
+use super::{look::Looks, quad::Quad};
+use crate::block::Direction;
+
+/// The eyes that an order holds for. Beyond the quads' bounds, moving further changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ordering {
+    min: IVec3,
+    max: IVec3,
+    eye: IVec3,
+}
+
+impl Ordering {
+    /// `eye` is a cell in the chunk's coordinates.
+    pub fn suits(&self, eye: IVec3) -> bool {
+        eye.clamp(self.min, self.max) == self.eye
+    }
+}
+
+/// Sorts `quads` for the cell `eye`. `None` if any order would do.
+pub(super) fn sort(quads: &mut [Quad], looks: &Looks, eye: IVec3) -> Option<Ordering> {
+    let side = |quad: &Quad| looks[quad.look].template.as_tile().map(|(side, _)| side);
+    let plane = |quad: &Quad| side(quad).map(|side| (side, quad.cell.position()[side.axis()]));
+    let first_plane = plane(quads.first()?);
+    if first_plane.is_some() && quads.iter().all(|quad| plane(quad) == first_plane) {
+        return None;
+    }
+    let cells = quads.iter().map(|quad| quad.cell.position());
+    let (min, max) = cells
+        .fold((IVec3::MAX, IVec3::MIN), |(min, max), cell| (min.min(cell - 1), max.max(cell + 1)));
+    let eye = eye.clamp(min, max);
+
+    quads.sort_by_cached_key(|quad| {
+        let step = side(quad).map_or(IVec3::ZERO, Direction::step);
+        // In half cells, so that a side lies between its two cells.
+        let offset = (quad.cell.position() - eye) * 2 + step;
+        // Of two sides in one plane, the one that faces away belongs to the nearer cell.
+        let faces_away = offset.dot(step) > 0;
+        let IVec3 { x, y, z } = -offset.abs();
+        match side(quad).map(Direction::axis) {
+            Some(1) => (y, 0, 0, faces_away),
+            Some(2) => (y, z, 0, faces_away),
+            _ => (y, z, x, faces_away),
+        }
+    });
+    Some(Ordering { min, max, eye })
+}

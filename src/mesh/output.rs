@@ -1,0 +1,115 @@
+//! The quads of one chunk, by stage and direction.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use glam::IVec3;
+
+use super::{
+    Vertex,
+    indexed::IndexedVertex,
+    look::Looks,
+    order::{self, Ordering},
+    quad::Quad,
+};
+use crate::block::{Bakery, Stage};
+
+/// The group of the quads that do not face along an axis. The others have their direction's number.
+pub(super) const ANY_DIRECTION: usize = 6;
+pub(crate) const GROUPS: usize = 7;
+/// Keeps a part's indices within 16 bits, and the index buffer that packed quads share small.
+pub(crate) const MAX_PART_QUADS: u32 = 8192;
+
+/// The visible quads of one chunk. Positions are relative to its lowest block.
+#[derive(Default)]
+pub struct Mesh {
+    groups: [[Vec<Quad>; GROUPS]; 3],
+    pub(super) looks: Looks,
+    pub(super) faces: u32,
+    /// Set if the translucent quads are in order only for some eyes.
+    pub(crate) ordering: Option<Ordering>,
+    pub(crate) bakery: Arc<Bakery>,
+}
+
+impl Mesh {
+    /// The number of whole block and fluid sides that show, before merging.
+    pub fn face_count(&self) -> u32 {
+        self.faces
+    }
+
+    /// The number of quads after merging, those of models included.
+    pub fn quad_count(&self) -> u32 {
+        self.groups.as_flattened().iter().map(|quads| quads.len() as u32).sum()
+    }
+
+    /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
+    pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
+        self.stage(stage).map(|(_, quad)| {
+            IndexedVertex::of(quad, &self.looks[quad.look])
+                .map(|vertex| Vertex::decode(vertex, &self.bakery))
+        })
+    }
+
+    pub(super) fn reset(&mut self, bakery: &Arc<Bakery>) {
+        self.groups.as_flattened_mut().iter_mut().for_each(Vec::clear);
+        self.looks.clear();
+        self.faces = 0;
+        self.bakery.clone_from(bakery);
+    }
+
+    #[inline]
+    pub(super) fn group_mut(&mut self, stage: usize, group: usize) -> &mut Vec<Quad> {
+        &mut self.groups[stage][group]
+    }
+
+    /// The quads of `stage` in drawing order, each with its group.
+    pub(super) fn stage(&self, stage: Stage) -> impl Iterator<Item = (usize, &Quad)> {
+        let groups = self.groups[stage as usize].iter().enumerate();
+        groups.flat_map(|(group, quads)| quads.iter().map(move |quad| (group, quad)))
+    }
+
+    /// Orders the translucent quads from back to front as seen from the cell `eye`.
+    pub(super) fn sort_translucent(&mut self, eye: IVec3) {
+        let [sided @ .., all] = &mut self.groups[Stage::Translucent as usize];
+        sided.iter_mut().for_each(|quads| all.append(quads));
+        self.ordering = order::sort(all, &self.looks, eye);
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Mesh");
+        fields.field("faces", &self.faces).field("quads", &self.quad_count()).finish()
+    }
+}
+
+/// Quads of one stage that are encoded together: as many as one table or 16-bit indices can serve.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub stage: Stage,
+    /// The number of quads in each group. They lie in the groups' order.
+    pub counts: [u16; GROUPS],
+}
+
+impl Part {
+    /// The ranges of quads in the groups that are `wanted`, with neighbouring ones joined.
+    pub fn runs(&self, wanted: [bool; GROUPS]) -> impl Iterator<Item = Range<u32>> {
+        let mut groups = self
+            .counts
+            .map(u32::from)
+            .into_iter()
+            .zip(wanted)
+            .filter(|(count, _)| *count > 0)
+            .peekable();
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            while let Some((count, _)) = groups.next_if(|(_, wanted)| !wanted) {
+                end += count;
+            }
+            let start = end;
+            while let Some((count, _)) = groups.next_if(|(_, wanted)| *wanted) {
+                end += count;
+            }
+            (start < end).then_some(start..end)
+        })
+    }
+}

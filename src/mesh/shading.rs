@@ -1,0 +1,171 @@
+//! Ambient occlusion and smooth light at the corners of a face.
+//!
+//! A corner looks at the four cells that touch it in the layer in front of the face. Its light is
+//! their mean, without the opaque ones, and without the diagonal one if both others are opaque.
+//! Faces that share a corner thus agree on it, which is what lets them share a vertex.
+//!
+//! ```text
+//! corner   | 11..10: occlusion, 0 to 3 | 9..5: block light | 4..0: sky light |   (light in half levels)
+//! ```
+
+use glam::IVec3;
+
+use super::{
+    light_grid::LightGrid,
+    masks::{Class, Mask, Masks},
+};
+use crate::block::Direction;
+
+/// The shading of one corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Corner(pub u16);
+
+impl Corner {
+    pub const BITS: u32 = 12;
+
+    fn new([sky, block, occlusion]: [u16; 3]) -> Self {
+        Self(sky | block << 5 | occlusion << 10)
+    }
+
+    /// Sky light, block light and occlusion.
+    pub fn channels(self) -> [u16; 3] {
+        [self.0 & 31, self.0 >> 5 & 31, self.0 >> 10]
+    }
+}
+
+/// Four corners, 16 bits apart. On a whole side they go (0,0), (1,0), (1,1), (0,1) in its width and
+/// height; on any other quad they follow its template.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Shading(u64);
+
+const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
+
+impl Shading {
+    /// The light of one cell at every corner.
+    #[inline]
+    fn flat(light: u8) -> Self {
+        let [sky, block] = [light & 15, light >> 4].map(|level| u16::from(level) * 2);
+        Self(u64::from(Corner::new([sky, block, 0]).0) * EVERY_CORNER)
+    }
+
+    #[inline]
+    pub fn corner(self, index: usize) -> Corner {
+        Corner((self.0 >> (16 * index)) as u16)
+    }
+
+    /// Whether stretching it along the width changes nothing.
+    #[inline]
+    pub fn is_even_across(self) -> bool {
+        (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff == 0
+    }
+
+    /// Whether stretching it along the height changes nothing.
+    #[inline]
+    pub fn is_even_upwards(self) -> bool {
+        (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000 == 0
+    }
+
+    /// Whether to split the quad between corners 1 and 3 rather than 0 and 2. The choice follows
+    /// from the values alone, so a scene that is turned or mirrored shades the same.
+    pub fn splits_odd(self) -> bool {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|index| {
+            let [sky, block, occlusion] = self.corner(index).channels();
+            // The corner itself comes last, so that only equal corners tie.
+            u32::from((3 - occlusion) * 16 + sky + block) << 16 | u32::from(self.corner(index).0)
+        });
+        (b + d, b.max(d)) > (a + c, a.max(c))
+    }
+
+    /// The shading at four points of the face, each in sixteenths of its width and height.
+    pub fn resampled(self, points: [[u8; 2]; 4]) -> Self {
+        if self.0 == self.0.rotate_right(16) {
+            return self;
+        }
+        Self(points.iter().rfold(0, |corners, point| {
+            let [u, v] = point.map(u16::from);
+            let weights = [(16 - u) * (16 - v), u * (16 - v), u * v, (16 - u) * v];
+            let channels = std::array::from_fn(|channel| {
+                let weighted =
+                    (0..4).map(|index| self.corner(index).channels()[channel] * weights[index]);
+                (weighted.sum::<u16>() + 128) >> 8
+            });
+            corners << 16 | u64::from(Corner::new(channels).0)
+        }))
+    }
+}
+
+/// For each corner, its two side cells and its diagonal one, as bits of a 3×3 [`ring`].
+const TOUCHING: [[usize; 3]; 4] = [[1, 3, 0], [1, 5, 2], [7, 5, 8], [7, 3, 6]];
+
+/// The occlusion of all four corners, by the ring of cells that cast no shade.
+static OCCLUSION: [u64; 512] = {
+    let mut table = [0; 512];
+    let mut index = 0;
+    while index < 512 * 4 {
+        let (shading, corner) = (!(index / 4) as u64, index % 4);
+        let [a, b, diagonal] = TOUCHING[corner];
+        let (a, b, diagonal) = (shading >> a & 1, shading >> b & 1, shading >> diagonal & 1);
+        table[index / 4] |= (a + b + (diagonal | a & b)) << (16 * corner + 10);
+        index += 1;
+    }
+    table
+};
+
+/// The 3×3 cells of `mask` around `cell` in the plane of `side`: bit `3 * row + column`.
+#[inline(always)]
+fn ring(mask: &Mask, cell: IVec3, side: Direction) -> usize {
+    let [x, y, z] = cell.to_array().map(|coordinate| (coordinate + 1) as usize);
+    let three = |row: usize| match side.axis() {
+        0 => mask.0[y + row - 1][z - 1..=z + 1]
+            .iter()
+            .rfold(0, |bits, word| bits << 1 | word >> x & 1),
+        1 => mask.0[y][z + row - 1] >> (x - 1) & 7,
+        _ => mask.0[y + row - 1][z] >> (x - 1) & 7,
+    };
+    (three(0) | three(1) << 3 | three(2) << 6) as usize
+}
+
+/// Shades faces of one chunk. `front` is always the open cell that a face looks into.
+#[derive(Clone, Copy)]
+pub(super) struct Shader<'a> {
+    pub masks: &'a Masks,
+    pub light: &'a LightGrid,
+}
+
+impl Shader<'_> {
+    #[inline(always)]
+    pub fn occluded_light(self, front: IVec3, side: Direction) -> Shading {
+        let occlusion = OCCLUSION[ring(&self.masks[Class::Clear], front, side) & 511];
+        Shading(self.smooth_light(front, side).0 | occlusion)
+    }
+
+    pub fn flat_light(self, cell: IVec3) -> Shading {
+        Shading::flat(self.light.uniform.unwrap_or_else(|| self.light.at(LightGrid::offset(cell))))
+    }
+
+    #[inline(always)]
+    pub fn smooth_light(self, front: IVec3, side: Direction) -> Shading {
+        if let Some(light) = self.light.uniform {
+            return Shading::flat(light);
+        }
+        let [across, up] = side.plane_axes().map(|axis| LightGrid::STRIDES[axis]);
+        let first = LightGrid::offset(front).wrapping_sub(across + up);
+        let cells: [u8; 9] = std::array::from_fn(|index| {
+            self.light.at(first.wrapping_add(index as u16 % 3 * across + index as u16 / 3 * up))
+        });
+        if cells == [cells[4]; 9] {
+            return Shading::flat(cells[4]);
+        }
+        let open = ring(&self.masks[Class::Open], front, side) as u32;
+        // Sky and block light, 16 bits apart, so that they are summed and divided together.
+        let pair = |index: usize| u32::from(cells[index]).wrapping_mul(0x1001) & 0x000f_000f;
+        Shading(TOUCHING.iter().rfold(0, |corners, &[a, b, diagonal]| {
+            let [has_a, has_b] = [a, b].map(|index| open >> index & 1);
+            let has_diagonal = open >> diagonal & (has_a | has_b);
+            let sum = pair(4) + pair(a) * has_a + pair(b) * has_b + pair(diagonal) * has_diagonal;
+            let doubled_reciprocal = [512, 256, 171, 128][(has_a + has_b + has_diagonal) as usize];
+            let halves = (sum * doubled_reciprocal + 0x0080_0080) >> 8;
+            corners << 16 | u64::from(halves & 31 | halves >> 11 & 31 << 5)
+        }))
+    }
+}

@@ -1,0 +1,108 @@
+//! Where a view is, and how it projects.
+
+use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Quat, camera::rh::proj::directx};
+
+use super::Target;
+use crate::{Error, Result};
+
+/// From the camera's space, where it looks along −Z with Y up, to the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Projection {
+    /// Without a far plane. It follows the target's shape and depth convention.
+    Perspective {
+        /// The vertical field of view in radians.
+        fov_y: f32,
+        /// The distance of the near plane in blocks.
+        near: f32,
+    },
+    /// It follows the target's shape and depth convention.
+    Orthographic {
+        /// The blocks that fit from bottom to top.
+        height: f32,
+        /// How far it sees, in blocks.
+        depth: f32,
+    },
+    /// The host's own, in columns, to wgpu's clip space.
+    Matrix([[f32; 4]; 4]),
+}
+
+/// A point of view. Its position keeps full precision anywhere in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// In blocks.
+    pub position: [f64; 3],
+    /// A quaternion `[x, y, z, w]` from the camera's space to the world's.
+    pub rotation: [f32; 4],
+    /// The default is a perspective of 70°.
+    pub projection: Projection,
+}
+
+impl Camera {
+    /// A camera with the default projection.
+    pub fn new(position: [f64; 3], rotation: [f32; 4]) -> Self {
+        Self {
+            position,
+            rotation,
+            projection: Projection::Perspective { fov_y: 70f32.to_radians(), near: 0.05 },
+        }
+    }
+
+    /// An upright camera at `eye` that faces `target`. Looking straight down, north is at the top.
+    pub fn looking_at(eye: [f64; 3], target: [f64; 3]) -> Self {
+        let back = (DVec3::from(eye) - DVec3::from(target)).normalize_or(DVec3::Z);
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
+        Self::new(
+            eye,
+            DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back))
+                .as_quat()
+                .to_array(),
+        )
+    }
+
+    /// From positions relative to the camera to clip space, in columns: what a host's own geometry
+    /// needs to be depth-tested against the terrain.
+    pub fn matrix(&self, target: &Target) -> [[f32; 4]; 4] {
+        self.to_clip(target).to_cols_array_2d()
+    }
+
+    pub(super) fn projection_matrix(&self, target: &Target) -> Mat4 {
+        let aspect = target.size[0].max(1) as f32 / target.size[1].max(1) as f32;
+        match self.projection {
+            Projection::Perspective { fov_y, near } if target.reversed_depth => {
+                directx::perspective_infinite_reverse(fov_y, aspect, near)
+            }
+            Projection::Perspective { fov_y, near } => {
+                directx::perspective_infinite(fov_y, aspect, near)
+            }
+            Projection::Orthographic { height, depth } => {
+                let (x, y) = (height * aspect / 2.0, height / 2.0);
+                let (zero, one) = if target.reversed_depth { (depth, 0.0) } else { (0.0, depth) };
+                directx::orthographic(-x, x, -y, y, zero, one)
+            }
+            Projection::Matrix(columns) => Mat4::from_cols_array_2d(&columns),
+        }
+    }
+
+    pub(super) fn to_clip(self, target: &Target) -> Mat4 {
+        self.projection_matrix(target)
+            * Mat4::from_quat(Quat::from_array(self.rotation).normalize().inverse())
+    }
+
+    pub(super) fn block(&self) -> IVec3 {
+        DVec3::from(self.position).floor().as_ivec3()
+    }
+
+    pub(super) fn check(&self, target: &Target) -> Result<()> {
+        if !self.position.iter().all(|coordinate| coordinate.abs() <= 1e9) {
+            return Err(Error::invalid("a camera must be within a billion blocks of the origin"));
+        }
+        if !self.to_clip(target).is_finite() {
+            return Err(Error::invalid(
+                "a camera's rotation and projection must be finite and not zero",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! The renderer: views, culling, the passes and the memory report.
+
+mod camera;
+mod culling;
+mod draws;
+mod mood;
+mod options;
+mod pipelines;
+mod renderer;
+mod report;
+mod scene;
+mod shaders;
+mod target;
+mod uniform;
+mod uploads;
+mod view;
+
+pub use camera::{Camera, Projection};
+pub use draws::FrameStats;
+pub use mood::{Fog, Mood, Sky};
+pub use options::Options;
+pub use renderer::Renderer;
+pub use report::MemoryReport;
+pub use target::Target;
+pub use uploads::Uploads;
+pub use view::ViewId;

@@ -1,0 +1,70 @@
+//! The clock, the light and the air.
+
+/// How a scene looks apart from its blocks. Changing it remeshes nothing. Colours are linear RGB.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mood {
+    /// The time in seconds that animations show.
+    pub clock: f64,
+    /// The colour of full sky light.
+    pub sky_light: [f32; 3],
+    /// The colour of full block light.
+    pub block_light: [f32; 3],
+    /// The light where neither reaches. Raise it for a world without a sky.
+    pub ambient_light: [f32; 3],
+    /// The colour of the fog, and of the sky at the horizon.
+    pub horizon: [f32; 3],
+    /// `None` leaves the background as the host cleared it.
+    pub sky: Option<Sky>,
+    /// `None` shows terrain at full contrast up to where it ends.
+    pub fog: Option<Fog>,
+}
+
+/// A gradient with a sun.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sky {
+    /// The colour overhead.
+    pub zenith: [f32; 3],
+    /// The direction towards the sun.
+    pub to_sun: [f32; 3],
+    /// The sun's colour; black for none.
+    pub sun: [f32; 3],
+}
+
+/// Haze at every distance, and a fade that hides the end of the view distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fog {
+    /// The distance in blocks at which haze has taken half of a colour. The default is 2,500.
+    pub half_distance: f32,
+    /// Where the fade begins, as a share of the view distance. The default is 0.7.
+    pub fade_from: f32,
+}
+
+impl Default for Mood {
+    /// A clear day.
+    fn default() -> Self {
+        Self {
+            clock: 0.0,
+            sky_light: [1.0; 3],
+            block_light: [1.0, 0.82, 0.58],
+            ambient_light: [0.02, 0.02, 0.024],
+            horizon: [0.56, 0.71, 0.92],
+            sky: Some(Sky::default()),
+            fog: Some(Fog::default()),
+        }
+    }
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self { zenith: [0.14, 0.33, 0.85], to_sun: [0.35, 0.75, 0.56], sun: [1.0, 0.93, 0.78] }
+    }
+}
+
+impl Default for Fog {
+    fn default() -> Self {
+        Self { half_distance: 2500.0, fade_from: 0.7 }
+    }
+}

@@ -1,0 +1,26 @@
+//! What a renderer is made with.
+
+use crate::{Geometry, Reach};
+
+/// The settings of a [`Renderer`](super::Renderer).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The encoding of terrain. The default, `None`, is packed wherever the device can run it.
+    pub geometry: Option<Geometry>,
+    /// How much of the world is kept meshed. The default is a distance of 256 blocks.
+    pub reach: Reach,
+    /// The threads that load, mesh and upload; at most 256. The default leaves one core to the host,
+    /// and is at most 8. With none, `prepare` does a few milliseconds of that work itself.
+    pub workers: usize,
+    /// Leaves out what a view cannot see. On by default; turn it off only to check it.
+    pub cull: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let workers =
+            std::thread::available_parallelism().map_or(0, |cores| (cores.get() - 1).clamp(1, 8));
+        Self { geometry: None, reach: Reach::Distance(256), workers, cull: true }
+    }
+}

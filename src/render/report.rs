@@ -1,0 +1,58 @@
+//! Where the video memory goes.
+
+use std::fmt;
+
+use crate::{Geometry, TerrainStats, Usage};
+
+/// All the video memory that one renderer holds. Printing it gives a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryReport {
+    /// The encoding in use.
+    pub geometry: Geometry,
+    /// Meshes with their tables, the shared quad indices, model templates and each view's draws.
+    pub terrain: Usage,
+    /// Sprites with their mip levels, and the table that locates them.
+    pub atlas: Usage,
+    /// Entities' models and instances.
+    pub entities: Usage,
+    /// The mapped buffers that uploads pass through, and each view's constants.
+    pub staging: Usage,
+    /// What the terrain consists of.
+    pub terrain_stats: TerrainStats,
+}
+
+impl MemoryReport {
+    /// The sum of all categories.
+    pub fn total(&self) -> Usage {
+        self.terrain + self.atlas + self.entities + self.staging
+    }
+}
+
+impl fmt::Display for MemoryReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mebibytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+        writeln!(formatter, "{:<12}{:>14}{:>14}", "video memory", "used", "reserved")?;
+        let names = ["terrain", "atlas", "entities", "staging", "total"];
+        for (name, usage) in
+            names.iter().zip([self.terrain, self.atlas, self.entities, self.staging, self.total()])
+        {
+            let [used, reserved] = [usage.used_bytes, usage.reserved_bytes].map(mebibytes);
+            writeln!(formatter, "{name:<12}{used:>10.2} MiB{reserved:>10.2} MiB")?;
+        }
+        let TerrainStats { chunks, faces, quads, vertices } = self.terrain_stats;
+        write!(formatter, "\n{chunks} chunks, {faces} faces, {quads} quads")?;
+        match self.geometry {
+            Geometry::Packed => write!(formatter, ", packed")?,
+            Geometry::Indexed => write!(formatter, ", {vertices} vertices, indexed")?,
+        }
+        match faces {
+            0 => Ok(()),
+            _ => write!(
+                formatter,
+                ": {:.2} bytes a face",
+                self.terrain.used_bytes as f64 / faces as f64
+            ),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Where each sprite is in the atlas right now, as the shaders read it. Meshes hold only sprite
+//! ids, so repacking and animating change nothing but this table.
+//!
+//! ```text
+//! texel 0   frame's slot, next frame's slot, kept size, kept origin
+//! texel 1   whole size, | 12: is clear outside | 10..8: last mip level | 7..0: blend |, 0, 0
+//!
+//! slot      | 31..26: page | 25..13: y | 12..0: x |
+//! a pair    | 31..16: y | 15..0: x |
+//! ```
+
+use glam::UVec2;
+
+use crate::atlas::{Alpha, Atlas, Slot};
+
+pub(super) const MAX_PAGES: u32 = 64;
+
+/// Two texels for each sprite, at the time `seconds`.
+pub(super) fn records(atlas: &Atlas, seconds: f64) -> Vec<[u32; 4]> {
+    let pair = |pair: UVec2| pair.x | pair.y << 16;
+    let place = |slot: Slot| slot.origin.x | slot.origin.y << 13 | slot.page << 26;
+    let records = atlas.placements().flat_map(|(sprite, slots)| {
+        let moment = sprite.timeline.at(seconds);
+        let [frame, next] = [moment.frame, moment.next].map(|frame| place(slots[frame as usize]));
+        let is_clear_outside = u32::from(sprite.alpha >= Alpha::Cutout);
+        let style =
+            (moment.blend * 255.0) as u32 | (sprite.levels() - 1) << 8 | is_clear_outside << 12;
+        [
+            [frame, next, pair(sprite.kept.size), pair(sprite.kept.origin)],
+            [pair(sprite.size), style, 0, 0],
+        ]
+    });
+    records.collect()
+}

@@ -1,0 +1,32 @@
+//! An unchanging view of the columns that one stack's meshes depend on.
+
+use std::sync::Arc;
+
+use super::{ChunkPos, Column, Section, StackPos};
+
+pub(crate) struct Area {
+    pub(super) stack: StackPos,
+    /// The stack's 2×2 columns and the ring around them, in rows along X.
+    pub(super) columns: Vec<Arc<Column>>,
+}
+
+impl Area {
+    /// The chunks of the stack that hold anything but air, from the bottom up.
+    pub fn chunks(&self) -> Vec<ChunkPos> {
+        let own = [5, 6, 9, 10].into_iter().flat_map(|index| self.columns[index].sections());
+        let mut heights: Vec<i32> =
+            own.filter(|(_, section)| !section.is_all_air()).map(|(y, _)| y >> 1).collect();
+        heights.sort_unstable();
+        heights.dedup();
+        heights.into_iter().map(|y| self.stack.chunk(y)).collect()
+    }
+
+    /// The chunk's 2³ sections and the shell around them, at `y * 16 + z * 4 + x`.
+    pub fn sections_around(&self, chunk: ChunkPos) -> [&Section; 64] {
+        debug_assert_eq!(chunk.stack(), self.stack);
+        let bottom = chunk.0.y * 2 - 1;
+        std::array::from_fn(|index| {
+            self.columns[index & 15].section_or_empty(bottom + index as i32 / 16)
+        })
+    }
+}

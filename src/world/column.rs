@@ -1,0 +1,90 @@
+//! The sections above one another.
+
+use glam::IVec3;
+
+use super::{ColumnPos, Light, RamReport, Section, section::ARC_HEADER_BYTES};
+use crate::block::{BlockId, Blocks};
+
+/// The box around `boxes`, each a lowest and a highest corner.
+pub(super) fn enclose(boxes: impl Iterator<Item = [[i32; 3]; 2]>) -> Option<[[i32; 3]; 2]> {
+    let boxes = boxes.map(|corners| corners.map(IVec3::from));
+    Some(boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?.map(Into::into))
+}
+
+/// The sections of one column. Where it has none there is air under an open sky.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Column {
+    /// By rising height.
+    sections: Vec<(i32, Section)>,
+}
+
+impl Column {
+    /// Each section with its height, counted in sections, from the bottom up.
+    pub fn sections(&self) -> impl DoubleEndedIterator<Item = (i32, &Section)> {
+        self.sections.iter().map(|(y, section)| (*y, section))
+    }
+
+    /// The section at height `y`, counted in sections.
+    pub fn section(&self, y: i32) -> Option<&Section> {
+        self.position(y).ok().map(|index| &self.sections[index].1)
+    }
+
+    /// The block at a world position, whose X and Z are taken to lie in this column.
+    pub fn block(&self, block: [i32; 3]) -> BlockId {
+        self.section_or_empty(block[1] >> 4).block(block.map(|coordinate| coordinate as u8))
+    }
+
+    /// The lowest and highest corner of its blocks that are not air, were it at `position`.
+    pub fn bounds(&self, position: ColumnPos, blocks: &Blocks) -> Option<[[i32; 3]; 2]> {
+        enclose(self.sections().filter_map(|(y, section)| {
+            let origin = IVec3::from(position.section(y).min_block());
+            let corners = section.bounds(|block| !blocks.is_air(block))?;
+            Some(corners.map(|cell| origin.saturating_add(cell.map(i32::from).into()).into()))
+        }))
+    }
+
+    pub(crate) fn section_or_empty(&self, y: i32) -> &Section {
+        self.section(y).unwrap_or(Section::empty())
+    }
+
+    pub(crate) fn insert(&mut self, y: i32, section: Section) {
+        match self.position(y) {
+            Ok(index) => self.sections[index].1 = section,
+            Err(index) => self.sections.insert(index, (y, section)),
+        }
+    }
+
+    /// The section at `y`, which starts as air if there is none.
+    pub(crate) fn section_mut(&mut self, y: i32) -> &mut Section {
+        let index = self.position(y).unwrap_or_else(|index| {
+            self.sections.insert(index, (y, Section::empty().clone()));
+            index
+        });
+        &mut self.sections[index].1
+    }
+
+    pub(crate) fn remove(&mut self, y: i32) {
+        self.sections.retain(|(height, _)| *height != y);
+    }
+
+    /// Drops the sections that say no more than their absence would.
+    pub(crate) fn shrink(&mut self) {
+        self.sections.retain(|(_, section)| {
+            !section.is_all_air() || *section.shown_light() != Light::OPEN_SKY
+        });
+        self.sections.shrink_to_fit();
+    }
+
+    pub(crate) fn add_bytes(&self, report: &mut RamReport) {
+        let entries = self.sections.capacity() * (size_of::<(i32, Section)>() - size_of::<Light>());
+        report.block_bytes += (ARC_HEADER_BYTES + size_of::<Self>() + entries) as u64;
+        for (_, section) in &self.sections {
+            report.block_bytes += section.block_heap_bytes() as u64;
+            report.light_bytes += section.shown_light().bytes() as u64;
+        }
+    }
+
+    fn position(&self, y: i32) -> Result<usize, usize> {
+        self.sections.binary_search_by_key(&y, |(height, _)| *height)
+    }
+}

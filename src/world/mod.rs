@@ -1,0 +1,26 @@
+//! Everything about a world that lives on the CPU: its chunks, their light, and where they come from.
+
+mod area;
+mod block_grid;
+mod column;
+mod edit;
+mod generator;
+mod handle;
+mod light;
+mod position;
+mod section;
+mod source;
+mod terrain;
+
+pub(crate) use area::Area;
+pub(crate) use block_grid::Plane;
+pub use column::Column;
+pub use edit::Edit;
+pub use generator::Generator;
+pub use handle::{RamReport, World};
+pub use light::{Light, LightLevels};
+pub(crate) use position::{CHUNK_SIZE, StackPos};
+pub use position::{ChunkPos, ColumnPos, SectionPos};
+pub use section::Section;
+pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
+pub(crate) use terrain::{Advance, Change, Terrain};

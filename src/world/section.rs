@@ -1,0 +1,179 @@
+//! A cube of 16³ blocks, with its biomes and light.
+
+use std::sync::{Arc, LazyLock};
+
+use super::{Light, block_grid::BlockGrid};
+use crate::{
+    Error, Result,
+    block::{BiomeId, BlockId},
+};
+
+/// The two counters in front of whatever an `Arc` holds.
+pub(super) const ARC_HEADER_BYTES: usize = 2 * size_of::<usize>();
+
+/// The `[x, y, z]` of the cell at `index` in a dense array.
+pub(super) fn cell_at(index: usize) -> [u8; 3] {
+    [index & 15, index >> 8, index >> 4 & 15].map(|coordinate| coordinate as u8)
+}
+
+#[inline]
+pub(super) fn row_of(y: u8, z: u8) -> u8 {
+    y << 4 | z & 15
+}
+
+/// A cube of 16³ blocks, compressed as it is made. Clones share their memory.
+///
+/// In every array of cells X runs fastest, then Z, then Y.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub(crate) blocks: Arc<BlockGrid>,
+    pub(crate) biomes: Biomes,
+    pub(crate) light: Option<Light>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Biomes {
+    Uniform(BiomeId),
+    Cells(Arc<[BiomeId; 64]>),
+}
+
+impl Section {
+    /// One block throughout.
+    pub fn uniform(block: BlockId) -> Self {
+        Self::of(BlockGrid::uniform(block))
+    }
+
+    /// From a block for each cell.
+    pub fn dense(cells: &[BlockId; 4096]) -> Self {
+        Self::of(BlockGrid::dense(cells))
+    }
+
+    /// From the block that `block` gives for each `[x, y, z]`.
+    pub fn from_fn(mut block: impl FnMut([u8; 3]) -> BlockId) -> Self {
+        Self::dense(&std::array::from_fn(|index| block(cell_at(index))))
+    }
+
+    /// From an index into `palette` for each cell.
+    ///
+    /// # Errors
+    /// If an index is past the end of the palette.
+    pub fn paletted(palette: &[BlockId], indices: &[u16; 4096]) -> Result<Self> {
+        BlockGrid::paletted(palette, indices).map(Self::of).ok_or_else(|| {
+            Error::invalid(format!(
+                "a block index is past the end of a palette of {}",
+                palette.len()
+            ))
+        })
+    }
+
+    /// Gives it light that was worked out elsewhere.
+    #[must_use]
+    pub fn with_light(self, light: Light) -> Self {
+        Self { light: Some(light), ..self }
+    }
+
+    /// Gives it one biome throughout.
+    #[must_use]
+    pub fn with_biome(self, biome: BiomeId) -> Self {
+        Self { biomes: Biomes::Uniform(biome), ..self }
+    }
+
+    /// Gives it a biome for each cube of 4³ blocks.
+    #[must_use]
+    pub fn with_biomes(self, biomes: &[BiomeId; 64]) -> Self {
+        match *biomes == [biomes[0]; 64] {
+            true => self.with_biome(biomes[0]),
+            false => Self { biomes: Biomes::Cells(Arc::new(*biomes)), ..self },
+        }
+    }
+
+    /// The block at `[x, y, z]`, each taken modulo 16.
+    #[inline]
+    pub fn block(&self, [x, y, z]: [u8; 3]) -> BlockId {
+        self.blocks.get(row_of(y, z), x.into())
+    }
+
+    /// The biome at the block `[x, y, z]`, each taken modulo 16.
+    pub fn biome(&self, cell: [u8; 3]) -> BiomeId {
+        let [x, y, z] = cell.map(|coordinate| usize::from(coordinate >> 2 & 3));
+        match &self.biomes {
+            Biomes::Uniform(biome) => *biome,
+            Biomes::Cells(biomes) => biomes[y << 4 | z << 2 | x],
+        }
+    }
+
+    /// Its light, if it has any.
+    pub fn light(&self) -> Option<&Light> {
+        self.light.as_ref()
+    }
+
+    /// Each block in it, with the number of cells that hold it.
+    pub fn counts(&self) -> impl Iterator<Item = (BlockId, u32)> {
+        self.blocks.palette().iter().enumerate().map(|(index, &block)| {
+            (block, self.cells_of(index).iter().map(|row| row.count_ones()).sum())
+        })
+    }
+
+    /// The lowest and highest `[x, y, z]` of the cells whose block `counts`; `None` if there are none.
+    pub(super) fn bounds(&self, mut counts: impl FnMut(BlockId) -> bool) -> Option<[[u8; 3]; 2]> {
+        let mut occupied = [0_u16; 3];
+        for (index, _) in
+            self.blocks.palette().iter().enumerate().filter(|(_, block)| counts(**block))
+        {
+            for (row, bits) in
+                self.cells_of(index).into_iter().enumerate().filter(|(_, bits)| *bits != 0)
+            {
+                let [x, y, z] = occupied;
+                occupied = [x | bits, y | 1 << (row >> 4), z | 1 << (row & 15)];
+            }
+        }
+        (occupied[0] != 0).then(|| {
+            [
+                occupied.map(|bits| bits.trailing_zeros() as u8),
+                occupied.map(|bits| bits.ilog2() as u8),
+            ]
+        })
+    }
+
+    /// What stands in for a section that a column lacks.
+    pub(crate) fn empty() -> &'static Self {
+        static EMPTY: LazyLock<Section> = LazyLock::new(|| Section::uniform(BlockId::AIR));
+        &EMPTY
+    }
+
+    pub(crate) fn uniform_biome(&self) -> Option<BiomeId> {
+        match self.biomes {
+            Biomes::Uniform(biome) => Some(biome),
+            Biomes::Cells(_) => None,
+        }
+    }
+
+    pub(crate) fn is_all_air(&self) -> bool {
+        self.blocks.palette() == [BlockId::AIR]
+    }
+
+    /// The light that it is drawn with.
+    #[inline]
+    pub(crate) fn shown_light(&self) -> &Light {
+        static OPEN_SKY: Light = Light::OPEN_SKY;
+        self.light.as_ref().unwrap_or(&OPEN_SKY)
+    }
+
+    pub(super) fn block_heap_bytes(&self) -> usize {
+        let biomes = match &self.biomes {
+            Biomes::Uniform(_) => 0,
+            Biomes::Cells(biomes) => ARC_HEADER_BYTES + size_of_val(&**biomes),
+        };
+        ARC_HEADER_BYTES + self.blocks.bytes() + biomes
+    }
+
+    fn of(blocks: BlockGrid) -> Self {
+        Self { blocks: Arc::new(blocks), biomes: Biomes::Uniform(BiomeId::default()), light: None }
+    }
+
+    fn cells_of(&self, palette_index: usize) -> super::Plane {
+        let mut cells = [0; 256];
+        self.blocks.find(palette_index, 0, &mut cells);
+        cells
+    }
+}

@@ -1,0 +1,95 @@
+//! Where a world pulls its terrain from.
+
+use std::fmt;
+
+use super::{Column, ColumnPos, Section};
+use crate::block::Blocks;
+
+/// Why a source could not supply a column.
+pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Supplies terrain as the camera comes near. Workers call it, several at once.
+///
+/// ```
+/// # use voxlean::*;
+/// struct Flat(BlockId);
+///
+/// impl ChunkSource for Flat {
+///     fn load(&self, _: &ChunkRequest, writer: &mut ChunkWriter) -> Result<Supply, SourceError> {
+///         writer.insert(-1, Section::uniform(self.0));
+///         Ok(Supply::Data)
+///     }
+/// }
+///
+/// let blocks = Blocks::vanilla();
+/// let sand = blocks.state("sand")?;
+/// let world = World::new(blocks, Flat(sand));
+/// assert_eq!(world.column(ColumnPos::new(7, -2))?.block([0, -1, 0]), sand);
+/// # Result::<()>::Ok(())
+/// ```
+pub trait ChunkSource: Send + Sync {
+    /// Writes the sections of the requested column. It may be asked again after the column was unloaded.
+    ///
+    /// # Errors
+    /// An error becomes a warning, and the column stays empty.
+    fn load(&self, request: &ChunkRequest, writer: &mut ChunkWriter)
+    -> Result<Supply, SourceError>;
+
+    /// Every column that may hold data, or `None`, the default, if there is no end to them.
+    fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
+        None
+    }
+}
+
+/// A source's answer to a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Supply {
+    /// The writer holds the column.
+    Data,
+    /// There is nothing there.
+    Empty,
+    /// Ask again shortly. The terrain next to it waits too.
+    NotYet,
+}
+
+/// What a world wants from its source.
+#[derive(Debug)]
+pub struct ChunkRequest<'a> {
+    pub(super) column: ColumnPos,
+    pub(super) blocks: &'a Blocks,
+}
+
+impl ChunkRequest<'_> {
+    /// The column to load.
+    pub fn column(&self) -> ColumnPos {
+        self.column
+    }
+
+    /// The table that the ids must come from.
+    pub fn blocks(&self) -> &Blocks {
+        self.blocks
+    }
+}
+
+/// Takes the sections of one column.
+#[derive(Debug, Default)]
+pub struct ChunkWriter {
+    pub(super) column: Column,
+    pub(super) warnings: Vec<String>,
+}
+
+impl ChunkWriter {
+    /// Sets the section at height `y`, counted in sections.
+    pub fn insert(&mut self, y: i32, section: Section) {
+        match ColumnPos::default().section(y).check() {
+            Ok(()) => self.column.insert(y, section),
+            Err(error) => self.warn(error),
+        }
+    }
+
+    /// Tells the user of something that was skipped or replaced.
+    pub fn warn(&mut self, message: impl fmt::Display) {
+        self.warnings.push(message.to_string());
+    }
+}
