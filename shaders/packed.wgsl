@@ -8,30 +8,35 @@ const MIRRORED_SIDES = 0x1au;
 @vertex
 fn vertex(draw: Draw, @builtin(vertex_index) vertex_index: u32) -> Fragment {
     let record = page[draw.addresses.x + (vertex_index >> 2u)];
-    let entry_address = draw.addresses.y + (record >> 20u) * 2u;
-    let entry = vec2(page[entry_address], page[entry_address + 1u]);
-    let look_address = draw.addresses.y - 3u * (1u + (bits(entry.x, 29u, 2u) << 8u | entry.y >> 24u));
-    let ids = page[look_address];
-    let tint = page[look_address + 1u];
+    // Zero for a quad that is no tile, which then is not mirrored either.
+    let side = bits(record, 15u, 3u);
+    let turned = vertex_index + bits(record, 18u, 1u);
+    let index = select(turned, 0u - turned, bits(MIRRORED_SIDES, side, 1u) != 0u) & 3u;
 
-    let size = vec2(bits(record, 15u, 5u), bits(entry.x, 24u, 5u)) + 1u;
-    var index = (vertex_index + (entry.x >> 31u)) & 3u;
+    let entry_address = draw.addresses.y + (record >> 20u);
+    let entry = page[entry_address];
+    var size: vec2<u32>;
+    var shading: u32;
+    if bits(record, 19u, 1u) != 0u {
+        let rest = page[entry_address + 1u];
+        size = vec2(bits(rest, 24u, 4u), rest >> 28u) + 1u;
+        shading = bits(select(entry, rest, index >= 2u), (index & 1u) * 12u, 12u);
+    } else {
+        let light = bits(entry, 16u, 5u) + bits(entry, index * 4u, 2u);
+        size = vec2(bits(entry, 22u, 1u), bits(entry, 23u, 1u)) + 1u;
+        shading = light << (bits(entry, 21u, 1u) * 5u) | bits(entry, index * 4u + 2u, 2u) << 10u;
+    }
+
+    let look_address = draw.addresses.y - 3u * (1u + (entry >> 24u));
+    let ids = page[look_address] | side;
+    let tint = page[look_address + 1u];
     var point = vec3(record) >> vec3(0u, 5u, 10u) & vec3(31u);
     if (ids & TILE_FLAG) != 0u {
-        let side = ids & 7u;
-        index = select(index, (4u - index) & 3u, bits(MIRRORED_SIDES, side, 1u) != 0u);
         let axes = axes_of(side);
         let reach = unit_corner(index) * size;
         point += axes.normal * (side & 1u) + axes.across * reach.x + axes.up * reach.y;
     }
-    let corner = Corner(
-        point,
-        index,
-        bits(select(entry.x, entry.y, index >= 2u), (index & 1u) * 12u, 12u),
-        ids,
-        bits(tint, 0u, 25u),
-        bits(page[look_address + 2u], index * 8u, 8u),
-        any(size != vec2(1u)) && bits(tint, 25u, 1u) == 0u,
-    );
-    return terrain_vertex(corner, draw);
+    let drop = bits(page[look_address + 2u], index * 8u, 8u);
+    let seals_cracks = any(size != vec2(1u)) && bits(tint, 25u, 1u) == 0u;
+    return terrain_vertex(Corner(point, index, shading, ids, bits(tint, 0u, 25u), drop, seals_cracks), draw);
 }

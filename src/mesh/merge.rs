@@ -2,7 +2,13 @@
 
 use glam::IVec3;
 
-use super::{look::LookId, masks::set_bits, output::Mesh, quad::Quad, shading::Shading};
+use super::{
+    look::LookId,
+    masks::set_bits,
+    output::Mesh,
+    quad::{MAX_QUAD_SIDE, Quad},
+    shading::Shading,
+};
 use crate::block::Direction;
 
 /// A face's place among those of its side: `| 14..10: layer | 9..5: row | 4..0: column |`.
@@ -106,6 +112,7 @@ impl Merger {
                 };
                 (next_place == place + width as Place)
                     & (column + width < 32)
+                    & (width < MAX_QUAD_SIDE.into())
                     & (next.look == run.look)
                     & (next.shading == run.shading)
                     & run.look.stretches_across()
@@ -128,7 +135,9 @@ impl Merger {
                 & (usize::from(before.stage) == run.look.stage())
             {
                 let quad = &mut quads[before.index as usize];
-                if (quad.look, quad.shading, quad.size[0]) == (run.look, run.shading, run.size[0]) {
+                if (quad.look, quad.shading, quad.size[0]) == (run.look, run.shading, run.size[0])
+                    && quad.size[1] < MAX_QUAD_SIDE
+                {
                     quad.size[1] += 1;
                     growing[column].next += 32;
                     continue;

@@ -1,17 +1,23 @@
 //! The packed encoding: no vertices, only a word a quad that points into deduplicated tables.
 //!
 //! A part is one run of words. Its two tables grow away from one point, so a draw needs one address.
+//! A tile's side is in its record, so that all six sides of a block share entries.
 //!
 //! ```text
-//!  … look 1, look 0 ↑ entry 0, entry 1 … | record 0, record 1 …
+//!  … look 1, look 0 ↑ entry, entry … | record 0, record 1 …
 //!
-//! record    | 31..20: entry | 19..15: width − 1 | 14..10: z | 9..5: y | 4..0: x |
-//! entry     | 31: split 1–3 | 28..24: height − 1 | 23..12: corner 1 | 11..0: corner 0 |   30..29: look, high bits
-//!           | 31..24: look, low bits             | 23..12: corner 3 | 11..0: corner 2 |
-//! look      | 31..16: sprite | 15..0: template |
-//!           | 25: is translucent | 24: is water | 23..0: tint |
-//!           | the drop of each corner, a byte each |
+//! record       | 31..20: entry's word | 19: is long | 18: splits 1–3 | 17..15: side | 14..0: cell |
+//! long entry   | 31..24: look | 23..12: corner 1 | 11..0: corner 0 |
+//!              | 31..28: height − 1 | 27..24: width − 1 | 23..12: corner 3 | 11..0: corner 2 |
+//! short entry  | 31..24: look | 23: height − 1 | 22: width − 1 | 21: is block light | 20..16: least light |
+//!              |   15..0: a nibble for each corner, its occlusion above its light over the least |
+//! look         | 31..16: sprite | 15..0: template, without a tile's side |
+//!              | 25: is translucent | 24: is water | 23..0: tint |
+//!              | the drop of each corner, a byte each |
 //! ```
+//!
+//! The short entry loses nothing. It serves the many small quads that have only one kind of light,
+//! since light changes by at most a level from one cell to the next.
 
 use rustc_hash::FxHashMap;
 
@@ -22,8 +28,8 @@ use super::{
 };
 use crate::block::Stage;
 
-const MAX_ENTRIES: usize = 1 << 12;
-const MAX_LOOKS: usize = 1 << 10;
+const MAX_ENTRY_WORDS: usize = 1 << 12;
+const MAX_LOOKS: usize = 1 << 8;
 
 /// Where one part lies in a [`PackedMesh`]'s words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,10 +55,11 @@ pub struct PackedMesh {
 struct OpenPart {
     part: Part,
     looks: Vec<[u32; 3]>,
-    /// By the mesh's look index.
-    look_numbers: Vec<Option<u16>>,
-    entries: Vec<[u32; 2]>,
-    entry_numbers: FxHashMap<u64, u16>,
+    /// By the mesh's look index: the look's number here, and its side.
+    known_looks: Vec<Option<(u8, u8)>>,
+    entries: Vec<u32>,
+    /// From an entry's content to its bits of a record.
+    known_entries: FxHashMap<u64, u32>,
     records: Vec<u32>,
 }
 
@@ -61,7 +68,7 @@ impl PackedMesh {
     pub fn encode(&mut self, mesh: &Mesh) {
         self.words.clear();
         self.parts.clear();
-        self.open.look_numbers.resize(mesh.looks.len(), None);
+        self.open.known_looks.resize(mesh.looks.len(), None);
         for stage in Stage::ALL {
             mesh.stage(stage).for_each(|(group, quad)| {
                 if self.open.is_full() {
@@ -90,46 +97,88 @@ impl PackedMesh {
         let start = self.words.len();
         self.words.extend(open.looks.drain(..).rev().flatten());
         let tables = (self.words.len() - start) as u32;
-        self.words.extend_from_slice(open.entries.as_flattened());
+        self.words.append(&mut open.entries);
         let records = (self.words.len() - start) as u32;
         self.words.append(&mut open.records);
         let part = Part { stage, ..std::mem::take(&mut open.part) };
         self.parts.push(PackedPart { part, words: start..self.words.len(), tables, records });
-        open.look_numbers.fill(None);
-        open.entries.clear();
-        open.entry_numbers.clear();
+        open.known_looks.fill(None);
+        open.known_entries.clear();
     }
 }
 
 impl OpenPart {
     fn is_full(&self) -> bool {
         self.records.len() == MAX_PART_QUADS as usize
-            || self.entries.len() == MAX_ENTRIES
+            || self.entries.len() >= MAX_ENTRY_WORDS
             || self.looks.len() == MAX_LOOKS
     }
 
     #[inline]
     fn add(&mut self, group: usize, quad: &Quad, mesh: &Mesh) {
-        let look = u32::from(*self.look_numbers[quad.look.index()].get_or_insert_with(|| {
-            self.looks.push(look_words(&mesh.looks[quad.look]));
-            self.looks.len() as u16 - 1
-        }));
-        let [width, height] = quad.size.map(|cells| u32::from(cells) - 1);
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| u32::from(quad.shading.corner(corner).0));
-        let [low, high] = [a | b << 12 | height << 24 | look >> 8 << 29, c | d << 12 | look << 24];
+        let (look, side) = *self.known_looks[quad.look.index()]
+            .get_or_insert_with(|| add_look(&mut self.looks, &mesh.looks[quad.look]));
+        let long = long_entry(quad, look);
         let entry = *self
-            .entry_numbers
-            .entry(u64::from(high) << 32 | u64::from(low))
+            .known_entries
+            .entry(u64::from(long[1]) << 32 | u64::from(long[0]))
             .or_insert_with(|| {
-                self.entries.push([low | u32::from(quad.shading.splits_odd()) << 31, high]);
-                self.entries.len() as u16 - 1
+                let word = self.entries.len() as u32;
+                let short = short_entry(quad, look);
+                match short {
+                    Some(short) => self.entries.push(short),
+                    None => self.entries.extend(long),
+                }
+                word << 20
+                    | u32::from(short.is_none()) << 19
+                    | u32::from(quad.shading.splits_odd()) << 18
             });
-        self.records.push(u32::from(quad.cell.0) | width << 15 | u32::from(entry) << 20);
+        self.records.push(entry | u32::from(side) << 15 | u32::from(quad.cell.0));
         self.part.counts[group] += 1;
     }
 }
 
-fn look_words(look: &Look) -> [u32; 3] {
+/// Returns the look's number in `looks`, and its side.
+fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> (u8, u8) {
+    let side = look.template.as_tile().map_or(0, |(side, _)| side as u8);
     let is_translucent = u32::from(look.stage == Stage::Translucent);
-    [look.ids_word(), look.tint_word() | is_translucent << 25, u32::from_le_bytes(look.drops)]
+    let words = [
+        look.ids_word() ^ u32::from(side),
+        look.tint_word() | is_translucent << 25,
+        u32::from_le_bytes(look.drops),
+    ];
+    let number = looks.iter().position(|known| *known == words).unwrap_or_else(|| {
+        looks.push(words);
+        looks.len() - 1
+    });
+    (number as u8, side)
+}
+
+#[inline]
+fn long_entry(quad: &Quad, look: u8) -> [u32; 2] {
+    let [width, height] = quad.size.map(|cells| u32::from(cells) - 1);
+    let [a, b, c, d] = [0, 1, 2, 3].map(|corner| u32::from(quad.shading.corner(corner).0));
+    [u32::from(look) << 24 | b << 12 | a, height << 28 | width << 24 | d << 12 | c]
+}
+
+fn short_entry(quad: &Quad, look: u8) -> Option<u32> {
+    let [width, height] = quad.size.map(|cells| u32::from(cells) - 1);
+    let [sky, block, occlusion] = [0, 1, 2].map(|channel| {
+        [0, 1, 2, 3].map(|corner| u32::from(quad.shading.corner(corner).channels()[channel]))
+    });
+    let is_block_light = sky == [0; 4];
+    let light = if is_block_light { block } else { sky };
+    let least = light.into_iter().fold(u32::MAX, u32::min);
+    let spread = light.into_iter().fold(0, |spread, level| spread | (level - least));
+    let corners = (0..4)
+        .rfold(0, |bits, corner| bits << 4 | occlusion[corner] << 2 | (light[corner] - least));
+    let fits = (is_block_light | (block == [0; 4])) & (spread < 4) & (width | height < 2);
+    fits.then_some(
+        u32::from(look) << 24
+            | height << 23
+            | width << 22
+            | u32::from(is_block_light) << 21
+            | least << 16
+            | corners,
+    )
 }

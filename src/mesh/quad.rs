@@ -7,6 +7,9 @@ use super::{look::LookId, shading::Shading};
 /// The two triangles of a quad, from its four vertices.
 pub(crate) const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 3, 0];
 
+/// No quad is wider or higher than this, so that its size fits a byte.
+pub(super) const MAX_QUAD_SIDE: u8 = 16;
+
 /// A cell of the chunk: `| 14..10: z | 9..5: y | 4..0: x |`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cell(pub u16);
