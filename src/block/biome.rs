@@ -34,6 +34,7 @@ impl Default for BiomeColors {
 }
 
 impl BiomeColors {
+    #[inline]
     pub(crate) fn of(&self, tint: Tint) -> [u8; 3] {
         match tint {
             Tint::Grass => self.grass,

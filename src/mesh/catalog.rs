@@ -52,9 +52,4 @@ impl Catalog {
     pub fn get(&self, id: BlockId) -> &Entry {
         self.entries[id.0 as usize].as_ref().expect("every palette around the chunk was learnt")
     }
-
-    /// One more than the highest id that it knows.
-    pub fn id_limit(&self) -> usize {
-        self.entries.len()
-    }
 }

@@ -3,25 +3,34 @@
 use glam::{IVec3, Vec2};
 
 use super::{
+    face_set::{FaceSet, cell_at},
     look::{DROP_STEPS, Look},
-    masks::{Class, Mask, rows, set_bits},
+    masks::{Class, Mask, set_bits},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
-    shading::Shader,
+    shading::{Shader, TOUCHING},
 };
-use crate::block::{Direction, Fluid, Footprint, Orientation, Surface, TemplateId};
+use crate::block::{Direction, Fluid, FluidLook, Footprint, Orientation, Surface, TemplateId};
 
 /// A cell filled to the brim, in the ninths that depths are counted in.
 const FULL: u32 = 9;
+const SOURCE: u32 = 8;
 
-pub(super) fn mesh(around: &Neighbourhood, shader: Shader, merger: &mut Merger, mesh: &mut Mesh) {
-    for kind in [Fluid::Water, Fluid::Lava] {
-        if shader.masks.may_have(kind.into()) {
-            let body = Body { around, shader, cells: &shader.masks[kind.into()] };
-            let rows: Vec<IVec3> = rows().filter(|&start| body.cells.row(start) != 0).collect();
-            for side in Direction::ALL {
-                body.mesh_side(side, &rows, merger, mesh);
+pub(super) fn mesh(
+    around: &Neighbourhood,
+    shader: Shader,
+    faces: &mut FaceSet,
+    merger: &mut Merger,
+    mesh: &mut Mesh,
+) {
+    for kind in
+        [Fluid::Water, Fluid::Lava].into_iter().filter(|&kind| shader.masks.may_have(kind.into()))
+    {
+        let body = Body { around, shader, cells: &shader.masks[kind.into()] };
+        for side in Direction::ALL {
+            if body.find_faces(side, faces) {
+                body.mesh_side(side, faces, merger, mesh);
             }
         }
     }
@@ -35,27 +44,64 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn mesh_side(&self, side: Direction, rows: &[IVec3], merger: &mut Merger, mesh: &mut Mesh) {
+    /// Returns whether there are any.
+    fn find_faces(&self, side: Direction, faces: &mut FaceSet) -> bool {
         let masks = self.shader.masks;
-        for &start in rows {
-            let beside = start + side.step();
-            let mut faces = self.cells.row(start) & !self.cells.row(beside);
-            // The surface lies below the top of its cell, so no block above can hide it.
-            if side != Direction::Up {
-                faces &= masks[Class::Open].row(beside);
-                let doubtful =
-                    faces & (masks[Class::Sealing].row(start) | masks[Class::Sealing].row(beside));
-                for x in set_bits(doubtful.into()) {
-                    faces ^= u32::from(self.is_sealed(start.with_x(x as i32), side)) << x;
+        // The surface lies below the top of its cell, so no block can hide it.
+        let always_shown = if side == Direction::Up { u32::MAX } else { 0 };
+        let has_doubts = side != Direction::Up && masks.may_have(Class::Sealing);
+        let mut any = 0;
+        for (y, rows) in faces.rows.iter_mut().enumerate() {
+            let both =
+                |mask| (Mask::layer(mask, y, IVec3::ZERO), Mask::layer(mask, y, side.step()));
+            let ((wet, wet_beside), (_, open_beside)) =
+                (both(self.cells), both(&masks[Class::Open]));
+            for (z, row) in rows.iter_mut().enumerate() {
+                *row = wet.row(z) & !wet_beside.row(z) & (open_beside.row(z) | always_shown);
+                any |= *row;
+            }
+            let (sealing, sealing_beside) = both(&masks[Class::Sealing]);
+            for (z, row) in rows.iter_mut().enumerate().filter(|_| has_doubts) {
+                for x in set_bits((*row & (sealing.row(z) | sealing_beside.row(z))).into()) {
+                    *row ^=
+                        u32::from(self.is_sealed(IVec3::new(x as i32, y as i32, z as i32), side))
+                            << x;
                 }
             }
-            merger.faces.add_row(side, start, faces);
         }
-        merger.drain(side, mesh, |mesh, cell| {
+        any != 0
+    }
+
+    fn mesh_side(
+        &self,
+        side: Direction,
+        faces: &mut FaceSet,
+        merger: &mut Merger,
+        mesh: &mut Mesh,
+    ) {
+        let mut runs = merger.begin();
+        let mut last = None;
+        for &place in faces.places(side) {
+            let cell = cell_at(side, place);
+            let fluid = self
+                .around
+                .appearance(cell)
+                .fluid
+                .as_ref()
+                .expect("the mask holds only cells with this fluid");
+            let key = (
+                std::ptr::from_ref(fluid),
+                self.drops(cell, side),
+                self.around.color(fluid.still.tint, cell),
+            );
+            last.take_if(|(last_key, _)| *last_key != key);
+            let (_, look) = *last
+                .get_or_insert_with(|| (key, mesh.looks.intern(look(fluid, side, key.1, key.2))));
             let beside = cell + side.step();
-            let front = if masks[Class::Open].has(beside) { beside } else { cell };
-            (mesh.looks.intern(self.look(cell, side)), self.shader.smooth_light(front, side))
-        });
+            let front = if self.shader.masks[Class::Open].has(beside) { beside } else { cell };
+            runs.add(place, look, self.shader.smooth_light(front, side));
+        }
+        runs.finish(side, mesh);
     }
 
     fn is_sealed(&self, cell: IVec3, side: Direction) -> bool {
@@ -65,58 +111,63 @@ impl Body<'_> {
         seals(cell, side) || seals(cell + side.step(), side.opposite())
     }
 
-    fn look(&self, cell: IVec3, side: Direction) -> Look {
-        let fluid =
-            self.around.appearance(cell).fluid.expect("the mask holds only cells with this fluid");
-        let drops = self.drops(cell, side);
-        let (surface, orientation) = match side {
-            Direction::Down => (fluid.still, Orientation::default()),
-            Direction::Up => flow(drops)
-                .map_or((fluid.still, Orientation::default()), |turn| (fluid.flowing, turn)),
-            _ => (fluid.flowing, Orientation::default()),
-        };
-        let surface = Surface { template: TemplateId::tile(side, [orientation; 4]), ..surface };
-        let look = Look::new(surface, self.around.color(surface.tint, cell));
-        Look { is_water: fluid.kind == Fluid::Water, drops, ..look }
-    }
-
     /// How far each corner of the face lies below the top of the cell.
     fn drops(&self, cell: IVec3, side: Direction) -> [u8; 4] {
         if side == Direction::Down || self.cells.has(cell + IVec3::Y) {
             return [0; 4];
         }
-        let depths: [[Option<u32>; 3]; 3] = std::array::from_fn(|z| {
-            std::array::from_fn(|x| self.depth(cell + IVec3::new(x as i32 - 1, 0, z as i32 - 1)))
-        });
-        let drop = |x: usize, z: usize| {
-            corner_drop([depths[1][1], depths[1][x * 2], depths[z * 2][1], depths[z * 2][x * 2]])
-        };
-        let far = usize::from(side.is_positive());
-        match side.axis() {
-            0 => [0, 0, drop(far, 1), drop(far, 0)],
-            1 => [drop(0, 0), drop(1, 0), drop(1, 1), drop(0, 1)],
-            _ => [0, 0, drop(1, far), drop(0, far)],
+        let [a, b, c, d] = self.surface_drops(cell);
+        match side {
+            Direction::West => [0, 0, d, a],
+            Direction::East => [0, 0, c, b],
+            Direction::North => [0, 0, b, a],
+            Direction::South => [0, 0, c, d],
+            Direction::Up | Direction::Down => [a, b, c, d],
         }
     }
 
-    /// In ninths. `None` for a block that holds the fluid back.
-    fn depth(&self, cell: IVec3) -> Option<u32> {
-        let masks = self.shader.masks;
-        if !self.cells.has(cell) {
-            let is_free = masks[Class::Open].has(cell) && {
-                let block = self.around.appearance(cell);
-                block.tiles.iter().all(Option::is_none)
-            };
-            return is_free.then_some(0);
+    fn surface_drops(&self, cell: IVec3) -> [u8; 4] {
+        let ring = |class| self.shader.masks[class].ring(cell, Direction::Up);
+        let wet = self.cells.ring(cell, Direction::Up);
+        let brimming = wet & self.cells.ring(cell + IVec3::Y, Direction::Up);
+        let shallow = wet & ring(Class::Shallow);
+        let dry = !wet & ring(Class::Open) & !ring(Class::Tiled);
+        if brimming | shallow | dry == 0 {
+            return [corner_drop([Some(SOURCE), None, None, None]); 4];
         }
-        if self.cells.has(cell + IVec3::Y) {
-            return Some(FULL);
-        }
-        self.around.appearance(cell).fluid.map(|fluid| fluid.ninths.into())
+        // In ninths; `None` for a block that holds the fluid back.
+        let depths: [Option<u32>; 9] = std::array::from_fn(|index| match 1 << index {
+            bit if brimming & bit != 0 => Some(FULL),
+            bit if shallow & bit != 0 => {
+                let neighbour = cell + IVec3::new(index as i32 % 3 - 1, 0, index as i32 / 3 - 1);
+                self.around.appearance(neighbour).fluid.map(|fluid| fluid.ninths.into())
+            }
+            bit if wet & bit != 0 => Some(SOURCE),
+            bit => (dry & bit != 0).then_some(0),
+        });
+        TOUCHING.map(|[a, b, diagonal]| {
+            corner_drop([depths[4], depths[a], depths[b], depths[diagonal]])
+        })
+    }
+}
+
+fn look(fluid: &FluidLook, side: Direction, drops: [u8; 4], color: [u8; 3]) -> Look {
+    let flow = match side {
+        Direction::Down => None,
+        Direction::Up => flow(drops),
+        _ => Some(Orientation::default()),
+    };
+    let surface = if flow.is_some() { fluid.flowing } else { fluid.still };
+    let template = TemplateId::tile(side, [flow.unwrap_or_default(); 4]);
+    Look {
+        is_water: fluid.kind == Fluid::Water,
+        drops,
+        ..Look::new(Surface { template, ..surface }, color)
     }
 }
 
 /// From the depths of a cell, its two neighbours at a corner, and the diagonal one.
+#[inline]
 fn corner_drop([own, a, b, diagonal]: [Option<u32>; 4]) -> u8 {
     let is_connected = a > Some(0) || b > Some(0);
     let (mut sum, mut weights) = (0, 0);
@@ -124,7 +175,7 @@ fn corner_drop([own, a, b, diagonal]: [Option<u32>; 4]) -> u8 {
         // Sources count tenfold, so that a lake stays level up to its outflow.
         let weight = match depth {
             FULL => return 0,
-            8 => 10,
+            SOURCE => 10,
             _ => 1,
         };
         (sum, weights) = (sum + depth * weight, weights + weight);

@@ -40,19 +40,21 @@ impl IndexedVertex {
     pub(super) fn of(quad: &Quad, look: &Look) -> [Self; 4] {
         let tile = look.template.as_tile();
         // Overlaps would blend twice, and a crack in what is see-through anyway does not show.
-        let seals_cracks = quad.size != [1, 1] && look.stage != Stage::Translucent;
+        let seals_cracks =
+            quad.patch.width().max(quad.patch.height()) > 1 && look.stage != Stage::Translucent;
         let first = usize::from(quad.shading.splits_odd());
         std::array::from_fn(|vertex| {
             let mut corner = (first + vertex) & 3;
-            let mut point = quad.cell.position();
+            let mut point = quad.patch.cell();
             if let Some((side, _)) = tile {
                 if side.is_mirrored() {
                     corner = (4 - corner) & 3;
                 }
                 let [across, up] = side.plane_axes();
                 point[side.axis()] += i32::from(side.is_positive());
-                point[across] += i32::from(quad.size[0]) * i32::from(corner == 1 || corner == 2);
-                point[up] += i32::from(quad.size[1]) * i32::from(corner >= 2);
+                point[across] +=
+                    i32::from(quad.patch.width()) * i32::from(corner == 1 || corner == 2);
+                point[up] += i32::from(quad.patch.height()) * i32::from(corner >= 2);
             }
             let named_corner = if tile.is_none() || seals_cracks { corner as u32 } else { 0 };
             let point = (point.x | point.y << 6 | point.z << 12) as u32;
@@ -163,7 +165,7 @@ impl IndexedMesh {
         let mut part = Part { stage, ..Part::default() };
         self.numbers.clear();
         for (group, quad) in quads {
-            let numbers = IndexedVertex::of(quad, &mesh.looks[quad.look]).map(|vertex| {
+            let numbers = IndexedVertex::of(quad, &mesh.looks[quad.patch.look()]).map(|vertex| {
                 *self.numbers.entry(vertex).or_insert_with(|| {
                     self.vertices.push(vertex);
                     (self.vertices.len() - 1 - first_vertex) as u16

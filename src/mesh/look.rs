@@ -1,16 +1,19 @@
-//! All that a quad shows apart from its place, size and shading, stored once a chunk.
+//! All that a quad shows apart from its place, size and shading, stored once.
+
+use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
+use super::catalog::Catalog;
 use crate::{
     SpriteId,
-    block::{Stage, Surface, TemplateId},
+    block::{BlockId, Stage, Surface, TemplateId, Tint},
 };
 
 /// The steps in which a fluid's corner is lowered from the top of its cell.
 pub(super) const DROP_STEPS: f32 = 64.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Look {
     pub template: TemplateId,
     pub sprite: SpriteId,
@@ -21,6 +24,15 @@ pub(super) struct Look {
     pub is_water: bool,
     /// How far each corner of a tile is lowered, below [`DROP_STEPS`].
     pub drops: [u8; 4],
+}
+
+impl Hash for Look {
+    /// Two words, where deriving would hash a dozen fields and lengths.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u64::from(self.ids_word()) << 32 | u64::from(self.tint_word()));
+        hasher.write_u32(u32::from_le_bytes(self.drops));
+    }
 }
 
 impl Look {
@@ -54,12 +66,14 @@ impl Look {
     }
 }
 
-/// A look's place in its chunk's [`Looks`], with what the merger asks of it in the low bits:
+/// A look's place in its mesh's [`Looks`], with what the merger asks of it in the low bits:
 /// `| 31..4: index | 3..2: stage | 1: stretches up | 0: stretches across |`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct LookId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
+pub(super) struct LookId(pub u32);
 
 impl LookId {
+    pub const UNKNOWN: Self = Self(u32::MAX);
+
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize >> 4
@@ -82,16 +96,42 @@ impl LookId {
     }
 }
 
+/// Kept from chunk to chunk, as most of the next one's looks are the last one's.
 #[derive(Default)]
 pub(super) struct Looks {
     list: Vec<Look>,
     ids: FxHashMap<Look, LookId>,
+    /// By block id.
+    sides: Vec<Option<[LookId; 6]>>,
 }
 
 impl Looks {
     pub fn clear(&mut self) {
         self.list.clear();
         self.ids.clear();
+        self.sides.clear();
+    }
+
+    /// The looks of a block's whole sides. One that is missing or follows the biome is [`LookId::UNKNOWN`].
+    #[inline]
+    pub fn sides_of(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
+        self.sides
+            .get(block.0 as usize)
+            .copied()
+            .flatten()
+            .unwrap_or_else(|| self.learn_sides(block, catalog))
+    }
+
+    #[cold]
+    fn learn_sides(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
+        let sides = catalog.get(block).appearance.tiles.map(|tile| match tile {
+            Some(surface @ Surface { tint: Tint::Fixed(color), .. }) => {
+                self.intern(Look::new(surface, color))
+            }
+            _ => LookId::UNKNOWN,
+        });
+        self.sides.resize(self.sides.len().max(block.0 as usize + 1), None);
+        *self.sides[block.0 as usize].insert(sides)
     }
 
     pub fn len(&self) -> usize {

@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
 use crate::{
-    block::{Appearance, Fluid, Footprint},
+    block::{Appearance, Direction, Fluid, Footprint},
     world::{Plane, Section},
 };
 
@@ -13,8 +13,8 @@ use crate::{
 pub(super) enum Class {
     /// Not opaque.
     Open,
-    /// Open, and casts no shade on its neighbours' corners.
-    Clear,
+    /// Open, yet casts shade on its neighbours' corners.
+    Shady,
     /// Open, with at least one whole side to draw.
     Tiled,
     /// Tiled, but each side must be checked against its neighbour.
@@ -25,9 +25,11 @@ pub(super) enum Class {
     Modelled,
     Water,
     Lava,
+    /// Holds a fluid that is less deep than a source.
+    Shallow,
 }
 
-const CLASS_COUNT: usize = 8;
+const CLASS_COUNT: usize = 9;
 
 impl From<Fluid> for Class {
     fn from(fluid: Fluid) -> Self {
@@ -39,7 +41,7 @@ impl From<Fluid> for Class {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Classes(u8);
+pub(super) struct Classes(u16);
 
 impl Classes {
     pub fn of(block: &Appearance) -> Self {
@@ -48,18 +50,19 @@ impl Classes {
         let fluid = block.fluid.map(|fluid| fluid.kind);
         let memberships = [
             (Class::Open, open),
-            (Class::Clear, open && !block.casts_shade),
+            (Class::Shady, open && block.casts_shade),
             (Class::Tiled, open && tiles > 0),
             (Class::Picky, open && tiles > 0 && (tiles < 6 || block.kin.is_some())),
             (Class::Sealing, open && block.covers.contains(&Footprint::FULL)),
             (Class::Modelled, !block.quads.is_empty()),
             (Class::Water, fluid == Some(Fluid::Water)),
             (Class::Lava, fluid == Some(Fluid::Lava)),
+            (Class::Shallow, block.fluid.is_some_and(|fluid| fluid.ninths < 8)),
         ];
         Self(
             memberships
                 .iter()
-                .fold(0, |bits, &(class, is_in)| bits | u8::from(is_in) << class as u8),
+                .fold(0, |bits, &(class, is_in)| bits | u16::from(is_in) << class as u8),
         )
     }
 
@@ -95,6 +98,48 @@ impl Mask {
     pub fn has(&self, cell: IVec3) -> bool {
         self.row(cell) & 1 != 0
     }
+
+    /// The chunk's layer `y`, moved by `step`.
+    #[inline(always)]
+    pub fn layer(&self, y: usize, step: IVec3) -> Layer<'_> {
+        let rows = &self.0[y.wrapping_add_signed(step.y as isize + 1)][(step.z + 1) as usize..];
+        Layer {
+            rows: rows.first_chunk().expect("a step is at most one cell"),
+            shift: (step.x + 1) as u32,
+        }
+    }
+
+    /// The 3×3 cells around `cell` in the plane of `side`: bit `3 * row + column`.
+    #[inline(always)]
+    pub fn ring(&self, cell: IVec3, side: Direction) -> usize {
+        let (x, y, z) = ((cell.x + 1) as usize, (cell.y + 1) as usize, (cell.z + 1) as usize);
+        let mut ring = 0;
+        for row in 0..3 {
+            let three = match side.axis() {
+                0 => {
+                    let words = &self.0[y + row - 1];
+                    words[z - 1] >> x & 1 | (words[z] >> x & 1) << 1 | (words[z + 1] >> x & 1) << 2
+                }
+                1 => self.0[y][z + row - 1] >> (x - 1) & 7,
+                _ => self.0[y + row - 1][z] >> (x - 1) & 7,
+            };
+            ring |= three << (3 * row);
+        }
+        ring as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    rows: &'a [u64; 32],
+    shift: u32,
+}
+
+impl Layer<'_> {
+    #[inline(always)]
+    pub fn row(self, z: usize) -> u32 {
+        (self.rows[z] >> self.shift) as u32
+    }
 }
 
 /// The start of every row of the chunk.
@@ -104,6 +149,8 @@ pub(super) fn rows() -> impl Iterator<Item = IVec3> {
 
 pub(super) struct Masks {
     masks: Box<[Mask; CLASS_COUNT]>,
+    /// The cells that cast no shade. Stale if none is [`Class::Shady`].
+    clear: Box<Mask>,
     /// The masks that may have a bit set.
     present: Classes,
     /// One section's share of each mask.
@@ -114,6 +161,7 @@ impl Default for Masks {
     fn default() -> Self {
         Self {
             masks: Box::new([Mask::EMPTY; CLASS_COUNT]),
+            clear: Box::new(Mask::EMPTY),
             present: Classes::default(),
             section_planes: Box::new([[0; 256]; CLASS_COUNT]),
         }
@@ -134,6 +182,11 @@ impl Masks {
         self.present.0 >> class as u8 & 1 != 0
     }
 
+    /// The cells that cast no shade.
+    pub fn clear(&self) -> &Mask {
+        if self.may_have(Class::Shady) { &self.clear } else { &self[Class::Open] }
+    }
+
     pub fn build(&mut self, around: &Neighbourhood) {
         for class in std::mem::take(&mut self.present).indices() {
             self.masks[class].0.as_flattened_mut().fill(0);
@@ -144,6 +197,15 @@ impl Masks {
             self.present.0 |= classes.0;
             for class in classes.indices() {
                 merge(&mut self.masks[class], &self.section_planes[class], place);
+            }
+        }
+        if self.may_have(Class::Shady) {
+            let [open, shady] = [Class::Open, Class::Shady]
+                .map(|class| self.masks[class as usize].0.as_flattened());
+            for ((clear, open), shady) in
+                self.clear.0.as_flattened_mut().iter_mut().zip(open).zip(shady)
+            {
+                *clear = open & !shady;
             }
         }
     }
@@ -158,8 +220,7 @@ impl Masks {
         let [_, ys, zs] = place.map(|place| &SPANS[place]);
         let rows = ys.start * 16 + zs.start..(ys.end - 1) * 16 + zs.end;
         // Nothing asks what the shell itself has to draw.
-        let own_only =
-            1 << Class::Tiled as u8 | 1 << Class::Picky as u8 | 1 << Class::Modelled as u8;
+        let own_only = 1 << Class::Picky as u8 | 1 << Class::Modelled as u8;
         let wanted = if place.iter().all(|place| (1..3).contains(place)) { !0 } else { !own_only };
 
         let mut filled = Classes::default();

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::IVec3;
 
 use super::{
-    catalog::Catalog, fluid, light_grid::LightGrid, masks::Masks, merge::Merger, models,
-    neighbourhood::Neighbourhood, output::Mesh, shading::Shader, tiles::Tiles,
+    catalog::Catalog, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks, merge::Merger,
+    models, neighbourhood::Neighbourhood, output::Mesh, shading::Shader, tiles::Tiles,
 };
 use crate::{
     Result,
@@ -45,13 +45,13 @@ impl Default for MeshOptions {
 /// assert_eq!((mesh.face_count(), mesh.quad_count()), (96, 6));
 /// # Result::<()>::Ok(())
 /// ```
-#[derive(Default)]
 pub struct Mesher {
     options: MeshOptions,
     catalog: Option<Catalog>,
     masks: Masks,
     light: LightGrid,
     tiles: Tiles,
+    faces: FaceSet,
     merger: Merger,
     mesh: Mesh,
 }
@@ -59,7 +59,17 @@ pub struct Mesher {
 impl Mesher {
     /// A mesher with these options.
     pub fn new(options: MeshOptions) -> Self {
-        Self { options, ..Self::default() }
+        let (catalog, masks, light, tiles, faces, mesh) = Default::default();
+        Self {
+            options,
+            catalog,
+            masks,
+            light,
+            tiles,
+            faces,
+            merger: Merger::new(options.merge),
+            mesh,
+        }
     }
 
     /// Meshes one chunk, loading on this thread what it needs. Translucent quads are ordered for an
@@ -87,19 +97,24 @@ impl Mesher {
         sections.iter().for_each(|section| catalog.learn(section.blocks.palette()));
         self.mesh.reset(&catalog.bakery);
 
-        let around = Neighbourhood { sections, catalog };
+        let around = Neighbourhood::new(sections, catalog);
         self.masks.build(&around);
         match self.options.light {
             true => self.light.fill(&around),
             false => self.light.uniform = Some(LightGrid::OPEN_SKY),
         }
-        let shader = Shader { masks: &self.masks, light: &self.light };
-        self.merger.is_off = !self.options.merge;
-        self.tiles.mesh(&around, shader, &mut self.merger, &mut self.mesh);
-        fluid::mesh(&around, shader, &mut self.merger, &mut self.mesh);
+        let shader = Shader::new(&self.masks, &self.light);
+        self.tiles.mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
+        fluid::mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
         models::mesh(&around, shader, &mut self.mesh);
         self.mesh.sort_translucent(eye);
         &self.mesh
+    }
+}
+
+impl Default for Mesher {
+    fn default() -> Self {
+        Self::new(MeshOptions::default())
     }
 }
 

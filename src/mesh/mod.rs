@@ -3,6 +3,7 @@
 //! Nothing here knows a graphics API.
 
 mod catalog;
+mod face_set;
 mod fluid;
 mod indexed;
 mod light_grid;

@@ -7,7 +7,7 @@ use super::{
     masks::{Class, rows, set_bits},
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh},
-    quad::Quad,
+    quad::{Patch, Quad},
     shading::{Shader, Shading},
 };
 use crate::block::{ModelQuad, Tint};
@@ -38,11 +38,8 @@ fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Me
         }
         let look = mesh.looks.intern(Look::new(quad.surface, color));
         let group = quad.facing.map_or(ANY_DIRECTION, |side| side as usize);
-        mesh.group_mut(look.stage(), group).push(Quad::single(
-            cell,
-            look,
-            shade(shader, cell, quad),
-        ));
+        mesh.group_mut(look.stage(), group)
+            .push(Quad { shading: shade(shader, cell, quad), patch: Patch::new(look, 0).at(cell) });
     }
 }
 

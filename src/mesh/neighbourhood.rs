@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::IVec3;
+use glam::{IVec3, U8Vec3};
 
 use super::catalog::Catalog;
 use crate::{
-    block::{Appearance, BlockId, Tint},
+    block::{Appearance, BiomeColors, BiomeId, BlockId, Tint},
     world::Section,
 };
 
@@ -27,9 +27,23 @@ pub(super) struct Neighbourhood<'a> {
     /// At `y * 16 + z * 4 + x`.
     pub sections: [&'a Section; 64],
     pub catalog: &'a Catalog,
+    /// Set if no biome near the chunk has other colours.
+    even_colors: Option<BiomeColors>,
 }
 
 impl<'a> Neighbourhood<'a> {
+    pub fn new(sections: [&'a Section; 64], catalog: &'a Catalog) -> Self {
+        let level = sections[16..48].iter().filter(|section| !is_absent(section));
+        let mut biomes = level.flat_map(|section| section.biomes());
+        let even_colors = biomes.next().and_then(|first| {
+            let colors = colors_of(*first, catalog);
+            biomes
+                .all(|other| other == first || colors_of(*other, catalog) == colors)
+                .then_some(colors)
+        });
+        Self { sections, catalog, even_colors }
+    }
+
     #[inline]
     fn section(&self, cell: IVec3) -> &'a Section {
         let IVec3 { x, y, z } = (cell + 16) >> 4;
@@ -38,7 +52,7 @@ impl<'a> Neighbourhood<'a> {
 
     #[inline]
     pub fn block(&self, cell: IVec3) -> BlockId {
-        self.section(cell).block(cell.to_array().map(|coordinate| coordinate as u8))
+        self.section(cell).block(cell.as_u8vec3().into())
     }
 
     #[inline]
@@ -46,37 +60,44 @@ impl<'a> Neighbourhood<'a> {
         &self.catalog.get(self.block(cell)).appearance
     }
 
-    /// The mean of `tint` over the 5×5 blocks around `cell`.
-    pub fn color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
-        if let Tint::Fixed(color) = tint {
-            return color;
+    /// The colour of `tint`, if that is the same all over the chunk.
+    #[inline]
+    pub fn even_color(&self, tint: Tint) -> Option<[u8; 3]> {
+        match tint {
+            Tint::Fixed(color) => Some(color),
+            _ => self.even_colors.map(|colors| colors.of(tint)),
         }
+    }
+
+    /// The mean of `tint` over the 5×5 blocks around `cell`.
+    #[inline]
+    pub fn color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
+        self.even_color(tint).unwrap_or_else(|| self.blended_color(tint, cell))
+    }
+
+    fn blended_color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
         // Five blocks in a row always span exactly two of the four-block biome cells.
         let first = cell - IVec3::new(2, 0, 2);
         let mut sum = IVec3::splat(12);
         for (x, x_weight) in [(0, 4 - (first.x & 3)), (4, 1 + (first.x & 3))] {
             for (z, z_weight) in [(0, 4 - (first.z & 3)), (4, 1 + (first.z & 3))] {
                 let sample = first + IVec3::new(x, 0, z);
-                // A section that is not there has no biome to blend with.
-                let is_absent = std::ptr::eq(self.section(sample), Section::empty());
-                let color = self.biome_color(tint, if is_absent { cell } else { sample });
-                sum += IVec3::from(color.map(i32::from)) * (x_weight * z_weight);
+                let sample = if is_absent(self.section(sample)) { cell } else { sample };
+                let biome = self.section(sample).biome(sample.as_u8vec3().into());
+                sum += U8Vec3::from(colors_of(biome, self.catalog).of(tint)).as_ivec3()
+                    * (x_weight * z_weight);
             }
         }
-        (sum / 25).to_array().map(|channel| channel as u8)
+        (sum / 25).as_u8vec3().into()
     }
+}
 
-    fn biome_color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
-        let biome = self.section(cell).biome(cell.to_array().map(|coordinate| coordinate as u8));
-        self.catalog.biomes.get(usize::from(biome.0)).copied().unwrap_or_default().of(tint)
-    }
+/// A section that is not there has no biome to blend with.
+fn is_absent(section: &Section) -> bool {
+    std::ptr::eq(section, Section::empty())
+}
 
-    /// Whether [`color`](Self::color) is the same all over the chunk.
-    pub fn has_one_biome(&self) -> bool {
-        let level = self.sections[16..48]
-            .iter()
-            .filter(|section| !std::ptr::eq(**section, Section::empty()));
-        let mut biomes = level.map(|section| section.uniform_biome());
-        biomes.next().is_none_or(|first| first.is_some() && biomes.all(|biome| biome == first))
-    }
+#[inline]
+fn colors_of(biome: BiomeId, catalog: &Catalog) -> BiomeColors {
+    catalog.biomes.get(usize::from(biome.0)).copied().unwrap_or_default()
 }

@@ -26,13 +26,13 @@ impl Ordering {
 
 /// Sorts `quads` for the cell `eye`. `None` if any order would do.
 pub(super) fn sort(quads: &mut [Quad], looks: &Looks, eye: IVec3) -> Option<Ordering> {
-    let side = |quad: &Quad| looks[quad.look].template.as_tile().map(|(side, _)| side);
-    let plane = |quad: &Quad| side(quad).map(|side| (side, quad.cell.position()[side.axis()]));
+    let side = |quad: &Quad| looks[quad.patch.look()].template.as_tile().map(|(side, _)| side);
+    let plane = |quad: &Quad| side(quad).map(|side| (side, quad.patch.cell()[side.axis()]));
     let first_plane = plane(quads.first()?);
     if first_plane.is_some() && quads.iter().all(|quad| plane(quad) == first_plane) {
         return None;
     }
-    let cells = quads.iter().map(|quad| quad.cell.position());
+    let cells = quads.iter().map(|quad| quad.patch.cell());
     let (min, max) = cells
         .fold((IVec3::MAX, IVec3::MIN), |(min, max), cell| (min.min(cell - 1), max.max(cell + 1)));
     let eye = eye.clamp(min, max);
@@ -40,7 +40,7 @@ pub(super) fn sort(quads: &mut [Quad], looks: &Looks, eye: IVec3) -> Option<Orde
     quads.sort_by_cached_key(|quad| {
         let step = side(quad).map_or(IVec3::ZERO, Direction::step);
         // In half cells, so that a side lies between its two cells.
-        let offset = (quad.cell.position() - eye) * 2 + step;
+        let offset = (quad.patch.cell() - eye) * 2 + step;
         // Of two sides in one plane, the one that faces away belongs to the nearer cell.
         let faces_away = offset.dot(step) > 0;
         let IVec3 { x, y, z } = -offset.abs();

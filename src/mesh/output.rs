@@ -19,6 +19,8 @@ pub(crate) const GROUPS: usize = 7;
 /// Keeps a part's indices within 16 bits, and the index buffer that packed quads share small.
 pub(crate) const MAX_PART_QUADS: u32 = 8192;
 
+const MAX_KEPT_LOOKS: usize = 2048;
+
 /// The visible quads of one chunk. Positions are relative to its lowest block.
 #[derive(Default)]
 pub struct Mesh {
@@ -44,14 +46,17 @@ impl Mesh {
     /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
     pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
         self.stage(stage).map(|(_, quad)| {
-            IndexedVertex::of(quad, &self.looks[quad.look])
+            IndexedVertex::of(quad, &self.looks[quad.patch.look()])
                 .map(|vertex| Vertex::decode(vertex, &self.bakery))
         })
     }
 
     pub(super) fn reset(&mut self, bakery: &Arc<Bakery>) {
         self.groups.as_flattened_mut().iter_mut().for_each(Vec::clear);
-        self.looks.clear();
+        // Biome blends and fluid levels would add looks without end.
+        if self.looks.len() > MAX_KEPT_LOOKS || !Arc::ptr_eq(&self.bakery, bakery) {
+            self.looks.clear();
+        }
         self.faces = 0;
         self.bakery.clone_from(bakery);
     }

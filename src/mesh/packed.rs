@@ -116,8 +116,8 @@ impl OpenPart {
 
     #[inline]
     fn add(&mut self, group: usize, quad: &Quad, mesh: &Mesh) {
-        let (look, side) = *self.known_looks[quad.look.index()]
-            .get_or_insert_with(|| add_look(&mut self.looks, &mesh.looks[quad.look]));
+        let (look, side) = *self.known_looks[quad.patch.look().index()]
+            .get_or_insert_with(|| add_look(&mut self.looks, &mesh.looks[quad.patch.look()]));
         let long = long_entry(quad, look);
         let entry = *self
             .known_entries
@@ -133,7 +133,7 @@ impl OpenPart {
                     | u32::from(short.is_none()) << 19
                     | u32::from(quad.shading.splits_odd()) << 18
             });
-        self.records.push(entry | u32::from(side) << 15 | u32::from(quad.cell.0));
+        self.records.push(entry | u32::from(side) << 15 | u32::from(quad.patch.place()));
         self.part.counts[group] += 1;
     }
 }
@@ -156,29 +156,30 @@ fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> (u8, u8) {
 
 #[inline]
 fn long_entry(quad: &Quad, look: u8) -> [u32; 2] {
-    let [width, height] = quad.size.map(|cells| u32::from(cells) - 1);
-    let [a, b, c, d] = [0, 1, 2, 3].map(|corner| u32::from(quad.shading.corner(corner).0));
-    [u32::from(look) << 24 | b << 12 | a, height << 28 | width << 24 | d << 12 | c]
+    let (width, height) = (u32::from(quad.patch.width()) - 1, u32::from(quad.patch.height()) - 1);
+    let corner = |index| u32::from(quad.shading.corner(index).0);
+    [
+        u32::from(look) << 24 | corner(1) << 12 | corner(0),
+        height << 28 | width << 24 | corner(3) << 12 | corner(2),
+    ]
 }
 
+#[inline]
 fn short_entry(quad: &Quad, look: u8) -> Option<u32> {
-    let [width, height] = quad.size.map(|cells| u32::from(cells) - 1);
-    let [sky, block, occlusion] = [0, 1, 2].map(|channel| {
-        [0, 1, 2, 3].map(|corner| u32::from(quad.shading.corner(corner).channels()[channel]))
-    });
-    let is_block_light = sky == [0; 4];
-    let light = if is_block_light { block } else { sky };
-    let least = light.into_iter().fold(u32::MAX, u32::min);
-    let spread = light.into_iter().fold(0, |spread, level| spread | (level - least));
-    let corners = (0..4)
-        .rfold(0, |bits, corner| bits << 4 | occlusion[corner] << 2 | (light[corner] - least));
-    let fits = (is_block_light | (block == [0; 4])) & (spread < 4) & (width | height < 2);
-    fits.then_some(
-        u32::from(look) << 24
-            | height << 23
-            | width << 22
-            | u32::from(is_block_light) << 21
-            | least << 16
-            | corners,
-    )
+    let (width, height) = (u32::from(quad.patch.width()) - 1, u32::from(quad.patch.height()) - 1);
+    let (mut any_sky, mut any_block, mut least) = (0, 0, u16::MAX);
+    for index in 0..4 {
+        let [sky, block, _] = quad.shading.corner(index).channels();
+        (any_sky, any_block, least) = (any_sky | sky, any_block | block, least.min(sky | block));
+    }
+    let (mut corners, mut spread) = (0, 0);
+    for index in 0..4 {
+        let [sky, block, occlusion] = quad.shading.corner(index).channels();
+        let excess = (sky | block) - least;
+        spread |= excess;
+        corners |= u32::from(occlusion << 2 | excess) << (4 * index);
+    }
+    let fits = ((any_sky == 0) | (any_block == 0)) & (spread < 4) & (width | height < 2);
+    let head = u32::from(look) << 3 | height << 2 | width << 1 | u32::from(any_sky == 0);
+    fits.then_some(head << 21 | u32::from(least) << 16 | corners)
 }

@@ -28,6 +28,7 @@ impl Corner {
     }
 
     /// Sky light, block light and occlusion.
+    #[inline]
     pub fn channels(self) -> [u16; 3] {
         [self.0 & 31, self.0 >> 5 & 31, self.0 >> 10]
     }
@@ -35,7 +36,7 @@ impl Corner {
 
 /// Four corners, 16 bits apart. On a whole side they go (0,0), (1,0), (1,1), (0,1) in its width and
 /// height; on any other quad they follow its template.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(super) struct Shading(u64);
 
 const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
@@ -53,26 +54,34 @@ impl Shading {
         Corner((self.0 >> (16 * index)) as u16)
     }
 
-    /// Whether stretching it along the width changes nothing.
+    /// Zero if the two are equal.
     #[inline]
-    pub fn is_even_across(self) -> bool {
-        (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff == 0
+    pub fn difference(self, other: Self) -> u64 {
+        self.0 ^ other.0
     }
 
-    /// Whether stretching it along the height changes nothing.
+    /// Zero if stretching it along the width changes nothing.
     #[inline]
-    pub fn is_even_upwards(self) -> bool {
-        (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000 == 0
+    pub fn change_across(self) -> u64 {
+        (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff
+    }
+
+    /// Zero if stretching it along the height changes nothing.
+    #[inline]
+    pub fn change_upwards(self) -> u64 {
+        (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000
     }
 
     /// Whether to split the quad between corners 1 and 3 rather than 0 and 2. The choice follows
     /// from the values alone, so a scene that is turned or mirrored shades the same.
+    #[inline]
     pub fn splits_odd(self) -> bool {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|index| {
+        let rank = |index| {
             let [sky, block, occlusion] = self.corner(index).channels();
             // The corner itself comes last, so that only equal corners tie.
             u32::from((3 - occlusion) * 16 + sky + block) << 16 | u32::from(self.corner(index).0)
-        });
+        };
+        let (a, b, c, d) = (rank(0), rank(1), rank(2), rank(3));
         (b + d, b.max(d)) > (a + c, a.max(c))
     }
 
@@ -94,8 +103,8 @@ impl Shading {
     }
 }
 
-/// For each corner, its two side cells and its diagonal one, as bits of a 3×3 [`ring`].
-const TOUCHING: [[usize; 3]; 4] = [[1, 3, 0], [1, 5, 2], [7, 5, 8], [7, 3, 6]];
+/// For each corner, its two side cells and its diagonal one, as bits of a 3×3 [`Mask::ring`].
+pub(super) const TOUCHING: [[usize; 3]; 4] = [[1, 3, 0], [1, 5, 2], [7, 5, 8], [7, 3, 6]];
 
 /// The occlusion of all four corners, by the ring of cells that cast no shade.
 static OCCLUSION: [u64; 512] = {
@@ -111,61 +120,74 @@ static OCCLUSION: [u64; 512] = {
     table
 };
 
-/// The 3×3 cells of `mask` around `cell` in the plane of `side`: bit `3 * row + column`.
-#[inline(always)]
-fn ring(mask: &Mask, cell: IVec3, side: Direction) -> usize {
-    let [x, y, z] = cell.to_array().map(|coordinate| (coordinate + 1) as usize);
-    let three = |row: usize| match side.axis() {
-        0 => mask.0[y + row - 1][z - 1..=z + 1]
-            .iter()
-            .rfold(0, |bits, word| bits << 1 | word >> x & 1),
-        1 => mask.0[y][z + row - 1] >> (x - 1) & 7,
-        _ => mask.0[y + row - 1][z] >> (x - 1) & 7,
-    };
-    (three(0) | three(1) << 3 | three(2) << 6) as usize
-}
+/// For each ring of open cells, what each corner's sum of light is multiplied by to give 256 times
+/// its mean in half levels, and whether its diagonal cell counts.
+static WEIGHTS: [([u16; 4], [u8; 4]); 512] = {
+    let mut table = [([0; 4], [0; 4]); 512];
+    let mut index = 0;
+    while index < 512 * 4 {
+        let (open, corner) = (index / 4, index % 4);
+        let [a, b, diagonal] = TOUCHING[corner];
+        let (a, b) = (open >> a & 1, open >> b & 1);
+        let diagonal = open >> diagonal & (a | b);
+        table[open].0[corner] = [512, 256, 171, 128][a + b + diagonal];
+        table[open].1[corner] = diagonal as u8;
+        index += 1;
+    }
+    table
+};
 
 /// Shades faces of one chunk. `front` is always the open cell that a face looks into.
 #[derive(Clone, Copy)]
 pub(super) struct Shader<'a> {
     pub masks: &'a Masks,
-    pub light: &'a LightGrid,
+    clear: &'a Mask,
+    light: &'a LightGrid,
+    /// Set if all cells have the same light.
+    even: Option<Shading>,
 }
 
-impl Shader<'_> {
+impl<'a> Shader<'a> {
+    pub fn new(masks: &'a Masks, light: &'a LightGrid) -> Self {
+        Self { masks, clear: masks.clear(), light, even: light.uniform.map(Shading::flat) }
+    }
+
     #[inline(always)]
     pub fn occluded_light(self, front: IVec3, side: Direction) -> Shading {
-        let occlusion = OCCLUSION[ring(&self.masks[Class::Clear], front, side) & 511];
-        Shading(self.smooth_light(front, side).0 | occlusion)
+        Shading(self.smooth_light(front, side).0 | OCCLUSION[self.clear.ring(front, side) % 512])
     }
 
     pub fn flat_light(self, cell: IVec3) -> Shading {
-        Shading::flat(self.light.uniform.unwrap_or_else(|| self.light.at(LightGrid::offset(cell))))
+        self.even.unwrap_or_else(|| Shading::flat(self.light.at(LightGrid::offset(cell))))
     }
 
     #[inline(always)]
     pub fn smooth_light(self, front: IVec3, side: Direction) -> Shading {
-        if let Some(light) = self.light.uniform {
-            return Shading::flat(light);
+        if let Some(even) = self.even {
+            return even;
         }
-        let [across, up] = side.plane_axes().map(|axis| LightGrid::STRIDES[axis]);
+        let [across, up] = side.plane_axes();
+        let (across, up) = (LightGrid::STRIDES[across], LightGrid::STRIDES[up]);
         let first = LightGrid::offset(front).wrapping_sub(across + up);
-        let cells: [u8; 9] = std::array::from_fn(|index| {
-            self.light.at(first.wrapping_add(index as u16 % 3 * across + index as u16 / 3 * up))
-        });
-        if cells == [cells[4]; 9] {
+        let mut cells = [0; 9];
+        for (index, cell) in (0..).zip(&mut cells) {
+            *cell = self.light.at(first.wrapping_add(index % 3 * across + index / 3 * up));
+        }
+        if cells.iter().fold(0, |differences, cell| differences | cell ^ cells[4]) == 0 {
             return Shading::flat(cells[4]);
         }
-        let open = ring(&self.masks[Class::Open], front, side) as u32;
+        let open = self.masks[Class::Open].ring(front, side) % 512;
+        let (weights, diagonals) = &WEIGHTS[open];
         // Sky and block light, 16 bits apart, so that they are summed and divided together.
-        let pair = |index: usize| u32::from(cells[index]).wrapping_mul(0x1001) & 0x000f_000f;
-        Shading(TOUCHING.iter().rfold(0, |corners, &[a, b, diagonal]| {
-            let [has_a, has_b] = [a, b].map(|index| open >> index & 1);
-            let has_diagonal = open >> diagonal & (has_a | has_b);
-            let sum = pair(4) + pair(a) * has_a + pair(b) * has_b + pair(diagonal) * has_diagonal;
-            let doubled_reciprocal = [512, 256, 171, 128][(has_a + has_b + has_diagonal) as usize];
-            let halves = (sum * doubled_reciprocal + 0x0080_0080) >> 8;
-            corners << 16 | u64::from(halves & 31 | halves >> 11 & 31 << 5)
-        }))
+        let pair =
+            |index: usize, count: u32| (u32::from(cells[index]) * 0x1001 & 0x000f_000f) * count;
+        let beside = |index: usize| pair(index, open as u32 >> index & 1);
+        let mut corners = 0;
+        for (corner, [a, b, diagonal]) in TOUCHING.into_iter().enumerate() {
+            let sum = pair(4, 1) + beside(a) + beside(b) + pair(diagonal, diagonals[corner].into());
+            let halves = (sum * u32::from(weights[corner]) + 0x0080_0080) >> 8;
+            corners |= u64::from(halves & 31 | halves >> 11 & 31 << 5) << (16 * corner);
+        }
+        Shading(corners)
     }
 }

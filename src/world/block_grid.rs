@@ -58,9 +58,13 @@ impl BlockGrid {
         &self.palette
     }
 
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
     /// The palette index at bit `x` of `row`.
     #[inline]
-    pub fn index(&self, row: u8, x: u32) -> usize {
+    fn index(&self, row: u8, x: u32) -> usize {
         let bit = |plane: &Plane| usize::from(plane[usize::from(row)] >> (x & 15) & 1);
         self.planes.iter().rfold(0, |index, plane| index << 1 | bit(plane))
     }

@@ -94,11 +94,11 @@ impl Section {
     }
 
     /// The biome at the block `[x, y, z]`, each taken modulo 16.
-    pub fn biome(&self, cell: [u8; 3]) -> BiomeId {
-        let [x, y, z] = cell.map(|coordinate| usize::from(coordinate >> 2 & 3));
+    #[inline]
+    pub fn biome(&self, [x, y, z]: [u8; 3]) -> BiomeId {
         match &self.biomes {
             Biomes::Uniform(biome) => *biome,
-            Biomes::Cells(biomes) => biomes[y << 4 | z << 2 | x],
+            Biomes::Cells(biomes) => biomes[usize::from((y & 12) << 2 | z & 12 | x >> 2 & 3)],
         }
     }
 
@@ -136,15 +136,17 @@ impl Section {
     }
 
     /// What stands in for a section that a column lacks.
+    #[inline]
     pub(crate) fn empty() -> &'static Self {
         static EMPTY: LazyLock<Section> = LazyLock::new(|| Section::uniform(BlockId::AIR));
         &EMPTY
     }
 
-    pub(crate) fn uniform_biome(&self) -> Option<BiomeId> {
-        match self.biomes {
-            Biomes::Uniform(biome) => Some(biome),
-            Biomes::Cells(_) => None,
+    /// One for the whole section, or one for each cube of 4³ blocks.
+    pub(crate) fn biomes(&self) -> &[BiomeId] {
+        match &self.biomes {
+            Biomes::Uniform(biome) => std::slice::from_ref(biome),
+            Biomes::Cells(biomes) => &**biomes,
         }
     }
 
