@@ -21,6 +21,8 @@ pub(super) fn door(kit: &Kit) -> Model {
             for (uv, corner) in face.uvs.iter_mut().zip(face.corners) {
                 uv.x = (corner[hinge.axis()] - f32::from(hinge.is_positive())).abs();
             }
+        } else if face.side().axis() == hinge.axis() {
+            face.set_uv([0.0, 0.0, 3.0, 16.0]);
         }
     });
     model.facing(kit.facing())

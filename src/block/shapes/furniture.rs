@@ -1,5 +1,7 @@
 //! What furnishes a house or a workshop.
 
+use glam::{Mat3, Vec3};
+
 use super::{
     cuboid::{CELL, Cuboid, cuboid, post, surface},
     kit::Kit,
@@ -7,23 +9,21 @@ use super::{
     sheets::decal,
 };
 use crate::block::{
-    Direction::{self, Down, East, North, South, Up, West},
+    Direction::{self, Down, East, South, Up, West},
     model::Model,
     textures::Slot,
 };
 
 pub(super) fn chest(kit: &Kit) -> Model {
-    // Each half shows half of the front, which puts the latch on the seam.
-    let half = |west, east, seam, [left, right]: [f32; 2]| {
-        kit.solid(&[cuboid([west, 0, 1], [east, 14, 15])]).without(&[seam]).edited(|face| {
-            if face.side() == North {
-                face.set_uv([left, 2.0, right, 16.0]);
-            }
-        })
+    // Half of a single chest is stretched to the seam, so that the pair has one frame and one latch.
+    let half = |end: u8, seam| {
+        let stretch = Mat3::from_diagonal(Vec3::new(15.0 / 7.0, 1.0, 1.0));
+        let model = kit.solid(&[cuboid([end, 0, 1], [8, 14, 15])]).without(&[seam]);
+        model.transformed(stretch, Vec3::X * f32::from(end))
     };
     let model = match kit.properties.get("type") {
-        "left" => half(1, 16, East, [8.0, 15.0]),
-        "right" => half(0, 15, West, [1.0, 8.0]),
+        "left" => half(1, East),
+        "right" => half(15, West),
         _ => kit.solid(&[post(14, 0, 14)]),
     };
     model.facing(kit.facing())
@@ -70,7 +70,7 @@ pub(super) fn anvil(kit: &Kit) -> Model {
 
 pub(super) fn lectern(kit: &Kit) -> Model {
     let stand = surface(&[post(16, 0, 2), post(8, 2, 13)], |_| kit.paint());
-    let desk = topped(kit, &[cuboid([0, 0, 2], [16, 3, 14])]).leaned(22.5).moved([0.0, 11.3, 0.0]);
+    let desk = topped(kit, &[cuboid([0, 0, 2], [16, 4, 14])]).leaned(22.5).moved([0.0, 11.3, 0.0]);
     (stand + desk).facing(kit.facing())
 }
 

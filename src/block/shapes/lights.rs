@@ -88,6 +88,7 @@ pub(super) fn campfire(kit: &Kit) -> Model {
     };
     let embers = Model::from(cuboid([0, 0, 5], [16, 1, 11]).face(Up, &kit.paint()));
     let bed = pair(0) + embers.with_uvs([0, 8, 16, 14], [0, 8, 16, 14]);
-    let flames = kit.skin.find(Slot::Plant).map(|paint| crossed(18.0, &paint));
+    let flames =
+        kit.skin.find(Slot::Plant).map(|paint| crossed(18.0, &paint).moved([0.0, 2.0, 0.0]));
     (bed.facing(East) + pair(3)).facing(kit.facing()) + flames.unwrap_or_default()
 }

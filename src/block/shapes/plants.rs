@@ -6,7 +6,6 @@ use super::{
     sheets::{crossed, hash, sheet},
 };
 use crate::block::{
-    Direction::Down,
     model::{Model, Turn},
     textures::Slot,
 };
@@ -31,12 +30,12 @@ pub(super) fn crop(kit: &Kit) -> Model {
 }
 
 pub(super) fn cactus(kit: &Kit) -> Model {
-    kit.solid(&[post(14, 0, 16)]).without(&[Down])
+    kit.solid(&[post(14, 0, 16)])
 }
 
 pub(super) fn bamboo(kit: &Kit) -> Model {
     let width = 2 + kit.number("age", 1).unwrap_or(0);
-    let stalk = kit.solid(&[post(width, 0, 16)]).without(&[Down]);
+    let stalk = kit.solid(&[post(width, 0, 16)]);
     let leaves = kit.skin.find(Slot::Plant).map(|paint| crossed(16.0, &paint));
     stalk.with_uvs([0, 0, width, 16], [13, 0, 13 + width, width]) + leaves.unwrap_or_default()
 }

@@ -109,6 +109,13 @@ fn attached_blocks_touch_the_wall_behind_them() {
 }
 
 #[test]
+fn the_halves_of_a_chest_reach_their_seam() {
+    let span = |state| bounds(&model(state)).map(|[x, ..]| x.round());
+    assert_eq!(span("chest[facing=north,type=left]"), [1.0, 16.0]);
+    assert_eq!(span("chest[facing=north,type=right]"), [0.0, 15.0]);
+}
+
+#[test]
 fn rails_rise_where_they_say() {
     for corner in model("rail[shape=ascending_east]")[0].corners {
         assert!((corner.y - corner.x).abs() < 0.1);
