@@ -1,4 +1,30 @@
 //! A voxel-terrain renderer on wgpu that needs little video memory and loads without stutter.
+//!
+//! A [`World`] owns all that lives on the CPU. A [`Renderer`] is middleware: it borrows the host's
+//! device and pass, and never submits or waits.
+//!
+//! ```no_run
+//! # use voxlean::*;
+//! # fn host(device: &wgpu::Device, queue: &wgpu::Queue, mut encoder: wgpu::CommandEncoder,
+//! #         pass: &wgpu::RenderPassDescriptor) -> Result<()> {
+//! let blocks = Blocks::vanilla();
+//! let mut world = World::new(blocks.clone(), Generator::new(&blocks, 7));
+//! let mut renderer = Renderer::new(device, Options::default())?;
+//! let target = Target::new([1280, 720], wgpu::TextureFormat::Bgra8UnormSrgb);
+//! let camera = Camera::looking_at([0.0, 110.0, 0.0], [60.0, 70.0, 60.0]);
+//! let view = renderer.add_view(target, camera)?;
+//!
+//! // Each frame:
+//! let stone = blocks.state("stone")?;
+//! world.edit(|edit| edit.fill([0, 80, 0], [3, 83, 3], stone))?;
+//! renderer.set_camera(view, camera)?;
+//! let uploads = renderer.prepare(&mut world)?;
+//! renderer.render(view, &mut encoder.begin_render_pass(pass));
+//! queue.submit(uploads.chain([encoder.finish()]));
+//! println!("{}", renderer.memory());
+//! # Ok(())
+//! # }
+//! ```
 
 mod atlas;
 mod block;

@@ -56,11 +56,11 @@ pub(super) fn arrange(items: &[Item], max_side: u32, min_pages: u32) -> Layout {
     }
 }
 
-/// The smallest page sizes of at least `area`, on the grid and not far from square.
+/// The smallest page sizes of at least `area`, on the grid, and of equal ones the squarest first.
 fn page_shapes(area: u64, largest: UVec2, grid: u32, max_side: u32) -> impl Iterator<Item = UVec2> {
     let side = (area.isqrt() as u32).next_multiple_of(grid);
-    let narrowest = (side / 2).next_multiple_of(grid).clamp(largest.x, max_side);
-    let widest = (side * 2).clamp(narrowest, max_side);
+    let narrowest = (side / 4).next_multiple_of(grid).clamp(largest.x, max_side);
+    let widest = (side * 4).clamp(narrowest, max_side);
     let mut shapes: Vec<UVec2> = (narrowest..=widest)
         .step_by(grid as usize)
         .map(|width| {

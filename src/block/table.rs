@@ -126,6 +126,18 @@ impl Blocks {
         AIRS.contains(&self.state_of(id).name.as_str())
     }
 
+    /// The level of light that `id` gives off, from 0 to 15.
+    pub fn emission(&self, id: BlockId) -> u8 {
+        let Resolved { block, properties } = self.resolve(id);
+        block.emission.resolve(&properties).map_or(0, |level| level.0)
+    }
+
+    /// How many levels light loses in passing through `id`, from 0 to 15.
+    pub fn opacity(&self, id: BlockId) -> u8 {
+        let Resolved { block, properties } = self.resolve(id);
+        block.opacity_of(&properties)
+    }
+
     /// The id of the biome `name`. One that was not defined has the default colours.
     pub fn biome(&self, name: &str) -> BiomeId {
         self.0.biomes.write().intern(name).unwrap_or_else(|| {

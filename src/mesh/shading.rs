@@ -180,7 +180,7 @@ impl<'a> Shader<'a> {
         let (weights, diagonals) = &WEIGHTS[open];
         // Sky and block light, 16 bits apart, so that they are summed and divided together.
         let pair =
-            |index: usize, count: u32| (u32::from(cells[index]) * 0x1001 & 0x000f_000f) * count;
+            |index: usize, count: u32| ((u32::from(cells[index]) * 0x1001) & 0x000f_000f) * count;
         let beside = |index: usize| pair(index, open as u32 >> index & 1);
         let mut corners = 0;
         for (corner, [a, b, diagonal]) in TOUCHING.into_iter().enumerate() {

@@ -1,0 +1,87 @@
+//! The atlas packer.
+
+use proptest::prelude::*;
+use voxlean::{Atlas, AtlasOptions, Image, SpriteId, Sprites};
+
+use crate::support::{Random, image, seeded};
+
+fn flat([width, height]: [u32; 2], number: usize) -> (Image, [u8; 4]) {
+    let color = [number as u8, (number >> 8) as u8, 99, 255];
+    (Image::new([width, height], &color.repeat((width * height) as usize)).unwrap(), color)
+}
+
+/// The texel that a point of a sprite falls on.
+fn texel(
+    atlas: &Atlas,
+    levels: &[Vec<Image>],
+    sprite: SpriteId,
+    uv: [f32; 2],
+    level: usize,
+) -> [u8; 4] {
+    let (page, [u, v]) = atlas.locate(sprite, uv).unwrap();
+    let page = &levels[page as usize][level];
+    let [width, height] = page.size();
+    page.rgba().as_chunks().0
+        [((v * height as f32) as u32 * width + (u * width as f32) as u32) as usize]
+}
+
+fn all_levels(atlas: &Atlas) -> Vec<Vec<Image>> {
+    (0..atlas.page_count())
+        .map(|page| (0..).map_while(|level| atlas.page(page, level)).collect())
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn no_sprite_touches_another_at_any_of_its_levels(seed: u64, count in 1_usize..150, max_side in prop::sample::select(vec![128, 8192])) {
+        let (mut random, mut sprites) = (Random::new(seed), Sprites::new());
+        let added: Vec<_> = (0..count).map(|number| {
+            let size = [(); 2].map(|()| random.pick(&[1, 3, 8, 16, 16, 16, 24, 32, 64, 100]));
+            let (image, color) = flat(size, number);
+            (sprites.add(image).unwrap(), color, size[0].min(size[1]).ilog2().min(4) as usize)
+        }).collect();
+        let mut options = AtlasOptions::default();
+        options.max_side = max_side;
+        let atlas = Atlas::pack(&sprites, options).unwrap();
+        prop_assert!(atlas.page_size().iter().all(|&side| side <= max_side));
+        let levels = all_levels(&atlas);
+        for (sprite, color, last_level) in added {
+            for (uv, level) in [[0.004; 2], [0.996, 0.004], [0.004, 0.996], [0.996; 2]].into_iter().zip([0, last_level, 0, last_level]) {
+                prop_assert_eq!(texel(&atlas, &levels, sprite, uv, level), color);
+            }
+        }
+    }
+}
+
+#[test]
+fn identical_sprites_are_stored_once_and_transparent_borders_not_at_all() {
+    let mut sprites = Sprites::new();
+    let dot = image(128, |x, y| {
+        if (70..75).contains(&x) && (20..40).contains(&y) { [0, 200, 0, 255] } else { [0; 4] }
+    });
+    let id = sprites.add(dot.clone()).unwrap();
+    assert_eq!(sprites.add(dot).unwrap(), id);
+    let atlas = Atlas::pack(&sprites, AtlasOptions::default()).unwrap();
+    assert_eq!((atlas.page_size(), atlas.occupancy()), ([16, 32], 1.0));
+    assert_eq!(
+        texel(&atlas, &all_levels(&atlas), id, [70.5 / 128.0, 20.5 / 128.0], 0),
+        [0, 200, 0, 255]
+    );
+}
+
+#[test]
+fn pages_are_sized_to_their_content() {
+    let mut random = Random::new(6);
+    for (sides, count, least) in
+        [(&[16][..], 1109, 0.95), (&[16], 37, 0.95), (&[16, 16, 32, 48, 64, 128, 256], 300, 0.9)]
+    {
+        let mut sprites = Sprites::new();
+        for number in 0..count {
+            sprites.add(flat([random.pick(sides), random.pick(sides)], number).0).unwrap();
+        }
+        let occupancy = Atlas::pack(&sprites, AtlasOptions::default()).unwrap().occupancy();
+        assert!(occupancy >= least, "{occupancy} for {count} of {sides:?}");
+    }
+}

@@ -1,0 +1,12 @@
+//! The library through its public API. One binary, because each one links wgpu.
+
+mod atlas;
+mod corpus;
+mod memory;
+mod mesher;
+mod oracle;
+mod pictures;
+mod stage;
+mod streaming;
+mod support;
+mod world;

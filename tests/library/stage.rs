@@ -1,0 +1,264 @@
+//! A headless host: it owns a device, and turns worlds into pictures. Without an adapter it fails.
+
+use std::time::{Duration, Instant};
+
+use voxlean::{Camera, Geometry, Mood, Options, Reach, Renderer, Target, ViewId, World, wgpu};
+
+pub const SIZE: [u32; 2] = [320, 192];
+/// What the target is cleared to. No block in a test has this colour.
+pub const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// The default adapter, or the one that `WGPU_BACKEND` asks for.
+    pub fn new() -> Self {
+        Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), None)
+    }
+
+    /// The weakest device that we support: on OpenGL where that is at hand, which is Linux.
+    pub fn weakest() -> Self {
+        let mut instance = wgpu::InstanceDescriptor::new_without_display_handle();
+        if cfg!(target_os = "linux") {
+            instance.backends = wgpu::Backends::GL;
+        }
+        Self::open(instance, Some(wgpu::Limits::downlevel_webgl2_defaults()))
+    }
+
+    #[cfg(not(target_vendor = "apple"))]
+    pub fn with_allocator_report() -> Self {
+        let backends = wgpu::Backends::VULKAN | wgpu::Backends::DX12;
+        Self::open(
+            wgpu::InstanceDescriptor {
+                backends,
+                ..wgpu::InstanceDescriptor::new_without_display_handle()
+            },
+            None,
+        )
+    }
+
+    fn open(instance: wgpu::InstanceDescriptor, limits: Option<wgpu::Limits>) -> Self {
+        let adapter =
+            pollster::block_on(wgpu::Instance::new(instance).request_adapter(&Default::default()))
+                .expect("no adapter: scripts/test installs Mesa's software drivers");
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: limits.unwrap_or_else(|| adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        Self { device, queue }
+    }
+
+    pub fn wait(&self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    }
+}
+
+/// The whole world in `geometry`, on two workers.
+pub fn options(geometry: Geometry) -> Options {
+    let mut options = Options::default();
+    (options.geometry, options.reach, options.workers) = (Some(geometry), Reach::Whole, 2);
+    options
+}
+
+/// Daylight, with no sky and no fog.
+pub fn bare_mood() -> Mood {
+    let mut mood = Mood::default();
+    (mood.sky, mood.fog) = (None, None);
+    mood
+}
+
+pub struct Stage {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    pub view: ViewId,
+    target: Target,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, options: Options) -> Self {
+        Self::with_target(gpu, options, Target::new(SIZE, wgpu::TextureFormat::Rgba8UnormSrgb))
+    }
+
+    pub fn with_target(gpu: &Gpu, options: Options, target: Target) -> Self {
+        let mut renderer = Renderer::new(&gpu.device, options).unwrap();
+        renderer.set_mood(bare_mood());
+        let view =
+            renderer.add_view(target, Camera::looking_at([0.0; 3], [0.0, 0.0, -1.0])).unwrap();
+        Self { gpu: gpu.clone(), renderer, view, target }
+    }
+
+    pub fn look(&mut self, eye: [f64; 3], at: [f64; 3]) -> &mut Self {
+        self.renderer.set_camera(self.view, Camera::looking_at(eye, at)).unwrap();
+        self
+    }
+
+    /// One frame's uploads, without drawing.
+    pub fn tick(&mut self, world: &mut World) -> voxlean::Result<()> {
+        self.gpu.queue.submit(self.renderer.prepare(world)?);
+        self.gpu.wait();
+        std::thread::sleep(Duration::from_millis(1));
+        Ok(())
+    }
+
+    /// Ticks until `is_done`. The limit only turns a hang into a failure.
+    pub fn run_until(
+        &mut self,
+        world: &mut World,
+        mut is_done: impl FnMut(&Renderer) -> bool,
+    ) -> voxlean::Result<()> {
+        let start = Instant::now();
+        loop {
+            self.tick(world)?;
+            if is_done(&self.renderer) {
+                return Ok(());
+            }
+            assert!(start.elapsed() < Duration::from_secs(300), "it never finishes");
+        }
+    }
+
+    pub fn settle(&mut self, world: &mut World) {
+        self.run_until(world, |renderer| renderer.progress().is_finished()).unwrap();
+    }
+
+    /// The finished picture.
+    pub fn shoot(&mut self, world: &mut World) -> Picture {
+        self.settle(world);
+        self.draw(self.view, self.target)
+    }
+
+    /// Draws what was last prepared. Of a view without colour, the picture holds the depths' bytes.
+    pub fn draw(&self, view: ViewId, target: Target) -> Picture {
+        let Gpu { device, queue } = &self.gpu;
+        let size = wgpu::Extent3d {
+            width: target.size[0],
+            height: target.size[1],
+            depth_or_array_layers: 1,
+        };
+        let texture = |format, sample_count, is_read: bool| {
+            let copy =
+                if is_read { wgpu::TextureUsages::COPY_SRC } else { wgpu::TextureUsages::empty() };
+            let (usage, dimension) =
+                (wgpu::TextureUsages::RENDER_ATTACHMENT | copy, wgpu::TextureDimension::D2);
+            let descriptor = wgpu::TextureDescriptor {
+                label: None,
+                size,
+                mip_level_count: 1,
+                sample_count,
+                dimension,
+                format,
+                usage,
+                view_formats: &[],
+            };
+            device.create_texture(&descriptor).create_view(&Default::default())
+        };
+        let color = target.color.map(|format| texture(format, 1, true));
+        let samples = target
+            .color
+            .filter(|_| target.samples > 1)
+            .map(|format| texture(format, target.samples, false));
+        let depth = texture(target.depth, target.samples, color.is_none());
+        let attachment = color.as_ref().map(|color| {
+            Some(wgpu::RenderPassColorAttachment {
+                view: samples.as_ref().unwrap_or(color),
+                depth_slice: None,
+                resolve_target: samples.as_ref().map(|_| color),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { g: 0.0, ..wgpu::Color::WHITE }),
+                    ..Default::default()
+                },
+            })
+        });
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: attachment.as_slice(),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(target.far_depth()),
+                    ..Default::default()
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        self.renderer.render(view, &mut pass);
+        drop(pass);
+
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: (size.width * size.height * 4).into(),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(size.width * 4),
+            ..Default::default()
+        };
+        let source = color.as_ref().unwrap_or(&depth).texture().as_image_copy();
+        encoder.copy_texture_to_buffer(
+            source,
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            size,
+        );
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
+        queue.submit([encoder.finish()]);
+        self.gpu.wait();
+        let pixels = buffer.get_mapped_range(..).unwrap().as_chunks().0.to_vec();
+        Picture { size: target.size, pixels }
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub pixels: Vec<[u8; 4]>,
+}
+
+/// How closely two pictures must agree. Every tolerance of the picture tests is here.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    /// How far a channel may be off without counting.
+    levels: u8,
+    /// The share of pixels that may be further off.
+    outliers: f64,
+}
+
+impl Tolerance {
+    /// One driver, but shaders or targets that may round differently.
+    pub const SAME_DEVICE: Self = Self { levels: 2, outliers: 0.001 };
+    /// Drivers differ in which pixel a texel's edge falls on, and in how they choose mip levels.
+    pub const OTHER_BACKEND: Self = Self { levels: 16, outliers: 0.03 };
+}
+
+impl Picture {
+    /// The pixel at a share of the width and the height.
+    pub fn at(&self, x: f32, y: f32) -> [u8; 4] {
+        self.pixels[(y * self.size[1] as f32) as usize * self.size[0] as usize
+            + (x * self.size[0] as f32) as usize]
+    }
+
+    pub fn share(&self, counts: impl Fn([u8; 4]) -> bool) -> f64 {
+        self.pixels.iter().filter(|pixel| counts(**pixel)).count() as f64 / self.pixels.len() as f64
+    }
+
+    pub fn background_share(&self) -> f64 {
+        self.share(|pixel| pixel == BACKGROUND)
+    }
+
+    #[track_caller]
+    pub fn assert_like(&self, other: &Self, tolerance: Tolerance) {
+        let is_off = |(a, b): &(&[u8; 4], &[u8; 4])| {
+            (0..4).any(|channel| a[channel].abs_diff(b[channel]) > tolerance.levels)
+        };
+        let share = self.pixels.iter().zip(&other.pixels).filter(is_off).count() as f64
+            / self.pixels.len() as f64;
+        assert!(share <= tolerance.outliers, "{:.2}% of the pixels differ", share * 100.0);
+        assert!(self.background_share() < 0.95, "there is next to nothing to compare");
+    }
+}
