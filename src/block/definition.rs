@@ -195,16 +195,6 @@ impl Block {
         self.shape.resolve(properties).unwrap_or(Shape::Cube)
     }
 
-    pub(crate) fn opacity_of(&self, properties: &Properties) -> u8 {
-        let by_shape = || match self.shape_of(properties) {
-            Shape::Cube | Shape::Column | Shape::Facing | Shape::Pointing => 15,
-            Shape::Leaves => 1,
-            _ => 0,
-        };
-        let own = self.opacity.resolve(properties).map_or_else(by_shape, |level| level.0);
-        own.max(self.fluid_of(properties).is_some().into())
-    }
-
     /// The fluid in the block's cell, and its level: 0 for a source, up to 7 as it runs out, and
     /// from 8 falling.
     pub(crate) fn fluid_of(&self, properties: &Properties) -> Option<(Fluid, u8)> {

@@ -3,10 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
-    BiomeColors, BiomeId, Block, Shape,
+    BiomeColors, BiomeId, Block, Optics, Shape,
     bakery::Bakery,
     biome::Biomes,
     state::{Properties, State, namespaced},
@@ -42,9 +42,9 @@ struct Table {
     /// By present and former names.
     kinds: FxHashMap<String, Arc<Block>>,
     states: Vec<Arc<State>>,
+    /// One for each of `states`.
+    optics: Arc<Vec<Optics>>,
     ids: FxHashMap<Arc<State>, BlockId>,
-    /// The names of `states`.
-    names_in_use: FxHashSet<String>,
 }
 
 /// A state with its kind, and a value for each of that kind's properties.
@@ -68,7 +68,9 @@ impl Blocks {
     /// A table with Minecraft's blocks and biomes, in textures of our own.
     pub fn vanilla() -> Self {
         let blocks = Self::new();
-        vanilla::blocks().for_each(|block| blocks.add_kind(block));
+        for block in vanilla::blocks() {
+            blocks.add_kind(block);
+        }
         for (name, colors) in vanilla::biomes() {
             blocks.define_biome(name, colors);
         }
@@ -79,11 +81,7 @@ impl Blocks {
     /// Terrain that is already drawn takes the new look.
     pub fn define(&self, block: Block) -> BlockId {
         let state = State { name: block.name.clone(), properties: block.defaults.clone() };
-        self.add_kind(block);
-        let table = self.0.table.read();
-        let is_in_use = table.names_in_use.contains(&state.name);
-        drop(table);
-        if is_in_use {
+        if self.add_kind(block) {
             self.restyle();
         }
         self.intern(state)
@@ -128,14 +126,12 @@ impl Blocks {
 
     /// The level of light that `id` gives off, from 0 to 15.
     pub fn emission(&self, id: BlockId) -> u8 {
-        let Resolved { block, properties } = self.resolve(id);
-        block.emission.resolve(&properties).map_or(0, |level| level.0)
+        self.optics_of(id).emission
     }
 
     /// How many levels light loses in passing through `id`, from 0 to 15.
     pub fn opacity(&self, id: BlockId) -> u8 {
-        let Resolved { block, properties } = self.resolve(id);
-        block.opacity_of(&properties)
+        self.optics_of(id).opacity
     }
 
     /// The id of the biome `name`. One that was not defined has the default colours.
@@ -172,6 +168,15 @@ impl Blocks {
         colors.clone_from(&self.0.biomes.read().colors);
     }
 
+    /// What each state does to light, by id.
+    pub(crate) fn optics(&self) -> Arc<Vec<Optics>> {
+        self.0.table.read().optics.clone()
+    }
+
+    fn optics_of(&self, id: BlockId) -> Optics {
+        self.optics().get(id.0 as usize).copied().unwrap_or_default()
+    }
+
     /// The bakery of the current generation.
     pub(crate) fn bakery(&self) -> Arc<Bakery> {
         self.0.bakery.lock().clone()
@@ -200,12 +205,20 @@ impl Blocks {
         })
     }
 
-    fn add_kind(&self, block: Block) {
+    /// Returns whether that changes states that already have an id.
+    fn add_kind(&self, block: Block) -> bool {
         let block = Arc::new(block);
-        let mut table = self.0.table.write();
-        for name in block.former_names.iter().chain([&block.name]) {
-            table.kinds.insert(name.clone(), block.clone());
+        let Table { kinds, states, optics, .. } = &mut *self.0.table.write();
+        let names = || block.former_names.iter().chain([&block.name]);
+        kinds.extend(names().map(|name| (name.clone(), block.clone())));
+        let mut is_in_use = false;
+        for (id, state) in
+            states.iter().enumerate().filter(|(_, state)| names().any(|name| *name == state.name))
+        {
+            Arc::make_mut(optics)[id] = Optics::of(&block, &state.properties.or(&block.defaults));
+            is_in_use = true;
         }
+        is_in_use
     }
 
     fn state_of(&self, id: BlockId) -> Arc<State> {
@@ -217,11 +230,10 @@ impl Blocks {
         if let Some(&id) = self.0.table.read().ids.get(&state) {
             return id;
         }
-        // Warns now if the block is unknown, whether or not it is ever drawn.
-        self.kind(&state.name);
-        let Table { states, ids, names_in_use, .. } = &mut *self.0.table.write();
+        let block = self.kind(&state.name);
+        let Table { states, optics, ids, .. } = &mut *self.0.table.write();
         *ids.entry(Arc::new(state)).or_insert_with_key(|state| {
-            names_in_use.insert(state.name.clone());
+            Arc::make_mut(optics).push(Optics::of(&block, &state.properties.or(&block.defaults)));
             states.push(state.clone());
             BlockId(states.len() as u32 - 1)
         })

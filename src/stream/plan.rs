@@ -20,7 +20,7 @@ use crate::{
 /// A stack stays until it is this far out of reach, so that pacing about does not rebuild it.
 const KEEP_MARGIN: u32 = 32;
 /// Columns stay this far beyond the stacks, whose meshes and light depend on their neighbours.
-const COLUMN_MARGIN: u32 = 48;
+const COLUMN_MARGIN: u32 = 96;
 /// How soon a source that said "not yet" is asked again.
 const RETRY_AFTER: Duration = Duration::from_millis(25);
 

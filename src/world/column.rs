@@ -1,8 +1,10 @@
 //! The sections above one another.
 
+use std::ops::RangeInclusive;
+
 use glam::IVec3;
 
-use super::{ColumnPos, Light, RamReport, Section, section::ARC_HEADER_BYTES};
+use super::{ChunkPos, ColumnPos, Light, RamReport, Section, section::ARC_HEADER_BYTES};
 use crate::block::{BlockId, Blocks};
 
 /// The box around `boxes`, each a lowest and a highest corner.
@@ -65,6 +67,43 @@ impl Column {
 
     pub(crate) fn remove(&mut self, y: i32) {
         self.sections.retain(|(height, _)| *height != y);
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Section) -> bool) {
+        self.sections.retain(|(_, section)| keep(section));
+    }
+
+    /// Whether it has no block.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sections().all(|(_, section)| section.is_all_air())
+    }
+
+    /// Whether it came with light throughout, so that none is computed for it.
+    pub(crate) fn has_own_light(&self) -> bool {
+        !self.sections.is_empty() && self.sections().all(|(_, section)| section.has_own_light())
+    }
+
+    /// Has the light at `heights` computed from now on. Returns whether any was its own.
+    pub(crate) fn disown_light(&mut self, heights: RangeInclusive<i32>) -> bool {
+        let had_own = self.has_own_light()
+            || self.sections().any(|(y, section)| heights.contains(&y) && section.has_own_light());
+        // Even if no section is in range, there must be one that asks for light.
+        self.section_mut(*heights.end());
+        let within = self.sections.iter_mut().filter(|(y, _)| heights.contains(y));
+        within.for_each(|(_, section)| section.is_light_computed = true);
+        had_own
+    }
+
+    /// The chunks that hold its blocks at `heights`, were it at `position`.
+    pub(crate) fn chunks_at(
+        &self,
+        position: ColumnPos,
+        heights: RangeInclusive<i32>,
+    ) -> impl Iterator<Item = ChunkPos> {
+        let within = self
+            .sections()
+            .filter(move |(y, section)| heights.contains(y) && !section.is_all_air());
+        within.map(move |(y, _)| ChunkPos::containing(position.section(y).min_block()))
     }
 
     /// Drops the sections that say no more than their absence would.

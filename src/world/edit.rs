@@ -6,7 +6,9 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Change, ChunkPos, Column, ColumnPos, Section, SectionPos, Terrain, block_grid::BlockGrid,
+    Change, ChunkPos, Column, ColumnPos, Section, SectionPos, Terrain,
+    block_grid::BlockGrid,
+    lighting::{LightBox, edit_box},
     position::points,
 };
 use crate::{Error, Result, block::BlockId};
@@ -40,20 +42,41 @@ impl Edit {
     }
 
     pub(super) fn apply(self, terrain: &Terrain) -> Result<()> {
-        let mut columns = Vec::new();
+        let mut columns = BTreeMap::new();
         for (position, sections) in self.by_section()? {
             let mut column = Column::clone(&*terrain.load(position)?);
             for (y, fills) in sections {
                 write(column.section_mut(y), position.section(y), &fills);
             }
-            columns.push((position, column));
+            columns.insert(position, column);
         }
-        for (position, column) in columns {
-            terrain.pin(position, column);
+
+        let optics = terrain.blocks.optics();
+        let light_box =
+            |fill: &Fill| edit_box(fill.min, fill.max, &optics, |position| &columns[&position]);
+        let light_boxes: Vec<LightBox> = self.fills.iter().map(light_box).collect();
+        let mut chunks: FxHashSet<ChunkPos> =
+            self.fills.iter().flat_map(|fill| ChunkPos::affected_by(fill.min, fill.max)).collect();
+        for (position, spans) in LightBox::by_column(&light_boxes) {
+            let is_edited = columns.contains_key(&position);
+            // A neighbour that cannot be loaded yet has no light to outdate.
+            let Some(mut column) = columns
+                .remove(&position)
+                .or_else(|| terrain.load(position).ok().map(Arc::unwrap_or_clone))
+            else {
+                continue;
+            };
+            let mut has_changed = is_edited;
+            for heights in spans {
+                chunks.extend(column.chunks_at(position, heights.clone()));
+                has_changed |= column.disown_light(heights);
+            }
+            // Light that came from the source must not come back from there, so that column is kept too.
+            if has_changed {
+                columns.insert(position, column);
+            }
         }
-        let affected = self.fills.iter().flat_map(|fill| ChunkPos::affected_by(fill.min, fill.max));
-        let chunks = affected.collect::<FxHashSet<_>>().into_iter().collect();
-        terrain.announce(&Change { chunks, together: true });
+        terrain.write(columns, &Change { chunks: chunks.into_iter().collect(), together: true });
         Ok(())
     }
 

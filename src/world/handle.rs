@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Change, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section, SectionPos, Terrain,
+    lighting::LightBox,
 };
 use crate::{
     Error, Result, Warning,
@@ -51,6 +52,23 @@ impl World {
     /// The block at `position`, or `None` if that part is not in memory.
     pub fn block(&self, position: [i32; 3]) -> Option<BlockId> {
         Some(self.terrain.loaded(ColumnPos::containing(position))?.block(position))
+    }
+
+    /// The sky light and the block light at `position`, loaded and computed on this thread if need be.
+    /// More than 16 blocks from any block, computed light is simply that of the open sky.
+    ///
+    /// # Errors
+    /// If the position is out of range, or the source cannot supply its surroundings yet.
+    pub fn light(&self, position: [i32; 3]) -> Result<[u8; 2]> {
+        let section = SectionPos::containing(position);
+        section.check()?;
+        let area = self.terrain.area(section.column().stack())?;
+        let column = area.own_columns().nth(((section.z & 1) * 2 + (section.x & 1)) as usize);
+        let light = column
+            .map_or(Section::empty(), |column| column.section_or_empty(section.y))
+            .shown_light();
+        Ok([light.sky(), light.block()]
+            .map(|levels| levels.get(position.map(|coordinate| coordinate as u8))))
     }
 
     /// A column, loaded on this thread if it is not in memory.
@@ -100,7 +118,7 @@ impl World {
     }
 
     /// Changes blocks in one batch, whose meshes all appear in the same frame. Columns that are not
-    /// in memory are loaded first, on this thread.
+    /// in memory are loaded first, on this thread. The light around the changes is computed anew.
     ///
     /// # Errors
     /// If a position is out of range, a box is too large, or the source cannot supply a column yet.
@@ -111,14 +129,20 @@ impl World {
         edit.apply(&self.terrain)
     }
 
-    /// Adds or replaces a section. If it comes without light, light that was set there before stays.
+    /// Adds or replaces a section. If it comes without light, light that was set there before stays,
+    /// and otherwise it is computed.
     ///
     /// # Errors
     /// If the position is out of range.
     pub fn insert_section(&mut self, position: SectionPos, section: Section) -> Result<()> {
         self.push(position, |column| {
             let former = column.section_mut(position.y);
-            *former = Section { light: section.light.or(former.light.take()), ..section };
+            *former = match section.has_own_light() {
+                true => section,
+                false => {
+                    Section { blocks: section.blocks, biomes: section.biomes, ..former.clone() }
+                }
+            };
         })
     }
 
@@ -127,7 +151,10 @@ impl World {
     /// # Errors
     /// If the position is out of range.
     pub fn set_light(&mut self, position: SectionPos, light: Light) -> Result<()> {
-        self.push(position, |column| column.section_mut(position.y).light = Some(light))
+        self.push(position, |column| {
+            let section = column.section_mut(position.y);
+            *section = section.clone().with_light(light);
+        })
     }
 
     /// Removes a section with its light, which leaves air.
@@ -145,7 +172,12 @@ impl World {
 
     /// What the terrain takes in main memory. This visits every section.
     pub fn ram(&self) -> RamReport {
-        self.terrain.ram()
+        let mut report = RamReport::default();
+        for (_, column) in self.terrain.resident() {
+            report.columns += u64::from(!column.is_empty());
+            column.add_bytes(&mut report);
+        }
+        report
     }
 
     fn push(&mut self, position: SectionPos, change: impl FnOnce(&mut Column)) -> Result<()> {
@@ -154,10 +186,25 @@ impl World {
         let mut column =
             self.terrain.load(position.column()).map(Arc::unwrap_or_clone).unwrap_or_default();
         change(&mut column);
-        self.terrain.pin(position.column(), column);
         let min = IVec3::from(position.min_block());
-        let chunks = ChunkPos::affected_by(min, min + 15).collect();
-        self.terrain.announce(&Change { chunks, together: false });
+        let mut chunks: FxHashSet<ChunkPos> = ChunkPos::affected_by(min, min + 15).collect();
+        let around = LightBox::by_column(&[LightBox::with_any_shadow(min, min + 15)]);
+        let around: Vec<_> = around
+            .into_iter()
+            .filter_map(|(at, spans)| Some((at, spans, self.terrain.loaded(at)?)))
+            .collect();
+        // Light that the host gave stays as it is, so it outdates no further meshes.
+        if !column.has_own_light()
+            || around.iter().any(|(_, _, near)| !near.is_empty() && !near.has_own_light())
+        {
+            chunks.extend(
+                around.iter().flat_map(|(at, spans, near)| near.chunks_at(*at, spans[0].clone())),
+            );
+        }
+        self.terrain.write(
+            [(position.column(), column)],
+            &Change { chunks: chunks.into_iter().collect(), together: false },
+        );
         Ok(())
     }
 }

@@ -7,9 +7,11 @@ mod edit;
 mod generator;
 mod handle;
 mod light;
+mod lighting;
 mod position;
 mod section;
 mod source;
+mod store;
 mod terrain;
 
 pub(crate) use area::Area;

@@ -29,6 +29,8 @@ pub struct Section {
     pub(crate) blocks: Arc<BlockGrid>,
     pub(crate) biomes: Biomes,
     pub(crate) light: Option<Light>,
+    /// Whether `light` is ours to replace when the blocks around it change.
+    pub(crate) is_light_computed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,10 +68,16 @@ impl Section {
         })
     }
 
-    /// Gives it light that was worked out elsewhere.
+    /// Gives it light that was worked out elsewhere. A world keeps that until an edit comes near.
     #[must_use]
     pub fn with_light(self, light: Light) -> Self {
-        Self { light: Some(light), ..self }
+        Self { light: Some(light), is_light_computed: false, ..self }
+    }
+
+    /// Takes its light away, so that a world works it out afresh.
+    #[must_use]
+    pub fn without_light(self) -> Self {
+        Self { light: None, is_light_computed: false, ..self }
     }
 
     /// Gives it one biome throughout.
@@ -154,6 +162,10 @@ impl Section {
         self.blocks.palette() == [BlockId::AIR]
     }
 
+    pub(crate) fn has_own_light(&self) -> bool {
+        self.light.is_some() && !self.is_light_computed
+    }
+
     /// The light that it is drawn with.
     #[inline]
     pub(crate) fn shown_light(&self) -> &Light {
@@ -170,7 +182,12 @@ impl Section {
     }
 
     fn of(blocks: BlockGrid) -> Self {
-        Self { blocks: Arc::new(blocks), biomes: Biomes::Uniform(BiomeId::default()), light: None }
+        Self {
+            blocks: Arc::new(blocks),
+            biomes: Biomes::Uniform(BiomeId::default()),
+            light: None,
+            is_light_computed: false,
+        }
     }
 
     fn cells_of(&self, palette_index: usize) -> super::Plane {

@@ -39,6 +39,11 @@ pub trait ChunkSource: Send + Sync {
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         None
     }
+
+    /// Whether light that the world has to compute includes a sky's. Asked once; the default is true.
+    fn has_sky(&self) -> bool {
+        true
+    }
 }
 
 /// A source's answer to a request.

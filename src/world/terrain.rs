@@ -1,13 +1,14 @@
-//! The columns in memory, shared between a world and the workers that load and mesh it.
+//! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
 use std::sync::{Arc, mpsc};
 
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
-    Area, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, RamReport, StackPos,
-    Supply,
+    Area, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, StackPos, Supply,
+    lighting::StackLight,
+    store::{LightState, Slot, Store},
 };
 use crate::{Error, Result, block::Blocks};
 
@@ -30,33 +31,20 @@ pub(crate) enum Advance {
     NotYet,
 }
 
-enum Slot {
-    /// Claimed by a worker, so that no other repeats the work.
-    Loading,
-    Loaded {
-        column: Arc<Column>,
-        /// Holds the host's writes, which the source could not give back.
-        pinned: bool,
-    },
-}
-
 pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
-    slots: RwLock<FxHashMap<ColumnPos, Slot>>,
+    has_sky: bool,
+    store: RwLock<Store>,
     listeners: Mutex<Vec<mpsc::Sender<Change>>>,
     empty: Arc<Column>,
 }
 
 impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
-        Self {
-            blocks,
-            source,
-            slots: RwLock::default(),
-            listeners: Mutex::default(),
-            empty: Arc::default(),
-        }
+        let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
+        let (store, listeners, empty) = Default::default();
+        Self { blocks, source, has_sky, store, listeners, empty }
     }
 
     pub fn listen(&self) -> mpsc::Receiver<Change> {
@@ -65,19 +53,17 @@ impl Terrain {
         receiver
     }
 
-    pub(super) fn announce(&self, change: &Change) {
-        self.listeners.lock().retain(|listener| listener.send(change.clone()).is_ok());
-    }
-
     /// Every column that may hold data, lazily and each once. `None` if there is no end to them.
     pub fn columns(&self) -> Option<impl Iterator<Item = ColumnPos> + '_> {
         let supplied = match &self.source {
             Some(source) => source.columns()?,
             None => Box::new(std::iter::empty()),
         };
-        let slots = self.slots.read();
-        let pinned =
-            slots.iter().filter(|(_, slot)| matches!(slot, Slot::Loaded { pinned: true, .. }));
+        let store = self.store.read();
+        let pinned = store
+            .slots
+            .iter()
+            .filter(|(_, slot)| matches!(slot, Slot::Loaded { pinned: true, .. }));
         let mut pinned: Vec<ColumnPos> = pinned.map(|(&position, _)| position).collect();
         pinned.sort_unstable();
         let mut seen = FxHashSet::default();
@@ -90,10 +76,18 @@ impl Terrain {
 
     /// The column as it is in memory. Without a source, what was never written is empty.
     pub fn loaded(&self, position: ColumnPos) -> Option<Arc<Column>> {
-        match self.slots.read().get(&position) {
-            Some(Slot::Loaded { column, .. }) => Some(column.clone()),
-            _ => self.source.is_none().then(|| self.empty.clone()),
-        }
+        let column = self.store.read().column(position).cloned();
+        column.or_else(|| self.source.is_none().then(|| self.empty.clone()))
+    }
+
+    /// Every column in memory that holds anything.
+    pub fn resident(&self) -> Vec<(ColumnPos, Arc<Column>)> {
+        let store = self.store.read();
+        let columns = store
+            .slots
+            .keys()
+            .filter_map(|&position| Some((position, store.column(position)?.clone())));
+        columns.filter(|(_, column)| column.sections().next().is_some()).collect()
     }
 
     /// Asks the source, and keeps nothing. `Ok(None)` if it has no column there.
@@ -121,102 +115,130 @@ impl Terrain {
 
     /// The column, loaded on this thread if need be, without waiting for any other.
     pub fn load(&self, position: ColumnPos) -> Result<Arc<Column>> {
-        if let Some(column) = self.loaded(position) {
-            return Ok(column);
+        if let Some(column) = self.store.read().column(position) {
+            return Ok(column.clone());
         }
         let column = self.fetch(position)?.map_or_else(|| self.empty.clone(), Arc::new);
-        let mut slots = self.slots.write();
-        match slots.get(&position) {
-            Some(Slot::Loaded { column, .. }) => Ok(column.clone()),
-            _ => {
-                slots.insert(position, Slot::Loaded { column: column.clone(), pinned: false });
-                Ok(column)
-            }
+        let mut store = self.store.write();
+        if let Some(loaded_meanwhile) = store.column(position) {
+            return Ok(loaded_meanwhile.clone());
         }
+        store.slots.insert(position, Slot::Loaded { column: column.clone(), pinned: false });
+        Ok(column)
     }
 
-    /// The stack's area, loaded on this thread if need be.
+    /// The stack's area, loaded and lit on this thread if need be.
     pub fn area(&self, stack: StackPos) -> Result<Area> {
-        let columns = stack.columns(1).map(|position| self.load(position));
-        Ok(Area { stack, columns: columns.collect::<Result<_>>()? })
-    }
-
-    /// Does one piece of the work that the stack's area needs, leaving to other workers what they
-    /// have begun.
-    pub fn advance(&self, stack: StackPos) -> Advance {
-        let columns = stack.columns(1).map(|position| self.loaded(position));
-        if let Some(columns) = columns.collect() {
-            return Advance::Ready(Area { stack, columns });
-        }
-        let mut progress = Advance::Busy;
-        for claim in stack.columns(1).filter_map(|position| self.claim(position)) {
-            match self.load(claim.position) {
-                Ok(_) => return Advance::Stepped,
-                // The rest are asked for too, so that a slow source can fetch them all at once.
-                Err(_) => progress = Advance::NotYet,
+        loop {
+            match self.advance(stack) {
+                Advance::Ready(area) => return Ok(area),
+                Advance::NotYet => return Err(Error::NotLoaded),
+                Advance::Stepped => {}
+                Advance::Busy => std::thread::yield_now(),
             }
         }
-        progress
     }
 
-    /// Replaces a column with the host's version, which then stays in memory.
-    pub(super) fn pin(&self, position: ColumnPos, column: Column) {
-        let mut slots = self.slots.write();
-        if self.source.is_none() && column.sections().next().is_none() {
-            slots.remove(&position);
-        } else {
-            slots.insert(position, Slot::Loaded { column: Arc::new(column), pinned: true });
+    /// Loads one column or lights one stack of those that meshing `stack` needs, leaving to other
+    /// workers what they have begun.
+    pub fn advance(&self, stack: StackPos) -> Advance {
+        let generation = self.blocks.bakery().generation;
+        let store = self.store.read();
+        let Some(area) = store.area(stack) else {
+            drop(store);
+            return self.load_one(stack);
+        };
+        if store.unlit(&area, generation).next().is_none() {
+            return Advance::Ready(area);
         }
+        let Some(unlit) = store.unlit(&area, generation).find(|&unlit| !store.is_being_lit(unlit))
+        else {
+            return Advance::Busy;
+        };
+        drop(store);
+        self.light(unlit)
+    }
+
+    /// Puts the host's versions of columns in place, all at once. They then stay in memory.
+    pub(super) fn write(
+        &self,
+        columns: impl IntoIterator<Item = (ColumnPos, Column)>,
+        change: &Change,
+    ) {
+        let mut store = self.store.write();
+        columns.into_iter().for_each(|(position, column)| store.write(position, column));
+        drop(store);
+        self.listeners.lock().retain(|listener| listener.send(change.clone()).is_ok());
     }
 
     /// Frees the columns that are not `wanted` and that the source can supply again.
     pub fn unload(&self, wanted: impl Fn(ColumnPos) -> bool) {
-        let is_spare = |&position: &ColumnPos, slot: &mut Slot| {
-            matches!(slot, Slot::Loaded { pinned: false, .. }) && !wanted(position)
-        };
-        // Collected first, so that they are freed after the lock is released.
-        let _spare: Vec<_> = self.slots.write().extract_if(is_spare).collect();
+        // Held here, so that they are freed after the lock is released.
+        let _spare = self.store.write().unload(wanted);
     }
 
-    /// Every column in memory.
-    pub fn resident(&self) -> Vec<(ColumnPos, Arc<Column>)> {
-        let slots = self.slots.read();
-        let loaded = slots.iter().filter_map(|(&position, slot)| match slot {
-            Slot::Loaded { column, .. } if !Arc::ptr_eq(column, &self.empty) => {
-                Some((position, column.clone()))
+    fn load_one(&self, stack: StackPos) -> Advance {
+        let mut outcome = Advance::Busy;
+        for claim in stack.columns(1).filter_map(|position| Claim::new(self, position)) {
+            match self.load(claim.position) {
+                Ok(_) => return Advance::Stepped,
+                // The rest are asked for too, so that a slow source can fetch them all at once.
+                Err(_) => outcome = Advance::NotYet,
             }
-            _ => None,
-        });
-        loaded.collect()
-    }
-
-    pub fn ram(&self) -> RamReport {
-        let mut report = RamReport::default();
-        for (_, column) in self.resident() {
-            report.columns += 1;
-            column.add_bytes(&mut report);
         }
-        report
+        outcome
     }
 
-    fn claim(&self, position: ColumnPos) -> Option<Claim<'_>> {
-        let mut slots = self.slots.write();
-        (!slots.contains_key(&position)).then(|| {
-            slots.insert(position, Slot::Loading);
-            Claim { terrain: self, position }
-        })
+    fn light(&self, stack: StackPos) -> Advance {
+        let generation = self.blocks.bakery().generation;
+        let mut store = self.store.write();
+        let Some(area) = store.area(stack) else {
+            drop(store);
+            return self.load_one(stack);
+        };
+        let ticket = store.begin_lighting(stack);
+        drop(store);
+
+        let light = StackLight::compute(&area, &self.blocks.optics(), self.has_sky);
+        let lit = area
+            .own_columns()
+            .enumerate()
+            .map(|(index, column)| StackLight::apply(light.as_ref(), index, column));
+        let lit: Vec<_> = stack.columns(0).zip(lit).collect();
+        let mut store = self.store.write();
+        if store.light.get(&stack) == Some(&LightState::Computing(ticket)) {
+            store.light.insert(stack, LightState::Done(generation));
+            for (position, lit) in lit {
+                if let (Some(Slot::Loaded { column, .. }), Some(lit)) =
+                    (store.slots.get_mut(&position), lit)
+                {
+                    *column = Arc::new(lit);
+                }
+            }
+        }
+        Advance::Stepped
     }
 }
 
-/// Gives up a column that was not loaded after all, even if the source panics.
+/// Keeps other workers from loading a column, and gives it up even if the source panics.
 struct Claim<'a> {
     terrain: &'a Terrain,
     position: ColumnPos,
 }
 
+impl<'a> Claim<'a> {
+    fn new(terrain: &'a Terrain, position: ColumnPos) -> Option<Self> {
+        let slots = &mut terrain.store.write().slots;
+        (!slots.contains_key(&position)).then(|| {
+            slots.insert(position, Slot::Loading);
+            Self { terrain, position }
+        })
+    }
+}
+
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        let mut slots = self.terrain.slots.write();
+        let slots = &mut self.terrain.store.write().slots;
         if matches!(slots.get(&self.position), Some(Slot::Loading)) {
             slots.remove(&self.position);
         }

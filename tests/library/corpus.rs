@@ -1,10 +1,13 @@
-//! The memory figures on the reference regions.
+//! The figures on the reference regions.
 
 use std::path::Path;
 
-use voxlean::{Blocks, Geometry, MinecraftWorld, World};
+use voxlean::{Blocks, Direction, Geometry, MinecraftWorld, World};
 
-use crate::stage::{Gpu, Stage, Tolerance, options};
+use crate::{
+    stage::{Gpu, Stage, Tolerance, options},
+    support::points,
+};
 
 pub fn open(name: &str) -> World {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/worlds").join(name);
@@ -34,4 +37,32 @@ fn a_face_takes_at_most_5_bytes_packed_and_48_indexed_for_the_same_picture() {
         packed.assert_like(&indexed, Tolerance::SAME_DEVICE);
         assert_eq!(world.take_warnings(), []);
     }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn computed_light_equals_the_game_s_in_99_percent_of_the_cells_that_show() {
+    let (stored, inner) = (open("forest"), 16..=175);
+    let mut computed = World::empty(stored.blocks().clone());
+    for position in stored.columns().unwrap() {
+        for (y, section) in stored.column(position).unwrap().sections() {
+            computed.insert_section(position.section(y), section.clone().without_light()).unwrap();
+        }
+    }
+    let (mut cells, mut equal) = (0_u32, 0_u32);
+    for at in points([*inner.start(), -63, *inner.start()], [*inner.end(), 140, *inner.end()]) {
+        let block = |step: [i32; 3]| {
+            stored.block(std::array::from_fn(|axis| at[axis] + step[axis])).unwrap()
+        };
+        let is_open = stored.blocks().opacity(block([0; 3])) < 15;
+        if is_open
+            && Direction::ALL.iter().any(|side| !stored.blocks().is_air(block(side.normal())))
+        {
+            cells += 1;
+            equal += u32::from(stored.light(at).unwrap() == computed.light(at).unwrap());
+        }
+    }
+    let share = f64::from(equal) / f64::from(cells);
+    println!("{equal} of {cells} cells are equal: {share}");
+    assert!(cells > 200_000 && share >= 0.99);
 }

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod corpus;
+mod light;
 mod memory;
 mod mesher;
 mod oracle;

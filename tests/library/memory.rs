@@ -46,7 +46,7 @@ fn memory_follows_the_camera_and_not_the_way_that_it_came() {
     };
     let [first, elsewhere, _, again] = [0.0, 1000.0, -5000.0, 0.0].map(&mut visit);
     assert_ne!(first.0, elsewhere.0);
-    assert_eq!((first.0, first.2), (again.0, again.2));
+    assert_eq!((first.0, first.2.columns), (again.0, again.2.columns));
     // Other places may have brought more model templates.
     assert!(again.1.abs_diff(first.1) < 4096, "{} bytes became {}", first.1, again.1);
 }

@@ -6,7 +6,7 @@ use voxlean::{Camera, Projection};
 use crate::{args::SceneArgs, input::Input};
 
 /// From what is shown to the eye: south-east of it, and above.
-const OVERVIEW: DVec3 = DVec3::new(0.22, 0.82, 0.53);
+const OVERVIEW: DVec3 = DVec3::new(0.48, 0.73, 0.48);
 /// The share of the picture that a framed input may fill.
 const FILL: f64 = 0.97;
 

@@ -1,0 +1,90 @@
+//! The columns in memory, and what is under way for each. It does no work itself, so its lock is
+//! only ever held briefly.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Area, Column, ColumnPos, StackPos};
+use crate::block::Generation;
+
+pub(super) enum Slot {
+    /// Claimed by a worker, so that no other repeats the work.
+    Loading,
+    Loaded {
+        column: Arc<Column>,
+        /// Holds the host's writes, which the source could not give back.
+        pinned: bool,
+    },
+}
+
+/// Numbers the attempts to light a stack, so that one that a write has overtaken is not kept.
+pub(super) type Ticket = u64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LightState {
+    Computing(Ticket),
+    /// With the blocks' optics as they were in this generation.
+    Done(Generation),
+}
+
+#[derive(Default)]
+pub(super) struct Store {
+    pub slots: FxHashMap<ColumnPos, Slot>,
+    /// A stack that is not here has to be lit.
+    pub light: FxHashMap<StackPos, LightState>,
+    tickets: Ticket,
+}
+
+impl Store {
+    pub fn column(&self, position: ColumnPos) -> Option<&Arc<Column>> {
+        match self.slots.get(&position)? {
+            Slot::Loaded { column, .. } => Some(column),
+            Slot::Loading => None,
+        }
+    }
+
+    /// `None` unless all of its columns are in memory.
+    pub fn area(&self, stack: StackPos) -> Option<Area> {
+        let columns = stack.columns(1).map(|position| self.column(position).cloned());
+        Some(Area { stack, columns: columns.collect::<Option<_>>()? })
+    }
+
+    /// The stacks that have to be lit before `area` can be meshed, some of them more than once.
+    pub fn unlit(&self, area: &Area, generation: Generation) -> impl Iterator<Item = StackPos> {
+        let columns =
+            area.stack.columns(1).zip(&area.columns).filter(|(_, column)| !column.has_own_light());
+        let stacks = columns.map(|(position, _)| position.stack());
+        stacks.filter(move |stack| self.light.get(stack) != Some(&LightState::Done(generation)))
+    }
+
+    pub fn is_being_lit(&self, stack: StackPos) -> bool {
+        matches!(self.light.get(&stack), Some(LightState::Computing(_)))
+    }
+
+    pub fn begin_lighting(&mut self, stack: StackPos) -> Ticket {
+        self.tickets += 1;
+        self.light.insert(stack, LightState::Computing(self.tickets));
+        self.tickets
+    }
+
+    /// Replaces a column with the host's version, and outdates all light that depends on it.
+    pub fn write(&mut self, position: ColumnPos, column: Column) {
+        for (x, z) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
+            self.light.remove(&position.offset(x, z).stack());
+        }
+        self.slots.insert(position, Slot::Loaded { column: Arc::new(column), pinned: true });
+    }
+
+    /// Takes out the columns that are not `wanted` and that the source can supply again.
+    pub fn unload(&mut self, wanted: impl Fn(ColumnPos) -> bool) -> Vec<(ColumnPos, Slot)> {
+        let is_spare = |&position: &ColumnPos, slot: &mut Slot| {
+            matches!(slot, Slot::Loaded { pinned: false, .. }) && !wanted(position)
+        };
+        let spare: Vec<_> = self.slots.extract_if(is_spare).collect();
+        for (position, _) in &spare {
+            self.light.remove(&position.stack());
+        }
+        spare
+    }
+}
