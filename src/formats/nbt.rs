@@ -10,7 +10,7 @@ use serde::{
 use crate::{BlockId, Blocks, SourceError};
 
 /// No chunk or level file inflates to more than this.
-pub(super) const MAX_BYTES: usize = 128 << 20;
+const MAX_BYTES: usize = 128 << 20;
 /// Minecraft's own limit.
 const MAX_DEPTH: u32 = 512;
 
@@ -130,22 +130,28 @@ impl<'de: 'a, 'a> Deserialize<'de> for PaletteEntry<'a> {
 /// How indices of up to 16 bits lie in an array of longs, the first in the lowest bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Packing {
-    pub bits: usize,
+    bits: usize,
     /// Whether an index may begin in one long and end in the next.
-    pub spans: bool,
+    spans: bool,
 }
 
 impl Packing {
-    /// The fewest bits that can number `entries` things.
-    pub fn bits_for(entries: usize) -> usize {
-        entries.next_power_of_two().ilog2() as usize
+    /// The narrowest packing of `count` indices into a palette of `entries` that fills `longs`.
+    ///
+    /// The length decides and not the file's version, as editors mix the layouts up and use more
+    /// bits than needed.
+    pub fn infer(entries: usize, count: usize, longs: &[i64]) -> Option<Self> {
+        let fewest = entries.next_power_of_two().ilog2().max(1) as usize;
+        (fewest..=16)
+            .flat_map(|bits| [false, true].map(|spans| Self { bits, spans }))
+            .find(|packing| packing.longs_for(count) == longs.len())
     }
 
-    pub fn longs_for(self, count: usize) -> usize {
+    fn longs_for(self, count: usize) -> usize {
         if self.spans { (count * self.bits).div_ceil(64) } else { count.div_ceil(64 / self.bits) }
     }
 
-    /// `longs` must be at least as long as [`longs_for`](Self::longs_for) says.
+    /// Indices past the end of `longs` are zero.
     pub fn unpack<const COUNT: usize>(self, longs: &[i64]) -> [u16; COUNT] {
         let mut longs = longs.iter().map(|&long| u128::from(long as u64));
         let (mut pending, mut available) = (0_u128, 0);

@@ -36,7 +36,13 @@ pub fn run(args: &InspectArgs) -> Result<()> {
 
     if args.json {
         let bounds = bounds.map(|[min, max]| json!({ "min": min, "max": max }));
-        let report = json!({ "columns": census.columns, "bounds": bounds, "state_at": state_at, "blocks": counts, "warnings": warnings });
+        let report = json!({
+            "columns": census.columns,
+            "bounds": bounds,
+            "state_at": state_at,
+            "blocks": counts,
+            "warnings": warnings,
+        });
         return console::print(format_args!("{report:#}"));
     }
     let mut lines = vec![format!(

@@ -44,16 +44,16 @@ pub(super) fn read(
 
 fn read_named(named: &Paletted<Text>, blocks: &Blocks) -> Option<[BiomeId; 64]> {
     let palette: Vec<BiomeId> = named.palette.iter().map(|name| blocks.biome(&name.0)).collect();
-    let packing = Packing { bits: Packing::bits_for(palette.len()), spans: false };
-    let indices: [u16; 64] = match named.longs() {
-        _ if palette.len() <= 1 => return Some([palette.first().copied().unwrap_or_default(); 64]),
-        _ if packing.bits > 16 => return None,
-        longs if longs.len() == packing.longs_for(64) => packing.unpack(longs),
-        longs if longs.len() == packing.longs_for(4096) => {
-            let per_block: [u16; 4096] = packing.unpack(longs);
+    if palette.len() <= 1 {
+        return Some([palette.first().copied().unwrap_or_default(); 64]);
+    }
+    let longs = named.longs();
+    let indices: [u16; 64] = match Packing::infer(palette.len(), 64, longs) {
+        Some(packing) => packing.unpack(longs),
+        None => {
+            let per_block: [u16; 4096] = Packing::infer(palette.len(), 4096, longs)?.unpack(longs);
             std::array::from_fn(|cell| per_block[(cell >> 4 << 10) + 512 + middle_of(cell)])
         }
-        _ => return None,
     };
     indices
         .iter()

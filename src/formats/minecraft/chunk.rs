@@ -27,7 +27,7 @@ pub(super) enum Unusable {
 #[derive(Deserialize)]
 pub(super) struct Chunk<'a> {
     #[serde(rename = "DataVersion")]
-    pub version: Option<i32>,
+    version: Option<i32>,
     /// Before 1.18 everything but the version is in here.
     #[serde(borrow, rename = "Level")]
     level: Option<Box<Chunk<'a>>>,
@@ -39,6 +39,9 @@ pub(super) struct Chunk<'a> {
     status: Option<Text<'a>>,
     #[serde(borrow, alias = "below_zero_retrogen")]
     retrogen: Option<Retrogen<'a>>,
+    /// What stood in for the status before 1.13. The oldest chunks have no version to go by.
+    #[serde(rename = "TerrainPopulated")]
+    populated: Option<IgnoredAny>,
     #[serde(rename = "isLightOn")]
     pub is_light_on: Option<i8>,
     #[serde(borrow, default, alias = "Sections")]
@@ -78,6 +81,7 @@ pub(super) struct StoredSection<'a> {
 
 #[derive(Deserialize)]
 pub(super) struct Paletted<T> {
+    #[serde(default = "Vec::new")]
     pub palette: Vec<T>,
     data: Option<LongArray>,
 }
@@ -109,7 +113,8 @@ impl<'a> Chunk<'a> {
             chunk = Self { version: chunk.version, ..*level };
         }
         let has_palettes = chunk.sections.iter().any(|section| !section.blocks().0.is_empty());
-        let is_dated_early = chunk.version.is_some_and(|version| version < FLATTENING);
+        let is_dated_early =
+            chunk.version.map_or(chunk.populated.is_some(), |version| version < FLATTENING);
         if chunk.sections.iter().any(|section| section.numbered_blocks.is_some())
             || (is_dated_early && !has_palettes)
         {

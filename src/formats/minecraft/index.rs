@@ -27,7 +27,7 @@ pub(super) struct Index {
     warnings: Mutex<Vec<String>>,
 }
 
-/// What a file's first readable chunk shows.
+/// What a file's first and last readable chunks show.
 enum Probe {
     Empty,
     Region(RegionPos),
@@ -41,6 +41,7 @@ impl Index {
         let asks_all = files.len() <= SMALL_FOLDER;
         let mut index = Self::default();
         let mut renamed = Vec::new();
+        let mut shuffled = Vec::new();
         let mut is_readable = false;
         let mut failures: Vec<SourceError> = Vec::new();
         for file in files {
@@ -50,7 +51,7 @@ impl Index {
             let probed = if is_asked { probe(&file) } else { Ok(Probe::Empty) };
             is_readable |= matches!(probed, Ok(Probe::Region(_) | Probe::Shuffled));
             match (probed, named) {
-                (Ok(Probe::Shuffled), _) => index.add_strays(&file),
+                (Ok(Probe::Shuffled), _) => shuffled.push(file),
                 (Ok(Probe::Region(own)), _) if named != Some(own) => renamed.push((own, file)),
                 (probed, Some(named)) => {
                     failures.extend(probed.err());
@@ -72,6 +73,7 @@ impl Index {
                 None => drop(index.regions.insert(own, file)),
             }
         }
+        shuffled.iter().for_each(|file| index.add_strays(file));
         Ok(index)
     }
 
@@ -122,23 +124,40 @@ impl Index {
     }
 
     fn add_strays(&mut self, file: &Path) {
-        for slot in region::slots(file).unwrap_or_default() {
-            match position_in(file, slot) {
-                Ok(column) => drop(self.strays.insert(column, (file.to_owned(), slot))),
+        let slots = region::slots(file).unwrap_or_default();
+        let mut chunks: Vec<_> =
+            slots.into_iter().map(|slot| (slot, position_in(file, slot))).collect();
+        // Of two chunks that claim one position, the one in its proper slot wins.
+        chunks.sort_by_key(|(slot, own)| !matches!(own, Ok(own) if Slot::of(*own) == *slot));
+        for (slot, own) in chunks {
+            match own.and_then(|own| self.check_vacant(own)) {
+                Ok(own) => drop(self.strays.insert(own, (file.to_owned(), slot))),
                 Err(problem) => {
-                    let ColumnPos { x, z } = RegionPos::default().column(slot);
-                    self.warnings.lock().push(format!(
-                        "{}: skipped the chunk in slot {x},{z}: {problem}",
-                        file.display()
-                    ));
+                    let warning = skipped(file, presumed_column(file, slot), &problem);
+                    self.warnings.get_mut().push(warning);
                 }
             }
+        }
+    }
+
+    fn check_vacant(&self, column: ColumnPos) -> Result<ColumnPos, SourceError> {
+        let is_taken = self.locate(column).is_some_and(|(file, slot)| {
+            region::slots(file).is_ok_and(|slots| slots.contains(&slot))
+        });
+        match is_taken {
+            true => Err(format!("it repeats chunk {},{}", column.x, column.z).into()),
+            false => Ok(column),
         }
     }
 
     fn warn(&self, file: &Path, problem: &dyn std::fmt::Display) {
         self.warnings.lock().push(format!("{}: skipped the file: {problem}", file.display()));
     }
+}
+
+/// The warning for a chunk that is left out.
+pub(super) fn skipped(file: &Path, ColumnPos { x, z }: ColumnPos, problem: &SourceError) -> String {
+    format!("{}: skipped chunk {x},{z}: {problem}", file.display())
 }
 
 /// Why a chunk that says it is at `own` cannot stand at `slot`.
@@ -150,22 +169,28 @@ pub(super) fn misplaced(own: ColumnPos, slot: ColumnPos) -> String {
     }
 }
 
+/// Two chunks are asked, so that one with a wrong position cannot move the whole file.
 fn probe(file: &Path) -> Result<Probe, SourceError> {
     let mut failures = Vec::new();
-    for slot in region::slots(file)? {
-        match position_in(file, slot) {
-            Ok(column) if Slot::of(column) == slot => {
-                return Ok(Probe::Region(RegionPos::of(column)));
-            }
-            Ok(_) => return Ok(Probe::Shuffled),
-            Err(problem) => failures.push(problem),
-        }
-    }
-    most_telling(failures).map_or(Ok(Probe::Empty), Err)
+    let mut readable = region::slots(file)?.into_iter().filter_map(|slot| {
+        Some((slot, position_in(file, slot).map_err(|problem| failures.push(problem)).ok()?))
+    });
+    let Some(first) = readable.next() else {
+        return most_telling(failures).map_or(Ok(Probe::Empty), Err);
+    };
+    let last = readable.next_back().unwrap_or(first);
+    let region = RegionPos::of(first.1);
+    let is_in_order = [first, last].iter().all(|&(slot, own)| region.column(slot) == own);
+    Ok(if is_in_order { Probe::Region(region) } else { Probe::Shuffled })
+}
+
+/// Where the file's name and the slot put a chunk.
+fn presumed_column(file: &Path, slot: Slot) -> ColumnPos {
+    RegionPos::from_name(file).unwrap_or_default().column(slot)
 }
 
 fn position_in(file: &Path, slot: Slot) -> Result<ColumnPos, SourceError> {
-    let presumed = RegionPos::from_name(file).unwrap_or_default().column(slot);
+    let presumed = presumed_column(file, slot);
     let bytes = region::read_chunk(file, slot, presumed)?.ok_or("it was removed meanwhile")?;
     let column = Chunk::parse(&bytes)?.position().unwrap_or(presumed);
     column.section(0).check()?;

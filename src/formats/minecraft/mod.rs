@@ -90,10 +90,7 @@ impl MinecraftWorld {
                 _ => use_chunk(&chunk).map(Some),
             }
         };
-        read().map_err(|problem: SourceError| {
-            let ColumnPos { x, z } = column;
-            format!("{}: skipped chunk {x},{z}: {problem}", file.display()).into()
-        })
+        read().map_err(|problem| index::skipped(file, column, &problem).into())
     }
 }
 

@@ -48,13 +48,10 @@ impl RegionPos {
     }
 }
 
-/// The slots that hold a chunk. The game leaves empty files behind, which have none.
-pub(super) fn slots(file: &Path) -> Result<Vec<Slot>, SourceError> {
-    let mut table = Vec::new();
-    File::open(file)?.take(SECTOR).read_to_end(&mut table)?;
-    if !table.is_empty() && table.len() < SECTOR as usize {
-        return Err("it is too short to be a region file".into());
-    }
+/// The slots that hold a chunk.
+pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, SourceError> {
+    let Some(mut file) = open(path)? else { return Ok(Vec::new()) };
+    let table: [u8; SECTOR as usize] = read_at(&mut file, 0)?;
     let entries = (0..).map(Slot).zip(table.as_chunks::<4>().0);
     Ok(entries.filter(|(_, entry)| **entry != [0; 4]).map(|(slot, _)| slot).collect())
 }
@@ -65,11 +62,10 @@ pub(super) fn read_chunk(
     slot: Slot,
     column: ColumnPos,
 ) -> Result<Option<Vec<u8>>, SourceError> {
-    let mut file = File::open(path)?;
-    let sector = match read_at(&mut file, u64::from(slot.0) * 4).map(u32::from_be_bytes) {
-        Ok(0) => return Ok(None),
-        Err(_) if file.metadata()?.len() == 0 => return Ok(None),
-        entry => entry.map_err(|_| "the file is too short to be a region")? >> 8,
+    let Some(mut file) = open(path)? else { return Ok(None) };
+    let sector = match u32::from_be_bytes(read_at(&mut file, u64::from(slot.0) * 4)?) {
+        0 => return Ok(None),
+        entry => entry >> 8,
     };
     if sector < 2 {
         return Err("its data would lie in the file's header".into());
@@ -86,6 +82,16 @@ pub(super) fn read_chunk(
         nbt::read_bounded(external.map_err(|error| format!("its data is in {name}: {error}"))?)?
     };
     compression::inflate(kind & !EXTERNAL, data).map(Some)
+}
+
+/// `None` for the empty files that the game leaves behind.
+fn open(path: &Path) -> Result<Option<File>, SourceError> {
+    let file = File::open(path)?;
+    match file.metadata()?.len() {
+        0 => Ok(None),
+        1..SECTOR => Err("the file is too short to be a region".into()),
+        _ => Ok(Some(file)),
+    }
 }
 
 fn read_at<const LENGTH: usize>(file: &mut File, offset: u64) -> io::Result<[u8; LENGTH]> {

@@ -10,8 +10,6 @@ use crate::{
     BlockId, Blocks, ChunkWriter, Light, LightLevels, Section, SourceError, formats::nbt::Packing,
 };
 
-/// From this version on, no index spans two longs.
-const PADDED_LONGS: i32 = 2529;
 /// The game's worlds are at most 4,064 blocks high.
 const MAX_SECTIONS: usize = 1024;
 
@@ -30,7 +28,7 @@ pub(super) fn write(
         // Some servers store a section's light in an entry of its own.
         let stored = || chunk.sections.iter().filter(|section| i32::from(section.y) == y);
         let mut section = match stored().find(|section| !matches!(section.blocks(), ([], []))) {
-            Some(stored) => read_blocks(stored, chunk.version, blocks)?,
+            Some(stored) => read_blocks(stored, blocks)?,
             None => Section::uniform(BlockId::AIR),
         };
         let named_biomes = stored().find_map(|section| section.biomes.as_ref());
@@ -51,10 +49,12 @@ pub(super) fn write(
 fn sky_above(chunk: &Chunk) -> Option<LightLevels> {
     let has_sky_light = chunk.sections.iter().any(|section| section.sky_light.is_some());
     let has_block_light = chunk.sections.iter().any(|section| section.block_light.is_some());
+    // Most of the End is lit and has no light to store.
+    let is_lit = has_block_light || chunk.is_light_on.is_some();
     match chunk.is_light_on {
         Some(0) => None,
         _ if has_sky_light => Some(LightLevels::uniform(15)),
-        _ => (has_block_light && biomes::is_skyless(chunk)).then_some(LightLevels::uniform(0)),
+        _ => (is_lit && biomes::is_skyless(chunk)).then_some(LightLevels::uniform(0)),
     }
 }
 
@@ -74,31 +74,15 @@ fn read_light(stored: Option<&ByteArray>) -> Result<Option<LightLevels>, SourceE
     )))
 }
 
-fn read_blocks(
-    stored: &StoredSection,
-    version: Option<i32>,
-    blocks: &Blocks,
-) -> Result<Section, SourceError> {
+fn read_blocks(stored: &StoredSection, blocks: &Blocks) -> Result<Section, SourceError> {
     let (entries, longs) = stored.blocks();
     let palette =
         entries.iter().map(|entry| entry.resolve(blocks)).collect::<Result<Vec<_>, _>>()?;
     if let [only] = palette[..] {
         return Ok(Section::uniform(only));
     }
-    // The length decides, as editors mix layouts up and use more bits than needed. The version only
-    // settles a tie.
-    let usually_spans = version.is_some_and(|version| version < PADDED_LONGS);
-    let fewest = Packing::bits_for(palette.len()).max(1);
-    let packing = (fewest..=16)
-        .flat_map(|bits| [usually_spans, !usually_spans].map(|spans| Packing { bits, spans }))
-        .find(|packing| packing.longs_for(4096) == longs.len())
-        .ok_or_else(|| {
-            format!(
-                "section {} has {} longs for a palette of {}",
-                stored.y,
-                longs.len(),
-                palette.len()
-            )
-        })?;
+    let packing = Packing::infer(palette.len(), 4096, longs).ok_or_else(|| {
+        format!("section {} has {} longs for a palette of {}", stored.y, longs.len(), palette.len())
+    })?;
     Ok(Section::paletted(&palette, &packing.unpack(longs))?)
 }
