@@ -1,0 +1,61 @@
+//! Real regions, against what an independent reader found in them.
+
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use serde_json::{Map, Value, json};
+use voxlean::{Blocks, Mesher, MinecraftWorld, Stage, World};
+
+use crate::run::voxlean;
+
+fn corpus(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(name)
+}
+
+/// Each region's name, with what it is known to hold.
+fn regions() -> Map<String, Value> {
+    let text = std::fs::read(corpus("expected.json")).unwrap();
+    let mut files: Map<String, Value> = serde_json::from_slice(&text).unwrap();
+    files.retain(|name, _| name.ends_with(".mca"));
+    assert!(!files.is_empty());
+    files
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn inspect_agrees_on_every_region() {
+    for (name, expected) in regions() {
+        for (at, state) in expected["states_at"].as_object().unwrap() {
+            let report = voxlean(&format!("inspect --json --at {at}")).on(corpus(&name)).json();
+            assert_eq!(report["columns"], expected["columns"], "{name}");
+            assert_eq!(report["blocks"], expected["blocks"], "{name}");
+            assert_eq!(report["state_at"], *state, "{name} at {at}");
+            assert_eq!(report["warnings"], json!([]), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_region_of_1_12_is_refused() {
+    let run = voxlean("inspect").on(corpus("worlds/versions/1.12.2/r.0.0.mca"));
+    run.assert_refused("before Minecraft 1.13", "Optimize World");
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn as_opaque_cubes_the_mesh_covers_the_solid_faces() {
+    for (name, expected) in regions() {
+        // In a table of nothing but air, every other block is unknown and so an opaque cube.
+        let world = World::new(Blocks::new(), MinecraftWorld::open(corpus(&name)).unwrap());
+        let mut mesher = Mesher::default();
+        let mut area = 0.0;
+        for chunk in world.chunks().unwrap() {
+            for quad in mesher.mesh(&world, chunk).unwrap().quads(Stage::Solid) {
+                let [a, b, _, d] = quad.map(|vertex| Vec3::from(vertex.position));
+                area += f64::from((b - a).cross(d - a).length());
+            }
+        }
+        assert_eq!(Some(area), expected["solid_faces"].as_f64(), "{name}");
+    }
+}

@@ -1,0 +1,14 @@
+//! Reading users' files, through the library and through the `voxlean` command.
+
+mod chunks;
+mod commands;
+mod corpus;
+mod damage;
+mod folders;
+mod light;
+mod nbt;
+mod palettes;
+mod refusals;
+mod regions;
+mod run;
+mod save;

@@ -1,0 +1,49 @@
+//! Runs the `voxlean` binary.
+
+use std::{ffi::OsStr, process::Command};
+
+use serde_json::Value;
+
+pub struct Run(pub Command);
+
+/// `arguments` are split at spaces.
+pub fn voxlean(arguments: &str) -> Run {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_voxlean"));
+    command.args(arguments.split_whitespace());
+    Run(command)
+}
+
+impl Run {
+    /// Adds an argument that may have spaces in it.
+    pub fn on(mut self, path: impl AsRef<OsStr>) -> Self {
+        self.0.arg(path);
+        self
+    }
+
+    /// Standard output and standard error of a run that must end with `status`.
+    #[track_caller]
+    pub fn exits(mut self, status: i32) -> [String; 2] {
+        let output = self.0.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{:?}: {stderr}", self.0);
+        [stdout, stderr]
+    }
+
+    /// The whole of standard output, which must be JSON.
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.exits(0)[0]).unwrap()
+    }
+
+    /// Checks for status 1 and a single line that gives the problem, and then the remedy.
+    #[track_caller]
+    pub fn assert_refused(self, problem: &str, remedy: &str) {
+        let [stdout, stderr] = self.exits(1);
+        assert_eq!((&*stdout, stderr.lines().count()), ("", 1), "{stderr}");
+        let sentence = stderr.strip_prefix("error: ").and_then(|text| text.rsplit_once("; "));
+        let is_clear =
+            sentence.is_some_and(|(why, how)| why.contains(problem) && how.contains(remedy));
+        assert!(is_clear, "{stderr}");
+    }
+}
