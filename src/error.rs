@@ -57,6 +57,12 @@ impl Error {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Warning(Arc<str>);
 
+impl Warning {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string().into())
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)
@@ -75,7 +81,7 @@ struct WarningLog {
 
 impl Warnings {
     pub fn push(&self, message: impl fmt::Display) {
-        let warning = Warning(message.to_string().into());
+        let warning = Warning::new(message);
         let mut log = self.0.lock();
         if log.seen.insert(warning.clone()) {
             log.unread.push(warning);

@@ -23,6 +23,16 @@ impl Rect {
         self.origin + self.size
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self::spanning(self.origin.min(other.origin), self.end().max(other.end()))
+    }
+
+    /// Each texel, in rows from the top.
+    pub fn places(self) -> impl Iterator<Item = UVec2> {
+        let (origin, end) = (self.origin, self.end());
+        (origin.y..end.y).flat_map(move |y| (origin.x..end.x).map(move |x| UVec2::new(x, y)))
+    }
+
     /// The smallest rectangle around this one whose edges are multiples of `step`.
     pub fn rounded_out(self, step: u32) -> Self {
         let end = self.end().map(|edge| edge.next_multiple_of(step));
@@ -73,6 +83,10 @@ impl Image {
 
     pub(crate) fn extent(&self) -> UVec2 {
         self.size
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = UVec2> + use<> {
+        Rect { origin: UVec2::ZERO, size: self.size }.places()
     }
 
     pub(crate) fn texels(&self) -> &[Texel] {

@@ -29,7 +29,7 @@ pub(super) fn chain(base: Image, count: u32, alpha: Alpha) -> Vec<Image> {
 
 /// Averages each 2×2 square in linear light, weighting colour by alpha where alpha means coverage.
 pub(super) fn halve(image: &Image, alpha: Alpha) -> Image {
-    let linear = &*LINEAR;
+    let (linear, srgb) = (&*LINEAR, &*SRGB);
     Image::from_fn((image.extent() + 1) / 2, |at| {
         let (mut colour, mut weight, mut alpha_sum) = (Vec3::ZERO, 0.0, 0);
         for step in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE] {
@@ -39,7 +39,8 @@ pub(super) fn halve(image: &Image, alpha: Alpha) -> Image {
             weight += share;
             alpha_sum += u32::from(a);
         }
-        let [r, g, b] = (colour / weight.max(1.0)).to_array().map(|value| to_srgb(linear, value));
+        let steps = colour / weight.max(1.0) * LINEAR_STEPS as f32 + 0.5;
+        let [r, g, b] = steps.to_array().map(|step| srgb[step as usize]);
         [r, g, b, alpha_sum.div_ceil(4) as u8]
     })
 }
@@ -77,11 +78,18 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     })
 });
 
-fn to_srgb(linear: &[f32; 256], value: f32) -> u8 {
-    let above = linear.partition_point(|&level| level < value).clamp(1, 255);
-    let nearer_below = value - linear[above - 1] < linear[above] - value;
-    (above - usize::from(nearer_below)) as u8
-}
+/// Enough to tell the darkest sRGB levels apart.
+const LINEAR_STEPS: usize = 8192;
+
+/// The nearest sRGB level to each step of linear light.
+static SRGB: LazyLock<[u8; LINEAR_STEPS + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|step| {
+        let value = step as f32 / LINEAR_STEPS as f32;
+        let above = LINEAR.partition_point(|&level| level < value).clamp(1, 255);
+        let is_nearer_below = value - LINEAR[above - 1] < LINEAR[above] - value;
+        (above - usize::from(is_nearer_below)) as u8
+    })
+});
 
 #[cfg(test)]
 mod tests {

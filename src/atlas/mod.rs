@@ -1,16 +1,21 @@
 //! Sprites, their mip levels, and the packer that fits them into pages sized to their content.
 
+mod alpha;
 mod image;
 mod layout;
 mod mips;
 mod pages;
+mod source;
 mod sprite;
+mod sprites;
 mod timeline;
 
+pub(crate) use alpha::Alpha;
 pub use image::Image;
 pub(crate) use image::{Rect, Texel};
 pub(crate) use layout::Slot;
 pub use pages::{Atlas, AtlasOptions};
-pub(crate) use sprite::{Alpha, Sprite, SpriteSource};
-pub use sprite::{SpriteId, Sprites};
+pub(crate) use source::SpriteSource;
+pub(crate) use sprite::Sprite;
+pub use sprites::{SpriteId, Sprites};
 pub(crate) use timeline::Timeline;

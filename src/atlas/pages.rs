@@ -8,14 +8,14 @@ use super::{
     Image, Sprite, SpriteId, Sprites,
     layout::{self, Item, Slot},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 
 /// The limits that an [`Atlas`] is packed within.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct AtlasOptions {
     /// The longest side of a page, from 16 to 8,192 texels, the default. Lower it to the device's
-    /// limit, and the atlas spills to more pages.
+    /// limit: the atlas spills to more pages, and a sprite that is larger is scaled down.
     pub max_side: u32,
     /// Spreads the sprites over at least this many pages. The default is 1; OpenGL needs 2 to
     /// treat a texture as an array.
@@ -38,38 +38,49 @@ pub struct Atlas {
     slots: Vec<Vec<Slot>>,
     page_size: UVec2,
     pages: u32,
+    warnings: Vec<Warning>,
 }
 
 impl Atlas {
     /// Packs `sprites`. The same sprites and options give the same atlas.
     ///
     /// # Errors
-    /// If an option is out of range, or a sprite is larger than a page.
+    /// If an option is out of range.
     pub fn pack(sprites: &Sprites, options: AtlasOptions) -> Result<Self> {
         if !(16..=8192).contains(&options.max_side) || !(1..=256).contains(&options.min_pages) {
             return Err(Error::invalid("an atlas has 1 to 256 pages of 16 to 8,192 texels a side"));
         }
         let max_side = options.max_side / 16 * 16;
-        let sprites = sprites.as_slice().to_vec();
-        let mut items = Vec::new();
-        for sprite in &sprites {
-            let size = sprite.kept.size;
-            if size.max_element() > max_side {
-                return Err(Error::invalid(format!(
-                    "a {}×{} sprite does not fit a page of {max_side} texels a side",
-                    size.x, size.y
-                )));
+        let (mut sprites, mut warnings): (Vec<_>, _) =
+            (sprites.iter().cloned().collect(), Vec::new());
+        for sprite in sprites.iter_mut().filter(|sprite| sprite.kept.size.max_element() > max_side)
+        {
+            let UVec2 { x, y } = sprite.size;
+            while sprite.kept.size.max_element() > max_side {
+                *sprite = sprite.halved().clone();
             }
-            items
-                .extend(sprite.frames.iter().map(|_| Item { size, alignment: sprite.alignment() }));
+            warnings.push(Warning::new(format_args!(
+                "{}: {x}×{y} texels do not fit a texture of {max_side} a side, so it is scaled down to {}×{}",
+                sprite.name, sprite.size.x, sprite.size.y
+            )));
         }
+        let frames = |sprite: &Arc<Sprite>| {
+            let item = Item { size: sprite.kept.size, alignment: Sprite::grid(sprite.size) };
+            std::iter::repeat_n(item, sprite.frames.len())
+        };
+        let items: Vec<Item> = sprites.iter().flat_map(frames).collect();
         let layout = layout::arrange(&items, max_side, options.min_pages);
         let mut placed = layout.slots.into_iter();
         let slots = sprites
             .iter()
             .map(|sprite| placed.by_ref().take(sprite.frames.len()).collect())
             .collect();
-        Ok(Self { sprites, slots, page_size: layout.page_size, pages: layout.pages })
+        Ok(Self { sprites, slots, page_size: layout.page_size, pages: layout.pages, warnings })
+    }
+
+    /// One for each sprite that was too large for a page.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The width and height of every page.
@@ -89,7 +100,8 @@ impl Atlas {
 
     /// The share of the pages' texels that hold a sprite, from 0 to 1.
     pub fn occupancy(&self) -> f64 {
-        self.sprite_texels() as f64 / self.page_texels() as f64
+        self.sprites.iter().map(|sprite| sprite.texels()).sum::<u64>() as f64
+            / self.page_texels() as f64
     }
 
     /// The size of all pages with their mip levels, as RGBA.
@@ -123,15 +135,8 @@ impl Atlas {
     }
 
     /// Each sprite in the order of its id, with the place of each of its frames.
-    pub(crate) fn placements(&self) -> impl Iterator<Item = (&Sprite, &[Slot])> {
-        self.sprites.iter().zip(&self.slots).map(|(sprite, slots)| (&**sprite, &slots[..]))
-    }
-
-    fn sprite_texels(&self) -> u64 {
-        let texels = |(sprite, slots): (&Sprite, &[Slot])| {
-            sprite.kept.size.as_u64vec2().element_product() * slots.len() as u64
-        };
-        self.placements().map(texels).sum()
+    pub(crate) fn placements(&self) -> impl Iterator<Item = (&Arc<Sprite>, &[Slot])> {
+        self.sprites.iter().zip(&self.slots).map(|(sprite, slots)| (sprite, &slots[..]))
     }
 
     fn page_texels(&self) -> u64 {

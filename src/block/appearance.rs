@@ -71,6 +71,10 @@ impl Footprint {
         self.0 |= other.0;
     }
 
+    pub fn intersect(&mut self, other: Self) {
+        self.0 &= other.0;
+    }
+
     pub fn hides(self, other: Self) -> bool {
         other.0 & !self.0 == 0
     }
@@ -125,11 +129,17 @@ pub(crate) struct Appearance {
     /// Blocks of one kin, such as glass, show no faces to each other.
     pub kin: Option<u32>,
     pub fluid: Option<FluidLook>,
+    /// Empty unless blocks differ by position. Each has the sum of the weights up to it.
+    pub variants: Vec<(u32, Self)>,
 }
 
 impl Appearance {
     pub fn is_opaque(&self) -> bool {
         self.tiles.iter().all(|tile| tile.is_some_and(|tile| tile.stage == Stage::Solid))
+    }
+
+    pub fn has_quads(&self) -> bool {
+        !self.quads.is_empty() || self.variants.iter().any(|(_, variant)| variant.has_quads())
     }
 
     /// Whether `neighbour`, which lies towards `side`, hides `footprint` of that side.

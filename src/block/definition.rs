@@ -99,6 +99,8 @@ pub struct Block {
     pub(crate) submerged: bool,
     pub(crate) defaults: Properties,
     pub(crate) former_names: Vec<String>,
+    /// Set once a host has given it a colour or an image, which no pack then replaces.
+    pub(crate) has_own_look: bool,
 }
 
 impl Block {
@@ -116,6 +118,7 @@ impl Block {
             submerged: false,
             defaults: Properties::default(),
             former_names: Vec::new(),
+            has_own_look: false,
         }
     }
 
@@ -129,7 +132,7 @@ impl Block {
     /// Sets the sRGB colour of the sides that have no image.
     #[must_use]
     pub fn color(mut self, color: [u8; 3]) -> Self {
-        self.color = color;
+        (self.color, self.has_own_look) = (color, true);
         self
     }
 
@@ -170,6 +173,7 @@ impl Block {
     fn with_image(mut self, slot: Slot, image: Image) -> Self {
         let texture = Some(Texture::Image(Arc::new(image)));
         self.textures.push(SlotTexture { slot, texture, tinted: true });
+        self.has_own_look = true;
         self
     }
 

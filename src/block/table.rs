@@ -154,11 +154,6 @@ impl Blocks {
         id
     }
 
-    /// Every sprite that the blocks meshed so far use.
-    pub fn sprites(&self) -> crate::Sprites {
-        self.bakery().assets().sprites
-    }
-
     pub(crate) fn warnings(&self) -> &Warnings {
         &self.0.warnings
     }
@@ -185,7 +180,14 @@ impl Blocks {
     /// Starts a new generation, so that everything is baked and meshed again.
     fn restyle(&self) {
         let mut bakery = self.0.bakery.lock();
-        *bakery = Arc::new(bakery.successor());
+        *bakery = Arc::new(bakery.successor(bakery.theme.clone()));
+    }
+
+    /// Gives all blocks, those already drawn included, the look of `theme` or the built-in one.
+    #[cfg(feature = "packs")]
+    pub(crate) fn set_theme(&self, theme: Option<Arc<dyn super::theme::Theme>>) {
+        let mut bakery = self.0.bakery.lock();
+        *bakery = Arc::new(bakery.successor(theme));
     }
 
     pub(super) fn resolve(&self, id: BlockId) -> Resolved {
@@ -200,7 +202,9 @@ impl Blocks {
 
     fn kind(&self, name: &str) -> Arc<Block> {
         self.defined_kind(name).unwrap_or_else(|| {
-            self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
+            if !self.bakery().theme.as_ref().is_some_and(|theme| theme.has_block(name)) {
+                self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
+            }
             Arc::new(Block::new(name))
         })
     }

@@ -23,7 +23,7 @@ const UNSHADED: u32 = 6;
 
 /// One of the eight ways to lay a texture on a square: bit 2 swaps the axes, and then bits 0 and 1
 /// reverse U and V.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Orientation(u8);
 
 impl Orientation {

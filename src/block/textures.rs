@@ -4,7 +4,7 @@ use std::{str::FromStr, sync::Arc};
 
 use glam::UVec2;
 
-use super::{Block, Direction, paint, state::Properties};
+use super::{Block, Direction, paint, state::Properties, theme::Artwork};
 use crate::{
     Error, Image, Result,
     atlas::{Alpha, SpriteSource, Timeline},
@@ -15,31 +15,42 @@ const PAINTED_FRAME_SECONDS: f64 = 0.15;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Texture {
-    /// A block texture by the name that Minecraft gives it.
+    /// By the name that a [`Theme`](super::theme::Theme) knows it by.
     Named(Arc<str>),
+    /// Named, and translucent whatever its alpha.
+    Blended(Arc<str>),
+    /// Named, for a running fluid. Packs draw those two blocks wide.
+    Flowing(Arc<str>),
     Plain([u8; 3]),
     Image(Arc<Image>),
 }
 
 impl Texture {
-    /// The built-in frames. `None` for a name that has no recipe.
-    pub fn built_in(&self) -> Option<SpriteSource> {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => Some(name),
+            Self::Plain(_) | Self::Image(_) => None,
+        }
+    }
+
+    /// `None` for a name that has no recipe.
+    pub fn built_in(&self) -> Option<Artwork> {
         let image = |tile: &paint::Tile| {
             let side = paint::TILE_SIZE as u32;
             Image::from_fn(UVec2::splat(side), |at| tile[(at.y * side + at.x) as usize])
         };
-        Some(match self {
-            Self::Plain(color) => SpriteSource::still(image(&paint::plain(*color))),
-            Self::Image(image) => SpriteSource::still(Image::clone(image)),
-            Self::Named(name) => match &paint::paint(name)?[..] {
-                [tile] => SpriteSource::still(image(tile)),
-                tiles => {
-                    let steps = (0..tiles.len() as u32).map(|frame| (frame, PAINTED_FRAME_SECONDS));
-                    let frames = tiles.iter().map(image).collect();
-                    SpriteSource { frames, timeline: Timeline::new(steps, true), alpha: None }
-                }
-            },
-        })
+        let (file, frames) = match self {
+            Self::Plain(color @ [r, g, b]) => {
+                (format!("the colour #{r:02x}{g:02x}{b:02x}"), vec![image(&paint::plain(*color))])
+            }
+            Self::Image(image) => ("a block's own image".into(), vec![Image::clone(image)]),
+            Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => {
+                (format!("built-in {name}"), paint::paint(name)?.iter().map(image).collect())
+            }
+        };
+        let steps = (0..frames.len() as u32).map(|frame| (frame, PAINTED_FRAME_SECONDS));
+        let timeline = Timeline::new(steps, true);
+        Some(Artwork { file, source: SpriteSource { frames, timeline, alpha: None } })
     }
 }
 
@@ -53,7 +64,8 @@ pub(super) fn overlaid(base: &SpriteSource, overlay: &SpriteSource) -> Option<Sp
     let size = under.extent().max(over.extent());
     let image = Image::from_fn(size, |at| {
         let [under, over] = [under, over].map(|layer| layer.texel(at * layer.extent() / size));
-        if over[3] == 0 { [under[0], under[1], under[2], 0] } else { over }
+        let (color, share) = if over[3] < 128 { (under, 0) } else { (over, 255) };
+        [color[0], color[1], color[2], share]
     });
     Some(SpriteSource { alpha: Some(Alpha::TintMask), ..SpriteSource::still(image) })
 }
@@ -142,6 +154,11 @@ pub(super) struct Skin {
 impl Skin {
     pub fn new(block: &Block, properties: &Properties) -> Self {
         Self { terms: block.textures.matches(properties).collect(), color: block.color }
+    }
+
+    /// One colour all over.
+    pub fn plain(color: [u8; 3]) -> Self {
+        Self { terms: Vec::new(), color }
     }
 
     pub fn find(&self, slot: Slot) -> Option<Paint> {

@@ -4,3 +4,5 @@
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]
 mod nbt;
+#[cfg(feature = "png")]
+mod png;

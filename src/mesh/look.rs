@@ -112,7 +112,7 @@ impl Looks {
         self.sides.clear();
     }
 
-    /// The looks of a block's whole sides. One that is missing or follows the biome is [`LookId::UNKNOWN`].
+    /// The looks of a block's whole sides. One that is missing or varies with its place is [`LookId::UNKNOWN`].
     #[inline]
     pub fn sides_of(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
         self.sides
@@ -124,8 +124,11 @@ impl Looks {
 
     #[cold]
     fn learn_sides(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
-        let sides = catalog.get(block).appearance.tiles.map(|tile| match tile {
-            Some(surface @ Surface { tint: Tint::Fixed(color), .. }) => {
+        let appearance = &catalog.get(block).appearance;
+        let sides = appearance.tiles.map(|tile| match tile {
+            Some(surface @ Surface { tint: Tint::Fixed(color), .. })
+                if appearance.variants.is_empty() =>
+            {
                 self.intern(Look::new(surface, color))
             }
             _ => LookId::UNKNOWN,

@@ -54,7 +54,7 @@ impl Classes {
             (Class::Tiled, open && tiles > 0),
             (Class::Picky, open && tiles > 0 && (tiles < 6 || block.kin.is_some())),
             (Class::Sealing, open && block.covers.contains(&Footprint::FULL)),
-            (Class::Modelled, !block.quads.is_empty()),
+            (Class::Modelled, block.has_quads()),
             (Class::Water, fluid == Some(Fluid::Water)),
             (Class::Lava, fluid == Some(Fluid::Lava)),
             (Class::Shallow, block.fluid.is_some_and(|fluid| fluid.ninths < 8)),

@@ -97,7 +97,7 @@ impl Mesher {
         sections.iter().for_each(|section| catalog.learn(section.blocks.palette()));
         self.mesh.reset(&catalog.bakery);
 
-        let around = Neighbourhood::new(sections, catalog);
+        let around = Neighbourhood::new(sections, chunk.min_block().into(), catalog);
         self.masks.build(&around);
         match self.options.light {
             true => self.light.fill(&around),

@@ -26,7 +26,7 @@ pub(super) fn mesh(around: &Neighbourhood, shader: Shader, mesh: &mut Mesh) {
 fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Mesh) {
     let block = around.appearance(cell);
     let (mut tint, mut color) = (Tint::NONE, [255; 3]);
-    for quad in &block.quads {
+    for quad in &block.variant_at(around.origin + cell).quads {
         let is_hidden = quad.cull.is_some_and(|(side, footprint)| {
             block.is_hidden_by(around.appearance(cell + side.step()), side, footprint)
         });

@@ -26,13 +26,15 @@ pub(super) const fn padded(section: usize, cell: usize) -> usize {
 pub(super) struct Neighbourhood<'a> {
     /// At `y * 16 + z * 4 + x`.
     pub sections: [&'a Section; 64],
+    /// The chunk's lowest block.
+    pub origin: IVec3,
     pub catalog: &'a Catalog,
     /// Set if no biome near the chunk has other colours.
     even_colors: Option<BiomeColors>,
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn new(sections: [&'a Section; 64], catalog: &'a Catalog) -> Self {
+    pub fn new(sections: [&'a Section; 64], origin: IVec3, catalog: &'a Catalog) -> Self {
         let level = sections[16..48].iter().filter(|section| !is_absent(section));
         let mut biomes = level.flat_map(|section| section.biomes());
         let even_colors = biomes.next().and_then(|first| {
@@ -41,7 +43,7 @@ impl<'a> Neighbourhood<'a> {
                 .all(|other| other == first || colors_of(*other, catalog) == colors)
                 .then_some(colors)
         });
-        Self { sections, catalog, even_colors }
+        Self { sections, origin, catalog, even_colors }
     }
 
     #[inline]

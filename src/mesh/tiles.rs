@@ -142,10 +142,14 @@ impl Octant {
         side: Direction,
         looks: &mut Looks,
     ) -> LookId {
-        let surface = around.appearance(cell).tiles[side as usize]
+        let block = around.appearance(cell);
+        let surface = block.variant_at(around.origin + cell).tiles[side as usize]
             .expect("the masks leave only sides that have a tile");
         let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));
-        if self.can_remember && around.even_color(surface.tint).is_some() {
+        if self.can_remember
+            && block.variants.is_empty()
+            && around.even_color(surface.tint).is_some()
+        {
             self.looks[side as usize][index] = look;
         }
         look

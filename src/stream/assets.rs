@@ -40,7 +40,7 @@ impl AssetTextures {
         }
         let _span = tracing::debug_span!("upload assets").entered();
         let assets = bakery.assets();
-        let version = assets.version();
+        let version = assets.version;
         let atlas = match former.filter(|former| former.version.sprites == version.sprites) {
             Some(former) => former.atlas.clone(),
             None => Arc::new(AtlasTextures::new(&assets.sprites, gpu, uploader)?),

@@ -11,7 +11,7 @@
 
 use glam::UVec2;
 
-use crate::atlas::{Alpha, Atlas, Slot};
+use crate::atlas::{Atlas, Slot};
 
 pub(super) const MAX_PAGES: u32 = 64;
 
@@ -22,7 +22,7 @@ pub(super) fn records(atlas: &Atlas, seconds: f64) -> Vec<[u32; 4]> {
     let records = atlas.placements().flat_map(|(sprite, slots)| {
         let moment = sprite.timeline.at(seconds);
         let [frame, next] = [moment.frame, moment.next].map(|frame| place(slots[frame as usize]));
-        let is_clear_outside = u32::from(sprite.alpha >= Alpha::Cutout);
+        let is_clear_outside = u32::from(sprite.is_clear_outside);
         let style =
             (moment.blend * 255.0) as u32 | (sprite.levels() - 1) << 8 | is_clear_outside << 12;
         [

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use glam::DVec3;
 use voxlean::{
-    BlockId, Blocks, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options, Reach, World,
+    BlockId, Blocks, ChunkSource, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options,
+    Reach, World,
 };
 
 use crate::{

@@ -27,6 +27,11 @@ pub(super) fn paint(texture: &str) -> Option<Vec<Tile>> {
     Recipe::find(texture).map(Recipe::frames)
 }
 
+/// The name of every texture that has a recipe.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    Recipe::names()
+}
+
 /// A gently grained opaque tile, for blocks that have only a colour.
 pub(super) fn plain(color: [u8; 3]) -> Tile {
     let mut canvas = Canvas::new(0);

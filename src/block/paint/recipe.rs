@@ -1,6 +1,6 @@
 //! The table of recipes: each texture as a stack of layers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::Tile;
@@ -9,8 +9,8 @@ use super::color::Color;
 use super::noise::Random;
 use super::pattern::{self, Brush};
 
-static RECIPES: LazyLock<HashMap<&str, Recipe>> = LazyLock::new(|| {
-    let mut recipes = HashMap::new();
+static RECIPES: LazyLock<BTreeMap<&str, Recipe>> = LazyLock::new(|| {
+    let mut recipes = BTreeMap::new();
     for row in include_str!("../../../assets/textures.csv").lines().skip(1) {
         add_row(&mut recipes, row).unwrap_or_else(|| panic!("bad row in textures.csv: {row}"));
     }
@@ -35,7 +35,6 @@ impl Recipe {
         RECIPES.get(name)
     }
 
-    #[cfg(test)]
     pub fn names() -> impl Iterator<Item = &'static str> {
         RECIPES.keys().copied()
     }
@@ -55,7 +54,7 @@ impl Recipe {
     }
 }
 
-fn add_row<'a>(recipes: &mut HashMap<&'a str, Recipe>, row: &'a str) -> Option<()> {
+fn add_row<'a>(recipes: &mut BTreeMap<&'a str, Recipe>, row: &'a str) -> Option<()> {
     let cells: Vec<&str> = row.split(',').collect();
     let [name, pattern, colors, parameters] = cells.try_into().ok()?;
     let (layers, animated) = if let Some(base) = pattern.strip_prefix('@') {

@@ -61,13 +61,6 @@ impl MinecraftWorld {
             .find(is_finished)
     }
 
-    /// False for the Nether and the End.
-    pub fn has_sky(&self) -> bool {
-        let is_skyless =
-            |column| self.with_chunk(column, |chunk| Ok(biomes::is_skyless(chunk))).ok()?;
-        self.start().and_then(is_skyless) != Some(true)
-    }
-
     fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
         let refuse =
             |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
@@ -112,6 +105,13 @@ impl ChunkSource for MinecraftWorld {
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         Some(Box::new(self.index.columns()))
+    }
+
+    /// False for the Nether and the End.
+    fn has_sky(&self) -> bool {
+        let is_skyless =
+            |column| self.with_chunk(column, |chunk| Ok(biomes::is_skyless(chunk))).ok()?;
+        self.start().and_then(is_skyless) != Some(true)
     }
 }
 

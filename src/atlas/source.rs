@@ -1,0 +1,62 @@
+//! A sprite as its maker drew it.
+
+use glam::UVec2;
+
+use super::{Alpha, Image, Rect, Timeline};
+
+/// At least one frame, and all of one size.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SpriteSource {
+    pub frames: Vec<Image>,
+    /// Names only frames that exist. Empty for a still.
+    pub timeline: Timeline,
+    /// Overrides what the texels imply.
+    pub alpha: Option<Alpha>,
+}
+
+impl SpriteSource {
+    pub fn still(image: Image) -> Self {
+        Self { frames: vec![image], timeline: Timeline::default(), alpha: None }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.frames[0].extent()
+    }
+
+    pub fn alpha(&self) -> Alpha {
+        let implied = || self.frames.iter().map(Alpha::of).max().unwrap_or(Alpha::Solid);
+        self.alpha.unwrap_or_else(implied)
+    }
+
+    /// With its alpha decided, and each frame that plays kept once.
+    pub(super) fn settled(mut self) -> Self {
+        let alpha = self.alpha();
+        self.frames.iter_mut().for_each(|frame| alpha.settle(frame));
+        let mut distinct: Vec<usize> = Vec::new();
+        let mut numbers = rustc_hash::FxHashMap::default();
+        for frame in self.timeline.frames_mut() {
+            let index = *frame as usize;
+            *frame = *numbers.entry(&self.frames[index]).or_insert_with(|| {
+                distinct.push(index);
+                distinct.len() as u32 - 1
+            });
+        }
+        if distinct.len() <= 1 {
+            let only = self.frames.swap_remove(distinct.first().copied().unwrap_or(0));
+            return Self { alpha: Some(alpha), ..Self::still(only) };
+        }
+        let frames = distinct.iter().map(|&index| self.frames[index].clone()).collect();
+        Self { frames, timeline: self.timeline, alpha: Some(alpha) }
+    }
+
+    /// The bounds of every texel of `region` that shows in some frame; one texel if none does.
+    pub(super) fn visible_part(&self, region: Rect) -> Rect {
+        if self.alpha() < Alpha::Cutout {
+            return region;
+        }
+        let shown =
+            region.places().filter(|&at| self.frames.iter().any(|frame| frame.texel(at)[3] != 0));
+        let texel = |origin| Rect { origin, size: UVec2::ONE };
+        shown.map(texel).reduce(Rect::union).unwrap_or(texel(region.origin))
+    }
+}

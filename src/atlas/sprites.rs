@@ -1,0 +1,119 @@
+//! The set of distinct sprites, each as large as its uses need.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::{Image, Rect, Sprite, SpriteSource};
+use crate::{Error, Result};
+
+/// Names a sprite for good, wherever an [`Atlas`](super::Atlas) happens to put it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpriteId(pub(crate) u16);
+
+/// A growing set of distinct sprites. Cloning shares the texels.
+#[derive(Clone, Debug, Default)]
+pub struct Sprites {
+    entries: Vec<Entry>,
+    ids: FxHashMap<Arc<SpriteSource>, SpriteId>,
+    revision: u64,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    source: Arc<SpriteSource>,
+    used: Rect,
+    sprite: Arc<Sprite>,
+}
+
+impl Sprites {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a picture, trimmed of transparent borders. One that looks the same gets the same id.
+    ///
+    /// # Errors
+    /// Past 65,536 distinct sprites.
+    pub fn add(&mut self, image: Image) -> Result<SpriteId> {
+        self.add_part(image, [0.0; 2], [1.0; 2])
+    }
+
+    /// As [`add`](Self::add), but keeps only the texels between two texture coordinates. Adding
+    /// another part of the same picture widens its sprite.
+    ///
+    /// # Errors
+    /// Past 65,536 distinct sprites.
+    pub fn add_part(&mut self, image: Image, from: [f32; 2], to: [f32; 2]) -> Result<SpriteId> {
+        let name = format!("sprite {}", self.len());
+        self.insert(&name, SpriteSource::still(image), &[from.into(), to.into()])
+    }
+
+    /// The number of distinct sprites.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there is no sprite.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Keeps the texels around `uvs`.
+    pub(crate) fn insert(
+        &mut self,
+        name: &str,
+        source: SpriteSource,
+        uvs: &[Vec2],
+    ) -> Result<SpriteId> {
+        let source = source.settled();
+        if let Some(&id) = self.ids.get(&source) {
+            self.widen(id, uvs);
+            return Ok(id);
+        }
+        let id = u16::try_from(self.len())
+            .map_err(|_| Error::invalid("an atlas holds at most 65,536 sprites"))?;
+        let (used, source) = (texels_around(uvs, source.size()), Arc::new(source));
+        let sprite = Arc::new(Sprite::new(name.into(), &source, used));
+        self.ids.insert(source.clone(), SpriteId(id));
+        self.entries.push(Entry { source, used, sprite });
+        self.revision += 1;
+        Ok(SpriteId(id))
+    }
+
+    /// Keeps the texels around `uvs` as well.
+    pub(crate) fn widen(&mut self, id: SpriteId, uvs: &[Vec2]) {
+        let Entry { source, used, sprite } = &mut self.entries[usize::from(id.0)];
+        let wanted = used.union(texels_around(uvs, source.size()));
+        if std::mem::replace(used, wanted) != wanted {
+            *sprite = Arc::new(Sprite::new(sprite.name.clone(), source, wanted));
+            self.revision += 1;
+        }
+    }
+
+    /// Changes whenever a sprite is added or widened.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn get(&self, id: SpriteId) -> &Sprite {
+        &self.entries[usize::from(id.0)].sprite
+    }
+
+    /// In the order of their ids.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Sprite>> {
+        self.entries.iter().map(|entry| &entry.sprite)
+    }
+}
+
+/// The texels that a face with these coordinates shows, out to the sprite's grid.
+fn texels_around(uvs: &[Vec2], size: UVec2) -> Rect {
+    // Far less than a texel, and more than rounding leaves.
+    const SLACK: f32 = 1e-3;
+    let texels = uvs.iter().map(|uv| *uv * size.as_vec2());
+    let first = (texels.clone().fold(Vec2::MAX, Vec2::min) + SLACK).as_uvec2().min(size - 1);
+    let end = (texels.fold(Vec2::ZERO, Vec2::max) - SLACK).ceil().as_uvec2().clamp(first + 1, size);
+    Rect::spanning(first, end).rounded_out(Sprite::grid(size))
+}

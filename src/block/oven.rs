@@ -1,0 +1,191 @@
+//! From a state's models to its appearance: whole sides become tiles, and the rest templates.
+
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Appearance, Block, Blocks, Direction, FluidLook, Footprint, ModelQuad, Orientation, Shape,
+    Stage, Surface, Template, TemplateId, Tint,
+    appearance::in_plane,
+    model::{Face, Model, UV_CORNERS},
+    shapes,
+    state::Properties,
+    table::Resolved,
+    template::Templates,
+    textures::{Paint, Skin, Slot, Texture},
+    theme::{Choice, Theme},
+    variants,
+    wardrobe::Wardrobe,
+};
+
+/// Well under the offsets that models use to keep planes apart.
+const EPSILON: f32 = 1e-5;
+
+pub(super) struct Oven<'a> {
+    pub blocks: &'a Blocks,
+    pub theme: Option<&'a dyn Theme>,
+    pub wardrobe: &'a mut Wardrobe,
+    pub templates: &'a mut Templates,
+    pub kins: &'a mut FxHashMap<String, u32>,
+}
+
+/// How one model is baked.
+#[derive(Clone, Copy)]
+struct Recipe {
+    tint: Tint,
+    makes_tiles: bool,
+}
+
+impl Oven<'_> {
+    pub fn bake(&mut self, Resolved { block, properties }: &Resolved) -> Appearance {
+        let shape = block.shape_of(properties);
+        let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
+        let theme = self.theme.filter(|_| !block.has_own_look);
+        let choices =
+            theme.map(|theme| theme.models(&block.name, properties, self.blocks.warnings()));
+        let themed = choices.and_then(|choices| self.bake_choices(&choices, tint));
+        // Only a pack's panes mark the faces that a pane beside them hides.
+        let has_kin = shape == Shape::Glass || (shape == Shape::Pane && themed.is_some());
+        let mut appearance = themed.unwrap_or_else(|| self.bake_built_in(block, properties, tint));
+
+        appearance.casts_shade = shape == Shape::Leaves;
+        if has_kin {
+            let next = self.kins.len() as u32;
+            appearance.kin = Some(*self.kins.entry(block.name.clone()).or_insert(next));
+        }
+        if !appearance.is_opaque() {
+            appearance.fluid = self.bake_fluid(block, properties);
+        }
+        appearance
+    }
+
+    /// `None` if there are none, or a texture is missing.
+    fn bake_choices(&mut self, choices: &[Choice], tint: Tint) -> Option<Appearance> {
+        let mut bake_all = |makes_tiles| {
+            let bake = |Choice { model, weight }: &Choice| {
+                Some((*weight, self.bake_model(model, Recipe { tint, makes_tiles })?))
+            };
+            choices.iter().map(bake).collect::<Option<Vec<_>>>()
+        };
+        let tiled = bake_all(true)?;
+        variants::combine(if variants::have_same_tiles(&tiled) { tiled } else { bake_all(false)? })
+    }
+
+    fn bake_built_in(&mut self, block: &Block, properties: &Properties, tint: Tint) -> Appearance {
+        [Skin::new(block, properties), Skin::plain(block.color)]
+            .iter()
+            .map(|skin| shapes::build(block.shape_of(properties), properties, skin))
+            .find_map(|model| self.bake_model(&model, Recipe { tint, makes_tiles: true }))
+            .unwrap_or_default()
+    }
+
+    /// `None` if a texture is missing.
+    fn bake_model(&mut self, model: &Model, recipe: Recipe) -> Option<Appearance> {
+        let mut appearance = Appearance::default();
+        let mut faces: Vec<&Face> =
+            model.iter().filter(|face| face.normal() != Vec3::ZERO).collect();
+        while !faces.is_empty() {
+            let face = faces.remove(0);
+            let overlay = faces.iter().position(|other| {
+                (other.corners, other.uvs) == (face.corners, face.uvs)
+                    && (face.paint.tinted, other.paint.tinted) == (false, true)
+            });
+            let layered = overlay.and_then(|index| {
+                let layers = (face.paint.texture.clone(), Some(faces[index].paint.texture.clone()));
+                let (sprite, stage) =
+                    self.wardrobe.sprite(layers, &face.uvs, self.blocks.warnings())?;
+                faces.remove(index);
+                Some(Surface { template: TemplateId::default(), sprite, stage, tint: recipe.tint })
+            });
+            let surface = layered.or_else(|| self.surface(&face.paint, &face.uvs, recipe.tint))?;
+            self.add_face(&mut appearance, face, surface, recipe);
+        }
+        Some(appearance)
+    }
+
+    fn add_face(
+        &mut self,
+        appearance: &mut Appearance,
+        face: &Face,
+        surface: Surface,
+        recipe: Recipe,
+    ) {
+        let side = Direction::nearest(face.normal());
+        let depths = face.corners.map(|corner| corner[side.axis()]);
+        let is_level = depths.iter().all(|depth| (depth - depths[0]).abs() < EPSILON);
+        let on_boundary = is_level && (depths[0] - f32::from(side.is_positive())).abs() < EPSILON;
+        let across = |side| face.corners.map(|corner| in_plane(corner, side));
+        let is_square_on = (across(side)[0] - across(side)[1]).abs().min_element() < EPSILON;
+        if on_boundary && is_square_on && surface.stage == Stage::Solid {
+            appearance.covers[side as usize].add(Footprint::inside(across(side)));
+        }
+
+        let tile = &mut appearance.tiles[side as usize];
+        if on_boundary
+            && recipe.makes_tiles
+            && tile.is_none()
+            && let Some(orientation) = tile_orientation(face, side)
+        {
+            *tile = Some(Surface { template: TemplateId::tile(side, [orientation; 4]), ..surface });
+            return;
+        }
+        let template = Template::new(face.corners, face.uvs, face.shaded.then_some(side));
+        let Some(template) = self.templates.insert(template) else {
+            return self
+                .blocks
+                .warnings()
+                .push("models have over 32,768 distinct quads; the rest are left out");
+        };
+        let sixteenths = |point: Vec2| (point * 16.0).round().to_array().map(|x| x.min(16.0) as u8);
+        appearance.quads.push(ModelQuad {
+            surface: Surface { template, ..surface },
+            facing: (is_level && (0.0..=1.0).contains(&depths[0])).then_some(side),
+            cull: face.cull.map(|side| (side, Footprint::around(across(side)))),
+            lit_side: side,
+            on_boundary,
+            light_points: face.smooth.then(|| across(side).map(sixteenths)),
+        });
+    }
+
+    fn bake_fluid(&mut self, block: &Block, properties: &Properties) -> Option<FluidLook> {
+        let (kind, level) = block.fluid_of(properties)?;
+        let water;
+        let block = match block.shape_of(properties) {
+            Shape::Water | Shape::Lava => block,
+            _ => {
+                water = self.blocks.defined_kind("minecraft:water")?;
+                &water
+            }
+        };
+        let skin = Skin::new(block, properties);
+        let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
+        let (still, mut flow) = (skin.get(Slot::Still), skin.get(Slot::Flow));
+        if let (true, Texture::Named(name)) = (flow != still, &flow.texture) {
+            flow.texture = Texture::Flowing(name.clone());
+        }
+        let [still, flowing] = [still, flow].map(|paint| self.surface(&paint, &UV_CORNERS, tint));
+        let ninths = if level < 8 { 8 - level } else { 8 };
+        Some(FluidLook { kind, ninths, still: still?, flowing: flowing? })
+    }
+
+    /// A surface whose template is still to be set.
+    fn surface(&mut self, paint: &Paint, uvs: &[Vec2], tint: Tint) -> Option<Surface> {
+        let layers = (paint.texture.clone(), None);
+        let (sprite, stage) = self.wardrobe.sprite(layers, uvs, self.blocks.warnings())?;
+        let tint = if paint.tinted { tint } else { Tint::NONE };
+        Some(Surface { template: TemplateId::default(), sprite, stage, tint })
+    }
+}
+
+/// How the texture lies on `face`, if that is the whole of `side` and behaves as a cube's does.
+fn tile_orientation(face: &Face, side: Direction) -> Option<Orientation> {
+    let upright = face.corners.map(|corner| side.project(corner));
+    let is_whole =
+        UV_CORNERS.iter().all(|corner| upright.iter().any(|uv| uv.abs_diff_eq(*corner, EPSILON)));
+    if !(is_whole && face.cull == Some(side) && face.shaded && face.smooth) {
+        return None;
+    }
+    Orientation::all().find(|orientation| {
+        upright.iter().zip(face.uvs).all(|(&at, uv)| orientation.apply(at).abs_diff_eq(uv, EPSILON))
+    })
+}

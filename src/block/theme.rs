@@ -1,0 +1,35 @@
+//! What replaces the built-in look of blocks: in practice, a stack of resource packs.
+
+use super::{model::Model, state::Properties};
+use crate::{atlas::SpriteSource, error::Warnings};
+
+/// One of the models that a state may show. Each block picks one by its position.
+pub(crate) struct Choice {
+    pub model: Model,
+    /// At least 1.
+    pub weight: u32,
+}
+
+/// A texture's frames, and the file that they came from.
+pub(crate) struct Artwork {
+    pub file: String,
+    pub source: SpriteSource,
+}
+
+/// Whatever a theme lacks keeps its built-in look. What it has but cannot read does too, and the
+/// theme warns of that, naming the file.
+///
+/// A texture's name is bare for `minecraft:block/NAME`, and otherwise the whole location.
+pub(crate) trait Theme: Send + Sync {
+    /// Whether it has models for the block of this namespaced name.
+    fn has_block(&self, name: &str) -> bool;
+
+    /// The models of a state; none for the built-in shape.
+    fn models(&self, name: &str, properties: &Properties, warnings: &Warnings) -> Vec<Choice>;
+
+    /// `is_needed` if there is no built-in texture of that name, so that its absence is a fault too.
+    fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork>;
+
+    /// The name of every block texture that it has.
+    fn texture_names(&self) -> Vec<String>;
+}

@@ -1,0 +1,98 @@
+//! Turns textures into sprites, each once, from the theme or else from the built-in recipes.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Stage,
+    model::UV_CORNERS,
+    paint,
+    textures::{Texture, overlaid},
+    theme::{Artwork, Theme},
+};
+use crate::{
+    atlas::{Alpha, Rect, SpriteId, Sprites},
+    error::Warnings,
+};
+
+/// A texture, with the one that lies over it.
+pub(super) type Layers = (Texture, Option<Texture>);
+
+#[derive(Default)]
+pub(super) struct Wardrobe {
+    pub sprites: Sprites,
+    theme: Option<Arc<dyn Theme>>,
+    /// `None` where there is no such texture, or the layers cannot be made one sprite.
+    known: FxHashMap<Layers, Option<SpriteId>>,
+}
+
+impl Wardrobe {
+    pub fn new(theme: Option<Arc<dyn Theme>>) -> Self {
+        Self { theme, ..Self::default() }
+    }
+
+    /// The sprite of `layers`, which from now on keeps the texels around `uvs`.
+    pub fn sprite(
+        &mut self,
+        layers: Layers,
+        uvs: &[Vec2],
+        warnings: &Warnings,
+    ) -> Option<(SpriteId, Stage)> {
+        let id = match self.known.get(&layers) {
+            Some(&known) => known.inspect(|&id| self.sprites.widen(id, uvs)),
+            None => {
+                let id = self.add(&layers, uvs, warnings);
+                *self.known.entry(layers).or_insert(id)
+            }
+        }?;
+        Some((id, self.sprites.get(id).alpha.into()))
+    }
+
+    /// Adds every block texture of the theme and of the built-in recipes, whole.
+    pub fn add_all(&mut self, warnings: &Warnings) {
+        let themed = self.theme.iter().flat_map(|theme| theme.texture_names());
+        let names: Vec<String> = paint::names().map(String::from).chain(themed).collect();
+        for name in names {
+            self.sprite((Texture::Named(name.into()), None), &UV_CORNERS, warnings);
+        }
+    }
+
+    fn add(
+        &mut self,
+        (base, overlay): &Layers,
+        uvs: &[Vec2],
+        warnings: &Warnings,
+    ) -> Option<SpriteId> {
+        let Artwork { file, mut source } = self.load(base, warnings)?;
+        if let Some(overlay) = overlay {
+            source = overlaid(&source, &self.load(overlay, warnings)?.source)?;
+        }
+        self.sprites.insert(&file, source, uvs).map_err(|full| warnings.push(full)).ok()
+    }
+
+    fn load(&self, texture: &Texture, warnings: &Warnings) -> Option<Artwork> {
+        let built_in = texture.built_in();
+        let mut artwork = match (texture.name(), &self.theme) {
+            (Some(name), Some(theme)) => {
+                let mut themed = theme.texture(name, built_in.is_none(), warnings);
+                if let (Texture::Flowing(_), Some(Artwork { source, .. })) = (texture, &mut themed)
+                {
+                    let quarter = Rect { origin: UVec2::ZERO, size: (source.size() + 1) / 2 };
+                    source.frames.iter_mut().for_each(|frame| *frame = frame.crop(quarter));
+                }
+                themed.or(built_in)
+            }
+            (Some(name), None) if built_in.is_none() => {
+                warnings.push(format_args!("there is no texture {name}"));
+                None
+            }
+            _ => built_in,
+        }?;
+        if matches!(texture, Texture::Blended(_)) {
+            artwork.source.alpha = Some(Alpha::Translucent);
+        }
+        Some(artwork)
+    }
+}
