@@ -1,14 +1,19 @@
 //! Every buffer and texture is made here, and every byte is entered in the ledger.
 
 mod arena;
+mod atlas;
 mod ledger;
 mod resources;
+mod sprite_table;
 mod staging;
+mod table;
 mod upload;
 
 pub(crate) use arena::{Allocation, Arena};
+pub(crate) use atlas::AtlasTextures;
 pub(crate) use ledger::Category;
 pub use ledger::Usage;
 pub(crate) use resources::{Buffer, Gpu, Texture};
 pub(crate) use staging::{Shortage, StagingPool};
+pub(crate) use table::Table;
 pub(crate) use upload::Uploader;

@@ -105,6 +105,18 @@ impl Uploader {
         Ok(())
     }
 
+    /// Copies a rectangle, in order with the writes.
+    pub fn copy_texture(
+        &mut self,
+        source: wgpu::TexelCopyTextureInfo,
+        target: wgpu::TexelCopyTextureInfo,
+        [width, height]: [u32; 2],
+    ) -> Result<()> {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.room_for(0, 1)?.0.encoder.copy_texture_to_texture(source, target, size);
+        Ok(())
+    }
+
     pub fn flush(&mut self) {
         if let Some(Batch { staging, encoder, filled }) = self.open.take() {
             staging.send_with(&encoder, filled);

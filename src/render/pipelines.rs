@@ -117,8 +117,8 @@ impl Layouts {
         let resources = [
             BindingResource::TextureView(&view(&assets.atlas.pages, TextureViewDimension::D2Array)),
             BindingResource::Sampler(&self.sampler),
-            BindingResource::TextureView(&view(&assets.atlas.sprites, TextureViewDimension::D2)),
-            BindingResource::TextureView(&view(&assets.templates, TextureViewDimension::D2)),
+            BindingResource::TextureView(&view(&assets.atlas.sprites.0, TextureViewDimension::D2)),
+            BindingResource::TextureView(&view(&assets.templates.0, TextureViewDimension::D2)),
         ];
         gpu.bind("voxlean assets", &self.assets, &resources)
     }

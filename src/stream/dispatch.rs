@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    block::{Bakery, Generation},
+    block::{Bakery, Blocks, Generation},
     gpu::{Gpu, StagingPool, Uploader},
     mesh::Mesh,
     world::StackPos,
@@ -49,6 +49,8 @@ pub(crate) enum StackUpdate {
 
 pub(super) struct Dispatch {
     gpu: Gpu,
+    /// For its warnings.
+    blocks: Blocks,
     arenas: Arenas,
     uploader: Uploader,
     sender: mpsc::Sender<Message>,
@@ -60,10 +62,16 @@ pub(super) struct Dispatch {
 }
 
 impl Dispatch {
-    pub fn new(setup: &Setup, pool: Arc<StagingPool>, sender: mpsc::Sender<Message>) -> Self {
+    pub fn new(
+        setup: &Setup,
+        blocks: Blocks,
+        pool: Arc<StagingPool>,
+        sender: mpsc::Sender<Message>,
+    ) -> Self {
         let commands = sender.clone();
         Self {
             gpu: setup.gpu.clone(),
+            blocks,
             arenas: Arenas::new(&setup.gpu, setup.page_layout.clone()),
             // Sending fails only once the renderer is gone, and then nothing needs the upload.
             uploader: Uploader::new(pool, move |buffer| {
@@ -108,6 +116,12 @@ impl Dispatch {
             if let Some(updated) =
                 AssetTextures::updated(textures.as_ref(), bakery, &self.gpu, &mut self.uploader)?
             {
+                updated
+                    .atlas
+                    .layout
+                    .warnings()
+                    .iter()
+                    .for_each(|warning| self.blocks.warnings().push(warning));
                 fresh.push(Message::Assets(textures.insert(updated).clone()));
             }
         }

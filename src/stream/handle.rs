@@ -83,7 +83,12 @@ impl Stream {
             terrain: terrain.clone(),
             mailbox: Mailbox::default(),
             plan: Mutex::default(),
-            dispatch: Mutex::new(Dispatch::new(setup, pool.clone(), sender.clone())),
+            dispatch: Mutex::new(Dispatch::new(
+                setup,
+                terrain.blocks.clone(),
+                pool.clone(),
+                sender.clone(),
+            )),
             progress: Mutex::default(),
         });
         let new_worker = || Worker::new(shared.clone(), setup.geometry);

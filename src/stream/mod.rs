@@ -9,7 +9,7 @@ mod geometry;
 mod handle;
 mod orders;
 mod plan;
-mod sprite_table;
+
 mod worker;
 
 pub(crate) use assets::AssetTextures;

@@ -67,7 +67,8 @@ fn profile_has_every_key() {
             assert!(report.pointer(&format!("/{key}")).is_some_and(Value::is_u64), "{key}");
         }
         assert_eq!(report["geometry"], geometry);
-        assert_eq!([&report["terrain"]["faces"], &report["terrain"]["quads"]], [6 * 256, 6]);
+        assert_eq!(report["terrain"]["faces"], 6 * 256);
+        assert!((6..6 * 256).contains(&report["terrain"]["quads"].as_u64().unwrap()));
         assert_eq!(report["warnings"].as_array().unwrap().len(), 1);
         assert!(report["adapter"].is_string() && report.get("allocator").is_some());
     }

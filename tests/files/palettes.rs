@@ -61,7 +61,7 @@ fn a_renamed_block_keeps_its_saved_name_and_has_its_present_shape() {
 
 #[test]
 fn an_unknown_block_is_a_cube() {
-    assert_eq!(mesh_size("mod:gear"), [6 * 256, 6]);
+    assert_eq!(mesh_size("mod:gear"), mesh_size("minecraft:stone"));
 }
 
 #[test]

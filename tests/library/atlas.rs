@@ -1,9 +1,14 @@
 //! The atlas packer.
 
 use proptest::prelude::*;
-use voxlean::{Atlas, AtlasOptions, Image, SpriteId, Sprites};
+use voxlean::{
+    Atlas, AtlasOptions, Block, Blocks, Geometry, Image, Shape, SpriteId, Sprites, World,
+};
 
-use crate::support::{Random, image, seeded};
+use crate::{
+    stage::{Gpu, Stage, options},
+    support::{Random, image, seeded},
+};
 
 fn flat([width, height]: [u32; 2], number: usize) -> (Image, [u8; 4]) {
     let color = [number as u8, (number >> 8) as u8, 99, 255];
@@ -83,5 +88,64 @@ fn pages_are_sized_to_their_content() {
         }
         let occupancy = Atlas::pack(&sprites, AtlasOptions::default()).unwrap().occupancy();
         assert!(occupancy >= least, "{occupancy} for {count} of {sides:?}");
+    }
+}
+
+#[test]
+fn texels_that_no_face_shows_are_trimmed_until_one_does() {
+    let (picture, mut sprites) = (image(256, |x, y| [x as u8, y as u8, 0, 255]), Sprites::new());
+    let mut size_with = |from, to| {
+        let id = sprites.add_part(picture.clone(), from, to).unwrap();
+        let atlas = Atlas::pack(&sprites, AtlasOptions::default()).unwrap();
+        let corner = from.map(|share| share + 0.001);
+        assert_eq!(
+            texel(&atlas, &all_levels(&atlas), id, corner, 0)[..2],
+            from.map(|share| (share * 256.0) as u8)
+        );
+        (sprites.len(), atlas.page_size())
+    };
+    assert_eq!(size_with([0.5, 0.25], [0.75, 0.3]), (1, [64, 16]));
+    assert_eq!(size_with([0.25, 0.25], [0.3, 0.5]), (1, [128, 64]));
+}
+
+#[test]
+fn a_block_keeps_only_the_texels_that_its_shape_shows() {
+    let blocks = Blocks::new();
+    let skin = image(256, |x, y| [x as u8, y as u8, 0, 255]);
+    let post = blocks
+        .define(Block::new("test:post").shape(Shape::Box { width: 4, height: 16 }).image(skin));
+    let atlas = Atlas::pack(&blocks.sprites_with([post]), AtlasOptions::default()).unwrap();
+    assert_eq!(atlas.page_size(), [64, 256]);
+}
+
+#[test]
+fn a_sprite_larger_than_a_page_is_scaled_down_with_a_warning() {
+    let mut sprites = Sprites::new();
+    let (picture, color) = flat([1021, 50], 7);
+    let id = sprites.add(picture).unwrap();
+    let mut options = AtlasOptions::default();
+    options.max_side = 256;
+    let atlas = Atlas::pack(&sprites, options).unwrap();
+    assert_eq!(atlas.page_size(), [256, 16]);
+    assert_eq!(texel(&atlas, &all_levels(&atlas), id, [0.99; 2], 0), color);
+    assert!(matches!(atlas.warnings(), [one] if one.to_string().contains("1021×50")));
+}
+
+#[test]
+fn a_large_atlas_keeps_its_sprites_as_it_grows() {
+    let mut world = World::empty(Blocks::new());
+    let mut stage = Stage::new(&Gpu::new(), options(Geometry::Packed));
+    let color = |number: i32| [number as u8 * 30, 200, 0, 255];
+    for added in 0..6 {
+        let skin = image(512, |_, _| color(added));
+        let block = world.blocks().define(Block::new(&format!("test:big{added}")).image(skin));
+        world.edit(|edit| edit.set([added * 40, 0, 0], block)).unwrap();
+        stage.settle(&mut world);
+    }
+    assert!(stage.renderer.memory().atlas.used_bytes > 8_000_000);
+    for (number, height) in (0..6).flat_map(|number| [(number, 1.2), (number, 30.0)]) {
+        let x = f64::from(number) * 40.0 + 0.5;
+        let picture = stage.look([x, height, 0.5], [x, 0.0, 0.5]).shoot(&mut world);
+        assert_eq!(picture.at(0.5, 0.5), color(number));
     }
 }

@@ -37,6 +37,22 @@ pub enum Command {
     },
     /// Count the blocks of a world; needs no GPU
     Inspect(InspectArgs),
+    /// Write the packed block sprites to a PNG; needs no GPU
+    Atlas(AtlasArgs),
+}
+
+#[derive(Args)]
+pub struct AtlasArgs {
+    /// Only the sprites of this world's blocks [default: every block sprite]
+    pub input: Option<PathBuf>,
+    /// The picture to write, with the pages one below the other
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// Print JSON instead of a sentence
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub world: WorldArgs,
 }
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use voxlean::World;
+use voxlean::{Warning, World};
 
 use crate::Result;
 
@@ -37,9 +37,14 @@ pub fn print(result: impl Display) -> Result<()> {
     }
 }
 
-/// Prints the world's new warnings, and returns them in an order that does not depend on the workers.
+/// Prints the world's new warnings, as [`report`] does.
 pub fn report_warnings(world: &World) -> Vec<String> {
-    let mut warnings: Vec<String> = world.take_warnings().iter().map(ToString::to_string).collect();
+    report(&world.take_warnings())
+}
+
+/// Prints warnings, and returns them in an order that does not depend on the workers.
+pub fn report<'a>(warnings: impl IntoIterator<Item = &'a Warning>) -> Vec<String> {
+    let mut warnings: Vec<String> = warnings.into_iter().map(ToString::to_string).collect();
     warnings.sort();
     warnings.iter().take(MAX_WARNINGS_SHOWN).for_each(|warning| tell("warning", warning));
     if warnings.len() > MAX_WARNINGS_SHOWN {

@@ -33,8 +33,12 @@ impl Input {
             Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
             None => MinecraftWorld::open(path)?,
         };
-        let (column, has_sky) = (source.start().unwrap_or_default(), source.has_sky());
+        let (mut column, has_sky) = (source.start().unwrap_or_default(), source.has_sky());
+        let is_at_spawn = source.spawn().map(ColumnPos::containing) == Some(column);
         let world = World::new(Blocks::vanilla(), source);
+        if !is_at_spawn {
+            column = inland(&world, column);
+        }
         let start = ground(&*world.column(column)?, column, has_sky);
         Ok(Self { world, start, has_sky })
     }
@@ -76,6 +80,20 @@ pub fn options(scene: &SceneArgs) -> Options {
         scene.distance.map_or(options.reach, Reach::Distance)
     };
     options
+}
+
+/// Moves `start` away from where the saved terrain ends, first along X and then along Z.
+fn inland(world: &World, start: ColumnPos) -> ColumnPos {
+    const FARTHEST_LOOK: i32 = 12;
+    [(1, 0), (0, 1)].into_iter().fold(start, |from, (x, z)| {
+        let at = |steps: i32| ColumnPos::new(from.x + x * steps, from.z + z * steps);
+        let is_saved =
+            |steps| world.column(at(steps)).is_ok_and(|column| column.sections().next().is_some());
+        let [back, ahead] = [-1, 1].map(|sign| {
+            (1..=FARTHEST_LOOK).take_while(|steps| is_saved(sign * steps)).count() as i32
+        });
+        at((ahead - back) / 2)
+    })
 }
 
 /// The top of the middle of a column. Under a roof, as in the Nether, the floor of its highest cave.

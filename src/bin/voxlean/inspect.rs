@@ -1,28 +1,16 @@
-//! `voxlean inspect`: what a world holds. Columns are read one at a time, so its size does not matter.
+//! `voxlean inspect`: what a world holds.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    sync::Mutex,
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use glam::IVec3;
 use serde_json::json;
-use voxlean::{BlockId, ColumnPos, World};
+use voxlean::ColumnPos;
 
-use crate::{Result, args::InspectArgs, console, input::Input};
-
-#[derive(Default)]
-struct Census {
-    columns: u64,
-    states: HashMap<BlockId, u64>,
-    bounds: Option<[IVec3; 2]>,
-}
+use crate::{Result, args::InspectArgs, census::Census, console, input::Input};
 
 pub fn run(args: &InspectArgs) -> Result<()> {
     let world = Input::open(&args.input, &args.world)?.world;
     let blocks = world.blocks();
-    let census = Census::take(&world, args.world.workers_or_all_cores().max(1))?;
+    let census = Census::take(&world, args.world.workers_or_all_cores())?;
     let mut counts: BTreeMap<String, u64> = BTreeMap::new();
     for (&state, count) in census.states.iter().filter(|(state, _)| !blocks.is_air(**state)) {
         *counts.entry(blocks.name(state)).or_default() += count;
@@ -63,43 +51,4 @@ pub fn run(args: &InspectArgs) -> Result<()> {
         by_count.iter().map(|(name, count)| format!("{count:>14}  {}", console::printable(name))),
     );
     console::print(lines.join("\n"))
-}
-
-impl Census {
-    fn take(world: &World, threads: usize) -> Result<Self> {
-        let positions: Vec<ColumnPos> = world.columns()?.collect();
-        let bar = console::progress_bar("reading");
-        bar.set_length(positions.len() as u64);
-        let census = Mutex::new(Self::default());
-        let count_share = |first: usize| -> Result<()> {
-            for &position in positions.iter().skip(first).step_by(threads) {
-                bar.inc(1);
-                let Some(column) = world.read_source(position)? else { continue };
-                let counts: Vec<_> =
-                    column.sections().flat_map(|(_, section)| section.counts()).collect();
-                let bounds = column.bounds(position, world.blocks());
-                census.lock().map_err(|_| "a reader failed")?.add(counts, bounds);
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let readers: Vec<_> =
-                (0..threads).map(|first| scope.spawn(move || count_share(first))).collect();
-            readers
-                .into_iter()
-                .try_for_each(|reader| reader.join().map_err(|_| "a reader failed")?)
-        })?;
-        Ok(census.into_inner().map_err(|_| "a reader failed")?)
-    }
-
-    fn add(&mut self, counts: Vec<(BlockId, u32)>, bounds: Option<[[i32; 3]; 2]>) {
-        self.columns += 1;
-        for (state, count) in counts {
-            *self.states.entry(state).or_default() += u64::from(count);
-        }
-        if let Some([min, max]) = bounds.map(|corners| corners.map(IVec3::from)) {
-            let [low, high] = self.bounds.unwrap_or([min, max]);
-            self.bounds = Some([low.min(min), high.max(max)]);
-        }
-    }
 }

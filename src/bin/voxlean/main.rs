@@ -1,12 +1,15 @@
 //! The `voxlean` command. It uses only the library's public API.
 
 mod args;
+mod atlas;
+mod census;
 mod console;
 mod device;
 mod framing;
 mod input;
 mod inspect;
 mod offscreen;
+mod picture;
 mod profile;
 mod render;
 mod viewer;
@@ -26,6 +29,7 @@ fn main() -> ExitCode {
         Command::Render { scene, output } => render::run(&scene, &output),
         Command::Profile { scene, json } => profile::run(&scene, json),
         Command::Inspect(args) => inspect::run(&args),
+        Command::Atlas(args) => atlas::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,33 +4,13 @@ use std::path::Path;
 
 use voxlean::{Image, wgpu};
 
-use crate::{Result, args::SceneArgs, console, offscreen::Offscreen};
+use crate::{Result, args::SceneArgs, console, offscreen::Offscreen, picture::PictureFile};
 
 pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
+    let output = PictureFile::at(output)?;
     let offscreen = Offscreen::draw(scene)?;
     console::report_warnings(&offscreen.world);
-    save_png(&read_frame(&offscreen)?, output)
-}
-
-pub fn save_png(image: &Image, path: &Path) -> Result<()> {
-    if !path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(format!(
-            "{}: the picture is a PNG; give the output a name that ends in .png",
-            path.display()
-        )
-        .into());
-    }
-    let [width, height] = image.size();
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.rgba())?;
-    writer.finish()?;
-    std::fs::write(path, bytes).map_err(|error| {
-        format!("{}: cannot be written ({error}); choose another output", path.display()).into()
-    })
+    output.save(&read_frame(&offscreen)?)
 }
 
 fn read_frame(offscreen: &Offscreen) -> Result<Image> {

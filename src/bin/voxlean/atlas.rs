@@ -1,0 +1,50 @@
+//! `voxlean atlas`: the packed sprites as a PNG.
+
+use bytesize::ByteSize;
+use serde_json::json;
+use voxlean::{Atlas, AtlasOptions, Blocks, Image, World};
+
+use crate::{Result, args::AtlasArgs, census::Census, console, input::Input, picture::PictureFile};
+
+pub fn run(args: &AtlasArgs) -> Result<()> {
+    let output = PictureFile::at(&args.output)?;
+    let (sprites, world) = match &args.input {
+        Some(path) => {
+            let world = Input::open(path, &args.world)?.world;
+            let census = Census::take(&world, args.world.workers_or_all_cores())?;
+            // Ids are given out as threads meet the states, and the picture must not depend on that.
+            let mut states: Vec<_> = census.states.into_keys().collect();
+            states.sort_by_cached_key(|&state| world.blocks().describe(state));
+            (world.blocks().sprites_with(states), world)
+        }
+        None => {
+            let blocks = Blocks::vanilla();
+            (blocks.all_sprites(), World::empty(blocks))
+        }
+    };
+    let atlas = Atlas::pack(&sprites, AtlasOptions::default())?;
+    let warnings = console::report(world.take_warnings().iter().chain(atlas.warnings()));
+
+    let ([width, height], pages) = (atlas.page_size(), atlas.page_count());
+    let stacked = (0..pages).filter_map(|page| Some(atlas.page(page, 0)?.rgba().to_vec()));
+    output.save(&Image::new([width, height * pages], &stacked.collect::<Vec<_>>().concat())?)?;
+
+    let (sprites, occupancy, bytes) = (sprites.len(), atlas.occupancy(), atlas.bytes());
+    if args.json {
+        let report = json!({
+            "sprites": sprites,
+            "occupancy": occupancy,
+            "bytes": bytes,
+            "width": width,
+            "height": height,
+            "pages": pages,
+            "warnings": warnings,
+        });
+        return console::print(format_args!("{report:#}"));
+    }
+    console::print(format_args!(
+        "{sprites} sprites fill {:.1}% of {pages} × {width}×{height} texels, {} with mip levels",
+        occupancy * 100.0,
+        ByteSize(bytes)
+    ))
+}
