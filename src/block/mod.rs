@@ -9,7 +9,7 @@ pub(crate) mod model;
 mod optics;
 mod oven;
 mod paint;
-mod rule;
+pub(crate) mod rule;
 mod shapes;
 pub(crate) mod state;
 mod table;

@@ -57,11 +57,33 @@ impl<T: Clone + FromStr> Rule<T> {
     }
 }
 
+#[cfg(feature = "tables")]
+impl<T> Rule<T> {
+    /// Adds the terms of `later`, which win over these.
+    pub fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
+    /// The values that have no property to fill in.
+    pub fn fixed_values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().filter_map(|term| match &mut term.value {
+            Value::Fixed(value) => Some(value),
+            Value::Pattern(_) => None,
+        })
+    }
+}
+
 impl<T: FromStr<Err = Error>> FromStr for Rule<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let terms = text.split_whitespace().map(|term| {
+        Self::from_terms(text.split_whitespace())
+    }
+}
+
+impl<T: FromStr<Err = Error>> Rule<T> {
+    pub fn from_terms<'a>(terms: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let terms = terms.map(|term| {
             let (condition, value) = term.split_once('?').unwrap_or(("", term));
             let value = match value.contains('{') {
                 true => Value::Pattern(value.to_owned()),

@@ -196,7 +196,7 @@ impl Blocks {
         Resolved { properties: state.properties.or(&block.defaults), block }
     }
 
-    pub(super) fn defined_kind(&self, name: &str) -> Option<Arc<Block>> {
+    pub(crate) fn defined_kind(&self, name: &str) -> Option<Arc<Block>> {
         self.0.table.read().kinds.get(name).cloned()
     }
 

@@ -6,3 +6,5 @@ pub(crate) mod minecraft;
 mod nbt;
 #[cfg(feature = "png")]
 mod png;
+#[cfg(feature = "tables")]
+mod table;

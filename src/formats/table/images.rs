@@ -1,0 +1,79 @@
+//! The textures that a table names, with the PNG files among them.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::read_file;
+use crate::{
+    Error, Image, Result,
+    block::{
+        rule::Rule,
+        textures::{SlotTexture, Texture},
+    },
+};
+
+const MAX_MEBIBYTES: u64 = 64;
+
+/// Reads each file once.
+pub(super) struct Images {
+    folder: PathBuf,
+    /// `None` for a file that cannot be used.
+    known: FxHashMap<PathBuf, Option<Arc<Image>>>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn is_image(term: &str) -> bool {
+    term.trim_end_matches('!').to_lowercase().ends_with(".png")
+}
+
+impl Images {
+    pub fn beside(table: &Path) -> Self {
+        let folder = table.parent().unwrap_or(table).into();
+        Self { folder, known: FxHashMap::default(), warnings: Vec::new() }
+    }
+
+    /// The rule that `terms` spell, or `None` if one of its images cannot be used.
+    pub fn rule(&mut self, terms: &[String]) -> Result<Option<Rule<SlotTexture>>> {
+        let terms: Vec<String> = terms.iter().map(|term| checked(term)).collect::<Result<_>>()?;
+        let mut rule: Rule<SlotTexture> = Rule::from_terms(terms.iter().map(String::as_str))?;
+        let mut is_whole = true;
+        for SlotTexture { texture, .. } in rule.fixed_values_mut() {
+            let file = texture.as_ref().and_then(Texture::name).filter(|name| is_image(name));
+            if let Some(image) = file.map(|file| self.load(file)) {
+                is_whole &= image.is_some();
+                *texture = image.map(Texture::Image);
+            }
+        }
+        Ok(is_whole.then_some(rule))
+    }
+
+    fn load(&mut self, file: &str) -> Option<Arc<Image>> {
+        let path = self.folder.join(file.replace('\\', "/"));
+        let read = |path: &PathBuf| {
+            let image = read_file(path, MAX_MEBIBYTES).and_then(|bytes| Image::from_png(&bytes));
+            let warn = |error| self.warnings.push(format!("{}: {error}", path.display()));
+            image.map(Arc::new).map_err(warn).ok()
+        };
+        self.known.entry(path).or_insert_with_key(read).clone()
+    }
+}
+
+/// `term` in lower case, but for the name of its file.
+fn checked(term: &str) -> Result<String> {
+    let (prefix, name) = term.split_at(term.rfind([':', '?']).map_or(0, |mark| mark + 1));
+    let problem = match is_image(name) {
+        true if name.contains('{') => {
+            "a file's name takes no property; write a term for each value"
+        }
+        true => return Ok(prefix.to_lowercase() + name),
+        false if name.contains(['.', '#']) || name.contains(char::is_whitespace) => {
+            "it is neither a texture's name nor a PNG file; name one of those"
+        }
+        false => return Ok(term.to_lowercase()),
+    };
+    Err(Error::invalid(format!("`{name}` cannot be used, as {problem}")))
+}
