@@ -2,6 +2,7 @@
 
 mod camera;
 mod culling;
+mod daylight;
 mod draws;
 mod mood;
 mod options;

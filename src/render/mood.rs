@@ -20,7 +20,7 @@ pub struct Mood {
     pub fog: Option<Fog>,
 }
 
-/// A gradient with a sun.
+/// A gradient with a sun. Once that has set, there are stars, and a moon opposite it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sky {
