@@ -12,3 +12,4 @@ mod refusals;
 mod regions;
 mod run;
 mod save;
+mod tables;

@@ -74,6 +74,9 @@ pub struct WorldArgs {
     /// Of a world folder: overworld, nether, end or namespace:name
     #[arg(long, value_name = "NAME", requires = "input")]
     pub dimension: Option<String>,
+    /// A table that adds or changes blocks; the columns name and color (#rrggbb) are enough
+    #[arg(long, value_name = "FILE.csv")]
+    pub blocks: Vec<PathBuf>,
     /// Threads that load and mesh [default: by the number of cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=256))]
     pub workers: Option<u16>,
@@ -120,6 +123,9 @@ pub struct SceneArgs {
     /// The animation clock
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = seconds)]
     pub time: f64,
+    /// The time of day, from 0 to 24, as 6.5 or 6:30
+    #[arg(long, value_name = "H", default_value = "12", value_parser = hour)]
+    pub hour: f32,
     /// Draw every resident quad
     #[arg(long)]
     pub no_cull: bool,
@@ -178,4 +184,13 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|seconds: &f64| seconds.is_finite())
         .ok_or("expected a number of seconds")
+}
+
+fn hour(text: &str) -> Result<f32, &'static str> {
+    let on_the_clock = numbers::<u8, 2>(text, &[':']).filter(|[_, minutes]| *minutes < 60);
+    on_the_clock
+        .map(|[hours, minutes]| f32::from(hours) + f32::from(minutes) / 60.0)
+        .or_else(|| text.parse().ok())
+        .filter(|hour| (0.0..=24.0).contains(hour))
+        .ok_or("expected an hour from 0 to 24, as in 6.5 or 6:30")
 }

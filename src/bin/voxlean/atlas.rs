@@ -2,9 +2,16 @@
 
 use bytesize::ByteSize;
 use serde_json::json;
-use voxlean::{Atlas, AtlasOptions, Blocks, Image, World};
+use voxlean::{Atlas, AtlasOptions, Image, World};
 
-use crate::{Result, args::AtlasArgs, census::Census, console, input::Input, picture::PictureFile};
+use crate::{
+    Result,
+    args::AtlasArgs,
+    census::Census,
+    console,
+    input::{self, Input},
+    picture::PictureFile,
+};
 
 pub fn run(args: &AtlasArgs) -> Result<()> {
     let output = PictureFile::at(&args.output)?;
@@ -18,7 +25,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
             (world.blocks().sprites_with(states), world)
         }
         None => {
-            let blocks = Blocks::vanilla();
+            let blocks = input::blocks(&args.world)?;
             (blocks.all_sprites(), World::empty(blocks))
         }
     };

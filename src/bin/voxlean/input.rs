@@ -25,7 +25,7 @@ impl Input {
         scene
             .input
             .as_ref()
-            .map_or_else(|| Ok(Self::generated(scene.seed)), |path| Self::open(path, &scene.world))
+            .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -33,9 +33,10 @@ impl Input {
             Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
             None => MinecraftWorld::open(path)?,
         };
+
         let (mut column, has_sky) = (source.start().unwrap_or_default(), source.has_sky());
         let is_at_spawn = source.spawn().map(ColumnPos::containing) == Some(column);
-        let world = World::new(Blocks::vanilla(), source);
+        let world = World::new(blocks(args)?, source);
         if !is_at_spawn {
             column = inland(&world, column);
         }
@@ -43,15 +44,15 @@ impl Input {
         Ok(Self { world, start, has_sky })
     }
 
-    fn generated(seed: i64) -> Self {
-        let blocks = Blocks::vanilla();
-        let generator = Generator::new(&blocks, seed.cast_unsigned());
+    fn generated(scene: &SceneArgs) -> Result<Self> {
+        let blocks = blocks(&scene.world)?;
+        let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Self { world: World::new(blocks, generator), start, has_sky: true }
+        Ok(Self { world: World::new(blocks, generator), start, has_sky: true })
     }
 
     pub fn mood(&self, scene: &SceneArgs) -> Mood {
-        let mut mood = Mood::default();
+        let mut mood = Mood::at_hour(scene.hour);
         mood.clock = scene.time;
         if !self.has_sky {
             (mood.ambient_light, mood.horizon, mood.sky) =
@@ -67,6 +68,12 @@ impl Input {
     pub fn background(&self, scene: &SceneArgs) -> Option<[u8; 3]> {
         scene.background.or((!self.has_sky).then_some([63, 29, 29]))
     }
+}
+
+pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
+    let blocks = Blocks::vanilla();
+    args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
+    Ok(blocks)
 }
 
 pub fn options(scene: &SceneArgs) -> Options {

@@ -64,8 +64,12 @@ impl StackLight {
         lit.retain(|section| !(section.is_all_air() && section.is_light_computed));
         for (&y, lights) in light.iter().flat_map(|light| light.heights.iter().zip(&light.lights)) {
             let former = lit.section_or_empty(y);
-            if !former.has_own_light() && !(former.is_all_air() && lights[index] == Light::OPEN_SKY)
-            {
+            if former.has_own_light() {
+                continue;
+            }
+            if former.is_all_air() && lights[index] == Light::OPEN_SKY {
+                lit.remove(y);
+            } else {
                 lit.insert(
                     y,
                     Section {
@@ -74,8 +78,6 @@ impl StackLight {
                         ..former.clone()
                     },
                 );
-            } else if !former.has_own_light() {
-                lit.remove(y);
             }
         }
         Some(lit)
