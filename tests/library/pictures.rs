@@ -7,11 +7,9 @@ use voxlean::{
 };
 
 use crate::{
-    stage::{Gpu, Picture, SIZE, Stage, Tolerance, options},
+    stage::{GEOMETRIES, Gpu, Picture, SIZE, Stage, Tolerance, options},
     support::{Random, built, points, state},
 };
-
-const GEOMETRIES: [Geometry; 2] = [Geometry::Packed, Geometry::Indexed];
 
 /// Generated hills with a village's worth of other blocks on them, under a sky.
 fn landscape(stage: &mut Stage) -> Picture {

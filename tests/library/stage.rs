@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use voxlean::{Camera, Geometry, Mood, Options, Reach, Renderer, Target, ViewId, World, wgpu};
 
+pub const GEOMETRIES: [Geometry; 2] = [Geometry::Packed, Geometry::Indexed];
 pub const SIZE: [u32; 2] = [320, 192];
 /// What the target is cleared to. No block in a test has this colour.
 pub const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
@@ -18,6 +19,10 @@ impl Gpu {
     /// The default adapter, or the one that `WGPU_BACKEND` asks for.
     pub fn new() -> Self {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), None)
+    }
+
+    pub fn with_limits(limits: wgpu::Limits) -> Self {
+        Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), Some(limits))
     }
 
     /// The weakest device that we support: on OpenGL where that is at hand, which is Linux.
@@ -129,6 +134,12 @@ impl Stage {
     /// The finished picture.
     pub fn shoot(&mut self, world: &mut World) -> Picture {
         self.settle(world);
+        self.draw(self.view, self.target)
+    }
+
+    /// The next frame, finished or not.
+    pub fn snap(&mut self, world: &mut World) -> Picture {
+        self.tick(world).unwrap();
         self.draw(self.view, self.target)
     }
 

@@ -1,0 +1,77 @@
+//! The order in which see-through faces blend.
+
+use glam::{IVec3, Vec3};
+use voxlean::{Blocks, Direction, Shape, World};
+
+use crate::{
+    stage::{BACKGROUND, GEOMETRIES, Gpu, Stage, bare_mood, options},
+    support::painted,
+};
+
+/// In the order in which they stand. Each channel is off or full, and so the same in linear light.
+const LAYERS: [(Shape, [u8; 4]); 3] = [
+    (Shape::Glass, [255, 0, 0, 140]),
+    (Shape::Water, [0, 0, 255, 110]),
+    (Shape::Glass, [0, 255, 0, 160]),
+];
+
+/// The share of full light that a side gets.
+fn brightness(side: Direction) -> f32 {
+    [0.66_f32, 0.66, 0.52, 1.0, 0.82, 0.82][side as usize].powi(2)
+}
+
+fn linear([red, green, blue, _]: [u8; 4]) -> Vec3 {
+    Vec3::from([red, green, blue].map(f32::from)) / 255.0
+}
+
+/// What an eye sees that is on the side `near` of the layers. Only water shows its far side.
+fn blend<'a>(
+    far_to_near: impl Iterator<Item = &'a (Shape, [u8; 4])>,
+    [near, far]: [Direction; 2],
+) -> [u8; 3] {
+    let mut color = linear(BACKGROUND);
+    for &(shape, rgba) in far_to_near {
+        for side in (shape == Shape::Water).then_some(far).into_iter().chain([near]) {
+            color = color.lerp(linear(rgba) * brightness(side), f32::from(rgba[3]) / 255.0);
+        }
+    }
+    color.to_array().map(|channel| ((1.055 * channel.powf(1.0 / 2.4) - 0.055) * 255.0) as u8)
+}
+
+fn row(first: IVec3, step: IVec3) -> World {
+    let mut world = World::empty(Blocks::new());
+    for (number, (shape, rgba)) in (0..).zip(LAYERS) {
+        let block = world.blocks().define(painted(&format!("test:{number}"), rgba).shape(shape));
+        world.edit(|edit| edit.set((first + step * number).into(), block)).unwrap();
+    }
+    world
+}
+
+#[test]
+fn glass_water_and_glass_blend_back_to_front_as_the_camera_changes_sides() {
+    let gpu = Gpu::new();
+    let mut mood = bare_mood();
+    (mood.ambient_light, mood.block_light) = ([1.0; 3], [1.0; 3]);
+    for geometry in GEOMETRIES {
+        let mut stage = Stage::new(&gpu, options(geometry));
+        stage.renderer.set_mood(mood);
+        for (axis, &[low, high]) in IVec3::AXES.into_iter().zip(Direction::ALL.as_chunks().0) {
+            // Within a chunk, and with the border at 32 on either side of the water.
+            for (start, spacing) in [(12, 1), (12, 2), (30, 1), (31, 1), (29, 2)] {
+                let first = IVec3::splat(12) + axis * (start - 12);
+                let mut world = row(first, axis * spacing);
+                let middle = (first + axis * spacing).as_dvec3() + 0.5;
+                let from_low = (-5.0, blend(LAYERS.iter().rev(), [low, high]));
+                let from_high = (5.0, blend(LAYERS.iter(), [high, low]));
+                for (offset, expected) in [from_low, from_high, from_low] {
+                    let eye = middle + axis.as_dvec3() * offset;
+                    let seen = stage.look(eye.into(), middle.into()).shoot(&mut world).at(0.5, 0.5);
+                    assert!(
+                        seen.iter().zip(expected).all(|(seen, wanted)| seen.abs_diff(wanted) <= 3),
+                        "{geometry:?}, {spacing} apart, from {eye}: {seen:?} is not {expected:?}"
+                    );
+                }
+            }
+        }
+    }
+}
