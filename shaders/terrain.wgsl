@@ -1,18 +1,13 @@
 // Places, lights and textures a corner of terrain. Each encoding only has to produce a `Corner`, so
 // both draw the same picture. The bit layouts are drawn in the Rust files that write them.
 
-@group(1) @binding(0) var atlas: texture_2d_array<f32>;
-@group(1) @binding(1) var atlas_sampler: sampler;
-@group(1) @binding(2) var sprite_table: texture_2d<u32>;
 @group(1) @binding(3) var template_table: texture_2d<u32>;
 
 const CHUNK_SIZE = 32;
-const TABLE_WIDTH = 256u;
 const DROP_STEPS = 64.0;
 const TILE_FLAG = 0x8000u;
 const WATER_FLAG = 0x1000000u;
 const WATER_INSET = 0.002;
-const CLEAR_OUTSIDE_FLAG = 0x1000u;
 // In blocks. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
 const MAX_SEAM = 0.05;
 
@@ -48,18 +43,6 @@ struct Fragment {
     @location(4) @interpolate(flat, either) look: vec4<u32>,
 }
 
-fn bits(word: u32, first: u32, count: u32) -> u32 {
-    return word >> first & ((1u << count) - 1u);
-}
-
-fn pair(word: u32) -> vec2<f32> {
-    return vec2(f32(word & 0xffffu), f32(word >> 16u));
-}
-
-fn table_texel(index: u32) -> vec2<u32> {
-    return vec2(index % TABLE_WIDTH, index / TABLE_WIDTH);
-}
-
 // The axes of a side: its normal, made positive, then its width and its height.
 struct Axes {
     normal: vec3<u32>,
@@ -85,15 +68,9 @@ fn project(side: u32, point: vec3<f32>) -> vec2<f32> {
 }
 
 // Sides 0 to 5 are the directions, and 6 is unshaded.
-fn lighting(shading: u32, side: u32) -> vec3<f32> {
-    var side_shades = array(0.66, 0.66, 0.52, 1.0, 0.82, 0.82, 0.94);
-    let levels = vec2(f32(bits(shading, 0u, 5u)), f32(bits(shading, 5u, 5u))) / 30.0;
-    let strength = levels * levels * (0.35 + 0.65 * levels);
-    // Lamps add only what the sky has not lit already.
-    let daylight = view.ambient_light + (view.sky_light - view.ambient_light) * strength.x;
-    let light = daylight + max(view.block_light - daylight, vec3(0.0)) * strength.y;
-    let occlusion = 1.0 - 0.17 * f32(bits(shading, 10u, 2u));
-    return sqrt(max(light, vec3(0.0))) * side_shades[side] * occlusion;
+fn side_shade(side: u32) -> f32 {
+    var shades = array(EAST_WEST_SHADE, EAST_WEST_SHADE, DOWN_SHADE, 1.0, NORTH_SOUTH_SHADE, NORTH_SOUTH_SHADE, 0.94);
+    return shades[side];
 }
 
 // Moves a merged quad's corner outwards in its plane, by a fraction of a pixel.
@@ -132,15 +109,14 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
         side = stored.w >> 24u;
     }
 
-    let record = (corner.ids >> 16u) * 2u;
-    let sprite = textureLoad(sprite_table, table_texel(record + 1u), 0);
+    let sprite = sprite_of(corner.ids >> 16u);
     return Fragment(
         view.to_clip * vec4(position, 1.0),
         uv,
-        lighting(corner.shading, side),
+        lighting(corner.shading) * side_shade(side),
         position,
-        textureLoad(sprite_table, table_texel(record), 0),
-        vec4(sprite.xy, corner.tint, shape | layer << 16u),
+        sprite.placement,
+        vec4(sprite.size, sprite.style, corner.tint, shape | layer << 16u),
     );
 }
 
@@ -154,39 +130,15 @@ fn tile_uv(uv: vec2<f32>, shape: u32) -> vec2<f32> {
     return select(within, 1.0 - within, (vec2(orientation) & vec2(1u, 2u)) != vec2(0u));
 }
 
-fn sample_frame(slot: u32, texel: vec2<f32>, level: f32) -> vec4<f32> {
-    let origin = vec2(f32(bits(slot, 0u, 13u)), f32(bits(slot, 13u, 13u)));
-    let uv = (origin + texel) / vec2<f32>(textureDimensions(atlas));
-    return textureSampleLevel(atlas, atlas_sampler, uv, slot >> 26u, level);
-}
-
-// Takes the nearest texel of the two nearest mip levels. Sprites lie on the grid of their smallest
-// level, so a point inside one reads nothing of its neighbours.
 fn sample_sprite(in: Fragment) -> vec4<f32> {
-    let size = pair(in.look.x);
-    let footprint = vec4(dpdx(in.uv) * size, dpdy(in.uv) * size);
-    let stretch = vec2(dot(footprint.xy, footprint.xy), dot(footprint.zw, footprint.zw));
-    // Between the two axes' levels: ground seen at a slant stays sharper, and barely shimmers.
-    let fitting_level = dot(log2(vec2(max(stretch.x, stretch.y), min(stretch.x, stretch.y)) + 1e-8), vec2(0.375, 0.125));
-    let level = clamp(fitting_level, 0.0, f32(bits(in.look.y, 8u, 3u)));
-
+    let sprite = Sprite(in.placement, in.look.x, in.look.y);
     let uv = select(saturate(in.uv), tile_uv(in.uv, in.look.w), (in.look.w & TILE_FLAG) != 0u);
-    let wanted = floor(min(uv * size, size - 0.5)) + 0.5 - pair(in.placement.w);
-    let texel = clamp(wanted, vec2(0.5), pair(in.placement.z) - 0.5);
-    var color = sample_frame(in.placement.x, texel, level);
-    let blend = bits(in.look.y, 0u, 8u);
-    if blend != 0u {
-        color = mix(color, sample_frame(in.placement.y, texel, level), f32(blend) / 255.0);
-    }
-    let is_trimmed_away = (in.look.y & CLEAR_OUTSIDE_FLAG) != 0u && any(texel != wanted);
-    return vec4(color.rgb, select(color.a, 0.0, is_trimmed_away));
+    return sample_level(sprite, uv, mip_level(sprite, in.uv));
 }
 
 fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
-    let srgb = vec3<f32>(vec3(in.look.z) >> vec3(0u, 8u, 16u) & vec3(255u)) / 255.0;
-    // A cubic that is within half a percent of the sRGB curve, and exact at both ends.
-    let tint = srgb * (srgb * (srgb * 0.3053 + 0.6822) + 0.0125);
-    return for_target(fogged(albedo * mix(vec3(1.0), tint, tint_share) * in.light * in.light, in.position));
+    let tint = mix(vec3(1.0), linear_tint(in.look.z), tint_share);
+    return for_target(fogged(albedo * tint * in.light * in.light, in.position));
 }
 
 // A solid sprite's alpha says how much of the tint a texel takes.

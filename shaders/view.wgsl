@@ -24,6 +24,10 @@ struct View {
     far_depth: f32,
     sun: vec3<f32>,
     has_fog: u32,
+    // For entities: the low corner of the camera's chunk as their records would hold it, and the
+    // time in milliseconds.
+    home: vec3<u32>,
+    clock: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

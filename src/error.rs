@@ -39,6 +39,9 @@ pub enum Error {
     /// The view was removed, or belongs to another renderer.
     #[error("that view does not exist in this renderer")]
     UnknownView,
+    /// The entity, model or skin was removed.
+    #[error("that {0} does not exist any more")]
+    StaleHandle(&'static str),
     /// The host did not submit the command buffers that `prepare` returned.
     #[error("{0}; submit what `prepare` returns, in order, before calling it again")]
     UploadsNotSubmitted(&'static str),

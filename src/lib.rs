@@ -28,6 +28,7 @@
 
 mod atlas;
 mod block;
+mod entity;
 mod error;
 mod formats;
 mod gpu;
@@ -38,14 +39,18 @@ mod world;
 
 pub use atlas::{Atlas, AtlasOptions, Image, SpriteId, Sprites};
 pub use block::{BiomeColors, BiomeId, Block, BlockId, Blocks, Direction, Shape, Stage, Tint};
+pub use entity::{
+    Bone, BoneId, BonePose, Channel, Clip, ClipId, Cuboid, Easing, Entities, EntityId, Keyframe,
+    Model, ModelId, Playback, SkinId, Transform,
+};
 pub use error::{Error, Result, Warning};
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{
-    Camera, Fog, FrameStats, MemoryReport, Mood, Options, Projection, Renderer, Sky, Target,
-    Uploads, ViewId,
+    Camera, EntityStats, Fog, FrameStats, MemoryReport, Mood, Options, Projection, Renderer, Sky,
+    Target, Uploads, ViewId,
 };
 pub use stream::{Geometry, Progress, Reach, TerrainStats};
 pub use wgpu;

@@ -112,7 +112,7 @@ impl Atlas {
     /// The page that holds the first frame of `sprite`, and where `uv` of the untrimmed sprite falls
     /// on it, both from 0 to 1. `None` if the sprite is not in this atlas.
     pub fn locate(&self, sprite: SpriteId, uv: [f32; 2]) -> Option<(u32, [f32; 2])> {
-        let slot = self.slots.get(usize::from(sprite.0))?[0];
+        let slot = self.slots.get(usize::from(sprite.0))?.first()?;
         let Sprite { size, kept, .. } = *self.sprites[usize::from(sprite.0)];
         let texel = glam::Vec2::from(uv) * size.as_vec2() - kept.origin.as_vec2();
         Some((slot.page, ((slot.origin.as_vec2() + texel) / self.page_size.as_vec2()).into()))

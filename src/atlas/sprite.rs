@@ -50,6 +50,13 @@ impl Sprite {
         }
     }
 
+    /// One that takes no room.
+    pub(super) fn vacant() -> Self {
+        let texel = Rect { origin: UVec2::ZERO, size: UVec2::ONE };
+        let source = SpriteSource::still(Image::from_fn(texel.size, |_| [0; 4]));
+        Self { frames: Vec::new(), ..Self::new("".into(), &source, texel) }
+    }
+
     /// The same sprite without its top mip level.
     pub(super) fn halved(&self) -> &Arc<Self> {
         self.half.get_or_init(|| {
@@ -76,7 +83,7 @@ impl Sprite {
     }
 
     pub fn levels(&self) -> u32 {
-        self.frames[0].len() as u32
+        Self::grid(self.size).ilog2() + 1
     }
 
     /// The texels of the top level of all frames.

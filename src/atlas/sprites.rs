@@ -1,6 +1,6 @@
 //! The set of distinct sprites, each as large as its uses need.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,9 @@ pub struct SpriteId(pub(crate) u16);
 /// A growing set of distinct sprites. Cloning shares the texels.
 #[derive(Clone, Debug, Default)]
 pub struct Sprites {
-    entries: Vec<Entry>,
+    /// By id. `None` where a sprite was removed.
+    entries: Vec<Option<Entry>>,
+    vacant: Vec<SpriteId>,
     ids: FxHashMap<Arc<SpriteSource>, SpriteId>,
     revision: u64,
 }
@@ -53,12 +55,12 @@ impl Sprites {
 
     /// The number of distinct sprites.
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.ids.len()
     }
 
     /// Whether there is no sprite.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.ids.is_empty()
     }
 
     /// Keeps the texels around `uvs`.
@@ -73,19 +75,35 @@ impl Sprites {
             self.widen(id, uvs);
             return Ok(id);
         }
-        let id = u16::try_from(self.len())
-            .map_err(|_| Error::invalid("an atlas holds at most 65,536 sprites"))?;
+        let next = || u16::try_from(self.entries.len()).ok().map(SpriteId);
+        let id = self
+            .vacant
+            .pop()
+            .or_else(next)
+            .ok_or_else(|| Error::invalid("an atlas holds at most 65,536 sprites"))?;
         let (used, source) = (texels_around(uvs, source.size()), Arc::new(source));
         let sprite = Arc::new(Sprite::new(name.into(), &source, used));
-        self.ids.insert(source.clone(), SpriteId(id));
-        self.entries.push(Entry { source, used, sprite });
+        self.ids.insert(source.clone(), id);
+        self.entries.resize(self.entries.len().max(usize::from(id.0) + 1), None);
+        self.entries[usize::from(id.0)] = Some(Entry { source, used, sprite });
         self.revision += 1;
-        Ok(SpriteId(id))
+        Ok(id)
+    }
+
+    /// Its id will be given to another.
+    pub(crate) fn remove(&mut self, id: SpriteId) {
+        if let Some(entry) = self.entries[usize::from(id.0)].take() {
+            self.ids.remove(&entry.source);
+            self.vacant.push(id);
+            self.revision += 1;
+        }
     }
 
     /// Keeps the texels around `uvs` as well.
     pub(crate) fn widen(&mut self, id: SpriteId, uvs: &[Vec2]) {
-        let Entry { source, used, sprite } = &mut self.entries[usize::from(id.0)];
+        let Some(Entry { source, used, sprite }) = &mut self.entries[usize::from(id.0)] else {
+            return;
+        };
         let wanted = used.union(texels_around(uvs, source.size()));
         if std::mem::replace(used, wanted) != wanted {
             *sprite = Arc::new(Sprite::new(sprite.name.clone(), source, wanted));
@@ -93,19 +111,24 @@ impl Sprites {
         }
     }
 
-    /// Changes whenever a sprite is added or widened.
+    /// Changes whenever a sprite is added, widened or removed.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
     pub(crate) fn get(&self, id: SpriteId) -> &Sprite {
-        &self.entries[usize::from(id.0)].sprite
+        sprite_of(&self.entries[usize::from(id.0)])
     }
 
-    /// In the order of their ids.
+    /// By id. One that was removed has no frames.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Sprite>> {
-        self.entries.iter().map(|entry| &entry.sprite)
+        self.entries.iter().map(sprite_of)
     }
+}
+
+fn sprite_of(entry: &Option<Entry>) -> &Arc<Sprite> {
+    static VACANT: LazyLock<Arc<Sprite>> = LazyLock::new(|| Arc::new(Sprite::vacant()));
+    entry.as_ref().map_or_else(|| &*VACANT, |entry| &entry.sprite)
 }
 
 /// The texels that a face with these coordinates shows, out to the sprite's grid.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::{Buffer, Category, Gpu};
+use super::{Buffer, Category, Gpu, Uploader};
 use crate::Result;
 
 /// Ranges begin and end on words, as copies and storage arrays need.
@@ -14,6 +14,7 @@ const TYPICAL_SMALLEST_RANGE: u64 = 256;
 
 pub(crate) struct Arena {
     gpu: Gpu,
+    category: Category,
     label: &'static str,
     usage: wgpu::BufferUsages,
     page_bytes: u64,
@@ -43,30 +44,37 @@ pub(crate) struct Allocation {
 impl Arena {
     pub fn new(
         gpu: &Gpu,
+        category: Category,
         label: &'static str,
         usage: wgpu::BufferUsages,
         page_bytes: u64,
         layout: Option<wgpu::BindGroupLayout>,
     ) -> Self {
-        Self { gpu: gpu.clone(), label, usage, page_bytes, layout, pages: Vec::new() }
+        Self { gpu: gpu.clone(), category, label, usage, page_bytes, layout, pages: Vec::new() }
     }
 
-    /// Takes `bytes`, a multiple of four and at most a page, from the oldest page that has room.
-    pub fn allocate(&mut self, bytes: u64) -> Result<Allocation> {
+    /// Uploads `bytes`, whose length is a multiple of four and not zero, to a range of their own.
+    pub fn store(&mut self, bytes: &[u8], uploader: &mut Uploader) -> Result<Allocation> {
+        let range = self.allocate(bytes.len() as u64)?;
+        uploader.write_buffer(range.buffer(), range.offset(), bytes).map(|()| range)
+    }
+
+    /// From the oldest page that has room. What is larger than a page gets one to fit.
+    fn allocate(&mut self, bytes: u64) -> Result<Allocation> {
         self.pages.retain(|page| page.strong_count() > 0);
         if let Some(found) = self.pages.iter().find_map(|page| page.upgrade()?.allocate(bytes)) {
             return Ok(found);
         }
-        let page = Arc::new(self.new_page()?);
+        let page = Arc::new(self.new_page(self.page_bytes.max(bytes.next_power_of_two()))?);
         self.pages.push(Arc::downgrade(&page));
-        Ok(page.allocate(bytes).expect("a part of a mesh is smaller than a page"))
+        Ok(page.allocate(bytes).expect("the page was made to fit"))
     }
 
-    fn new_page(&self) -> Result<Page> {
-        let buffer = self.gpu.buffer(Category::Terrain, self.label, self.page_bytes, self.usage)?;
+    fn new_page(&self, bytes: u64) -> Result<Page> {
+        let buffer = self.gpu.buffer(self.category, self.label, bytes, self.usage)?;
         let bind = |layout| self.gpu.bind(self.label, layout, &[buffer.raw.as_entire_binding()]);
         let [words, ranges] =
-            [WORD_BYTES, TYPICAL_SMALLEST_RANGE].map(|unit| (self.page_bytes / unit) as u32);
+            [WORD_BYTES, TYPICAL_SMALLEST_RANGE].map(|unit| (bytes / unit) as u32);
         let space = Space {
             allocator: offset_allocator::Allocator::with_max_allocs(words, ranges),
             used_bytes: 0,

@@ -21,7 +21,8 @@ pub(super) fn records(atlas: &Atlas, seconds: f64) -> Vec<[u32; 4]> {
     let place = |slot: Slot| slot.origin.x | slot.origin.y << 13 | slot.page << 26;
     let records = atlas.placements().flat_map(|(sprite, slots)| {
         let moment = sprite.timeline.at(seconds);
-        let [frame, next] = [moment.frame, moment.next].map(|frame| place(slots[frame as usize]));
+        let [frame, next] = [moment.frame, moment.next]
+            .map(|frame| slots.get(frame as usize).copied().map_or(0, place));
         let is_clear_outside = u32::from(sprite.is_clear_outside);
         let style =
             (moment.blend * 255.0) as u32 | (sprite.levels() - 1) << 8 | is_clear_outside << 12;

@@ -29,10 +29,14 @@ impl Culler {
 
     pub fn sees(&self, offset: IVec3) -> bool {
         let half = CHUNK_SIZE as f32 / 2.0;
-        let centre = self.low_corner(offset) + half;
-        self.planes.iter().all(|plane| {
-            plane.dot(centre.extend(1.0)) >= -plane.xyz().abs().element_sum() * (half + OVERHANG)
-        })
+        self.sees_box(self.low_corner(offset) + half, Vec3::splat(half + OVERHANG))
+    }
+
+    /// `centre` is relative to the camera.
+    pub fn sees_box(&self, centre: Vec3, half: Vec3) -> bool {
+        self.planes
+            .iter()
+            .all(|plane| plane.dot(centre.extend(1.0)) >= -plane.xyz().abs().dot(half))
     }
 
     /// For each group of quads, whether any of them could face the camera.

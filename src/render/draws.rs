@@ -16,10 +16,12 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// Draw calls, the sky's included.
+    /// Draw calls, those of entities and the sky included.
     pub draws: u32,
     /// Terrain quads that are left after culling.
     pub quads_drawn: u64,
+    /// The draw calls of entities: one for each model in view, and another if it has a translucent skin.
+    pub entity_draws: u32,
 }
 
 /// `Draw` in `shaders/terrain.wgsl`. It is a vertex attribute that steps by instance, as that is the
@@ -81,7 +83,7 @@ impl DrawList {
 
     pub fn stats(&self) -> FrameStats {
         let quads = self.stages.iter().flatten().map(|draw| draw.quads.len() as u64);
-        FrameStats { draws: self.instances.len() as u32, quads_drawn: quads.sum() }
+        FrameStats { draws: self.instances.len() as u32, quads_drawn: quads.sum(), entity_draws: 0 }
     }
 
     pub fn has(&self, stage: Stage) -> bool {

@@ -1,9 +1,13 @@
 //! The renderer: views, culling, the passes and the memory report.
 
 mod camera;
+mod crowd;
+mod crowd_draws;
 mod culling;
 mod daylight;
 mod draws;
+mod layouts;
+mod mirror;
 mod mood;
 mod options;
 mod pipelines;
@@ -21,7 +25,7 @@ pub use draws::FrameStats;
 pub use mood::{Fog, Mood, Sky};
 pub use options::Options;
 pub use renderer::Renderer;
-pub use report::MemoryReport;
+pub use report::{EntityStats, MemoryReport};
 pub use target::Target;
 pub use uploads::Uploads;
 pub use view::ViewId;

@@ -1,151 +1,91 @@
-//! Bind group layouts, and the pipelines for one kind of target.
+//! The pipelines for one kind of target.
 
-use wgpu::{
-    BindingResource, BindingType, BufferBindingType, ShaderStages, TextureSampleType,
-    TextureViewDimension,
-};
+use super::{Target, draws::DrawInstance, layouts::Layouts};
+use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
-use super::{Target, draws::DrawInstance, shaders};
-use crate::{
-    Error, Geometry, Result, Stage,
-    gpu::{Gpu, Texture},
-    mesh::IndexedVertex,
-    stream::AssetTextures,
-};
-
-const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<IndexedVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![2 => Uint32x3],
 };
 
-/// What all of a renderer's pipelines share.
-pub(super) struct Layouts {
-    pub geometry: Geometry,
-    pub view: wgpu::BindGroupLayout,
-    assets: wgpu::BindGroupLayout,
-    /// Only for packed quads.
-    pub page: Option<wgpu::BindGroupLayout>,
-    sampler: wgpu::Sampler,
-    module: wgpu::ShaderModule,
+const MODEL_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<ModelVertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint16x2, 2 => Uint32],
+};
+
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    Terrain(Stage),
+    Entities { are_translucent: bool },
+    Sky,
 }
 
-fn layout(
-    device: &wgpu::Device,
-    label: &str,
-    bindings: &[(ShaderStages, BindingType)],
-) -> wgpu::BindGroupLayout {
-    let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: Some(label),
-        entries: &entries,
-    })
-}
+impl Subject {
+    const ALL: [Self; 6] = [
+        Self::Terrain(Stage::Solid),
+        Self::Terrain(Stage::Cutout),
+        Self::Terrain(Stage::Translucent),
+        Self::Entities { are_translucent: false },
+        Self::Entities { are_translucent: true },
+        Self::Sky,
+    ];
 
-fn buffer(ty: BufferBindingType) -> BindingType {
-    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
+    fn is_translucent(self) -> bool {
+        matches!(self, Self::Terrain(Stage::Translucent) | Self::Entities { are_translucent: true })
+    }
 
-impl Layouts {
-    /// Without a `wanted` encoding, takes packed if the device accepts its layout.
-    pub fn new(gpu: &Gpu, wanted: Option<Geometry>) -> Result<Self> {
-        let storage =
-            [(ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true }))];
-        let try_page = || {
-            gpu.attempt(wgpu::ErrorFilter::Validation, |device| {
-                layout(device, "voxlean page", &storage)
-            })
-            .ok()
-        };
-        let page = if wanted == Some(Geometry::Indexed) { None } else { try_page() };
-        let geometry = if page.is_some() { Geometry::Packed } else { Geometry::Indexed };
-        if wanted.is_some_and(|wanted| wanted != geometry) {
-            let problem =
-                "this device has no storage buffers in vertex shaders; use the indexed geometry";
-            return Err(Error::Unsupported(problem.into()));
+    fn writes_depth(self) -> bool {
+        !self.is_translucent() && self != Self::Sky
+    }
+
+    /// Its label, and its fragment shaders with and without colour.
+    fn names(self) -> (&'static str, &'static str, Option<&'static str>) {
+        match self {
+            Self::Terrain(Stage::Solid) => ("voxlean solid", "solid_fragment", None),
+            Self::Terrain(Stage::Cutout) => {
+                ("voxlean cutout", "cutout_fragment", Some("cutout_depth_fragment"))
+            }
+            Self::Terrain(Stage::Translucent) => {
+                ("voxlean translucent", "translucent_fragment", None)
+            }
+            Self::Entities { are_translucent: false } => {
+                ("voxlean entities", "entity_fragment", Some("entity_depth_fragment"))
+            }
+            Self::Entities { are_translucent: true } => {
+                ("voxlean translucent entities", "entity_translucent_fragment", None)
+            }
+            Self::Sky => ("voxlean sky", "sky_fragment", None),
         }
-
-        let texture = |sample_type, view_dimension| BindingType::Texture {
-            sample_type,
-            view_dimension,
-            multisampled: false,
-        };
-        let table =
-            (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2));
-        let pages =
-            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
-        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let device = &gpu.device;
-        Ok(Self {
-            geometry,
-            view: layout(
-                device,
-                "voxlean view",
-                &[(ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform))],
-            ),
-            assets: layout(
-                device,
-                "voxlean assets",
-                &[(ShaderStages::FRAGMENT, pages), (ShaderStages::FRAGMENT, sampler), table, table],
-            ),
-            page,
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("voxlean atlas"),
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            }),
-            module: device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some("voxlean"),
-                source: wgpu::ShaderSource::Wgsl(shaders::source(geometry).into()),
-            }),
-        })
-    }
-
-    pub fn bind_assets(&self, gpu: &Gpu, assets: &AssetTextures) -> wgpu::BindGroup {
-        let view = |texture: &Texture, dimension| {
-            texture.raw.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(dimension),
-                ..Default::default()
-            })
-        };
-        let resources = [
-            BindingResource::TextureView(&view(&assets.atlas.pages, TextureViewDimension::D2Array)),
-            BindingResource::Sampler(&self.sampler),
-            BindingResource::TextureView(&view(&assets.atlas.sprites.0, TextureViewDimension::D2)),
-            BindingResource::TextureView(&view(&assets.templates.0, TextureViewDimension::D2)),
-        ];
-        gpu.bind("voxlean assets", &self.assets, &resources)
     }
 }
 
+/// A target without colour has only those that write depth.
 #[derive(Clone)]
-pub(super) struct Pipelines {
-    /// By stage. A target without colour has none for the translucent one.
-    pub terrain: [Option<wgpu::RenderPipeline>; 3],
-    pub sky: Option<wgpu::RenderPipeline>,
-}
+pub(super) struct Pipelines(Vec<(Subject, wgpu::RenderPipeline)>);
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, layouts: &Layouts, target: &Target) -> Result<Self> {
         let build = |device: &wgpu::Device| {
-            let is_drawn = |stage| target.color.is_some() || stage != Stage::Translucent;
-            Self {
-                terrain: Stage::ALL.map(|stage| {
-                    is_drawn(stage).then(|| pipeline(device, layouts, target, Some(stage)))
-                }),
-                sky: target.color.map(|_| pipeline(device, layouts, target, None)),
-            }
+            let drawn = Subject::ALL
+                .into_iter()
+                .filter(|subject| target.color.is_some() || subject.writes_depth());
+            Self(
+                drawn
+                    .map(|subject| (subject, pipeline(device, layouts, target, subject)))
+                    .collect(),
+            )
         };
         gpu.attempt(wgpu::ErrorFilter::Validation, build).map_err(|error| {
             let cause = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
             Error::Unsupported(format!("this device cannot draw to that target ({cause})"))
         })
+    }
+
+    pub fn get(&self, subject: Subject) -> Option<&wgpu::RenderPipeline> {
+        self.0.iter().find(|(own, _)| *own == subject).map(|(_, pipeline)| pipeline)
     }
 
     /// Whether pipelines made for `a` also serve `b`.
@@ -154,50 +94,61 @@ impl Pipelines {
     }
 }
 
-/// For a stage of terrain, or with `None` for the sky.
 fn pipeline(
     device: &wgpu::Device,
     layouts: &Layouts,
     target: &Target,
-    stage: Option<Stage>,
+    subject: Subject,
 ) -> wgpu::RenderPipeline {
-    let (label, fragment) = match (stage, target.color) {
-        (None, _) => ("voxlean sky", Some("sky_fragment")),
-        (Some(Stage::Solid), color) => ("voxlean solid", color.map(|_| "solid_fragment")),
-        (Some(Stage::Cutout), None) => ("voxlean cutout", Some("cutout_depth_fragment")),
-        (Some(Stage::Cutout), _) => ("voxlean cutout", Some("cutout_fragment")),
-        (Some(Stage::Translucent), _) => ("voxlean translucent", Some("translucent_fragment")),
-    };
-    let (entry_point, groups, buffers) = match (stage, layouts.geometry) {
-        (None, _) => ("sky_vertex", 1, 0),
-        (_, Geometry::Packed) => ("vertex", 3, 1),
-        (_, Geometry::Indexed) => ("vertex", 2, 2),
-    };
+    let Layouts { view, assets, crowd, page, terrain_module, entity_module, .. } = layouts;
+    let (module, entry_point, groups, buffers): (_, _, &[_], &[_]) =
+        match (subject, layouts.geometry) {
+            (Subject::Sky, _) => (terrain_module, "sky_vertex", &[Some(view)], &[]),
+            (Subject::Entities { .. }, _) => (
+                entity_module,
+                "entity_vertex",
+                &[Some(view), Some(assets), Some(crowd)],
+                &[Some(MODEL_VERTICES)],
+            ),
+            (Subject::Terrain(_), Geometry::Packed) => (
+                terrain_module,
+                "vertex",
+                &[Some(view), Some(assets), page.as_ref()],
+                &[Some(DrawInstance::LAYOUT)],
+            ),
+            (Subject::Terrain(_), Geometry::Indexed) => (
+                terrain_module,
+                "vertex",
+                &[Some(view), Some(assets)],
+                &[Some(DrawInstance::LAYOUT), Some(INDEXED_VERTICES)],
+            ),
+        };
+    let (label, with_color, without_color) = subject.names();
+    let fragment = if target.color.is_some() { Some(with_color) } else { without_color };
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some(label),
-        bind_group_layouts: &[Some(&layouts.view), Some(&layouts.assets), layouts.page.as_ref()]
-            [..groups],
+        bind_group_layouts: groups,
         immediate_size: 0,
     });
-    let is_opaque = matches!(stage, Some(Stage::Solid | Stage::Cutout));
-    let blend = (stage == Some(Stage::Translucent)).then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let hides_backs = matches!(subject, Subject::Terrain(Stage::Solid | Stage::Cutout));
+    let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
     let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(label),
         layout: Some(&layout),
         vertex: wgpu::VertexState {
-            module: &layouts.module,
+            module,
             entry_point: Some(entry_point),
             compilation_options: Default::default(),
-            buffers: &[Some(DrawInstance::LAYOUT), Some(VERTEX_LAYOUT)][..buffers],
+            buffers,
         },
         primitive: wgpu::PrimitiveState {
-            cull_mode: is_opaque.then_some(wgpu::Face::Back),
+            cull_mode: hides_backs.then_some(wgpu::Face::Back),
             ..Default::default()
         },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: target.depth,
-            depth_write_enabled: Some(is_opaque),
+            depth_write_enabled: Some(subject.writes_depth()),
             // Equal depths pass, so that a model's overlay shows on the face that it lies on.
             depth_compare: Some(match target.reversed_depth {
                 true => wgpu::CompareFunction::GreaterEqual,
@@ -208,7 +159,7 @@ fn pipeline(
         }),
         multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
         fragment: fragment.map(|entry_point| wgpu::FragmentState {
-            module: &layouts.module,
+            module,
             entry_point: Some(entry_point),
             compilation_options: Default::default(),
             targets: color.as_slice(),

@@ -4,10 +4,12 @@ use std::{collections::BTreeMap, fmt};
 
 use super::{
     Camera, FrameStats, MemoryReport, Mood, Options, Target, Uploads, ViewId,
-    pipelines::{Layouts, Pipelines},
+    crowd::Crowd,
+    layouts::Layouts,
+    pipelines::Pipelines,
     scene::Scene,
     uploads::Outbox,
-    view::View,
+    view::{Frame, View},
 };
 use crate::{
     ChunkPos, Error, Geometry, Progress, Reach, Result, Stage, World,
@@ -40,6 +42,7 @@ pub struct Renderer {
 struct Session {
     stream: Stream,
     scene: Scene,
+    crowd: Option<Crowd>,
     uploader: Uploader,
     quad_indices: Option<Buffer>,
 }
@@ -147,15 +150,17 @@ impl Renderer {
         self.render_translucent(view, pass);
     }
 
-    /// Draws solid and cutout terrain, and the sky. The host's own opaque geometry can follow.
+    /// Draws solid and cutout terrain, entities and the sky. The host's own opaque geometry can follow.
     pub fn render_opaque(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
         self.draw_terrain(view, Stage::Solid, pass);
         self.draw_terrain(view, Stage::Cutout, pass);
+        self.draw_entities(view, false, pass);
         self.views.get(&view).inspect(|view| view.draw_sky(pass));
     }
 
-    /// Blends water and glass over what is there, without writing depth.
+    /// Blends translucent skins, water and glass over what is there, without writing depth.
     pub fn render_translucent(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
+        self.draw_entities(view, true, pass);
         self.draw_terrain(view, Stage::Translucent, pass);
     }
 
@@ -202,6 +207,7 @@ impl Renderer {
                 .as_ref()
                 .map(|session| session.scene.stats)
                 .unwrap_or_default(),
+            entity_stats: self.crowd().map(|crowd| crowd.stats).unwrap_or_default(),
         }
     }
 
@@ -234,11 +240,11 @@ impl Renderer {
         let quad_indices = (geometry == Geometry::Packed)
             .then(|| quad_indices(&self.gpu, &mut uploader))
             .transpose()?;
-        Ok(Session { stream, scene: Scene::default(), uploader, quad_indices })
+        Ok(Session { stream, scene: Scene::default(), crowd: None, uploader, quad_indices })
     }
 
-    fn advance(&mut self, mut session: Session, world: &World) -> Result<Session> {
-        let Session { stream, scene, uploader, .. } = &mut session;
+    fn advance(&mut self, mut session: Session, world: &mut World) -> Result<Session> {
+        let Session { stream, scene, crowd, uploader, .. } = &mut session;
         if uploader.pool().has_lost_uploads() || stream.has_lost_uploads() {
             return Err(Error::UploadsNotSubmitted("uploads were dropped"));
         }
@@ -261,7 +267,7 @@ impl Renderer {
                 Message::Commands(commands) => self.outbox.push(commands),
                 Message::Assets(textures) => scene.bind(textures, &self.gpu, &self.layouts),
                 Message::Updates(updates) => {
-                    self.views.values_mut().for_each(View::invalidate);
+                    self.views.values_mut().for_each(View::invalidate_terrain);
                     updates.into_iter().for_each(|update| scene.apply(update, &mut retired));
                 }
                 Message::Settled(sequence, generation) => scene.settle(sequence, generation),
@@ -275,11 +281,35 @@ impl Renderer {
         }
 
         scene.animate(self.mood.clock, uploader)?;
-        for view in self.views.values_mut() {
-            view.prepare(&self.gpu, scene, &self.mood, &self.options, uploader)?;
-        }
+        world.settle_entities(self.mood.clock);
+        let (gpu, layouts, entities) = (&self.gpu, &self.layouts, world.entities());
+        Crowd::follow(crowd, entities, layouts, gpu, uploader)?;
+        crowd
+            .iter()
+            .flat_map(Crowd::warnings)
+            .for_each(|warning| world.blocks().warnings().push(warning));
+        let frame = Frame {
+            gpu,
+            layouts,
+            scene,
+            entities,
+            crowd: crowd.as_ref(),
+            mood: &self.mood,
+            options: &self.options,
+        };
+        self.views.values_mut().try_for_each(|view| view.prepare(&frame, uploader))?;
         uploader.flush();
         Ok(session)
+    }
+
+    fn crowd(&self) -> Option<&Crowd> {
+        self.session.as_ref()?.crowd.as_ref()
+    }
+
+    fn draw_entities(&self, view: ViewId, are_translucent: bool, pass: &mut wgpu::RenderPass<'_>) {
+        if let (Some(view), Some(crowd)) = (self.views.get(&view), self.crowd()) {
+            view.draw_entities(are_translucent, crowd, pass);
+        }
     }
 
     fn draw_terrain(&self, view: ViewId, stage: Stage, pass: &mut wgpu::RenderPass<'_>) {

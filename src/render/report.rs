@@ -14,12 +14,26 @@ pub struct MemoryReport {
     pub terrain: Usage,
     /// Sprites with their mip levels, and the table that locates them.
     pub atlas: Usage,
-    /// Entities' models and instances.
+    /// Entities' models, skins, clips and records.
     pub entities: Usage,
     /// The mapped buffers that uploads pass through, and each view's constants.
     pub staging: Usage,
     /// What the terrain consists of.
     pub terrain_stats: TerrainStats,
+    /// What the entities consist of.
+    pub entity_stats: EntityStats,
+}
+
+/// What a world's entities consist of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntityStats {
+    /// The entities, in view or not.
+    pub count: u64,
+    /// The models that they share.
+    pub models: u64,
+    /// Their records, with their poses, fades and tints.
+    pub instance_bytes: u64,
 }
 
 impl MemoryReport {
@@ -39,6 +53,13 @@ impl fmt::Display for MemoryReport {
         {
             let [used, reserved] = [usage.used_bytes, usage.reserved_bytes].map(mebibytes);
             writeln!(formatter, "{name:<12}{used:>10.2} MiB{reserved:>10.2} MiB")?;
+        }
+        let EntityStats { count, models, instance_bytes } = self.entity_stats;
+        if models > 0 {
+            write!(
+                formatter,
+                "\n{count} entities of {models} models, in {instance_bytes} bytes of records"
+            )?;
         }
         let TerrainStats { chunks, faces, quads, vertices } = self.terrain_stats;
         write!(formatter, "\n{chunks} chunks, {faces} faces, {quads} quads")?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::pipelines::Layouts;
+use super::layouts::Layouts;
 use crate::{
     ChunkPos, Result, TerrainStats,
     block::Generation,
@@ -106,7 +106,7 @@ impl Scene {
     }
 
     pub fn bind(&mut self, textures: AssetTextures, gpu: &Gpu, layouts: &Layouts) {
-        let bind_group = layouts.bind_assets(gpu, &textures);
+        let bind_group = layouts.bind_assets(gpu, &textures.atlas, &textures.templates);
         let former = self.assets.get(&textures.generation);
         let kept =
             former.filter(|former| std::sync::Arc::ptr_eq(&former.textures.atlas, &textures.atlas));

@@ -1,22 +1,18 @@
-//! The WGSL sources, joined into one module for each encoding.
+//! The WGSL sources, joined into modules.
 
 use crate::Geometry;
 
-macro_rules! with_shared {
-    ($own:literal) => {
-        concat!(
-            include_str!("../../shaders/view.wgsl"),
-            include_str!("../../shaders/sky.wgsl"),
-            include_str!("../../shaders/terrain.wgsl"),
-            include_str!($own),
-        )
-    };
+macro_rules! joined {
+    ($($name:literal)*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
 }
 
-pub(super) fn source(geometry: Geometry) -> &'static str {
+pub(super) const ENTITIES: &str = joined!("view" "surface" "entity");
+
+/// With the sky.
+pub(super) fn terrain(geometry: Geometry) -> &'static str {
     match geometry {
-        Geometry::Packed => with_shared!("../../shaders/packed.wgsl"),
-        Geometry::Indexed => with_shared!("../../shaders/indexed.wgsl"),
+        Geometry::Packed => joined!("view" "sky" "surface" "terrain" "packed"),
+        Geometry::Indexed => joined!("view" "sky" "surface" "terrain" "indexed"),
     }
 }
 
@@ -29,17 +25,16 @@ mod tests {
     use super::*;
     use crate::render::uniform::ViewUniform;
 
-    fn parse(geometry: Geometry) -> naga::Module {
-        let source = source(geometry);
+    fn parse(source: &str) -> naga::Module {
         naga::front::wgsl::parse_str(source)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     }
 
     #[test]
-    fn both_modules_are_valid_without_any_capability() {
-        for geometry in [Geometry::Packed, Geometry::Indexed] {
+    fn all_modules_are_valid_without_any_capability() {
+        for source in [terrain(Geometry::Packed), terrain(Geometry::Indexed), ENTITIES] {
             Validator::new(ValidationFlags::all(), Capabilities::empty())
-                .validate(&parse(geometry))
+                .validate(&parse(source))
                 .unwrap();
         }
     }
@@ -50,9 +45,9 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(ViewUniform, $field))),*] };
         }
         let ours = offsets!(to_clip from_clip eye encodes_srgb sky_light seam_constant block_light seam_by_distance
-            ambient_light haze horizon fade_start zenith fade_end to_sun far_depth sun has_fog);
+            ambient_light haze horizon fade_start zenith fade_end to_sun far_depth sun has_fog home clock);
 
-        let module = parse(Geometry::Indexed);
+        let module = parse(ENTITIES);
         let (_, view) =
             module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("View")).unwrap();
         let naga::TypeInner::Struct { members, span } = &view.inner else {

@@ -4,7 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use super::{Camera, Mood, Target};
-use crate::{ChunkPos, Reach};
+use crate::{
+    ChunkPos, Reach,
+    entity::{clock_word, position_words},
+};
 
 /// How far merged quads overlap: several times what the rasteriser rounds vertices by, and far too
 /// little to see.
@@ -31,6 +34,8 @@ pub(super) struct ViewUniform {
     pub far_depth: f32,
     pub sun: [f32; 3],
     pub has_fog: u32,
+    pub home: [u32; 3],
+    pub clock: u32,
 }
 
 impl ViewUniform {
@@ -68,6 +73,8 @@ impl ViewUniform {
             far_depth: target.far_depth(),
             sun: mood.sky.map_or([0.0; 3], |sky| sky.sun),
             has_fog: mood.fog.is_some().into(),
+            home: position_words(chunk_corner),
+            clock: clock_word(mood.clock),
         }
     }
 }

@@ -4,16 +4,34 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{
     Camera, FrameStats, Mood, Options, Target,
+    crowd::Crowd,
+    crowd_draws::CrowdDraws,
     culling::Culler,
     draws::DrawList,
-    pipelines::{Layouts, Pipelines},
+    layouts::Layouts,
+    pipelines::{Pipelines, Subject},
     scene::Scene,
     uniform::ViewUniform,
 };
 use crate::{
-    ChunkPos, Result, Stage,
+    ChunkPos, Entities, Result, Stage,
+    entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
 };
+
+/// All that a view is prepared from.
+pub(super) struct Frame<'a> {
+    pub gpu: &'a Gpu,
+    pub layouts: &'a Layouts,
+    pub scene: &'a Scene,
+    pub entities: &'a Entities,
+    pub crowd: Option<&'a Crowd>,
+    pub mood: &'a Mood,
+    pub options: &'a Options,
+}
+
+/// What decides which things are in view.
+type Sight = (Camera, [u32; 2], f32);
 
 /// Names a view of one renderer. It is never given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,8 +52,12 @@ pub(super) struct View {
     bind_group: wgpu::BindGroup,
     instances: Option<Buffer>,
     draws: DrawList,
-    /// What the buffers and the list were made for; `None` if they must be made again.
-    shown: Option<(ViewUniform, ChunkPos)>,
+    crowd_draws: CrowdDraws,
+    /// What the uniform holds.
+    shown: Option<ViewUniform>,
+    /// What each list was made for; `None` if it must be made again.
+    terrain_listed: Option<Sight>,
+    crowd_listed: Option<(Sight, [Revision; 2])>,
     has_sky: bool,
 }
 
@@ -53,7 +75,8 @@ impl View {
         uniform.charge.set_used(size);
         let bind_group =
             gpu.bind("voxlean view", &layouts.view, &[uniform.raw.as_entire_binding()]);
-        let (instances, draws, shown, has_sky) = Default::default();
+        let (instances, draws, crowd_draws, shown, terrain_listed, crowd_listed, has_sky) =
+            Default::default();
         Ok(Self {
             camera,
             target,
@@ -62,40 +85,69 @@ impl View {
             bind_group,
             instances,
             draws,
+            crowd_draws,
             shown,
+            terrain_listed,
+            crowd_listed,
             has_sky,
         })
     }
 
     /// Lets go of every mesh. The next `prepare` lists the draws again.
-    pub fn invalidate(&mut self) {
+    pub fn invalidate_terrain(&mut self) {
         self.draws.clear();
-        (self.shown, self.has_sky) = (None, false);
+        self.terrain_listed = None;
+    }
+
+    /// Draws nothing until the next `prepare`, which uploads everything again.
+    pub fn invalidate(&mut self) {
+        self.invalidate_terrain();
+        (self.crowd_draws, self.crowd_listed, self.shown, self.has_sky) = Default::default();
     }
 
     /// Uploads nothing if neither the view nor the scene has changed.
-    pub fn prepare(
+    pub fn prepare(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {
+        let Frame { gpu, layouts, entities, mood, options, .. } = *frame;
+        let mut uniform = ViewUniform::new(&self.camera, &self.target, mood, options.reach);
+        if entities.is_empty() {
+            uniform.clock = 0;
+        }
+        self.has_sky = mood.sky.is_some() && self.target.color.is_some();
+        if self.shown != Some(uniform) {
+            uploader.write_buffer(&self.uniform.raw, 0, bytemuck::bytes_of(&uniform))?;
+            self.shown = Some(uniform);
+        }
+
+        let sight = (self.camera, self.target.size, uniform.fade_end);
+        let culler = || Culler::new(&uniform, options.cull);
+        if self.terrain_listed != Some(sight) {
+            self.list_terrain(frame, &culler(), uploader)?;
+            self.terrain_listed = Some(sight);
+        }
+        let Some(crowd) = frame.crowd else {
+            (self.crowd_draws, self.crowd_listed) = Default::default();
+            return Ok(());
+        };
+        let revisions = [entities.groups.revision, entities.library.revision];
+        if self.crowd_listed.replace((sight, revisions)) != Some((sight, revisions)) {
+            self.crowd_draws.build(
+                entities,
+                self.camera.position.into(),
+                uniform.fade_end.into(),
+                &culler(),
+            );
+        }
+        self.crowd_draws.upload(crowd, layouts, gpu, uploader)
+    }
+
+    fn list_terrain(
         &mut self,
-        gpu: &Gpu,
-        scene: &Scene,
-        mood: &Mood,
-        options: &Options,
+        frame: &Frame,
+        culler: &Culler,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let uniform = ViewUniform::new(&self.camera, &self.target, mood, options.reach);
-        let home = ChunkPos::containing(self.camera.block().into());
-        self.has_sky = mood.sky.is_some() && self.target.color.is_some();
-        if self.shown.replace((uniform, home)) == Some((uniform, home)) {
-            return Ok(());
-        }
-        uploader.write_buffer(&self.uniform.raw, 0, bytemuck::bytes_of(&uniform))?;
-        self.draws.build(
-            scene,
-            home,
-            &Culler::new(&uniform, options.cull),
-            self.target.color.is_some(),
-        );
-
+        let (gpu, home) = (frame.gpu, ChunkPos::containing(self.camera.block().into()));
+        self.draws.build(frame.scene, home, culler, self.target.color.is_some());
         let bytes: &[u8] = bytemuck::cast_slice(&self.draws.instances);
         let length = bytes.len() as u64;
         let instances = match self.instances.take().filter(|buffer| buffer.raw.size() >= length) {
@@ -111,7 +163,13 @@ impl View {
 
     pub fn stats(&self) -> FrameStats {
         let terrain = self.draws.stats();
-        FrameStats { draws: terrain.draws + u32::from(self.has_sky), ..terrain }
+        let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
+        let entity_draws = self.crowd_draws.count(false) + blended;
+        FrameStats {
+            draws: terrain.draws + entity_draws + u32::from(self.has_sky),
+            entity_draws,
+            ..terrain
+        }
     }
 
     /// `quad_indices` are those that all packed quads share.
@@ -122,13 +180,12 @@ impl View {
         quad_indices: Option<&Buffer>,
         pass: &mut wgpu::RenderPass,
     ) {
-        let (Some(pipeline), Some(instances), true) =
-            (&self.pipelines.terrain[stage as usize], &self.instances, self.draws.has(stage))
-        else {
+        let Some(instances) = self.instances.as_ref().filter(|_| self.draws.has(stage)) else {
             return;
         };
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.bind_group, &[]);
+        if !self.begin(Subject::Terrain(stage), pass) {
+            return;
+        }
         pass.set_vertex_buffer(0, instances.raw.slice(..));
         if let Some(indices) = quad_indices {
             pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
@@ -136,11 +193,25 @@ impl View {
         self.draws.record(stage, scene, pass);
     }
 
+    pub fn draw_entities(&self, are_translucent: bool, crowd: &Crowd, pass: &mut wgpu::RenderPass) {
+        if self.crowd_draws.count(are_translucent) > 0
+            && self.begin(Subject::Entities { are_translucent }, pass)
+        {
+            self.crowd_draws.record(are_translucent, crowd, pass);
+        }
+    }
+
     pub fn draw_sky(&self, pass: &mut wgpu::RenderPass) {
-        if let Some(pipeline) = self.pipelines.sky.as_ref().filter(|_| self.has_sky) {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.bind_group, &[]);
+        if self.has_sky && self.begin(Subject::Sky, pass) {
             pass.draw(0..3, 0..1);
         }
+    }
+
+    /// Binds the pipeline and the view. False if this target does not show `subject`.
+    fn begin(&self, subject: Subject, pass: &mut wgpu::RenderPass) -> bool {
+        let Some(pipeline) = self.pipelines.get(subject) else { return false };
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        true
     }
 }

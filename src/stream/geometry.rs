@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     Result,
     block::Generation,
-    gpu::{Allocation, Arena, Gpu, Uploader},
+    gpu::{Allocation, Arena, Category, Gpu, Uploader},
     mesh::{IndexedMesh, Mesh, PackedMesh, Part},
 };
 
@@ -106,6 +106,7 @@ impl Arenas {
         Self {
             words: Arena::new(
                 gpu,
+                Category::Terrain,
                 "voxlean packed quads",
                 wgpu::BufferUsages::STORAGE,
                 MIB,
@@ -113,12 +114,20 @@ impl Arenas {
             ),
             vertices: Arena::new(
                 gpu,
+                Category::Terrain,
                 "voxlean vertices",
                 wgpu::BufferUsages::VERTEX,
                 4 * MIB,
                 None,
             ),
-            indices: Arena::new(gpu, "voxlean indices", wgpu::BufferUsages::INDEX, 2 * MIB, None),
+            indices: Arena::new(
+                gpu,
+                Category::Terrain,
+                "voxlean indices",
+                wgpu::BufferUsages::INDEX,
+                2 * MIB,
+                None,
+            ),
         }
     }
 
@@ -129,10 +138,6 @@ impl Arenas {
         encoded: &Encoded,
         uploader: &mut Uploader,
     ) -> Result<ChunkMesh> {
-        let mut put = |arena: &mut Arena, bytes: &[u8]| -> Result<Allocation> {
-            let range = arena.allocate(bytes.len() as u64)?;
-            uploader.write_buffer(range.buffer(), range.offset(), bytes).map(|()| range)
-        };
         let mut stats = TerrainStats {
             chunks: 1,
             faces: mesh.face_count().into(),
@@ -146,7 +151,7 @@ impl Arenas {
         match encoded {
             Encoded::Packed(packed) => {
                 for (layout, words) in packed.parts() {
-                    let words = put(&mut self.words, bytemuck::cast_slice(words))?;
+                    let words = self.words.store(bytemuck::cast_slice(words), uploader)?;
                     let [tables, records] =
                         [layout.tables, layout.records].map(|word| words.first_word() + word);
                     add(layout.part, Placement::Packed { words, tables, records });
@@ -155,8 +160,8 @@ impl Arenas {
             Encoded::Indexed(indexed) => {
                 for (part, vertices, indices) in indexed.parts() {
                     stats.vertices += vertices.len() as u64;
-                    let vertices = put(&mut self.vertices, bytemuck::cast_slice(vertices))?;
-                    let indices = put(&mut self.indices, bytemuck::cast_slice(indices))?;
+                    let vertices = self.vertices.store(bytemuck::cast_slice(vertices), uploader)?;
+                    let indices = self.indices.store(bytemuck::cast_slice(indices), uploader)?;
                     add(part, Placement::Indexed { vertices, indices });
                 }
             }

@@ -45,6 +45,13 @@ impl Column {
         }))
     }
 
+    /// The sky light and block light that a world position in this column is drawn with.
+    pub(crate) fn light(&self, block: [i32; 3]) -> [u8; 2] {
+        let light = self.section_or_empty(block[1] >> 4).shown_light();
+        [light.sky(), light.block()]
+            .map(|levels| levels.get(block.map(|coordinate| coordinate as u8)))
+    }
+
     pub(crate) fn section_or_empty(&self, y: i32) -> &Section {
         self.section(y).unwrap_or(Section::empty())
     }

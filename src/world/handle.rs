@@ -6,19 +6,20 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Change, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section, SectionPos, Terrain,
-    lighting::LightBox,
+    CHUNK_SIZE, Change, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section, SectionPos,
+    Terrain, lighting::LightBox,
 };
 use crate::{
-    Error, Result, Warning,
+    Entities, Error, Result, Warning,
     block::{BlockId, Blocks},
 };
 
-/// Blocks and light, pulled from a [`ChunkSource`], pushed in by the host, or both.
+/// Entities, and blocks and light that are pulled from a [`ChunkSource`], pushed in by the host, or both.
 ///
 /// What a source supplied is dropped again when no camera is near. What the host wrote stays.
 pub struct World {
     pub(crate) terrain: Arc<Terrain>,
+    entities: Entities,
 }
 
 /// What a world's terrain takes in main memory, headers and spare capacity included.
@@ -36,17 +37,30 @@ pub struct RamReport {
 impl World {
     /// A world that loads from `source` as needed.
     pub fn new(blocks: Blocks, source: impl ChunkSource + 'static) -> Self {
-        Self { terrain: Arc::new(Terrain::new(blocks, Some(Box::new(source)))) }
+        Self {
+            terrain: Arc::new(Terrain::new(blocks, Some(Box::new(source)))),
+            entities: Entities::new(),
+        }
     }
 
     /// A world of air, for a host that pushes its sections or builds with edits.
     pub fn empty(blocks: Blocks) -> Self {
-        Self { terrain: Arc::new(Terrain::new(blocks, None)) }
+        Self { terrain: Arc::new(Terrain::new(blocks, None)), entities: Entities::new() }
     }
 
     /// The table that its ids belong to.
     pub fn blocks(&self) -> &Blocks {
         &self.terrain.blocks
+    }
+
+    /// Its entities and their models.
+    pub fn entities(&self) -> &Entities {
+        &self.entities
+    }
+
+    /// Its entities and their models, to change.
+    pub fn entities_mut(&mut self) -> &mut Entities {
+        &mut self.entities
     }
 
     /// The block at `position`, or `None` if that part is not in memory.
@@ -64,11 +78,7 @@ impl World {
         section.check()?;
         let area = self.terrain.area(section.column().stack())?;
         let column = area.own_columns().nth(((section.z & 1) * 2 + (section.x & 1)) as usize);
-        let light = column
-            .map_or(Section::empty(), |column| column.section_or_empty(section.y))
-            .shown_light();
-        Ok([light.sky(), light.block()]
-            .map(|levels| levels.get(position.map(|coordinate| coordinate as u8))))
+        Ok(column.map_or([15, 0], |column| column.light(position)))
     }
 
     /// A column, loaded on this thread if it is not in memory.
@@ -178,6 +188,21 @@ impl World {
             column.add_bytes(&mut report);
         }
         report
+    }
+
+    /// Ends the fades that are over, and gives entities the light that is in memory now.
+    pub(crate) fn settle_entities(&mut self, clock: f64) {
+        for stack in self.terrain.take_relit() {
+            self.entities.outdate_light(stack.0 * CHUNK_SIZE);
+        }
+        // The brighter of two cells, so that one whose feet are in the ground is not black.
+        self.entities.settle(clock, |feet| {
+            let Some(column) = self.terrain.loaded(ColumnPos::containing(feet.into())) else {
+                return [15, 0];
+            };
+            let [low, high] = [feet, feet + IVec3::Y].map(|cell| column.light(cell.into()));
+            [low[0].max(high[0]), low[1].max(high[1])]
+        });
     }
 
     fn push(&mut self, position: SectionPos, change: impl FnOnce(&mut Column)) -> Result<()> {

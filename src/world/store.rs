@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Area, Column, ColumnPos, StackPos};
 use crate::block::Generation;
@@ -33,6 +33,8 @@ pub(super) struct Store {
     pub slots: FxHashMap<ColumnPos, Slot>,
     /// A stack that is not here has to be lit.
     pub light: FxHashMap<StackPos, LightState>,
+    /// The stacks whose light has changed since entities were last told.
+    pub relit: FxHashSet<StackPos>,
     tickets: Ticket,
 }
 
@@ -73,7 +75,12 @@ impl Store {
         for (x, z) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
             self.light.remove(&position.offset(x, z).stack());
         }
-        self.slots.insert(position, Slot::Loaded { column: Arc::new(column), pinned: true });
+        self.put(position, Arc::new(column), true);
+    }
+
+    pub fn put(&mut self, position: ColumnPos, column: Arc<Column>, pinned: bool) {
+        self.slots.insert(position, Slot::Loaded { column, pinned });
+        self.relit.insert(position.stack());
     }
 
     /// Takes out the columns that are not `wanted` and that the source can supply again.
@@ -84,6 +91,7 @@ impl Store {
         let spare: Vec<_> = self.slots.extract_if(is_spare).collect();
         for (position, _) in &spare {
             self.light.remove(&position.stack());
+            self.relit.remove(&position.stack());
         }
         spare
     }

@@ -123,7 +123,7 @@ impl Terrain {
         if let Some(loaded_meanwhile) = store.column(position) {
             return Ok(loaded_meanwhile.clone());
         }
-        store.slots.insert(position, Slot::Loaded { column: column.clone(), pinned: false });
+        store.put(position, column.clone(), false);
         Ok(column)
     }
 
@@ -171,6 +171,12 @@ impl Terrain {
         self.listeners.lock().retain(|listener| listener.send(change.clone()).is_ok());
     }
 
+    /// The stacks whose light has changed since the last call. It leaves them for the next one
+    /// rather than wait for a worker.
+    pub(super) fn take_relit(&self) -> Vec<StackPos> {
+        self.store.try_write().map(|mut store| store.relit.drain().collect()).unwrap_or_default()
+    }
+
     /// Frees the columns that are not `wanted` and that the source can supply again.
     pub fn unload(&self, wanted: impl Fn(ColumnPos) -> bool) {
         // Held here, so that they are freed after the lock is released.
@@ -208,6 +214,7 @@ impl Terrain {
         let mut store = self.store.write();
         if store.light.get(&stack) == Some(&LightState::Computing(ticket)) {
             store.light.insert(stack, LightState::Done(generation));
+            store.relit.insert(stack);
             for (position, lit) in lit {
                 if let (Some(Slot::Loaded { column, .. }), Some(lit)) =
                     (store.slots.get_mut(&position), lit)

@@ -24,6 +24,8 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
     if as_json {
         let stats = memory.terrain_stats;
         let terrain = json!({ "chunks": stats.chunks, "faces": stats.faces, "quads": stats.quads, "vertices": stats.vertices });
+        let stats = memory.entity_stats;
+        let entities = json!({ "count": stats.count, "models": stats.models, "draws": frame.entity_draws, "instance_bytes": stats.instance_bytes });
         return console::print(format_args!(
             "{:#}",
             json!({
@@ -31,7 +33,7 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
                 "geometry": if memory.geometry == Geometry::Packed { "packed" } else { "indexed" },
                 "terrain": with_usage(memory.terrain, terrain),
                 "atlas": with_usage(memory.atlas, json!({})),
-                "entities": with_usage(memory.entities, json!({})),
+                "entities": with_usage(memory.entities, entities),
                 "staging": with_usage(memory.staging, json!({})),
                 "total": with_usage(memory.total(), json!({})),
                 "frame": { "draws": frame.draws, "quads_drawn": frame.quads_drawn },

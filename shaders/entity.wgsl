@@ -1,0 +1,224 @@
+// Poses and draws entities. `entity/layout.rs` draws the bit layouts.
+
+@group(1) @binding(3) var clip_table: texture_2d<u32>;
+@group(2) @binding(0) var record_table: texture_2d<u32>;
+// The batches that this view draws, four to a texel.
+@group(2) @binding(1) var batch_table: texture_2d<u32>;
+
+const ROW = 16u;
+const STEPS_A_BLOCK = 4096.0;
+const NO_PARENT = 255u;
+const HAS_STYLE = 0x100u;
+const HAS_FADE = 0x200u;
+const HAS_POSES = 0x400u;
+const HAS_SCALES = 0x1000u;
+const KEY_FLAG = 0x800000u;
+// Skins are solid from this alpha, and blended below it.
+const SOLID_ALPHA = 0.98;
+
+struct ModelVertex {
+    @location(0) position: vec3<f32>,
+    // In 1/32768 of the skin.
+    @location(1) uv: vec2<u32>,
+    @location(2) bone: u32,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    // At the centroid, so that MSAA reads nothing of the next face's texels.
+    @location(0) @interpolate(perspective, centroid) uv: vec2<f32>,
+    @location(1) position: vec3<f32>,
+    @location(2) @interpolate(flat, either) light: vec3<f32>,
+    @location(3) @interpolate(flat, either) placement: vec4<u32>,
+    @location(4) @interpolate(flat, either) size_and_style: vec2<u32>,
+}
+
+// What is done to a bone about its pivot.
+struct Pose {
+    rotation: vec4<f32>,
+    offset: vec3<f32>,
+    scale: vec3<f32>,
+}
+
+// A clip's first texel, and how far through it an entity is, from 0 to 1.
+struct Cursor {
+    clip: u32,
+    progress: f32,
+}
+
+fn record_texel(index: u32) -> vec4<u32> {
+    return textureLoad(record_table, table_texel(index), 0);
+}
+
+fn clip_texel(index: u32) -> vec4<u32> {
+    return textureLoad(clip_table, table_texel(index), 0);
+}
+
+fn rotated(rotation: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
+    return point + 2.0 * cross(rotation.xyz, cross(rotation.xyz, point) + rotation.w * point);
+}
+
+// `first`, and then `second`.
+fn chained(first: vec4<f32>, second: vec4<f32>) -> vec4<f32> {
+    let axis = second.w * first.xyz + first.w * second.xyz + cross(second.xyz, first.xyz);
+    return vec4(axis, second.w * first.w - dot(second.xyz, first.xyz));
+}
+
+fn decode_turn(words: vec2<u32>, offset: vec3<f32>) -> Pose {
+    let parameters = (vec3(pair(words.x), f32(words.y & 0xffffu)) - 32768.0) / 32767.0;
+    let factor = 2.0 / (1.0 + dot(parameters, parameters));
+    let scale = select(exp2(f32(words.y >> 16u) / 2048.0 - 16.0), 0.0, words.y >> 16u == 0u);
+    return Pose(vec4(parameters * factor, factor - 1.0), offset, vec3(scale));
+}
+
+fn decode_key(key: vec4<u32>) -> Pose {
+    let steps = vec3(bits(key.z, 0u, 18u), bits(key.w, 0u, 18u), key.z >> 18u | bits(key.w, 18u, 4u) << 14u);
+    return decode_turn(key.xy, vec3<f32>(steps) / STEPS_A_BLOCK - 32.0);
+}
+
+fn blended(a: Pose, b: Pose, share: f32) -> Pose {
+    let nearer = select(b.rotation, -b.rotation, dot(a.rotation, b.rotation) < 0.0);
+    return Pose(normalize(mix(a.rotation, nearer, share)), mix(a.offset, b.offset, share), mix(a.scale, b.scale, share));
+}
+
+// Time stays in whole milliseconds until it is a share of the clip, so that it never coarsens.
+fn cursor_at(row: u32, start: u32, own_period: u32) -> Cursor {
+    let header = clip_texel(row * ROW);
+    let period = select(own_period, header.x, own_period == 0u);
+    let elapsed = view.clock - start;
+    let is_early = elapsed >= 0x80000000u;
+    let looped = select(elapsed % period, period - 1u - ~elapsed % period, is_early);
+    let held = select(min(elapsed, period), 0u, is_early);
+    return Cursor(row * ROW, f32(select(held, looped, header.y != 0u)) / f32(period));
+}
+
+fn sample_joint(cursor: Cursor, joint: u32) -> Pose {
+    let spans = (1u << bits(joint, 8u, 4u)) >> 1u;
+    let stride = 1u + bits(joint, 12u, 1u);
+    let place = cursor.progress * f32(spans);
+    let first = cursor.clip + (joint >> 13u) + u32(place) * stride;
+    let key = clip_texel(first);
+    var pose = decode_key(key);
+    if (joint & HAS_SCALES) != 0u {
+        pose.scale = bitcast<vec3<f32>>(clip_texel(first + 1u).xyz);
+    }
+    if u32(place) == spans || (key.w & KEY_FLAG) != 0u {
+        return pose;
+    }
+    var next = decode_key(clip_texel(first + stride));
+    if (joint & HAS_SCALES) != 0u {
+        next.scale = bitcast<vec3<f32>>(clip_texel(first + 3u).xyz);
+    }
+    return blended(pose, next, fract(place));
+}
+
+// Adds what the host does to `bone`, if the list at `first` names it.
+fn with_host_pose(pose: Pose, first: u32, bone: u32) -> Pose {
+    var key = vec4(0u);
+    for (var index = first; (key.w & KEY_FLAG) == 0u && index < first + NO_PARENT; index++) {
+        key = record_texel(index);
+        if key.w >> 24u == bone {
+            let own = decode_key(key);
+            return Pose(chained(pose.rotation, own.rotation), pose.offset + own.offset, pose.scale * own.scale);
+        }
+    }
+    return pose;
+}
+
+// Each batch is drawn as eight instances, of which the last may be spare.
+@vertex
+fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) -> Fragment {
+    var out: Fragment;
+    let batches = textureLoad(batch_table, table_texel(instance >> 5u), 0);
+    let batch = batches[bits(instance, 3u, 2u)];
+    if (instance & 7u) > (batch & 7u) {
+        out.clip = vec4(2.0, 2.0, 2.0, 1.0);
+        return out;
+    }
+    let address = (batch >> 3u) * ROW + (instance & 7u) * 2u;
+    let place = record_texel(address);
+    let record = record_texel(address + 1u);
+
+    var extra = record.w >> 11u;
+    var style = vec2(0xffffffu, 0u);
+    if (record.w & HAS_STYLE) != 0u {
+        style = record_texel(extra).xy;
+        extra++;
+    }
+    let cursor = cursor_at(record.z & 0xffffu, place.w, style.y);
+    var former = cursor;
+    var faded = 1.0;
+    if (record.w & HAS_FADE) != 0u {
+        let fade = record_texel(extra);
+        former = cursor_at(fade.x, fade.y, fade.z);
+        faded = saturate(f32(bitcast<i32>(view.clock - place.w)) / f32(fade.w));
+        extra++;
+    }
+
+    var point = vertex.position;
+    var bone = vertex.bone;
+    for (var depth = 0u; bone != NO_PARENT && depth < NO_PARENT; depth++) {
+        let joint = clip_texel(cursor.clip + 1u + bone);
+        var pose = sample_joint(cursor, joint.w);
+        if faded < 1.0 {
+            pose = blended(sample_joint(former, clip_texel(former.clip + 1u + bone).w), pose, faded);
+        }
+        if (record.w & HAS_POSES) != 0u {
+            pose = with_host_pose(pose, extra, bone);
+        }
+        let pivot = bitcast<vec3<f32>>(joint.xyz);
+        point = pivot + pose.offset + rotated(pose.rotation, (point - pivot) * pose.scale);
+        bone = joint.w & 0xffu;
+    }
+
+    let origin = vec3<f32>(bitcast<vec3<i32>>(place.xyz - view.home)) / STEPS_A_BLOCK - view.eye;
+    let body = decode_turn(record.xy, origin);
+    let light = lighting(bits(record.w, 0u, 4u) << 1u | bits(record.w, 4u, 4u) << 6u);
+    let sprite = sprite_of(record.z >> 16u);
+    out.position = body.offset + rotated(body.rotation, point * body.scale);
+    out.clip = view.to_clip * vec4(out.position, 1.0);
+    out.uv = vec2<f32>(vertex.uv) / 32768.0;
+    out.light = light * light * linear_tint(style.x);
+    out.placement = sprite.placement;
+    out.size_and_style = vec2(sprite.size, sprite.style);
+    return out;
+}
+
+// Alpha comes from the top level: in the others, a limb's few texels mix with the gaps around them.
+fn sample_skin(in: Fragment) -> vec4<f32> {
+    let sprite = Sprite(in.placement, in.size_and_style.x, in.size_and_style.y);
+    return vec4(sample_level(sprite, in.uv, mip_level(sprite, in.uv)).rgb, sample_level(sprite, in.uv, 0.0).a);
+}
+
+// Shaded by the way that it faces, as the sides of blocks are.
+fn shaded(in: Fragment) -> vec4<f32> {
+    let texel = sample_skin(in);
+    let normal = normalize(cross(normalize(dpdy(in.position)), normalize(dpdx(in.position))));
+    let shade = dot(normal * normal, vec3(EAST_WEST_SHADE, select(DOWN_SHADE, 1.0, normal.y > 0.0), NORTH_SOUTH_SHADE));
+    return vec4(for_target(fogged(texel.rgb * in.light * shade * shade, in.position)), texel.a);
+}
+
+@fragment
+fn entity_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let color = shaded(in);
+    if color.a < SOLID_ALPHA {
+        discard;
+    }
+    return vec4(color.rgb, 1.0);
+}
+
+@fragment
+fn entity_depth_fragment(in: Fragment) {
+    if sample_skin(in).a < SOLID_ALPHA {
+        discard;
+    }
+}
+
+@fragment
+fn entity_translucent_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let color = shaded(in);
+    if color.a == 0.0 || color.a >= SOLID_ALPHA {
+        discard;
+    }
+    return color;
+}

@@ -1,0 +1,258 @@
+//! What one entity is, and the texels that say so.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use glam::{DVec3, IVec3, Quat, Vec3};
+
+use super::{
+    ClipId, ModelId, SkinId,
+    layout::{self, MAX_OFFSET, RECORD_TEXELS, Record, Texel},
+    library::{Library, SharedModel},
+    model::UNITS_A_BLOCK,
+    skeleton::Stretch,
+};
+use crate::{Error, Result};
+
+pub(super) const NO_TINT: [u8; 3] = [255; 3];
+const MAX_SCALE: f32 = 10_000.0;
+
+slotmap::new_key_type! { pub(super) struct EntityKey; }
+
+/// Names an entity of one world. Once that is removed, its id is an error and never another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub(super) EntityKey);
+
+/// Where an entity is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Transform {
+    /// Of the model's origin, in blocks, and within a billion of the world's.
+    pub position: [f64; 3],
+    /// A quaternion `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// From 0 to 10,000.
+    pub scale: f32,
+}
+
+impl Transform {
+    /// Facing north, at the model's own size.
+    pub fn at(position: [f64; 3]) -> Self {
+        Self { position, rotation: Quat::IDENTITY.into(), scale: 1.0 }
+    }
+
+    /// Upright, and turned from north by `radians`, counter-clockwise as seen from above.
+    #[must_use]
+    pub fn with_yaw(self, radians: f32) -> Self {
+        Self { rotation: Quat::from_rotation_y(radians).into(), ..self }
+    }
+
+    /// At `scale` times the model's size.
+    #[must_use]
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if !self.position.iter().all(|coordinate| coordinate.abs() <= 1e9) {
+            return Err(Error::invalid(
+                "a position must be finite, and within a billion blocks of the origin",
+            ));
+        }
+        check_turn(self.rotation, self.scale)
+    }
+
+    /// The cell that it takes its light from.
+    pub(super) fn cell(&self) -> IVec3 {
+        (DVec3::from(self.position) + DVec3::Y * 0.5).floor().as_ivec3()
+    }
+}
+
+fn check_turn(rotation: [f32; 4], scale: f32) -> Result<()> {
+    match Quat::from_array(rotation).length().is_normal() && (0.0..=MAX_SCALE).contains(&scale) {
+        true => Ok(()),
+        false => Err(Error::invalid(
+            "a rotation must be finite and not zero, and a scale from 0 to 10,000",
+        )),
+    }
+}
+
+/// A clip, and when it plays by [`Mood::clock`](crate::Mood::clock).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// One of the entity's model.
+    pub clip: ClipId,
+    /// The time at which the clip is at its beginning. Different ones put a crowd out of step.
+    pub start: f64,
+    /// From 0.001 to 1,000. Any other than 1 takes 16 more bytes.
+    pub speed: f32,
+}
+
+impl Playback {
+    /// From time zero, at the clip's own pace.
+    pub fn new(clip: ClipId) -> Self {
+        Self { clip, start: 0.0, speed: 1.0 }
+    }
+
+    /// From the time `start`.
+    #[must_use]
+    pub fn starting_at(self, start: f64) -> Self {
+        Self { start, ..self }
+    }
+
+    /// At `speed` times the clip's own pace.
+    #[must_use]
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    pub(super) fn check(&self, model: ModelId) -> Result<()> {
+        if !(self.start.is_finite() && (0.001..=1000.0).contains(&self.speed)) {
+            return Err(Error::invalid(
+                "a clip's start must be finite, and its speed from 0.001 to 1,000",
+            ));
+        }
+        belongs("clip", self.clip.model, model)
+    }
+}
+
+pub(super) fn belongs(what: &str, owner: ModelId, model: ModelId) -> Result<()> {
+    (owner == model)
+        .then_some(())
+        .ok_or_else(|| Error::invalid(format!("that {what} belongs to another model")))
+}
+
+/// What a host does to one bone, after the clip or the pose at rest has moved it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BonePose {
+    /// A quaternion `[x, y, z, w]`, about the bone's pivot and along its parent's axes.
+    pub rotation: [f32; 4],
+    /// A shift in the model's units, of up to 512.
+    pub offset: [f32; 3],
+    /// From 0 to 10,000.
+    pub scale: f32,
+}
+
+impl Default for BonePose {
+    fn default() -> Self {
+        Self::turned(Quat::IDENTITY.into())
+    }
+}
+
+impl BonePose {
+    /// A pose that only turns.
+    pub fn turned(rotation: [f32; 4]) -> Self {
+        Self { rotation, offset: [0.0; 3], scale: 1.0 }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if !self.offset.iter().all(|units| units.abs() <= MAX_OFFSET * UNITS_A_BLOCK) {
+            return Err(Error::invalid("a bone can be shifted by up to 512 units"));
+        }
+        check_turn(self.rotation, self.scale)
+    }
+}
+
+pub(super) struct Instance {
+    pub model: ModelId,
+    pub skin: SkinId,
+    pub transform: Transform,
+    pub playback: Option<Playback>,
+    /// Sky and block.
+    pub light: [u8; 2],
+    /// Whether it is listed to be lit again.
+    pub awaits_light: bool,
+    /// Its place among the members of its group.
+    pub place: u32,
+    /// Where its record is.
+    pub first_texel: u32,
+    pub extras: Option<Box<Extras>>,
+    /// Empty unless its extras or its speed need any.
+    pub extra_texels: Range<u32>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Extras {
+    pub tint: Option<[u8; 3]>,
+    /// What played before, and the seconds in which it gives way.
+    pub fade: Option<(Option<Playback>, f32)>,
+    pub bones: BTreeMap<u8, PosedBone>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct PosedBone {
+    pub pose: BonePose,
+    pub is_hidden: bool,
+}
+
+impl Instance {
+    pub fn record(&self, library: &Library) -> [Texel; RECORD_TEXELS as usize] {
+        let (play, extras) = (library.play(self.model, self.playback), self.extras.as_deref());
+        let has = |is_set: fn(&Extras) -> bool| extras.is_some_and(is_set);
+        let record = Record {
+            position: self.transform.position.into(),
+            rotation: Quat::from_array(self.transform.rotation).normalize(),
+            scale: self.transform.scale,
+            sprite: library.sprite(self.skin).0,
+            play,
+            light: self.light,
+            extras_texel: self.extra_texels.start,
+            has_extras: [
+                play.period != 0 || has(|extras| extras.tint.is_some()),
+                has(|extras| extras.fade.is_some()),
+                has(|extras| !extras.bones.is_empty()),
+            ],
+        };
+        record.texels()
+    }
+
+    /// How many times the model's radius it may reach.
+    pub fn size(&self, model: &SharedModel) -> f32 {
+        let stretches = |bone: &PosedBone| bone.pose.offset != [0.0; 3] || bone.pose.scale > 1.0;
+        let Some(extras) =
+            self.extras.as_ref().filter(|extras| extras.bones.values().any(stretches))
+        else {
+            return self.transform.scale;
+        };
+        let posed = model.skeleton.radius(|bone| {
+            let Stretch { offset, scale } = model.stretches[bone];
+            let pose = extras.bones.get(&(bone as u8)).copied().unwrap_or_default().pose;
+            Stretch {
+                offset: offset + Vec3::from(pose.offset).length() / UNITS_A_BLOCK,
+                scale: scale * pose.scale.max(1.0),
+            }
+        });
+        self.transform.scale * posed / model.radius
+    }
+}
+
+impl Extras {
+    pub fn texels(
+        &self,
+        library: &Library,
+        model: ModelId,
+        playback: Option<Playback>,
+    ) -> Vec<Texel> {
+        let play = library.play(model, playback);
+        let has_style = self.tint.is_some() || play.period != 0;
+        let style = has_style.then(|| layout::style(self.tint.unwrap_or(NO_TINT), play));
+        let fade =
+            self.fade.map(|(former, seconds)| layout::fade(library.play(model, former), seconds));
+        let poses =
+            (1..).zip(&self.bones).map(|(count, (&bone, PosedBone { pose, is_hidden }))| {
+                let (rotation, scale) = (
+                    Quat::from_array(pose.rotation).normalize(),
+                    if *is_hidden { 0.0 } else { pose.scale },
+                );
+                layout::key(
+                    rotation,
+                    scale,
+                    Vec3::from(pose.offset) / UNITS_A_BLOCK,
+                    bone,
+                    count == self.bones.len(),
+                )
+            });
+        style.into_iter().chain(fade).chain(poses).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The models, skins and clips that entities share.
+
+use std::ops::Range;
+
+use glam::UVec2;
+use slotmap::SlotMap;
+
+use super::{
+    Clip, Model, ModelMesh, Playback, Revision, Sheet,
+    bake::bake,
+    layout::{MAX_CLIP_TEXELS, Play, ROW, clock_word},
+    skeleton::{Skeleton, Stretch},
+};
+use crate::{
+    Error, Image, Result, SpriteId, Sprites,
+    atlas::{Alpha, SpriteSource},
+};
+
+const PLAIN_SKIN: [u8; 4] = [170, 170, 170, 255];
+
+slotmap::new_key_type! {
+    pub(super) struct ModelKey;
+    pub(super) struct SkinKey;
+}
+
+/// Names a model of one world. Once that is released, its id is an error and never another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId(pub(super) ModelKey);
+
+/// Names a skin of one model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SkinId(SkinKey);
+
+/// Names a clip of one model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClipId {
+    pub(super) model: ModelId,
+    pub(super) index: u32,
+}
+
+/// Names a bone of one model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BoneId {
+    pub(super) model: ModelId,
+    pub(super) index: u8,
+}
+
+pub(crate) struct SharedModel {
+    pub mesh: ModelMesh,
+    pub(super) skeleton: Skeleton,
+    /// By bone, over all clips.
+    pub(super) stretches: Vec<Stretch>,
+    /// In blocks: no clip takes a corner further from the origin.
+    pub radius: f32,
+    pub(super) skins: Vec<SkinId>,
+    /// The first is the pose at rest.
+    pub(super) clips: Vec<SharedClip>,
+}
+
+pub(super) struct SharedClip {
+    pub name: String,
+    seconds: f32,
+    texels: Range<u32>,
+}
+
+pub(super) struct Skin {
+    pub model: ModelId,
+    pub sprite: SpriteId,
+    pub wearers: u32,
+}
+
+pub(crate) struct Library {
+    models: SlotMap<ModelKey, SharedModel>,
+    skins: SlotMap<SkinKey, Skin>,
+    pub sprites: Sprites,
+    pub clips: Sheet,
+    /// Advances when a model gains or loses a clip or a skin.
+    pub revision: Revision,
+}
+
+impl Library {
+    pub(super) fn new() -> Self {
+        let (models, skins, sprites, revision) = Default::default();
+        Self { models, skins, sprites, revision, clips: Sheet::new(MAX_CLIP_TEXELS) }
+    }
+
+    pub fn models(&self) -> impl ExactSizeIterator<Item = (ModelId, &SharedModel)> {
+        self.models.iter().map(|(key, model)| (ModelId(key), model))
+    }
+
+    pub fn model(&self, id: ModelId) -> Result<&SharedModel> {
+        self.models.get(id.0).ok_or(Error::StaleHandle("model"))
+    }
+
+    pub fn has_translucent_skin(&self, model: &SharedModel) -> bool {
+        model
+            .skins
+            .iter()
+            .any(|skin| self.sprites.get(self.skins[skin.0].sprite).alpha == Alpha::Translucent)
+    }
+
+    pub(super) fn skin(&mut self, id: SkinId) -> Result<&mut Skin> {
+        self.skins.get_mut(id.0).ok_or(Error::StaleHandle("skin"))
+    }
+
+    pub(super) fn sprite(&self, skin: SkinId) -> SpriteId {
+        self.skins[skin.0].sprite
+    }
+
+    /// With `None`, the pose at rest.
+    pub(super) fn play(&self, model: ModelId, playback: Option<Playback>) -> Play {
+        let clip = &self.models[model.0].clips
+            [playback.map_or(0, |playback| playback.clip.index as usize)];
+        let (start, speed) =
+            playback.map_or((0.0, 1.0), |playback| (playback.start, playback.speed));
+        let period =
+            if speed == 1.0 { 0 } else { ((clip.seconds / speed * 1000.0).round() as u32).max(1) };
+        Play { first_texel: clip.texels.start, start: clock_word(start), period }
+    }
+
+    pub(super) fn add_model(&mut self, model: &Model) -> Result<ModelId> {
+        let skeleton = Skeleton::of(model)?;
+        let id = ModelId(self.models.insert(SharedModel {
+            mesh: ModelMesh::of(model),
+            stretches: vec![Stretch::NONE; skeleton.joints.len()],
+            skeleton,
+            radius: 0.0,
+            skins: Vec::new(),
+            clips: Vec::new(),
+        }));
+        let plain = model.skins.is_empty().then(|| Image::from_fn(UVec2::ONE, |_| PLAIN_SKIN));
+        let mut fill = || {
+            for clip in [&Clip::new("", 0.0)].into_iter().chain(&model.clips) {
+                self.add_clip(id, clip)?;
+            }
+            model
+                .skins
+                .iter()
+                .chain(&plain)
+                .try_for_each(|image| self.add_skin(id, image.clone()).map(drop))
+        };
+        fill().map(|()| id).inspect_err(|_| self.remove_model(id))
+    }
+
+    pub(super) fn add_clip(&mut self, id: ModelId, clip: &Clip) -> Result<ClipId> {
+        let baked = bake(clip, &self.model(id)?.skeleton)?;
+        let texels = self.clips.allocate((baked.texels.len() as u32).next_multiple_of(ROW), ROW);
+        let texels = texels
+            .ok_or_else(|| Error::invalid("all clips together may take 16 MiB; release a model"))?;
+        self.clips.write(texels.start, &baked.texels);
+
+        let model = &mut self.models[id.0];
+        model
+            .stretches
+            .iter_mut()
+            .zip(baked.stretches)
+            .for_each(|(most, own)| *most = most.max(own));
+        model.radius = model.skeleton.radius(|bone| model.stretches[bone]);
+        model.clips.push(SharedClip { name: clip.name.clone(), seconds: clip.seconds, texels });
+        self.revision.advance();
+        Ok(ClipId { model: id, index: model.clips.len() as u32 - 1 })
+    }
+
+    pub(super) fn add_skin(&mut self, id: ModelId, image: Image) -> Result<SkinId> {
+        let model = self.model(id)?;
+        let (name, uvs) = (format!("a skin of {}", model.skeleton.model_name), model.mesh.uvs());
+        let sprite = self.sprites.insert(&name, SpriteSource::still(image), &uvs)?;
+        let skin = SkinId(self.skins.insert(Skin { model: id, sprite, wearers: 0 }));
+        self.models[id.0].skins.push(skin);
+        self.revision.advance();
+        Ok(skin)
+    }
+
+    pub(super) fn remove_model(&mut self, id: ModelId) {
+        let Some(model) = self.models.remove(id.0) else { return };
+        model.clips.into_iter().for_each(|clip| self.clips.free(clip.texels));
+        model.skins.into_iter().for_each(|skin| self.remove_skin(skin));
+    }
+
+    pub(super) fn remove_skin(&mut self, id: SkinId) {
+        let Some(Skin { model, sprite, .. }) = self.skins.remove(id.0) else { return };
+        if let Some(model) = self.models.get_mut(model.0) {
+            model.skins.retain(|skin| *skin != id);
+        }
+        self.revision.advance();
+        if !self.skins.values().any(|other| other.sprite == sprite) {
+            self.sprites.remove(sprite);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A model as its maker describes it.
+
+use glam::{EulerRot, Quat, Vec2, Vec3};
+
+use super::{Clip, Cuboid, skeleton::Skeleton};
+use crate::{Image, Result};
+
+/// The units of a model in one block.
+pub(super) const UNITS_A_BLOCK: f32 = 16.0;
+
+/// Right-handed turns in degrees about X, then Y, then Z.
+pub(super) fn euler(degrees: Vec3) -> Quat {
+    let [x, y, z] = degrees.to_array().map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, z, y, x)
+}
+
+/// Bones with boxes on them, and the skins and clips that go with those.
+///
+/// Lengths are in sixteenths of a block. The model stands on its origin with Y up, and faces −Z.
+/// Rotations are right-handed, in degrees, about X, then Y, then Z.
+///
+/// ```
+/// # use voxlean::*;
+/// let swing = [0.0, 30.0, 0.0].into_iter().zip([0.0, 0.5, 1.0]);
+/// let swing = swing.map(|(degrees, time)| Keyframe::new(time, [degrees, 0.0, 0.0]));
+/// let pendulum = Model::new("pendulum", [16, 16])
+///     .bone(Bone::new("arm").pivot([0.0, 12.0, 0.0]).cuboid(Cuboid::new([-1.0, 0.0, -1.0], [2.0, 12.0, 2.0])))
+///     .clip(Clip::new("swing", 1.0).keyframes("arm", Channel::Rotation, swing));
+///
+/// let mut world = World::empty(Blocks::new());
+/// let entities = world.entities_mut();
+/// let model = entities.add_model(&pendulum)?;
+/// let entity = entities.spawn(model, Transform::at([0.5, 64.0, 0.5]))?;
+/// entities.play(entity, Some(Playback::new(entities.clip(model, "swing")?)))?;
+/// # Result::<()>::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(super) name: String,
+    pub(super) texture_size: Vec2,
+    pub(super) bones: Vec<Bone>,
+    pub(super) skins: Vec<Image>,
+    pub(super) clips: Vec<Clip>,
+}
+
+impl Model {
+    /// A model without bones. `name` appears in errors. Texture coordinates count from the top left
+    /// of a picture of `texture_size`, and a skin of any size is stretched to that.
+    pub fn new(name: &str, texture_size: [u32; 2]) -> Self {
+        let texture_size = Vec2::from(texture_size.map(|side| side.max(1) as f32));
+        let (bones, skins, clips) = Default::default();
+        Self { name: name.into(), texture_size, bones, skins, clips }
+    }
+
+    /// Adds a bone, before or after its parent. There can be 255.
+    #[must_use]
+    pub fn bone(mut self, bone: Bone) -> Self {
+        self.bones.push(bone);
+        self
+    }
+
+    /// Adds a skin. Entities start with the first, and a model without one is plain grey.
+    #[must_use]
+    pub fn skin(mut self, image: Image) -> Self {
+        self.skins.push(image);
+        self
+    }
+
+    /// Adds a clip.
+    #[must_use]
+    pub fn clip(mut self, clip: Clip) -> Self {
+        self.clips.push(clip);
+        self
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The lowest and highest corner of the model at rest, in blocks.
+    ///
+    /// # Errors
+    /// As [`Entities::add_model`](super::Entities::add_model), if the bones form no skeleton.
+    pub fn bounds(&self) -> Result<[[f32; 3]; 2]> {
+        let skeleton = Skeleton::of(self)?;
+        let corners = self.bones.iter().enumerate().flat_map(|(index, bone)| {
+            let skeleton = &skeleton;
+            bone.corners().map(move |corner| skeleton.at_rest(index, corner))
+        });
+        let bounds =
+            corners.map(|corner| [corner; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        Ok(bounds.unwrap_or_default().map(Into::into))
+    }
+}
+
+/// Counter-clockwise, with texture coordinates in texels.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quad {
+    pub corners: [Vec3; 4],
+    pub uvs: [Vec2; 4],
+}
+
+/// A rigid part of a [`Model`]. Its pivot and boxes are in the model's coordinates, as they lie
+/// before any bone is turned.
+#[derive(Clone, Debug)]
+pub struct Bone {
+    pub(super) name: String,
+    pub(super) parent: Option<String>,
+    pub(super) pivot: Vec3,
+    pub(super) rotation: Vec3,
+    pub(super) quads: Vec<Quad>,
+}
+
+impl Bone {
+    /// An empty bone without a parent, that turns about the origin.
+    pub fn new(name: &str) -> Self {
+        let (parent, pivot, rotation, quads) = Default::default();
+        Self { name: name.into(), parent, pivot, rotation, quads }
+    }
+
+    /// Has it follow the bone of that name.
+    #[must_use]
+    pub fn parent(mut self, name: &str) -> Self {
+        self.parent = Some(name.into());
+        self
+    }
+
+    /// Sets the point that it turns and scales about.
+    #[must_use]
+    pub fn pivot(mut self, pivot: [f32; 3]) -> Self {
+        self.pivot = pivot.into();
+        self
+    }
+
+    /// Turns it and its children at rest. A clip's angles are added to these.
+    #[must_use]
+    pub fn rotation(mut self, degrees: [f32; 3]) -> Self {
+        self.rotation = degrees.into();
+        self
+    }
+
+    /// Adds a box.
+    #[must_use]
+    pub fn cuboid(mut self, cuboid: Cuboid) -> Self {
+        self.quads.extend(cuboid.quads());
+        self
+    }
+
+    /// Adds any four-sided face, which shows from both sides. Repeat a corner for a triangle.
+    #[must_use]
+    pub fn quad(mut self, corners: [[f32; 3]; 4], uvs: [[f32; 2]; 4]) -> Self {
+        self.quads.push(Quad { corners: corners.map(Vec3::from), uvs: uvs.map(Vec2::from) });
+        self
+    }
+
+    /// In blocks.
+    pub(super) fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.quads.iter().flat_map(|quad| quad.corners).map(|corner| corner / UNITS_A_BLOCK)
+    }
+}
