@@ -46,6 +46,8 @@ pub use entity::{
 pub use error::{Error, Result, Warning};
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
+#[cfg(feature = "packs")]
+pub use formats::pack::Pack;
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{

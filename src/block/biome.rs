@@ -2,7 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Tint, state::namespaced};
+use super::{
+    Tint,
+    climate::{Climate, Colormaps},
+    state::namespaced,
+};
 
 /// Names a biome in one [`Blocks`](super::Blocks) table. The default is a temperate plain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,16 +53,24 @@ impl BiomeColors {
 pub(super) struct Biomes {
     ids: FxHashMap<String, BiomeId>,
     pub colors: Vec<BiomeColors>,
+    /// Of the biomes that follow a theme's colour maps, with the colours that they have without one.
+    pub climates: FxHashMap<BiomeId, (BiomeColors, Climate)>,
 }
 
 impl Default for Biomes {
     fn default() -> Self {
         let ids = [(namespaced("plains"), BiomeId::default())].into_iter().collect();
-        Self { ids, colors: vec![BiomeColors::default()] }
+        Self { ids, colors: vec![BiomeColors::default()], climates: FxHashMap::default() }
     }
 }
 
 impl Biomes {
+    pub fn recolor(&mut self, maps: &Colormaps) {
+        for (id, &(colors, climate)) in &self.climates {
+            self.colors[usize::from(id.0)] = maps.recolor(colors, climate);
+        }
+    }
+
     /// The id of `name`, which starts with the default colours. `None` once the ids are used up.
     pub fn intern(&mut self, name: &str) -> Option<BiomeId> {
         let name = namespaced(name);

@@ -3,6 +3,7 @@
 mod appearance;
 mod bakery;
 mod biome;
+mod climate;
 mod definition;
 mod direction;
 pub(crate) mod model;

@@ -41,9 +41,11 @@ impl Oven<'_> {
         let shape = block.shape_of(properties);
         let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
         let theme = self.theme.filter(|_| !block.has_own_look);
-        let choices =
-            theme.map(|theme| theme.models(&block.name, properties, self.blocks.warnings()));
-        let themed = choices.and_then(|choices| self.bake_choices(&choices, tint));
+        let choices = theme.map(|theme| theme.models(block, properties, self.blocks.warnings()));
+        let built_in = || shapes::build(shape, properties, &Skin::new(block, properties));
+        let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
+        let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
+        let themed = self.bake_choices(&models, tint);
         // Only a pack's panes mark the faces that a pane beside them hides.
         let has_kin = shape == Shape::Glass || (shape == Shape::Pane && themed.is_some());
         let mut appearance = themed.unwrap_or_else(|| self.bake_built_in(block, properties, tint));
@@ -60,9 +62,9 @@ impl Oven<'_> {
     }
 
     /// `None` if there are none, or a texture is missing.
-    fn bake_choices(&mut self, choices: &[Choice], tint: Tint) -> Option<Appearance> {
+    fn bake_choices(&mut self, choices: &[(u32, Model)], tint: Tint) -> Option<Appearance> {
         let mut bake_all = |makes_tiles| {
-            let bake = |Choice { model, weight }: &Choice| {
+            let bake = |(weight, model): &(u32, Model)| {
                 Some((*weight, self.bake_model(model, Recipe { tint, makes_tiles })?))
             };
             choices.iter().map(bake).collect::<Option<Vec<_>>>()

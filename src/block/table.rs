@@ -9,7 +9,9 @@ use super::{
     BiomeColors, BiomeId, Block, Optics, Shape,
     bakery::Bakery,
     biome::Biomes,
+    climate::Colormaps,
     state::{Properties, State, namespaced},
+    theme::Theme,
     vanilla,
 };
 use crate::{Result, error::Warnings};
@@ -71,8 +73,9 @@ impl Blocks {
         for block in vanilla::blocks() {
             blocks.add_kind(block);
         }
-        for (name, colors) in vanilla::biomes() {
-            blocks.define_biome(name, colors);
+        for (name, colors, climate) in vanilla::biomes() {
+            let id = blocks.define_biome(name, colors);
+            blocks.0.biomes.write().climates.insert(id, (colors, climate));
         }
         blocks
     }
@@ -142,10 +145,11 @@ impl Blocks {
         })
     }
 
-    /// Adds a biome, or gives the one of that name new colours.
+    /// Adds a biome, or gives the one of that name new colours. No pack changes them.
     pub fn define_biome(&self, name: &str, colors: BiomeColors) -> BiomeId {
         let known = self.0.biomes.read().colors.len();
         let id = self.biome(name);
+        self.0.biomes.write().climates.remove(&id);
         let former =
             std::mem::replace(&mut self.0.biomes.write().colors[usize::from(id.0)], colors);
         if usize::from(id.0) < known && former != colors {
@@ -184,9 +188,11 @@ impl Blocks {
     }
 
     /// Gives all blocks, those already drawn included, the look of `theme` or the built-in one.
-    #[cfg(feature = "packs")]
-    pub(crate) fn set_theme(&self, theme: Option<Arc<dyn super::theme::Theme>>) {
+    #[cfg_attr(not(feature = "packs"), expect(dead_code))]
+    pub(crate) fn set_theme(&self, theme: Option<Arc<dyn Theme>>) {
+        let maps = theme.as_deref().map(|theme| Colormaps::of(theme, self.warnings()));
         let mut bakery = self.0.bakery.lock();
+        self.0.biomes.write().recolor(&maps.unwrap_or_default());
         *bakery = Arc::new(bakery.successor(theme));
     }
 

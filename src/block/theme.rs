@@ -1,11 +1,12 @@
 //! What replaces the built-in look of blocks: in practice, a stack of resource packs.
 
-use super::{model::Model, state::Properties};
-use crate::{atlas::SpriteSource, error::Warnings};
+use super::{Block, model::Model, state::Properties};
+use crate::{Image, atlas::SpriteSource, error::Warnings};
 
 /// One of the models that a state may show. Each block picks one by its position.
 pub(crate) struct Choice {
-    pub model: Model,
+    /// `None` for the built-in shape.
+    pub model: Option<Model>,
     /// At least 1.
     pub weight: u32,
 }
@@ -25,11 +26,14 @@ pub(crate) trait Theme: Send + Sync {
     fn has_block(&self, name: &str) -> bool;
 
     /// The models of a state; none for the built-in shape.
-    fn models(&self, name: &str, properties: &Properties, warnings: &Warnings) -> Vec<Choice>;
+    fn models(&self, block: &Block, properties: &Properties, warnings: &Warnings) -> Vec<Choice>;
 
     /// `is_needed` if there is no built-in texture of that name, so that its absence is a fault too.
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork>;
 
     /// The name of every block texture that it has.
     fn texture_names(&self) -> Vec<String>;
+
+    /// The map of `grass`, `foliage` or `dry_foliage` colours by climate.
+    fn colormap(&self, name: &str, warnings: &Warnings) -> Option<Image>;
 }

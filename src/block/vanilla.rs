@@ -1,6 +1,6 @@
 //! The tables that are built into the library.
 
-use super::{BiomeColors, Block, definition::parse_color};
+use super::{BiomeColors, Block, climate::Climate, definition::parse_color};
 
 /// The rows of a built-in table, whose cells hold no comma or quote, each cell with its column.
 fn rows(table: &str) -> impl Iterator<Item = impl Iterator<Item = (&str, &str)>> {
@@ -19,12 +19,15 @@ pub(super) fn blocks() -> impl Iterator<Item = Block> {
     })
 }
 
-/// Each biome's name and colours.
-pub(super) fn biomes() -> impl Iterator<Item = (&'static str, BiomeColors)> {
+/// Each biome's name, colours and climate.
+pub(super) fn biomes() -> impl Iterator<Item = (&'static str, BiomeColors, Climate)> {
     rows(include_str!("../../assets/biomes.csv")).map(|cells| {
         let cells: Vec<&str> = cells.map(|(_, cell)| cell).collect();
         let [grass, foliage, dry_foliage, water] = [1, 2, 3, 4]
             .map(|column| parse_color(cells[column]).expect("the built-in table is valid"));
-        (cells[0], BiomeColors { grass, foliage, dry_foliage, water })
+        let [temperature, downfall] =
+            [5, 6].map(|column| cells[column].parse().expect("the built-in table is valid"));
+        let climate = Climate { temperature, downfall, mapped: cells[7] };
+        (cells[0], BiomeColors { grass, foliage, dry_foliage, water }, climate)
     })
 }

@@ -4,6 +4,8 @@
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]
 mod nbt;
+#[cfg(feature = "packs")]
+pub(crate) mod pack;
 #[cfg(feature = "png")]
 mod png;
 #[cfg(feature = "tables")]

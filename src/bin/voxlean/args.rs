@@ -74,6 +74,9 @@ pub struct WorldArgs {
     /// Of a world folder: overworld, nether, end or namespace:name
     #[arg(long, value_name = "NAME", requires = "input")]
     pub dimension: Option<String>,
+    /// A resource pack: a folder, a zip or the game's client jar. Of several, the later wins
+    #[arg(long = "pack", value_name = "PATH")]
+    pub packs: Vec<PathBuf>,
     /// A table that adds or changes blocks; the columns name and color (#rrggbb) are enough
     #[arg(long, value_name = "FILE.csv")]
     pub blocks: Vec<PathBuf>,

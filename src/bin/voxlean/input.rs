@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::DVec3;
 use voxlean::{
     BlockId, Blocks, ChunkSource, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options,
-    Reach, World,
+    Pack, Reach, World,
 };
 
 use crate::{
@@ -72,6 +72,7 @@ impl Input {
 
 pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
     let blocks = Blocks::vanilla();
+    blocks.set_packs(args.packs.iter().map(Pack::open).collect::<Result<Vec<_>, _>>()?);
     args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
     Ok(blocks)
 }

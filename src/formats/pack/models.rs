@@ -1,0 +1,120 @@
+//! Model files: what each inherits from its parents, and the textures that its variables stand for.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{
+    element::Element,
+    json::Scalar,
+    location::{Kind, Location},
+    parents,
+    stack::{Cache, Fault, File, FileId, Stack},
+};
+use crate::block::{model::Model, textures::Texture};
+
+const MAX_PARENTS: usize = 64;
+const MAX_VARIABLE_STEPS: usize = 64;
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "an object with a parent or elements")]
+pub(super) struct ModelFile {
+    pub parent: Option<Location>,
+    pub ambientocclusion: Option<Scalar<bool>>,
+    #[serde(default)]
+    pub textures: FxHashMap<String, TextureValue>,
+    pub elements: Option<Vec<Element>>,
+}
+
+/// A texture's location, or `#` and another variable.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a texture is neither a string nor an object with a sprite")]
+pub(super) enum TextureValue {
+    Plain(String),
+    Detailed {
+        sprite: String,
+        #[serde(default)]
+        force_translucent: Scalar<bool>,
+    },
+}
+
+pub(super) struct Models {
+    files: Cache<FileId, Arc<ModelFile>>,
+    built: Cache<FileId, Arc<Model>>,
+}
+
+impl Models {
+    pub fn new() -> Self {
+        Self { files: Cache::new(), built: Cache::new() }
+    }
+
+    /// `None` for a model that is left to the game's own assets, while those are not in `stack`.
+    pub fn get(&self, location: &Location, stack: &Stack) -> Result<Option<Arc<Model>>, Fault> {
+        match stack.find(location, Kind::Model) {
+            Some(file) => self.built.get(file.id(), || self.build(file, stack)).map(Some),
+            None if location.is_in_game_namespace() && !stack.has_game => Ok(None),
+            None => Err(stack.missing(location, Kind::Model)),
+        }
+    }
+
+    fn build(&self, file: File, stack: &Stack) -> Result<Arc<Model>, Fault> {
+        let lineage = self.lineage(file, stack)?;
+        let smooth = lineage.iter().find_map(|model| model.ambientocclusion);
+        let smooth = smooth.is_none_or(|Scalar(smooth)| smooth);
+        let mut model = Model::default();
+        for element in lineage.iter().find_map(|model| model.elements.as_deref()).unwrap_or(&[]) {
+            let faces = element.model(smooth, |variable| texture(&lineage, variable));
+            model.append(&mut *faces.map_err(|problem| Fault::new(file, problem))?);
+        }
+        Ok(Arc::new(model))
+    }
+
+    /// The model in `file`, and then its ancestors.
+    fn lineage(&self, file: File, stack: &Stack) -> Result<Vec<Arc<ModelFile>>, Fault> {
+        let parse = |file: File| self.files.get(file.id(), || file.json().map(Arc::new));
+        let (mut lineage, mut visited) = (vec![parse(file)?], vec![file.id()]);
+        while let Some(parent) = lineage.last().and_then(|model| model.parent.clone()) {
+            // The game draws these in code.
+            if parent.path.starts_with("builtin/") || parent.path.is_empty() {
+                break;
+            }
+            if lineage.len() > MAX_PARENTS {
+                return Err(Fault::new(file, format_args!("it has over {MAX_PARENTS} parents")));
+            }
+            lineage.push(match stack.find(&parent, Kind::Model) {
+                Some(found) if visited.contains(&found.id()) => {
+                    return Err(Fault::new(found, "its parents form a cycle"));
+                }
+                Some(found) => {
+                    visited.push(found.id());
+                    parse(found)?
+                }
+                None => (parent.game_block().and_then(parents::built_in).map(Arc::new))
+                    .ok_or_else(|| stack.missing(&parent, Kind::Model))?,
+            });
+        }
+        Ok(lineage)
+    }
+}
+
+/// Follows `variable` to a texture. At each step, a model's value hides those of its ancestors.
+fn texture(lineage: &[Arc<ModelFile>], variable: &str) -> Result<Texture, String> {
+    let (mut name, mut is_blended) = (variable.trim_start_matches('#'), false);
+    for _ in 0..MAX_VARIABLE_STEPS {
+        let value = match lineage.iter().find_map(|model| model.textures.get(name)) {
+            Some(TextureValue::Plain(value)) => value,
+            Some(TextureValue::Detailed { sprite, force_translucent }) => {
+                is_blended |= force_translucent.0;
+                sprite
+            }
+            None => return Err(format!("it gives no texture for #{name}")),
+        };
+        let Some(next) = value.strip_prefix('#') else {
+            let name = Location::new(value).texture_name().into();
+            return Ok(if is_blended { Texture::Blended(name) } else { Texture::Named(name) });
+        };
+        name = next;
+    }
+    Err(format!("the texture #{name} leads only to other variables"))
+}

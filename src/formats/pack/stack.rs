@@ -1,0 +1,139 @@
+//! Packs laid over each other, and the files that show from above.
+
+use std::{fmt, hash::Hash};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+
+use super::{
+    Pack, json,
+    location::{Kind, Location},
+    renames,
+};
+use crate::Image;
+
+const MAX_PNG_BYTES: u64 = 128 << 20;
+
+/// Why something of a pack cannot be used: a sentence that starts with the file at fault.
+#[derive(Clone)]
+pub(super) struct Fault(String);
+
+impl Fault {
+    pub fn new(file: impl fmt::Display, problem: impl fmt::Display) -> Self {
+        Self(format!("{file}: {problem}"))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}, so the built-in look is used", self.0)
+    }
+}
+
+pub(super) struct Stack {
+    /// From the top down.
+    packs: Vec<Pack>,
+    /// Whether the game's own assets are among them, so that no file is absent for good reason.
+    pub has_game: bool,
+}
+
+impl Stack {
+    /// `packs` are from the bottom up.
+    pub fn new(mut packs: Vec<Pack>) -> Self {
+        packs.reverse();
+        // Other packs have no cause to replace both.
+        let marks = ["block/air", "block/block"].map(|name| Location::new(name).file(Kind::Model));
+        let is_game = |pack: &Pack| marks.iter().all(|mark| pack.0.assets.contains_key(mark));
+        Self { has_game: packs.iter().any(is_game), packs }
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
+        self.packs.iter().enumerate().map(|(depth, pack)| Layer { depth, pack })
+    }
+
+    /// The topmost file, under this name or one that it has in another version of the game.
+    pub fn find(&self, location: &Location, kind: Kind) -> Option<File<'_>> {
+        let names = renames::file_names(location);
+        self.layers().find_map(|layer| names.iter().find_map(|name| layer.find(name, kind)))
+    }
+
+    /// The fault of a file that no pack has.
+    pub fn missing(&self, location: &Location, kind: Kind) -> Fault {
+        let problem = if location.is_in_game_namespace() && !self.has_game {
+            "no pack has this file (the game's client jar may)"
+        } else {
+            "no pack has this file"
+        };
+        Fault::new(format_args!("assets/{}", location.file(kind)), problem)
+    }
+}
+
+/// One pack of a stack.
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    /// How many packs lie above it.
+    pub depth: usize,
+    pack: &'a Pack,
+}
+
+impl<'a> Layer<'a> {
+    pub fn find(self, location: &Location, kind: Kind) -> Option<File<'a>> {
+        let number = *self.pack.0.assets.get(&location.file(kind))?;
+        Some(File { layer: self, number })
+    }
+
+    /// Every path below `assets/`.
+    pub fn paths(self) -> impl Iterator<Item = &'a str> {
+        self.pack.0.assets.keys().map(String::as_str)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct File<'a> {
+    pub layer: Layer<'a>,
+    number: usize,
+}
+
+/// Tells the files of a stack apart.
+pub(super) type FileId = (usize, usize);
+
+impl File<'_> {
+    pub fn id(self) -> FileId {
+        (self.layer.depth, self.number)
+    }
+
+    pub fn json<T: DeserializeOwned>(self) -> Result<T, Fault> {
+        json::parse(&self.read(json::MAX_BYTES)?).map_err(|problem| Fault::new(self, problem))
+    }
+
+    pub fn image(self) -> Result<Image, Fault> {
+        Image::from_png(&self.read(MAX_PNG_BYTES)?).map_err(|problem| Fault::new(self, problem))
+    }
+
+    fn read(self, limit: u64) -> Result<Vec<u8>, Fault> {
+        let bytes = self.layer.pack.0.container.read(self.number, limit);
+        bytes.map_err(|problem| Fault::new(self, problem))
+    }
+}
+
+impl fmt::Display for File<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pack = &self.layer.pack.0;
+        pack.path.join(&pack.container.names[self.number]).display().fmt(formatter)
+    }
+}
+
+/// Keeps what has been made of files, faults included.
+pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, Result<V, Fault>>>);
+
+impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// `make` must not use this cache.
+    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V, Fault>) -> Result<V, Fault> {
+        self.0.lock().entry(key).or_insert_with(make).clone()
+    }
+}

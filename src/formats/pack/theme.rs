@@ -1,0 +1,140 @@
+//! A stack of packs as the look of blocks.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::{
+    animation::TextureMeta,
+    blockstate::{Blockstate, Placement},
+    location::{Kind, Location},
+    models::Models,
+    renames,
+    stack::{Cache, Fault, File, FileId, Stack},
+    weights,
+};
+use crate::{
+    Block, Image,
+    atlas::SpriteSource,
+    block::{
+        model::Model,
+        state::Properties,
+        theme::{Artwork, Choice, Theme},
+    },
+    error::Warnings,
+};
+
+/// Of one block, with all its parts.
+const MAX_FACES: usize = 4096;
+/// The game's models of it are only the frame, and the bell itself is drawn in code.
+const BELL: &str = "minecraft:bell";
+
+pub(super) struct PackTheme {
+    stack: Stack,
+    blockstates: Cache<FileId, Arc<Blockstate>>,
+    models: Models,
+}
+
+impl PackTheme {
+    pub fn new(stack: Stack) -> Self {
+        Self { stack, blockstates: Cache::new(), models: Models::new() }
+    }
+
+    /// From the topmost blockstate that describes the state.
+    fn choices(&self, block: &Block, properties: &Properties) -> Result<Vec<Choice>, Fault> {
+        let aliases = renames::aliases(block, properties);
+        let mut passed_over = None;
+        for layer in self.stack.layers() {
+            for alias in &aliases {
+                let Some(file) = layer.find(&alias.blockstate, Kind::Blockstate) else { continue };
+                let blockstate = self.blockstates.get(file.id(), || file.json().map(Arc::new))?;
+                if let Some(parts) = blockstate.parts(alias) {
+                    let choice = |(picks, weight): (Vec<_>, _)| {
+                        Ok(Choice { model: self.assemble(&picks, file)?, weight })
+                    };
+                    return weights::combinations(&parts).into_iter().map(choice).collect();
+                }
+                passed_over.get_or_insert(file);
+            }
+        }
+        match passed_over {
+            Some(file) if self.stack.has_game || !block.name.starts_with("minecraft:") => {
+                Err(Fault::new(file, "it has no variant for some of its block's states"))
+            }
+            None if properties.iter().next().is_none() => self.namesake(block),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The model of the block's own name, to which the game sends a block without properties.
+    fn namesake(&self, block: &Block) -> Result<Vec<Choice>, Fault> {
+        let Some(name) = block.name.strip_prefix("minecraft:").filter(|_| !self.stack.has_game)
+        else {
+            return Ok(Vec::new());
+        };
+        let model = self.models.get(&Location::new(&format!("block/{name}")), &self.stack)?;
+        Ok(vec![Choice { model: model.as_deref().cloned(), weight: 1 }])
+    }
+
+    /// `None` if a part is left to the game's own assets.
+    fn assemble(&self, parts: &[&Placement], blockstate: File) -> Result<Option<Model>, Fault> {
+        let mut whole = Model::default();
+        for part in parts {
+            let Some(model) = self.models.get(&part.model, &self.stack)? else { return Ok(None) };
+            if whole.len() + model.len() > MAX_FACES {
+                let problem = format_args!("its models have over {MAX_FACES} faces");
+                return Err(Fault::new(blockstate, problem));
+            }
+            whole.append(&mut Model::clone(&model).turned(part.turn()));
+        }
+        Ok(Some(whole))
+    }
+
+    fn artwork(&self, location: &Location, png: File) -> Result<Artwork, Fault> {
+        let image = png.image()?;
+        // A pack below the image's may animate quite another picture.
+        let meta = self.stack.find(location, Kind::Animation);
+        let source = if let Some(meta) = meta.filter(|meta| meta.layer.depth <= png.layer.depth)
+            && let Some(animation) = meta.json::<TextureMeta>()?.animation
+        {
+            animation.cut(&image).map_err(|problem| Fault::new(meta, problem))?
+        } else {
+            SpriteSource::still(image)
+        };
+        Ok(Artwork { file: png.to_string(), source })
+    }
+}
+
+impl Theme for PackTheme {
+    fn has_block(&self, name: &str) -> bool {
+        self.stack.find(&Location::new(name), Kind::Blockstate).is_some()
+    }
+
+    fn models(&self, block: &Block, properties: &Properties, warnings: &Warnings) -> Vec<Choice> {
+        if block.name == BELL {
+            return Vec::new();
+        }
+        let has_faces = |choice: &Choice| choice.model.iter().any(|model| !model.is_empty());
+        let choices = self.choices(block, properties).map_err(|fault| warnings.push(fault));
+        choices.ok().filter(|choices| choices.iter().any(has_faces)).unwrap_or_default()
+    }
+
+    fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork> {
+        let location = Location::of_texture(name);
+        let artwork = match self.stack.find(&location, Kind::Texture) {
+            Some(png) => self.artwork(&location, png),
+            None if is_needed => Err(self.stack.missing(&location, Kind::Texture)),
+            None => return None,
+        };
+        artwork.map_err(|fault| warnings.push(fault)).ok()
+    }
+
+    fn texture_names(&self) -> Vec<String> {
+        let paths = self.stack.layers().flat_map(|layer| layer.paths());
+        let textures = paths.filter_map(Location::of_block_texture_file);
+        Vec::from_iter(textures.map(|texture| texture.texture_name()).collect::<BTreeSet<_>>())
+    }
+
+    fn colormap(&self, name: &str, warnings: &Warnings) -> Option<Image> {
+        let png = self.stack.find(&Location::new(&format!("colormap/{name}")), Kind::Texture)?;
+        png.image().map_err(|fault| warnings.push(fault)).ok()
+    }
+}
