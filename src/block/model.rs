@@ -19,6 +19,8 @@ pub(crate) struct Face {
     pub cull: Option<Direction>,
     /// Whether it is darker for facing away from the sky.
     pub shaded: bool,
+    /// If shaded, the side whose brightness it takes in place of its own.
+    pub shaded_as: Option<Direction>,
     /// Whether it takes ambient occlusion and smooth light.
     pub smooth: bool,
 }
@@ -35,6 +37,7 @@ impl Face {
             paint,
             cull: on_boundary.then_some(side),
             shaded: true,
+            shaded_as: None,
             smooth: true,
         }
     }
@@ -43,6 +46,11 @@ impl Face {
     pub fn set_uv(&mut self, [left, top, right, bottom]: [f32; 4]) {
         let (from, to) = (Vec2::new(left, top), Vec2::new(right, bottom));
         self.uvs = UV_CORNERS.map(|corner| (from + (to - from) * corner) / 16.0);
+    }
+
+    /// The side whose brightness it takes while it faces `side`.
+    pub fn shade(&self, side: Direction) -> Option<Direction> {
+        self.shaded.then(|| self.shaded_as.unwrap_or(side))
     }
 
     /// Zero for a face without area.

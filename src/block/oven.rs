@@ -131,7 +131,7 @@ impl Oven<'_> {
             *tile = Some(Surface { template: TemplateId::tile(side, [orientation; 4]), ..surface });
             return;
         }
-        let template = Template::new(face.corners, face.uvs, face.shaded.then_some(side));
+        let template = Template::new(face.corners, face.uvs, face.shade(side));
         let Some(template) = self.templates.insert(template) else {
             return self
                 .blocks
@@ -184,7 +184,7 @@ fn tile_orientation(face: &Face, side: Direction) -> Option<Orientation> {
     let upright = face.corners.map(|corner| side.project(corner));
     let is_whole =
         UV_CORNERS.iter().all(|corner| upright.iter().any(|uv| uv.abs_diff_eq(*corner, EPSILON)));
-    if !(is_whole && face.cull == Some(side) && face.shaded && face.smooth) {
+    if !(is_whole && face.cull == Some(side) && face.shade(side) == Some(side) && face.smooth) {
         return None;
     }
     Orientation::all().find(|orientation| {

@@ -18,6 +18,7 @@ pub(crate) enum Texture {
     /// By the name that a [`Theme`](super::theme::Theme) knows it by.
     Named(Arc<str>),
     /// Named, and translucent whatever its alpha.
+    #[cfg_attr(not(feature = "packs"), expect(dead_code))]
     Blended(Arc<str>),
     /// Named, for a running fluid. Packs draw those two blocks wide.
     Flowing(Arc<str>),

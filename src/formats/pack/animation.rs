@@ -76,3 +76,16 @@ impl Animation {
         Timeline::new(steps, self.interpolate.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{super::json, *};
+
+    #[test]
+    fn a_frame_shows_for_its_own_time_or_else_the_common_one() {
+        let text =
+            br#"{"frametime": 2.5, "interpolate": true, "frames": [1, {"index": 0, "time": 4}]}"#;
+        let timeline = json::parse::<Animation>(text).unwrap().timeline(2);
+        assert_eq!(timeline, Timeline::new([(1, 0.125), (0, 0.2)], true));
+    }
+}

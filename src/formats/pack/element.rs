@@ -77,9 +77,8 @@ impl Element {
         smooth: bool,
         texture: impl Fn(&str) -> Result<Texture, String>,
     ) -> Result<Model, String> {
-        // A face that is shaded as a top is at full brightness, as an unshaded one is.
-        let shaded = self.shade.is_none_or(|Scalar(shade)| shade)
-            && self.shade_direction_override != Some(Side(Direction::Up));
+        let shaded_as = self.shade_direction_override.map(|Side(side)| side);
+        let shaded = shaded_as.is_some() || self.shade.is_none_or(|Scalar(shade)| shade);
         let mut model = Model::default();
         for (&Side(side), listed) in &self.faces {
             let tinted = listed.tintindex.is_some_and(|Scalar(index)| index >= 0);
@@ -90,7 +89,7 @@ impl Element {
             }
             face.uvs.rotate_left(listed.rotation.0.into());
             let cull = listed.cullface.as_deref().and_then(direction);
-            model.push(Face { cull, shaded, smooth, ..face });
+            model.push(Face { cull, shaded, shaded_as, smooth, ..face });
         }
         if let Some(rotation) = &self.rotation {
             model = model.transformed(rotation.matrix(), vector(rotation.origin));

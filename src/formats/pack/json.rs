@@ -1,6 +1,6 @@
 //! JSON as leniently as the game reads it.
 
-use std::str::FromStr;
+use std::{fmt::Display, str::FromStr};
 
 use serde::{
     Deserialize, Deserializer,
@@ -22,7 +22,7 @@ pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scalar<T>(pub T);
 
-impl<'de, T: FromStr> Deserialize<'de> for Scalar<T> {
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Scalar<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = match Value::deserialize(deserializer)? {
             Value::String(text) => text,
@@ -31,7 +31,7 @@ impl<'de, T: FromStr> Deserialize<'de> for Scalar<T> {
             _ => return Err(D::Error::custom("expected a number, a boolean or a string")),
         };
         let value = text.trim().parse();
-        value.map(Self).map_err(|_| D::Error::custom(format!("`{text}` is out of place")))
+        value.map(Self).map_err(|error| D::Error::custom(format!("`{text}`: {error}")))
     }
 }
 
