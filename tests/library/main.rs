@@ -2,12 +2,14 @@
 
 mod atlas;
 mod corpus;
+mod entities;
 mod light;
 mod memory;
 mod mesher;
 mod moods;
 mod oracle;
 mod pictures;
+mod skinning;
 mod sprites;
 mod stage;
 mod streaming;

@@ -243,6 +243,8 @@ pub struct Tolerance {
 impl Tolerance {
     /// One driver, but shaders or targets that may round differently.
     pub const SAME_DEVICE: Self = Self { levels: 2, outliers: 0.001 };
+    /// Keys are rounded and thinned, which moves an edge by a fraction of a pixel.
+    pub const BAKED_POSE: Self = Self { levels: 3, outliers: 0.004 };
     /// Drivers differ in which pixel a texel's edge falls on, and in how they choose mip levels.
     pub const OTHER_BACKEND: Self = Self { levels: 16, outliers: 0.03 };
 }
