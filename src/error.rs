@@ -33,9 +33,26 @@ pub enum Error {
     /// The device lacks something that the options require.
     #[error("{0}")]
     Unsupported(String),
-    /// The device refused an allocation.
-    #[error("the GPU has no memory left for {0}; lower the view distance")]
-    OutOfMemory(&'static str),
+    /// Neither the budget nor the device had room for an allocation.
+    #[error("there is no video memory left for {bytes} more bytes; raise the budget")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What was asked for.
+        bytes: u64,
+    },
+    /// The budget, as set or as the device's failures have lowered it, holds not even the nearest terrain.
+    #[error(
+        "the video memory budget is too small for this scene; it needs at least {} MiB",
+        minimum_bytes.div_ceil(1 << 20)
+    )]
+    #[non_exhaustive]
+    BudgetTooSmall {
+        /// The least that will do.
+        minimum_bytes: u64,
+    },
+    /// The device is gone. A new renderer on a new device draws the same world.
+    #[error("the GPU was lost; make a new device and a new renderer")]
+    DeviceLost,
     /// The view was removed, or belongs to another renderer.
     #[error("that view does not exist in this renderer")]
     UnknownView,

@@ -37,7 +37,7 @@ mod render;
 mod stream;
 mod world;
 
-pub use atlas::{Atlas, AtlasOptions, Image, SpriteId, Sprites};
+pub use atlas::{Atlas, AtlasOptions, Image, Reduction, SpriteId, Sprites};
 pub use block::{BiomeColors, BiomeId, Block, BlockId, Blocks, Direction, Shape, Stage, Tint};
 pub use entity::{
     Bone, BoneId, BonePose, Channel, Clip, ClipId, Cuboid, Easing, Entities, EntityId, Keyframe,

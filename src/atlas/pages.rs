@@ -6,7 +6,8 @@ use glam::UVec2;
 
 use super::{
     Image, Sprite, SpriteId, Sprites,
-    layout::{self, Item, Slot},
+    layout::{self, Item, Layout, Slot},
+    reduce::{self, Reduction},
 };
 use crate::{Error, Result, Warning};
 
@@ -20,11 +21,14 @@ pub struct AtlasOptions {
     /// Spreads the sprites over at least this many pages. The default is 1; OpenGL needs 2 to
     /// treat a texture as an array.
     pub min_pages: u32,
+    /// Keeps [`Atlas::bytes`] within this, as far as one texel a sprite allows, by dropping the top
+    /// mip levels of the largest sprites. The default is no limit.
+    pub max_bytes: Option<u64>,
 }
 
 impl Default for AtlasOptions {
     fn default() -> Self {
-        Self { max_side: 8192, min_pages: 1 }
+        Self { max_side: 8192, min_pages: 1, max_bytes: None }
     }
 }
 
@@ -39,6 +43,7 @@ pub struct Atlas {
     page_size: UVec2,
     pages: u32,
     warnings: Vec<Warning>,
+    reductions: Vec<Reduction>,
 }
 
 impl Atlas {
@@ -51,31 +56,42 @@ impl Atlas {
             return Err(Error::invalid("an atlas has 1 to 256 pages of 16 to 8,192 texels a side"));
         }
         let max_side = options.max_side / 16 * 16;
-        let (mut sprites, mut warnings): (Vec<_>, _) =
-            (sprites.iter().cloned().collect(), Vec::new());
-        for sprite in sprites.iter_mut().filter(|sprite| sprite.kept.size.max_element() > max_side)
-        {
-            let UVec2 { x, y } = sprite.size;
-            while sprite.kept.size.max_element() > max_side {
-                *sprite = sprite.halved().clone();
+        let (mut fitted, warnings) = reduce::to_side(sprites, max_side);
+        let mut room = options.max_bytes.unwrap_or(u64::MAX);
+        loop {
+            let could_shrink = reduce::to_bytes(&mut fitted, room);
+            let atlas = Self::arranged(&fitted, max_side, options.min_pages);
+            if !could_shrink || options.max_bytes.is_none_or(|limit| atlas.bytes() <= limit) {
+                return Ok(Self {
+                    warnings,
+                    reductions: reduce::between(sprites, &fitted),
+                    ..atlas
+                });
             }
-            warnings.push(Warning::new(format_args!(
-                "{}: {x}×{y} texels do not fit a texture of {max_side} a side, so it is scaled down to {}×{}",
-                sprite.name, sprite.size.x, sprite.size.y
-            )));
+            // The gaps between the sprites have taken it over.
+            room -= room.div_ceil(16);
         }
+    }
+
+    fn arranged(sprites: &[Arc<Sprite>], max_side: u32, min_pages: u32) -> Self {
         let frames = |sprite: &Arc<Sprite>| {
             let item = Item { size: sprite.kept.size, alignment: Sprite::grid(sprite.size) };
             std::iter::repeat_n(item, sprite.frames.len())
         };
         let items: Vec<Item> = sprites.iter().flat_map(frames).collect();
-        let layout = layout::arrange(&items, max_side, options.min_pages);
-        let mut placed = layout.slots.into_iter();
+        let Layout { page_size, pages, slots } = layout::arrange(&items, max_side, min_pages);
+        let mut placed = slots.into_iter();
         let slots = sprites
             .iter()
             .map(|sprite| placed.by_ref().take(sprite.frames.len()).collect())
             .collect();
-        Ok(Self { sprites, slots, page_size: layout.page_size, pages: layout.pages, warnings })
+        let (warnings, reductions) = Default::default();
+        Self { sprites: sprites.to_vec(), slots, page_size, pages, warnings, reductions }
+    }
+
+    /// The sprites that have lost mip levels, to fit a page or the bytes.
+    pub fn reductions(&self) -> &[Reduction] {
+        &self.reductions
     }
 
     /// One for each sprite that was too large for a page.

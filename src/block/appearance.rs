@@ -99,6 +99,7 @@ pub(crate) struct ModelQuad {
     pub facing: Option<Direction>,
     /// The neighbour that hides it, by covering this much.
     pub cull: Option<(Direction, Footprint)>,
+    pub overhangs: bool,
     /// The side whose light it takes.
     pub lit_side: Direction,
     /// Whether that light is the neighbour's rather than the cell's own.

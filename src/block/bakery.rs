@@ -61,6 +61,13 @@ impl Bakery {
         appearances.entry(id).or_insert_with(|| Arc::new(oven.bake(&blocks.resolve(id)))).clone()
     }
 
+    /// False also if the state is not baked yet, or another thread is baking.
+    pub fn is_known_to_be_open(&self, id: BlockId) -> bool {
+        self.baked
+            .try_lock()
+            .is_some_and(|baked| baked.appearances.get(&id).is_some_and(|look| !look.is_opaque()))
+    }
+
     pub fn assets(&self) -> Assets {
         let baked = self.baked.lock();
         let (sprites, templates) = (baked.wardrobe.sprites.clone(), baked.templates.clone());

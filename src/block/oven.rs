@@ -21,6 +21,9 @@ use super::{
 /// Well under the offsets that models use to keep planes apart.
 const EPSILON: f32 = 1e-5;
 
+/// Just over those offsets.
+const LEAST_OVERHANG: f32 = 1e-3;
+
 pub(super) struct Oven<'a> {
     pub blocks: &'a Blocks,
     pub theme: Option<&'a dyn Theme>,
@@ -143,6 +146,10 @@ impl Oven<'_> {
             surface: Surface { template, ..surface },
             facing: (is_level && (0.0..=1.0).contains(&depths[0])).then_some(side),
             cull: face.cull.map(|side| (side, Footprint::around(across(side)))),
+            overhangs: face
+                .corners
+                .iter()
+                .any(|corner| (corner - 0.5).abs().max_element() > 0.5 + LEAST_OVERHANG),
             lit_side: side,
             on_boundary,
             light_points: face.smooth.then(|| across(side).map(sixteenths)),

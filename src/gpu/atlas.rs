@@ -15,24 +15,33 @@ pub(crate) struct AtlasTextures {
 }
 
 impl AtlasTextures {
-    /// `former` holds an earlier state of `sprites`, from which a large atlas copies what it can.
+    /// Packs `sprites` for this device, in at most `max_bytes`.
+    pub fn arrange(sprites: &Sprites, max_bytes: Option<u64>, gpu: &Gpu) -> Result<Atlas> {
+        let max_side = gpu.device.limits().max_texture_dimension_2d.min(8192);
+        // wgpu's GL backend takes one layer for a plain texture.
+        let layout = Atlas::pack(
+            sprites,
+            AtlasOptions { max_side, min_pages: 1 + u32::from(gpu.is_gl), max_bytes },
+        )?;
+        match layout.page_count() > sprite_table::MAX_PAGES {
+            true => Err(Error::Unsupported(
+                "this device's textures cannot hold so many sprites; set a budget".into(),
+            )),
+            false => Ok(layout),
+        }
+    }
+
+    /// `former` holds an earlier state of the sprites, from which a large atlas copies what it can.
     pub fn new(
-        sprites: &Sprites,
+        layout: Atlas,
         former: Option<&Self>,
         category: Category,
         gpu: &Gpu,
         uploader: &mut Uploader,
     ) -> Result<Self> {
-        // wgpu's GL backend takes one layer for a plain texture, and six square ones for a cube.
-        let is_gl = gpu.device.adapter_info().backend == wgpu::Backend::Gl;
-        let max_side = gpu.device.limits().max_texture_dimension_2d.min(8192);
-        let layout =
-            Atlas::pack(sprites, AtlasOptions { max_side, min_pages: 1 + u32::from(is_gl) })?;
-        if layout.page_count() > sprite_table::MAX_PAGES {
-            return Err(Error::OutOfMemory("so many sprites"));
-        }
         let [width, height] = layout.page_size();
-        let spare_layer = is_gl && layout.page_count() % 6 == 0;
+        // wgpu's GL backend takes six square layers for a cube.
+        let spare_layer = gpu.is_gl && layout.page_count().is_multiple_of(6);
         let depth_or_array_layers = layout.page_count() + u32::from(spare_layer);
         let size = wgpu::Extent3d { width, height, depth_or_array_layers };
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -42,8 +51,7 @@ impl AtlasTextures {
         let sprites = Table::new(gpu, category, "voxlean sprite table", &records, uploader)?;
 
         let atlas = Self { layout, pages, sprites };
-        // GL copies through a framebuffer, which need not leave sRGB texels as they are.
-        match former.filter(|_| atlas.layout.bytes() > SMALL_ATLAS_BYTES && !is_gl) {
+        match former.filter(|_| atlas.layout.bytes() > SMALL_ATLAS_BYTES && !gpu.is_gl) {
             Some(former) => atlas.fill_from(former, uploader)?,
             None => atlas.send_pages(uploader)?,
         }

@@ -1,9 +1,13 @@
-//! Counts video memory. An entry lasts as long as its [`Charge`], so nothing can be forgotten.
+//! Counts video memory, and refuses what would pass the budget. An entry lasts as long as its
+//! [`Charge`], so nothing can be forgotten.
 
 use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering::Relaxed},
 };
+
+/// What frames may still take while a budget that was just lowered is being reached.
+const GRACE_BYTES: u64 = 1 << 20;
 
 /// An amount of video memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,12 +30,22 @@ impl std::ops::Add for Usage {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Category {
-    Terrain,
+    /// The arenas of terrain, which get whatever the rest leaves of the budget.
+    Meshes,
+    /// Templates, the shared quad indices and each view's draws.
+    TerrainTables,
     Atlas,
     Entities,
     Staging,
+}
+
+/// Who has room kept free of meshes, for what it holds now and for replacing that.
+#[derive(Clone, Copy)]
+pub(crate) enum Claimant {
+    Frames,
+    Workers,
 }
 
 #[derive(Default)]
@@ -40,43 +54,119 @@ struct Account {
     reserved: AtomicU64,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Ledger([Arc<Account>; 4]);
+#[derive(Default)]
+pub(crate) struct Ledger {
+    accounts: [Account; 5],
+    total: AtomicU64,
+    peak: AtomicU64,
+    budget: AtomicU64,
+    /// What is enforced: the budget, or more while that is being reached from above.
+    ceiling: AtomicU64,
+    claims: [AtomicU64; 2],
+}
 
 impl Ledger {
-    pub fn charge(&self, category: Category, reserved_bytes: u64) -> Charge {
-        let account = self.0[category as usize].clone();
-        account.reserved.fetch_add(reserved_bytes, Relaxed);
-        Charge { account, reserved_bytes, used_bytes: AtomicU64::new(0) }
+    pub(super) fn new() -> Arc<Self> {
+        let ledger = Self::default();
+        ledger.set_budget(None);
+        Arc::new(ledger)
+    }
+
+    /// `None` if that would pass the budget, or for meshes their allowance.
+    pub(super) fn charge(self: &Arc<Self>, category: Category, bytes: u64) -> Option<Charge> {
+        if category == Category::Meshes
+            && self.usage(category).reserved_bytes + bytes > self.mesh_allowance()
+        {
+            return None;
+        }
+        let within =
+            |total: u64| Some(total + bytes).filter(|&total| total <= self.ceiling.load(Relaxed));
+        self.peak
+            .fetch_max(self.total.fetch_update(Relaxed, Relaxed, within).ok()? + bytes, Relaxed);
+        self.accounts[category as usize].reserved.fetch_add(bytes, Relaxed);
+        Some(Charge {
+            ledger: self.clone(),
+            category,
+            reserved_bytes: bytes,
+            used_bytes: AtomicU64::new(0),
+        })
     }
 
     pub fn usage(&self, category: Category) -> Usage {
-        let account = &self.0[category as usize];
+        let account = &self.accounts[category as usize];
         Usage {
             used_bytes: account.used.load(Relaxed),
             reserved_bytes: account.reserved.load(Relaxed),
         }
     }
+
+    pub fn total(&self) -> u64 {
+        self.total.load(Relaxed)
+    }
+
+    /// The most that was ever reserved, however briefly.
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
+    }
+
+    pub fn budget(&self) -> Option<u64> {
+        Some(self.budget.load(Relaxed)).filter(|&bytes| bytes != u64::MAX)
+    }
+
+    pub fn set_budget(&self, budget: Option<u64>) {
+        self.budget.store(budget.unwrap_or(u64::MAX), Relaxed);
+        self.ceiling.store(u64::MAX, Relaxed);
+        self.tighten();
+    }
+
+    /// Follows the total down towards the budget.
+    pub fn tighten(&self) {
+        let (budget, total) = (self.budget.load(Relaxed), self.total());
+        self.ceiling.fetch_min(if total <= budget { budget } else { total + GRACE_BYTES }, Relaxed);
+    }
+
+    pub fn claim(&self, claimant: Claimant, bytes: u64) {
+        self.claims[claimant as usize].store(bytes, Relaxed);
+    }
+
+    pub fn claimed(&self) -> u64 {
+        self.claims.iter().map(|claim| claim.load(Relaxed)).sum()
+    }
+
+    /// What the pages of meshes may take; `u64::MAX` without a budget.
+    pub fn mesh_allowance(&self) -> u64 {
+        self.budget().map_or(u64::MAX, |budget| budget.saturating_sub(self.claimed()))
+    }
 }
 
 /// One resource's entry in the ledger.
 pub(crate) struct Charge {
-    account: Arc<Account>,
+    ledger: Arc<Ledger>,
+    category: Category,
     reserved_bytes: u64,
     used_bytes: AtomicU64,
 }
 
 impl Charge {
+    pub fn reserved(&self) -> u64 {
+        self.reserved_bytes
+    }
+
     pub fn set_used(&self, bytes: u64) {
         debug_assert!(bytes <= self.reserved_bytes);
         let before = self.used_bytes.swap(bytes, Relaxed);
-        self.account.used.fetch_add(bytes.wrapping_sub(before), Relaxed);
+        self.ledger.accounts[self.category as usize]
+            .used
+            .fetch_add(bytes.wrapping_sub(before), Relaxed);
     }
 }
 
 impl Drop for Charge {
     fn drop(&mut self) {
         self.set_used(0);
-        self.account.reserved.fetch_sub(self.reserved_bytes, Relaxed);
+        self.ledger.accounts[self.category as usize]
+            .reserved
+            .fetch_sub(self.reserved_bytes, Relaxed);
+        self.ledger.total.fetch_sub(self.reserved_bytes, Relaxed);
     }
 }

@@ -2,17 +2,21 @@
 
 mod arena;
 mod atlas;
+mod compaction;
 mod ledger;
+mod page;
 mod resources;
 mod sprite_table;
 mod staging;
 mod table;
 mod upload;
 
-pub(crate) use arena::{Allocation, Arena};
+pub(crate) use arena::{Arena, ArenaLayout};
 pub(crate) use atlas::AtlasTextures;
-pub(crate) use ledger::Category;
+pub(crate) use compaction::Move;
 pub use ledger::Usage;
+pub(crate) use ledger::{Category, Claimant};
+pub(crate) use page::{Allocation, Owner, Page, Serial};
 pub(crate) use resources::{Buffer, Gpu, Texture};
 pub(crate) use staging::{Shortage, StagingPool};
 pub(crate) use table::Table;

@@ -2,17 +2,23 @@
 
 use std::{
     pin::pin,
+    sync::Arc,
     task::{Context, Poll, Waker},
 };
 
-use super::ledger::{Category, Charge, Ledger, Usage};
+use super::ledger::{Category, Charge, Ledger};
 use crate::{Error, Result};
 
 /// The host's device, with the ledger of one renderer.
 #[derive(Clone)]
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
-    ledger: Ledger,
+    pub ledger: Arc<Ledger>,
+    /// GL copies textures through a framebuffer, which does not keep every format's bits.
+    pub is_gl: bool,
+    /// Stands in for a device that runs out of memory, which a software one never does.
+    #[cfg(test)]
+    pub device_bytes: Arc<std::sync::atomic::AtomicU64>,
 }
 
 pub(crate) struct Buffer {
@@ -27,14 +33,16 @@ pub(crate) struct Texture {
 
 impl Gpu {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { device: device.clone(), ledger: Ledger::default() }
+        Self {
+            device: device.clone(),
+            ledger: Ledger::new(),
+            is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
+            #[cfg(test)]
+            device_bytes: Arc::new(u64::MAX.into()),
+        }
     }
 
-    pub fn usage(&self, category: Category) -> Usage {
-        self.ledger.usage(category)
-    }
-
-    /// A buffer that uploads can be copied into, or with `MAP_WRITE` a mapped one to copy from.
+    /// A buffer that can be copied into and out of, or with `MAP_WRITE` a mapped one to copy from.
     pub fn buffer(
         &self,
         category: Category,
@@ -44,19 +52,16 @@ impl Gpu {
     ) -> Result<Buffer> {
         let is_staging = usage.contains(wgpu::BufferUsages::MAP_WRITE);
         let copy =
-            if is_staging { wgpu::BufferUsages::COPY_SRC } else { wgpu::BufferUsages::COPY_DST };
+            if is_staging { wgpu::BufferUsages::empty() } else { wgpu::BufferUsages::COPY_DST };
         let descriptor = wgpu::BufferDescriptor {
             label: Some(label),
             size,
-            usage: usage | copy,
+            usage: usage | copy | wgpu::BufferUsages::COPY_SRC,
             mapped_at_creation: is_staging,
         };
-        let raw = self
-            .attempt(wgpu::ErrorFilter::OutOfMemory, |device| device.create_buffer(&descriptor));
-        Ok(Buffer {
-            raw: raw.map_err(|_| Error::OutOfMemory(label))?,
-            charge: self.ledger.charge(category, size),
-        })
+        let (raw, charge) =
+            self.reserve(category, size, |device| device.create_buffer(&descriptor))?;
+        Ok(Buffer { raw, charge })
     }
 
     /// A 2D texture or array that uploads can be copied into.
@@ -83,12 +88,34 @@ impl Gpu {
         let level_bytes = |level| {
             format.theoretical_memory_footprint(size.mip_level_size(level, descriptor.dimension))
         };
-        let raw = self
-            .attempt(wgpu::ErrorFilter::OutOfMemory, |device| device.create_texture(&descriptor));
-        Ok(Texture {
-            raw: raw.map_err(|_| Error::OutOfMemory(label))?,
-            charge: self.ledger.charge(category, (0..levels).map(level_bytes).sum()),
-        })
+        let bytes = (0..levels).map(level_bytes).sum();
+        let (raw, charge) =
+            self.reserve(category, bytes, |device| device.create_texture(&descriptor))?;
+        Ok(Texture { raw, charge })
+    }
+
+    /// Fails with [`Error::OutOfMemory`] if the budget or the device has no room. What the device
+    /// has then given so far becomes the budget.
+    fn reserve<T>(
+        &self,
+        category: Category,
+        bytes: u64,
+        create: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<(T, Charge)> {
+        let charge = self.ledger.charge(category, bytes).ok_or(Error::OutOfMemory { bytes })?;
+        let created = self.attempt(wgpu::ErrorFilter::OutOfMemory, create).ok();
+        #[cfg(test)]
+        let created = created.filter(|_| {
+            self.ledger.total() <= self.device_bytes.load(std::sync::atomic::Ordering::Relaxed)
+        });
+        let Some(created) = created else {
+            drop(charge);
+            self.ledger.set_budget(Some(
+                self.ledger.total().min(self.ledger.budget().unwrap_or(u64::MAX)),
+            ));
+            return Err(Error::OutOfMemory { bytes });
+        };
+        Ok((created, charge))
     }
 
     /// Runs `create`, and returns the error of that kind that it raised instead of its result.

@@ -1,11 +1,17 @@
 //! A fixed set of mapped buffers that go round: filled, submitted by the host, mapped again.
 
-use std::sync::{Arc, Weak};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, Weak},
+};
 
 use parking_lot::{Condvar, Mutex};
 
 use super::{Buffer, Category, Gpu};
 use crate::{Error, Result};
+
+/// After this many frames that did not overflow a buffer, the buffers halve.
+const CALM_FRAMES: u32 = 120;
 
 /// What taking a buffer does when all are in flight.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +25,7 @@ pub(crate) enum Shortage {
 pub(crate) struct StagingPool {
     pub(super) gpu: Gpu,
     label: &'static str,
-    buffer_bytes: u64,
+    sizes: RangeInclusive<u64>,
     capacity: usize,
     shortage: Shortage,
     state: Mutex<State>,
@@ -30,34 +36,41 @@ pub(crate) struct StagingPool {
 struct State {
     mapped: Vec<Buffer>,
     lent: usize,
+    /// How often the smallest size has been doubled.
+    doublings: u32,
+    calm_frames: u32,
+    /// The most that one buffer has carried in the calm frames.
+    fullest: u64,
     was_dropped_unsubmitted: bool,
     is_closed: bool,
 }
 
 impl StagingPool {
-    /// Buffers are made as they are first needed.
+    /// Buffers are made as they are first needed, and double within `sizes` when one overflows.
     pub fn new(
         gpu: &Gpu,
         label: &'static str,
-        buffer_bytes: u64,
+        sizes: RangeInclusive<u64>,
         capacity: usize,
         shortage: Shortage,
     ) -> Arc<Self> {
         let (state, returned) = Default::default();
-        Arc::new(Self {
-            gpu: gpu.clone(),
-            label,
-            buffer_bytes,
-            capacity,
-            shortage,
-            state,
-            returned,
-        })
+        Arc::new(Self { gpu: gpu.clone(), label, sizes, capacity, shortage, state, returned })
     }
 
     /// Whether a buffer could be taken without waiting or overdrawing.
     pub fn has_spare(&self) -> bool {
         self.state.lock().lent < self.capacity
+    }
+
+    /// What its buffers take when all are in use.
+    pub fn full_bytes(&self) -> u64 {
+        self.sizes.end() * self.capacity as u64
+    }
+
+    /// How many times over a large upload takes memory: twice where all of it is staged at once.
+    pub fn copies_in_flight(&self) -> u64 {
+        1 + u64::from(self.shortage == Shortage::Overdraw)
     }
 
     /// Whether a command buffer has been dropped instead of submitted.
@@ -71,6 +84,32 @@ impl StagingPool {
         self.returned.notify_all();
     }
 
+    /// Lets the buffers shrink once they have been too large for a while. Call it once a frame.
+    pub fn relax(&self) {
+        let mut state = self.state.lock();
+        state.calm_frames += 1;
+        if state.calm_frames >= CALM_FRAMES {
+            while state.doublings > 0 && state.fullest * 4 <= self.buffer_bytes(&state) {
+                state.doublings -= 1;
+                state.mapped.clear();
+            }
+            (state.calm_frames, state.fullest) = (0, 0);
+        }
+    }
+
+    pub(super) fn note_overflow(&self) {
+        let mut state = self.state.lock();
+        state.calm_frames = 0;
+        if self.buffer_bytes(&state) < *self.sizes.end() {
+            state.doublings += 1;
+            state.mapped.clear();
+        }
+    }
+
+    fn buffer_bytes(&self, state: &State) -> u64 {
+        self.sizes.start() << state.doublings
+    }
+
     pub(super) fn take(self: &Arc<Self>) -> Result<Loan> {
         let mut state = self.state.lock();
         while self.shortage == Shortage::Wait && state.lent >= self.capacity && !state.is_closed {
@@ -79,16 +118,11 @@ impl StagingPool {
         if state.is_closed {
             return Err(Error::Worker("the renderer has stopped".into()));
         }
-        let spare = state.mapped.pop();
+        let (spare, bytes) = (state.mapped.pop(), self.buffer_bytes(&state));
+
         drop(state);
-        let create = || {
-            self.gpu.buffer(
-                Category::Staging,
-                self.label,
-                self.buffer_bytes,
-                wgpu::BufferUsages::MAP_WRITE,
-            )
-        };
+        let create =
+            || self.gpu.buffer(Category::Staging, self.label, bytes, wgpu::BufferUsages::MAP_WRITE);
         let buffer = spare.map_or_else(create, Ok)?;
         self.state.lock().lent += 1;
         Ok(Loan { raw: buffer.raw.clone(), buffer: Some(buffer), pool: Arc::downgrade(self) })
@@ -107,6 +141,10 @@ impl Loan {
     /// Unmaps the buffer, and has it mapped and given back once `encoder`'s copies have run.
     pub fn send_with(mut self, encoder: &wgpu::CommandEncoder, used_bytes: u64) {
         self.buffer.iter().for_each(|buffer| buffer.charge.set_used(used_bytes));
+        if let Some(pool) = self.pool.upgrade() {
+            let fullest = &mut pool.state.lock().fullest;
+            *fullest = used_bytes.max(*fullest);
+        }
         self.raw.unmap();
         encoder.map_buffer_on_submit(&self.raw.clone(), wgpu::MapMode::Write, .., move |mapped| {
             self.give_back(mapped.is_ok());
@@ -118,7 +156,10 @@ impl Loan {
         buffer.charge.set_used(0);
         let mut state = pool.state.lock();
         state.lent -= 1;
-        if is_mapped && state.lent + state.mapped.len() < pool.capacity {
+        if is_mapped
+            && buffer.raw.size() == pool.buffer_bytes(&state)
+            && state.lent + state.mapped.len() < pool.capacity
+        {
             state.mapped.push(buffer);
         }
         pool.returned.notify_one();

@@ -32,7 +32,9 @@ impl Table {
     ) -> Result<Self> {
         let height = texels.div_ceil(TABLE_WIDTH).max(1) as u32;
         if height > gpu.device.limits().max_texture_dimension_2d {
-            return Err(Error::OutOfMemory(label));
+            return Err(Error::Unsupported(format!(
+                "{label} do not fit this device's largest texture"
+            )));
         }
         let size = wgpu::Extent3d { width: TABLE_WIDTH as u32, height, depth_or_array_layers: 1 };
         gpu.texture(category, label, size, 1, wgpu::TextureFormat::Rgba32Uint).map(Self)

@@ -28,7 +28,7 @@ impl Batch {
         write: impl FnOnce(&mut wgpu::BufferViewMut),
     ) -> Result<()> {
         let view = self.staging.raw.get_mapped_range_mut(start..start + length);
-        write(&mut view.map_err(|_| Error::OutOfMemory("staging"))?);
+        write(&mut view.map_err(|_| Error::DeviceLost)?);
         self.filled = start + length;
         Ok(())
     }
@@ -105,6 +105,23 @@ impl Uploader {
         Ok(())
     }
 
+    /// Copies between two buffers, in order with the writes.
+    pub fn copy_buffer(
+        &mut self,
+        source: wgpu::BufferSlice,
+        target: wgpu::BufferSlice,
+    ) -> Result<()> {
+        let encoder = &mut self.room_for(0, 1)?.0.encoder;
+        encoder.copy_buffer_to_buffer(
+            source.buffer(),
+            source.offset(),
+            target.buffer(),
+            target.offset(),
+            source.size(),
+        );
+        Ok(())
+    }
+
     /// Copies a rectangle, in order with the writes.
     pub fn copy_texture(
         &mut self,
@@ -128,6 +145,7 @@ impl Uploader {
     fn room_for(&mut self, least: u64, alignment: u64) -> Result<(&mut Batch, u64, u64)> {
         let start = |batch: &Batch| batch.filled.next_multiple_of(alignment);
         if self.open.as_ref().is_some_and(|batch| start(batch) + least > batch.staging.raw.size()) {
+            self.pool.note_overflow();
             self.flush();
         }
         let batch = match self.open.take() {

@@ -155,16 +155,11 @@ impl IndexedMesh {
         })
     }
 
-    fn add_part<'a>(
-        &mut self,
-        stage: Stage,
-        quads: impl Iterator<Item = (usize, &'a Quad)>,
-        mesh: &Mesh,
-    ) {
+    fn add_part<'a>(&mut self, stage: Stage, quads: impl Iterator<Item = &'a Quad>, mesh: &Mesh) {
         let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
-        let mut part = Part { stage, ..Part::default() };
+        let mut part = Part { stage, quads: 0 };
         self.numbers.clear();
-        for (group, quad) in quads {
+        for quad in quads {
             let numbers = IndexedVertex::of(quad, &mesh.looks[quad.patch.look()]).map(|vertex| {
                 *self.numbers.entry(vertex).or_insert_with(|| {
                     self.vertices.push(vertex);
@@ -172,7 +167,7 @@ impl IndexedMesh {
                 })
             });
             self.indices.extend(QUAD_INDICES.map(|vertex| numbers[usize::from(vertex)]));
-            part.counts[group] += 1;
+            part.quads += 1;
         }
         let (vertices, indices) =
             (first_vertex..self.vertices.len(), first_index..self.indices.len());

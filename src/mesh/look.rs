@@ -22,6 +22,8 @@ pub(super) struct Look {
     /// Seen from behind as well, and set back a hair from its cell's sides, where waterlogged
     /// blocks have faces of their own.
     pub is_water: bool,
+    /// Reaches out of its cell.
+    pub overhangs: bool,
     /// How far each corner of a tile is lowered, below [`DROP_STEPS`].
     pub drops: [u8; 4],
 }
@@ -37,7 +39,7 @@ impl Hash for Look {
 
 impl Look {
     pub fn new(Surface { template, sprite, stage, .. }: Surface, tint: [u8; 3]) -> Self {
-        Self { template, sprite, tint, stage, is_water: false, drops: [0; 4] }
+        Self { template, sprite, tint, stage, is_water: false, overhangs: false, drops: [0; 4] }
     }
 
     /// The template in the low half and the sprite in the high half, as both encodings store them.

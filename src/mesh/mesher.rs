@@ -5,8 +5,19 @@ use std::fmt;
 use glam::IVec3;
 
 use super::{
-    catalog::Catalog, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks, merge::Merger,
-    models, neighbourhood::Neighbourhood, output::Mesh, shading::Shader, tiles::Tiles,
+    catalog::Catalog,
+    face_set::FaceSet,
+    fluid,
+    light_grid::LightGrid,
+    masks::{Class, Masks},
+    merge::Merger,
+    models,
+    neighbourhood::Neighbourhood,
+    output::Mesh,
+    quad::Quad,
+    rooms::Survey,
+    shading::Shader,
+    tiles::Tiles,
 };
 use crate::{
     Result,
@@ -54,13 +65,15 @@ pub struct Mesher {
     tiles: Tiles,
     faces: FaceSet,
     merger: Merger,
+    survey: Survey,
+    by_room: [Vec<Quad>; 8],
     mesh: Mesh,
 }
 
 impl Mesher {
     /// A mesher with these options.
     pub fn new(options: MeshOptions) -> Self {
-        let (catalog, masks, light, tiles, faces, mesh) = Default::default();
+        let (catalog, masks, light, tiles, faces, survey, by_room, mesh) = Default::default();
         Self {
             options,
             catalog,
@@ -69,6 +82,8 @@ impl Mesher {
             tiles,
             faces,
             merger: Merger::new(options.merge),
+            survey,
+            by_room,
             mesh,
         }
     }
@@ -84,14 +99,23 @@ impl Mesher {
         Ok(self.mesh_area(&area, chunk, world.blocks(), IVec3::splat(CHUNK_SIZE)))
     }
 
-    /// `eye` is the cell, in the chunk's coordinates, that translucent quads are ordered for.
-    pub(crate) fn mesh_area(
+    /// With the rooms and spans that culling needs. Translucent quads are ordered for the block `eye`.
+    pub(crate) fn mesh_for_renderer(
         &mut self,
         area: &Area,
         chunk: ChunkPos,
         blocks: &Blocks,
         eye: IVec3,
     ) -> &Mesh {
+        self.mesh_area(area, chunk, blocks, chunk.local(eye));
+        let _span = tracing::debug_span!("rooms").entered();
+        self.mesh.rooms = self.survey.find_rooms(&self.masks[Class::Open]);
+        self.mesh.divide(&self.survey, &mut self.by_room);
+        &self.mesh
+    }
+
+    /// `eye` is in the chunk's coordinates.
+    fn mesh_area(&mut self, area: &Area, chunk: ChunkPos, blocks: &Blocks, eye: IVec3) -> &Mesh {
         let _span = tracing::debug_span!("mesh").entered();
         let sections = area.sections_around(chunk);
         let catalog = Catalog::refreshed(&mut self.catalog, blocks);

@@ -17,7 +17,9 @@ mod order;
 mod output;
 mod packed;
 mod quad;
+mod rooms;
 mod shading;
+mod spans;
 mod tiles;
 mod vertex;
 
@@ -29,4 +31,6 @@ pub use output::Mesh;
 pub(crate) use output::{GROUPS, MAX_PART_QUADS, Part};
 pub use packed::PackedMesh;
 pub(crate) use quad::QUAD_INDICES;
+pub(crate) use rooms::{Portal, RoomSet, Rooms};
+pub(crate) use spans::Span;
 pub use vertex::Vertex;

@@ -36,7 +36,8 @@ fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Me
         if quad.surface.tint != tint {
             (tint, color) = (quad.surface.tint, around.color(quad.surface.tint, cell));
         }
-        let look = mesh.looks.intern(Look::new(quad.surface, color));
+        let look =
+            mesh.looks.intern(Look { overhangs: quad.overhangs, ..Look::new(quad.surface, color) });
         let group = quad.facing.map_or(ANY_DIRECTION, |side| side as usize);
         mesh.group_mut(look.stage(), group)
             .push(Quad { shading: shade(shader, cell, quad), patch: Patch::new(look, 0).at(cell) });

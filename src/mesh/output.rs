@@ -1,6 +1,6 @@
 //! The quads of one chunk, by stage and direction.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use glam::IVec3;
 
@@ -10,6 +10,8 @@ use super::{
     look::Looks,
     order::{self, Ordering},
     quad::Quad,
+    rooms::Rooms,
+    spans::Span,
 };
 use crate::block::{Bakery, Stage};
 
@@ -24,7 +26,10 @@ const MAX_KEPT_LOOKS: usize = 2048;
 /// The visible quads of one chunk. Positions are relative to its lowest block.
 #[derive(Default)]
 pub struct Mesh {
-    groups: [[Vec<Quad>; GROUPS]; 3],
+    pub(super) groups: [[Vec<Quad>; GROUPS]; 3],
+    /// These two are empty unless it was meshed for a renderer.
+    pub(super) spans: [Vec<Span>; 3],
+    pub(crate) rooms: Rooms,
     pub(super) looks: Looks,
     pub(super) faces: u32,
     /// Set if the translucent quads are in order only for some eyes.
@@ -45,7 +50,7 @@ impl Mesh {
 
     /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
     pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
-        self.stage(stage).map(|(_, quad)| {
+        self.stage(stage).map(|quad| {
             IndexedVertex::of(quad, &self.looks[quad.patch.look()])
                 .map(|vertex| Vertex::decode(vertex, &self.bakery))
         })
@@ -57,6 +62,7 @@ impl Mesh {
         if self.looks.len() > MAX_KEPT_LOOKS || !Arc::ptr_eq(&self.bakery, bakery) {
             self.looks.clear();
         }
+        self.spans.iter_mut().for_each(Vec::clear);
         self.faces = 0;
         self.bakery.clone_from(bakery);
     }
@@ -66,10 +72,9 @@ impl Mesh {
         &mut self.groups[stage][group]
     }
 
-    /// The quads of `stage` in drawing order, each with its group.
-    pub(super) fn stage(&self, stage: Stage) -> impl Iterator<Item = (usize, &Quad)> {
-        let groups = self.groups[stage as usize].iter().enumerate();
-        groups.flat_map(|(group, quads)| quads.iter().map(move |quad| (group, quad)))
+    /// The quads of `stage` in drawing order.
+    pub(super) fn stage(&self, stage: Stage) -> impl Iterator<Item = &Quad> {
+        self.groups[stage as usize].iter().flatten()
     }
 
     /// Orders the translucent quads from back to front as seen from the cell `eye`.
@@ -87,34 +92,10 @@ impl fmt::Debug for Mesh {
     }
 }
 
-/// Quads of one stage that are encoded together: as many as one table or 16-bit indices can serve.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Consecutive quads of one stage that are encoded together: as many as one table or 16-bit indices
+/// can serve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Part {
     pub stage: Stage,
-    /// The number of quads in each group. They lie in the groups' order.
-    pub counts: [u16; GROUPS],
-}
-
-impl Part {
-    /// The ranges of quads in the groups that are `wanted`, with neighbouring ones joined.
-    pub fn runs(&self, wanted: [bool; GROUPS]) -> impl Iterator<Item = Range<u32>> {
-        let mut groups = self
-            .counts
-            .map(u32::from)
-            .into_iter()
-            .zip(wanted)
-            .filter(|(count, _)| *count > 0)
-            .peekable();
-        let mut end = 0;
-        std::iter::from_fn(move || {
-            while let Some((count, _)) = groups.next_if(|(_, wanted)| !wanted) {
-                end += count;
-            }
-            let start = end;
-            while let Some((count, _)) = groups.next_if(|(_, wanted)| *wanted) {
-                end += count;
-            }
-            (start < end).then_some(start..end)
-        })
-    }
+    pub quads: u32,
 }

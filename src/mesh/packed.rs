@@ -53,7 +53,6 @@ pub struct PackedMesh {
 
 #[derive(Debug, Default)]
 struct OpenPart {
-    part: Part,
     looks: Vec<[u32; 3]>,
     /// By the mesh's look index: the look's number here, and its side.
     known_looks: Vec<Option<(u8, u8)>>,
@@ -70,11 +69,11 @@ impl PackedMesh {
         self.parts.clear();
         self.open.known_looks.resize(mesh.looks.len(), None);
         for stage in Stage::ALL {
-            mesh.stage(stage).for_each(|(group, quad)| {
+            mesh.stage(stage).for_each(|quad| {
                 if self.open.is_full() {
                     self.close_part(stage);
                 }
-                self.open.add(group, quad, mesh);
+                self.open.add(quad, mesh);
             });
             self.close_part(stage);
         }
@@ -99,8 +98,8 @@ impl PackedMesh {
         let tables = (self.words.len() - start) as u32;
         self.words.append(&mut open.entries);
         let records = (self.words.len() - start) as u32;
+        let part = Part { stage, quads: open.records.len() as u32 };
         self.words.append(&mut open.records);
-        let part = Part { stage, ..std::mem::take(&mut open.part) };
         self.parts.push(PackedPart { part, words: start..self.words.len(), tables, records });
         open.known_looks.fill(None);
         open.known_entries.clear();
@@ -115,7 +114,7 @@ impl OpenPart {
     }
 
     #[inline]
-    fn add(&mut self, group: usize, quad: &Quad, mesh: &Mesh) {
+    fn add(&mut self, quad: &Quad, mesh: &Mesh) {
         let (look, side) = *self.known_looks[quad.patch.look().index()]
             .get_or_insert_with(|| add_look(&mut self.looks, &mesh.looks[quad.patch.look()]));
         let long = long_entry(quad, look);
@@ -134,7 +133,6 @@ impl OpenPart {
                     | u32::from(quad.shading.splits_odd()) << 18
             });
         self.records.push(entry | u32::from(side) << 15 | u32::from(quad.patch.place()));
-        self.part.counts[group] += 1;
     }
 }
 

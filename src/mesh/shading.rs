@@ -54,6 +54,10 @@ impl Shading {
         Corner((self.0 >> (16 * index)) as u16)
     }
 
+    pub fn has_sky_light(self) -> bool {
+        self.0 & (31 * EVERY_CORNER) != 0
+    }
+
     /// Zero if the two are equal.
     #[inline]
     pub fn difference(self, other: Self) -> u64 {

@@ -1,9 +1,9 @@
 //! Where a view is, and how it projects.
 
-use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Quat, camera::rh::proj::directx};
+use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Quat, Vec3, camera::rh::proj::directx};
 
 use super::Target;
-use crate::{Error, Result};
+use crate::{Error, Result, stream::Eye};
 
 /// From the camera's space, where it looks along −Z with Y up, to the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +92,10 @@ impl Camera {
 
     pub(super) fn block(&self) -> IVec3 {
         DVec3::from(self.position).floor().as_ivec3()
+    }
+
+    pub(super) fn eye(&self) -> Eye {
+        Eye::new(self.block(), Quat::from_array(self.rotation).normalize() * Vec3::NEG_Z)
     }
 
     pub(super) fn check(&self, target: &Target) -> Result<()> {

@@ -4,13 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::{EntityStats, layouts::Layouts, mirror::Mirror};
 use crate::{
-    Entities, ModelId, Result,
+    Atlas, Entities, ModelId, Result,
     entity::ModelMesh,
-    gpu::{Allocation, Arena, AtlasTextures, Category, Gpu, Uploader},
+    gpu::{Allocation, Arena, ArenaLayout, AtlasTextures, Category, Gpu, Uploader},
 };
 
-const VERTEX_PAGE_BYTES: u64 = 64 << 10;
-const INDEX_PAGE_BYTES: u64 = 16 << 10;
+const VERTEX_PAGE_WORDS: u64 = 16 << 10;
+const INDEX_PAGE_WORDS: u64 = 4 << 10;
+/// Skins may take one part in this many of the budget.
+const SKIN_PARTS: u64 = 16;
 
 pub(super) struct GpuModel {
     pub vertices: Allocation,
@@ -25,8 +27,8 @@ pub(super) struct Crowd {
     /// Those that have any face.
     pub models: FxHashMap<ModelId, GpuModel>,
     skins: AtlasTextures,
-    /// The revision of the sprites that `skins` holds.
-    skins_revision: u64,
+    /// The revision of the sprites, and the budget.
+    skins_made_for: (u64, Option<u64>),
     clips: Mirror,
     pub records: Mirror,
     pub assets: wgpu::BindGroup,
@@ -69,20 +71,31 @@ impl Crowd {
         gpu: &Gpu,
         uploader: &mut Uploader,
     ) -> Result<Self> {
-        let arena =
-            |label, usage, bytes| Arena::new(gpu, Category::Entities, label, usage, bytes, None);
+        let arena = |label, usage, page_units| {
+            Arena::new(
+                gpu,
+                ArenaLayout {
+                    category: Category::Entities,
+                    label,
+                    usage,
+                    unit_bytes: 4,
+                    page_units,
+                    binding: None,
+                },
+            )
+        };
         let library = &entities.library;
-        let skins = AtlasTextures::new(&library.sprites, None, Category::Entities, gpu, uploader)?;
+        let skins = upload_skins(entities, None, gpu, uploader)?;
         let clips = Mirror::new(gpu, "voxlean clips", &library.clips)?;
         Ok(Self {
             vertices: arena(
                 "voxlean model vertices",
                 wgpu::BufferUsages::VERTEX,
-                VERTEX_PAGE_BYTES,
+                VERTEX_PAGE_WORDS,
             ),
-            indices: arena("voxlean model indices", wgpu::BufferUsages::INDEX, INDEX_PAGE_BYTES),
+            indices: arena("voxlean model indices", wgpu::BufferUsages::INDEX, INDEX_PAGE_WORDS),
             models: FxHashMap::default(),
-            skins_revision: library.sprites.revision(),
+            skins_made_for: (library.sprites.revision(), gpu.ledger.budget()),
             records: Mirror::new(gpu, "voxlean entities", &entities.groups.records)?,
             assets: layouts.bind_assets(gpu, &skins, &clips.table),
             bound: [&skins.pages, &clips.table.0].map(|texture| texture.raw.clone()),
@@ -107,15 +120,9 @@ impl Crowd {
                 self.models.insert(id, stored);
             }
         }
-        if self.skins_revision != library.sprites.revision() {
-            self.skins = AtlasTextures::new(
-                &library.sprites,
-                Some(&self.skins),
-                Category::Entities,
-                gpu,
-                uploader,
-            )?;
-            self.skins_revision = library.sprites.revision();
+        if self.skins_made_for != (library.sprites.revision(), gpu.ledger.budget()) {
+            self.skins = upload_skins(entities, Some(&self.skins), gpu, uploader)?;
+            self.skins_made_for = (library.sprites.revision(), gpu.ledger.budget());
         }
         self.clips.follow(&library.clips, gpu, uploader)?;
         self.clips.table.set_used(library.clips.texels().len());
@@ -136,15 +143,25 @@ impl Crowd {
             None => (wgpu::IndexFormat::Uint32, bytemuck::cast_slice(&mesh.indices)),
         };
         Ok(GpuModel {
-            vertices: self.vertices.store(bytemuck::cast_slice(&mesh.vertices), uploader)?,
-            indices: self.indices.store(indices, uploader)?,
+            vertices: self.vertices.store(bytemuck::cast_slice(&mesh.vertices), None, uploader)?,
+            indices: self.indices.store(indices, None, uploader)?,
             index_format,
             index_count: mesh.indices.len() as u32,
         })
     }
 
-    /// One for each skin that had to be scaled down.
-    pub fn warnings(&self) -> &[crate::Warning] {
-        self.skins.layout.warnings()
+    pub fn skins(&self) -> &Atlas {
+        &self.skins.layout
     }
+}
+
+fn upload_skins(
+    entities: &Entities,
+    former: Option<&AtlasTextures>,
+    gpu: &Gpu,
+    uploader: &mut Uploader,
+) -> Result<AtlasTextures> {
+    let share = gpu.ledger.budget().map(|budget| budget / SKIN_PARTS);
+    let layout = AtlasTextures::arrange(&entities.library.sprites, share, gpu)?;
+    AtlasTextures::new(layout, former, Category::Entities, gpu, uploader)
 }

@@ -1,22 +1,30 @@
 //! A view's list of draws, made in `prepare` and replayed in `render`.
+//!
+//! Where the device has indirect draws, all runs of quads in one page and stage go out as one.
+//! Otherwise each is a draw of its own, in an order that does not depend on the pages.
 
 use std::{ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
-use glam::IVec3;
+use wgpu::util::DrawIndexedIndirectArgs;
 
-use super::{culling::Culler, scene::Scene};
+use super::{culling::Culler, scene::Scene, sight::Sighting};
 use crate::{
-    ChunkPos, Stage,
-    mesh::QUAD_INDICES,
+    Stage,
+    block::Generation,
+    gpu::{Page, Serial},
+    mesh::{IndexedVertex, QUAD_INDICES},
     stream::{GpuPart, Placement},
 };
+
+/// Drawing this few quads that cannot show is cheaper than skipping them.
+const BRIDGED_QUADS: u32 = 12;
 
 /// What one view draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// Draw calls, those of entities and the sky included.
+    /// Draw calls, of which a multi-draw is one; those of entities and the sky included.
     pub draws: u32,
     /// Terrain quads that are left after culling.
     pub quads_drawn: u64,
@@ -42,97 +50,218 @@ impl DrawInstance {
     };
 }
 
-struct Draw {
-    part: Arc<GpuPart>,
-    quads: Range<u32>,
-    instance: u32,
+/// Consecutive commands that need the same bindings.
+struct Batch {
+    generation: Generation,
+    /// Packed words, or vertices.
+    page: Arc<Page>,
+    indices: Option<Arc<Page>>,
+    commands: Range<u32>,
+}
+
+/// The bindings that a part needs.
+type Bindings = (Generation, Serial, Option<Serial>);
+
+struct Entry<'a> {
+    part: &'a GpuPart,
+    sighting: &'a Sighting<'a>,
+}
+
+impl Entry<'_> {
+    fn pages(&self) -> (&Arc<Page>, Option<&Arc<Page>>) {
+        match &self.part.placement {
+            Placement::Packed { words, .. } => (&words.page, None),
+            Placement::Indexed { vertices, indices } => (&vertices.page, Some(&indices.page)),
+        }
+    }
+
+    fn bindings(&self) -> Bindings {
+        let (page, indices) = self.pages();
+        (self.sighting.mesh.generation, page.serial, indices.map(|page| page.serial))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct DrawList {
-    stages: [Vec<Draw>; 3],
+    batches: [Vec<Batch>; 3],
+    pub commands: Vec<DrawIndexedIndirectArgs>,
     pub instances: Vec<DrawInstance>,
+    is_batched: bool,
 }
 
 impl DrawList {
     pub fn clear(&mut self) {
-        self.stages.iter_mut().for_each(Vec::clear);
+        self.batches.iter_mut().for_each(Vec::clear);
+        self.commands.clear();
         self.instances.clear();
     }
 
-    /// Lists opaque chunks from near to far, and translucent ones the other way.
-    pub fn build(&mut self, scene: &Scene, home: ChunkPos, culler: &Culler, has_color: bool) {
+    /// `sightings` go from near to far. Opaque parts are listed so, and translucent ones the other way.
+    pub fn build(
+        &mut self,
+        sightings: &[Sighting],
+        culler: &Culler,
+        stages: &[Stage],
+        is_batched: bool,
+    ) {
         self.clear();
-        let in_range = |offset: IVec3| offset.abs().max_element() <= i16::MAX.into();
-        let offsets = scene.chunks().map(|(chunk, mesh)| (chunk.0 - home.0, mesh));
-        let mut visible: Vec<_> =
-            offsets.filter(|(offset, _)| in_range(*offset) && culler.sees(*offset)).collect();
-        // A ray never comes back to a chunk that is fewer steps from the camera's.
-        visible.sort_unstable_by_key(|(offset, _)| (offset.abs().element_sum(), offset.to_array()));
-
-        for &(offset, mesh) in &visible {
-            let opaque = mesh.parts.iter().filter(|part| part.part.stage != Stage::Translucent);
-            opaque.for_each(|part| self.add(part, offset, culler));
+        self.is_batched = is_batched;
+        let mut entries: [Vec<Entry>; 3] = Default::default();
+        for sighting in sightings {
+            // Translucent entries are reversed as a whole below.
+            for part in sighting.mesh.parts.iter().rev() {
+                entries[part.stage as usize].push(Entry { part, sighting });
+            }
         }
-        for &(offset, mesh) in visible.iter().rev().filter(|_| has_color) {
-            let translucent =
-                mesh.parts.iter().filter(|part| part.part.stage == Stage::Translucent);
-            translucent.for_each(|part| self.add(part, offset, culler));
+        entries[Stage::Translucent as usize].reverse();
+        for &stage in stages {
+            let entries = &mut entries[stage as usize];
+            match stage {
+                _ if !is_batched => {}
+                Stage::Translucent => gather_levels(entries),
+                _ => entries.sort_by_cached_key(Entry::bindings),
+            }
+            entries.iter().for_each(|entry| self.add(entry, culler));
         }
     }
 
     pub fn stats(&self) -> FrameStats {
-        let quads = self.stages.iter().flatten().map(|draw| draw.quads.len() as u64);
-        FrameStats { draws: self.instances.len() as u32, quads_drawn: quads.sum(), entity_draws: 0 }
-    }
-
-    pub fn has(&self, stage: Stage) -> bool {
-        !self.stages[stage as usize].is_empty()
-    }
-
-    /// The pipeline, the view, the instances and for packed quads the indices must be bound.
-    pub fn record(&self, stage: Stage, scene: &Scene, pass: &mut wgpu::RenderPass) {
-        let mut bound: Option<&GpuPart> = None;
-        for Draw { part, quads, instance } in &self.stages[stage as usize] {
-            if bound.is_none_or(|bound| bound.generation != part.generation) {
-                pass.set_bind_group(1, scene.bind_group(part.generation), &[]);
-            }
-            let is_new_part = bound.replace(part).is_none_or(|bound| !std::ptr::eq(bound, &**part));
-            let [start, end] =
-                [quads.start, quads.end].map(|quad| quad * QUAD_INDICES.len() as u32);
-            let indices = match &part.placement {
-                Placement::Packed { words, .. } => {
-                    // wgpu drops this if the page is bound already.
-                    pass.set_bind_group(2, &words.page.bind_group, &[]);
-                    0..end - start
-                }
-                Placement::Indexed { vertices, indices } => {
-                    // Binding each part's range needs no base vertex, which WebGL lacks.
-                    if is_new_part {
-                        pass.set_vertex_buffer(1, vertices.slice());
-                        pass.set_index_buffer(indices.slice(), wgpu::IndexFormat::Uint16);
-                    }
-                    start..end
-                }
-            };
-            pass.draw_indexed(indices, 0, *instance..instance + 1);
+        let indices: u64 = self.commands.iter().map(|command| u64::from(command.index_count)).sum();
+        let draws = if self.is_batched {
+            self.batches.iter().flatten().count()
+        } else {
+            self.commands.len()
+        };
+        FrameStats {
+            draws: draws as u32,
+            quads_drawn: indices / QUAD_INDICES.len() as u64,
+            entity_draws: 0,
         }
     }
 
-    fn add(&mut self, part: &Arc<GpuPart>, offset: IVec3, culler: &Culler) {
-        for quads in part.part.runs(culler.facing_groups(offset)) {
-            let addresses = match part.placement {
-                Placement::Packed { tables, records, .. } => [records + quads.start, tables],
-                Placement::Indexed { .. } => [0; 2],
-            };
-            let instance = self.instances.len() as u32;
-            self.instances
-                .push(DrawInstance { chunk: offset.as_i16vec3().extend(0).into(), addresses });
-            self.stages[part.part.stage as usize].push(Draw {
-                part: part.clone(),
-                quads,
-                instance,
-            });
+    pub fn has(&self, stage: Stage) -> bool {
+        !self.batches[stage as usize].is_empty()
+    }
+
+    /// The pipeline, the view, the instances and for packed quads the indices must be bound.
+    /// `commands` holds the list's, if it is batched.
+    pub fn record(
+        &self,
+        stage: Stage,
+        scene: &Scene,
+        commands: Option<wgpu::BufferSlice>,
+        pass: &mut wgpu::RenderPass,
+    ) {
+        for Batch { generation, page, indices, commands: range } in &self.batches[stage as usize] {
+            // wgpu drops these where the group is bound already.
+            pass.set_bind_group(1, scene.bind_group(*generation), &[]);
+            match indices {
+                None => pass.set_bind_group(2, &page.bind_group, &[]),
+                Some(indices) => {
+                    pass.set_index_buffer(indices.buffer.raw.slice(..), wgpu::IndexFormat::Uint16);
+                    pass.set_vertex_buffer(1, page.buffer.raw.slice(..));
+                }
+            }
+            if let Some(commands) = commands {
+                let offset = u64::from(range.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
+                pass.multi_draw_indexed_indirect(
+                    commands.buffer(),
+                    commands.offset() + offset,
+                    range.len() as u32,
+                );
+                continue;
+            }
+            let mut base = 0;
+            for command in &self.commands[range.start as usize..range.end as usize] {
+                // WebGL has no base vertex.
+                if std::mem::replace(&mut base, command.base_vertex) != command.base_vertex {
+                    pass.set_vertex_buffer(
+                        1,
+                        page.buffer.raw.slice(base as u64 * size_of::<IndexedVertex>() as u64..),
+                    );
+                }
+                let DrawIndexedIndirectArgs { first_index, index_count, first_instance, .. } =
+                    *command;
+                pass.draw_indexed(
+                    first_index..first_index + index_count,
+                    0,
+                    first_instance..first_instance + 1,
+                );
+            }
+        }
+    }
+
+    fn add(&mut self, entry: &Entry, culler: &Culler) {
+        const PER_QUAD: u32 = QUAD_INDICES.len() as u32;
+        let (&Entry { part, sighting }, first) = (entry, self.commands.len() as u32);
+        let (addresses, first_index, base_vertex) = match &part.placement {
+            Placement::Packed { words, tables, records } => {
+                ([records, tables].map(|word| words.first() + word), 0, 0)
+            }
+            Placement::Indexed { vertices, indices } => {
+                ([0; 2], (indices.offset() / 2) as u32, vertices.first() as i32)
+            }
+        };
+        let (faces_camera, first_instance) =
+            (culler.facing_groups(sighting.offset), self.instances.len() as u32);
+        let mut end = first_index;
+        for span in &part.spans {
+            let start = end;
+            end += span.quads * PER_QUAD;
+            if !(faces_camera[usize::from(span.group)] && span.rooms.meets(sighting.rooms)) {
+                continue;
+            }
+            match self.commands[first as usize..].last_mut() {
+                Some(last)
+                    if last.first_index + last.index_count + BRIDGED_QUADS * PER_QUAD >= start =>
+                {
+                    last.index_count = end - last.first_index;
+                }
+                _ => self.commands.push(DrawIndexedIndirectArgs {
+                    index_count: end - start,
+                    instance_count: 1,
+                    first_index: start,
+                    base_vertex,
+                    first_instance,
+                }),
+            }
+        }
+        let commands = first..self.commands.len() as u32;
+        if commands.is_empty() {
+            return;
+        }
+        self.instances
+            .push(DrawInstance { chunk: sighting.offset.as_i16vec3().extend(0).into(), addresses });
+        let batches = &mut self.batches[part.stage as usize];
+        let bindings = |batch: &Batch| {
+            (batch.generation, batch.page.serial, batch.indices.as_ref().map(|page| page.serial))
+        };
+        match batches.last_mut().filter(|last| bindings(last) == entry.bindings()) {
+            Some(last) => last.commands.end = commands.end,
+            None => {
+                let (page, indices) = entry.pages();
+                batches.push(Batch {
+                    generation: sighting.mesh.generation,
+                    page: page.clone(),
+                    indices: indices.cloned(),
+                    commands,
+                });
+            }
+        }
+    }
+}
+
+/// Chunks that are equally many steps away never cover one another. So each such level is sorted by
+/// page, to and fro, and begins with the page that the last one ended with.
+fn gather_levels(entries: &mut [Entry]) {
+    let level = |entry: &Entry| entry.sighting.offset.abs().element_sum();
+    for (number, level) in entries.chunk_by_mut(|a, b| level(a) == level(b)).enumerate() {
+        // The parts of one chunk have an order of their own.
+        if level.windows(2).all(|pair| pair[0].sighting.offset != pair[1].sighting.offset) {
+            level.sort_by_key(Entry::bindings);
+            if number % 2 == 1 {
+                level.reverse();
+            }
         }
     }
 }

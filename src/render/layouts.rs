@@ -13,6 +13,7 @@ use crate::{
 
 pub(super) struct Layouts {
     pub geometry: Geometry,
+    pub has_indirect_draws: bool,
     pub view: wgpu::BindGroupLayout,
     pub assets: wgpu::BindGroupLayout,
     /// Entities' records, and a view's list of them.
@@ -84,6 +85,8 @@ impl Layouts {
         };
         Ok(Self {
             geometry,
+            // No backend offers this feature without indirect draws themselves.
+            has_indirect_draws: device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
             view: layout(
                 device,
                 "voxlean view",

@@ -26,7 +26,10 @@ impl Mirror {
         let texels = sheet.texels();
         if !self.table.suits(texels.len()) {
             let table = Table::roomy(gpu, Category::Entities, self.label, texels.len())?;
-            table.copy_from(&self.table, uploader)?;
+            match gpu.is_gl {
+                true => self.seen = Revision::default(),
+                false => table.copy_from(&self.table, uploader)?,
+            }
             self.table = table;
         }
         let mut changes = sheet.changes_since(self.seen).peekable();

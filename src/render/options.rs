@@ -10,6 +10,10 @@ pub struct Options {
     pub geometry: Option<Geometry>,
     /// How much of the world is kept meshed. The default is a distance of 256 blocks.
     pub reach: Reach,
+    /// A hard cap in bytes on all that the renderer reserves. The default is none. Under it, chunks
+    /// that are hidden in the ground go first and then the farthest terrain, and the fog closes in.
+    /// An atlas that passes a sixth of it loses the top mip levels of its largest sprites.
+    pub budget: Option<u64>,
     /// The threads that load, mesh and upload; at most 256. The default leaves one core to the host,
     /// and is at most 8. With none, `prepare` does a few milliseconds of that work itself.
     pub workers: usize,
@@ -21,6 +25,6 @@ impl Default for Options {
     fn default() -> Self {
         let workers =
             std::thread::available_parallelism().map_or(0, |cores| (cores.get() - 1).clamp(1, 8));
-        Self { geometry: None, reach: Reach::Distance(256), workers, cull: true }
+        Self { geometry: None, reach: Reach::Distance(256), budget: None, workers, cull: true }
     }
 }

@@ -7,20 +7,15 @@ use super::{
     crowd::Crowd,
     layouts::Layouts,
     pipelines::Pipelines,
-    scene::Scene,
+    session::{LEAST_FRAME_CLAIM, Session, Setting},
     uploads::Outbox,
-    view::{Frame, View},
+    view::View,
 };
 use crate::{
-    ChunkPos, Error, Geometry, Progress, Reach, Result, Stage, World,
-    gpu::{Buffer, Category, Gpu, Shortage, StagingPool, Uploader},
-    mesh::{MAX_PART_QUADS, QUAD_INDICES},
-    stream::{Focus, Message, Setup, Stream},
+    ChunkPos, Error, Progress, Reach, Result, Stage, World,
+    gpu::{Category, Gpu},
+    stream::LEAST_STAGING_BYTES,
 };
-
-const FRAME_STAGING_BYTES: u64 = 64 << 10;
-/// With this many in flight, the host cannot be submitting them.
-const FRAME_STAGING_BUFFERS: usize = 64;
 
 /// Draws a [`World`] into the host's render passes.
 ///
@@ -28,7 +23,7 @@ const FRAME_STAGING_BUFFERS: usize = 64;
 /// the world. Ask for `MemoryHints::MemoryUsage` when you make the device, or wgpu reserves blocks
 /// that are far larger than the terrain in them.
 pub struct Renderer {
-    gpu: Gpu,
+    pub(super) gpu: Gpu,
     options: Options,
     mood: Mood,
     layouts: Layouts,
@@ -38,20 +33,16 @@ pub struct Renderer {
     session: Option<Session>,
 }
 
-/// Everything that depends on one world, and on every upload so far having been submitted.
-struct Session {
-    stream: Stream,
-    scene: Scene,
-    crowd: Option<Crowd>,
-    uploader: Uploader,
-    quad_indices: Option<Buffer>,
-}
-
 impl Renderer {
+    /// The features to ask of the adapter, where it has them. They let draws be batched; without
+    /// them there is one for each run of quads, and the same picture. No limit needs raising.
+    pub const WANTED_FEATURES: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
+
     /// A renderer without views.
     ///
     /// # Errors
-    /// If an option is out of range, or the device cannot run the geometry that was asked for.
+    /// If an option is out of range, the budget is too small for anything, or the device cannot run the
+    /// geometry that was asked for.
     pub fn new(device: &wgpu::Device, options: Options) -> Result<Self> {
         options.reach.check()?;
         if options.workers > 256 {
@@ -60,7 +51,8 @@ impl Renderer {
         let gpu = Gpu::new(device);
         let layouts = Layouts::new(&gpu, options.geometry)?;
         let (mood, views, outbox, session) = Default::default();
-        Ok(Self { gpu, options, mood, layouts, views, outbox, session })
+        let mut renderer = Self { gpu, options, mood, layouts, views, outbox, session };
+        renderer.set_budget(options.budget).map(|()| renderer)
     }
 
     /// Adds a view. All views share one set of meshes, and terrain is loaded around each. Translucent
@@ -119,27 +111,57 @@ impl Renderer {
         reach.check().map(|()| self.options.reach = reach)
     }
 
+    /// Changes [`Options::budget`]. One that is lower than what is held takes a few frames to reach.
+    ///
+    /// # Errors
+    /// [`Error::BudgetTooSmall`] if it could hold nothing. The budget then stays as it was.
+    pub fn set_budget(&mut self, bytes: Option<u64>) -> Result<()> {
+        let least =
+            LEAST_FRAME_CLAIM + LEAST_STAGING_BYTES + 2 * self.layouts.geometry.page_bytes();
+        // The atlas takes up to a third, with its repacking.
+        let minimum_bytes = (least * 3 / 2).next_multiple_of(1 << 20);
+        if bytes.is_some_and(|bytes| bytes < minimum_bytes) {
+            return Err(Error::BudgetTooSmall { minimum_bytes });
+        }
+        self.gpu.ledger.set_budget(bytes);
+        Ok(())
+    }
+
+    /// Turns [`Options::cull`] on or off.
+    pub fn set_cull(&mut self, cull: bool) {
+        self.options.cull = cull;
+        self.views.values_mut().for_each(View::invalidate);
+    }
+
     /// Takes in what the workers have finished, and culls each view. It never waits for them.
     ///
     /// Call it once a frame, before [`render`](Self::render), and submit what it returns ahead of
     /// that frame. Given another world than last time, it starts over with that one.
     ///
     /// # Errors
-    /// If video memory runs out, a source panics, [`Reach::Whole`] meets an endless world, or earlier
+    /// If the budget holds not even the nearest terrain, the device is lost, a source panics,
+    /// [`Reach::Whole`] meets an endless world, or earlier
     /// uploads were taken but not submitted. The terrain is then dropped, and the next call starts over.
     pub fn prepare(&mut self, world: &mut World) -> Result<Uploads> {
         let _span = tracing::debug_span!("prepare").entered();
         let is_skipping_frames = !self.outbox.is_empty();
-        let prepared =
-            match self.session.take().filter(|session| session.stream.serves(&world.terrain)) {
-                // Nothing more is taken on until the host has submitted what there is.
-                Some(session) if is_skipping_frames => Ok(session),
-                Some(session) => self.advance(session, world),
-                None => self.start(world).and_then(|session| self.advance(session, world)),
-            };
-        self.session =
-            Some(prepared.inspect_err(|_| self.views.values_mut().for_each(View::invalidate))?);
-        Ok(Uploads(self.outbox.clone()))
+        let Self { gpu, layouts, options, mood, outbox, views, session } = self;
+        let mut setting = Setting { gpu, layouts, options, mood, outbox, views };
+        let mut advance = || {
+            let mut current =
+                match session.take().filter(|session| session.stream.serves(&world.terrain)) {
+                    // Nothing more is taken on until the host has submitted what there is.
+                    Some(session) if is_skipping_frames => return Ok(session),
+                    Some(session) => session,
+                    None => {
+                        setting.views.values_mut().for_each(View::invalidate);
+                        Session::start(&setting, world)?
+                    }
+                };
+            current.advance(&mut setting, world).map(|()| current)
+        };
+        *session = Some(advance().inspect_err(|_| views.values_mut().for_each(View::invalidate))?);
+        Ok(Uploads(outbox.clone()))
     }
 
     /// Draws everything: [`render_opaque`](Self::render_opaque), then
@@ -166,12 +188,12 @@ impl Renderer {
 
     /// How much was still to do at the last [`prepare`](Self::prepare).
     pub fn progress(&self) -> Progress {
-        let Some(Session { stream, scene, .. }) = &self.session else {
+        let Some(session) = &self.session else {
             return Progress { pending: 1, total: 1 };
         };
-        let Progress { pending, total } = stream.progress();
+        let Progress { pending, total } = session.stream.progress();
         Progress {
-            pending: if scene.is_settled() { 0 } else { pending.max(1) },
+            pending: if session.is_finished() { 0 } else { pending.max(1) },
             total: total.max(1),
         }
     }
@@ -181,7 +203,7 @@ impl Renderer {
     pub fn is_drawn(&self, from: [i32; 3], to: [i32; 3]) -> bool {
         let [from, to] = [from, to].map(|block| ChunkPos::containing(block).0);
         self.session.as_ref().is_some_and(|Session { scene, .. }| {
-            (self.options.reach == Reach::Whole && scene.is_settled())
+            (self.options.reach == Reach::Whole && scene.is_settled() && scene.horizon.is_none())
                 || scene.has_built(from.min(to), from.max(to))
         })
     }
@@ -196,17 +218,26 @@ impl Renderer {
 
     /// The video memory that it holds. This reads a few counters, so it can be called every frame.
     pub fn memory(&self) -> MemoryReport {
+        let (ledger, scene) =
+            (&self.gpu.ledger, self.session.as_ref().map(|session| &session.scene));
+        let skins = self.crowd().into_iter().flat_map(|crowd| crowd.skins().reductions());
         MemoryReport {
             geometry: self.layouts.geometry,
-            terrain: self.gpu.usage(Category::Terrain),
-            atlas: self.gpu.usage(Category::Atlas),
-            entities: self.gpu.usage(Category::Entities),
-            staging: self.gpu.usage(Category::Staging),
-            terrain_stats: self
-                .session
-                .as_ref()
-                .map(|session| session.scene.stats)
-                .unwrap_or_default(),
+            terrain: ledger.usage(Category::Meshes) + ledger.usage(Category::TerrainTables),
+            atlas: ledger.usage(Category::Atlas),
+            entities: ledger.usage(Category::Entities),
+            staging: ledger.usage(Category::Staging),
+            budget_bytes: ledger.budget(),
+            peak_reserved_bytes: ledger.peak(),
+            horizon: scene.and_then(|scene| scene.horizon),
+            reduced_sprites: scene
+                .into_iter()
+                .flat_map(|scene| scene.reductions())
+                .chain(skins)
+                .cloned()
+                .collect(),
+            chunks_uploaded: scene.map_or(0, |scene| scene.uploads),
+            terrain_stats: scene.map(|scene| scene.stats).unwrap_or_default(),
             entity_stats: self.crowd().map(|crowd| crowd.stats).unwrap_or_default(),
         }
     }
@@ -216,90 +247,6 @@ impl Renderer {
             Some(view) => Ok(view.pipelines.clone()),
             None => Pipelines::new(&self.gpu, &self.layouts, target),
         }
-    }
-
-    fn start(&mut self, world: &World) -> Result<Session> {
-        self.views.values_mut().for_each(View::invalidate);
-        let Layouts { geometry, ref page, .. } = self.layouts;
-        let setup = Setup {
-            gpu: self.gpu.clone(),
-            geometry,
-            page_layout: page.clone(),
-            workers: self.options.workers,
-        };
-        let stream = Stream::start(&setup, &world.terrain)?;
-        let pool = StagingPool::new(
-            &self.gpu,
-            "voxlean frame staging",
-            FRAME_STAGING_BYTES,
-            FRAME_STAGING_BUFFERS,
-            Shortage::Overdraw,
-        );
-        let outbox = self.outbox.clone();
-        let mut uploader = Uploader::new(pool, move |commands| outbox.push(commands));
-        let quad_indices = (geometry == Geometry::Packed)
-            .then(|| quad_indices(&self.gpu, &mut uploader))
-            .transpose()?;
-        Ok(Session { stream, scene: Scene::default(), crowd: None, uploader, quad_indices })
-    }
-
-    fn advance(&mut self, mut session: Session, world: &mut World) -> Result<Session> {
-        let Session { stream, scene, crowd, uploader, .. } = &mut session;
-        if uploader.pool().has_lost_uploads() || stream.has_lost_uploads() {
-            return Err(Error::UploadsNotSubmitted("uploads were dropped"));
-        }
-        if !uploader.pool().has_spare() {
-            return Err(Error::UploadsNotSubmitted("dozens of frames' uploads have not finished"));
-        }
-        let eyes = self.views.values().map(|view| view.camera.block()).collect();
-        let focus = Focus {
-            eyes,
-            reach: self.options.reach,
-            generation: world.blocks().bakery().generation,
-        };
-        if let Some((sequence, changes)) = stream.order(focus) {
-            scene.note_orders(sequence, &changes);
-        }
-
-        let mut retired = Vec::new();
-        for message in stream.receive()? {
-            match message {
-                Message::Commands(commands) => self.outbox.push(commands),
-                Message::Assets(textures) => scene.bind(textures, &self.gpu, &self.layouts),
-                Message::Updates(updates) => {
-                    self.views.values_mut().for_each(View::invalidate_terrain);
-                    updates.into_iter().for_each(|update| scene.apply(update, &mut retired));
-                }
-                Message::Settled(sequence, generation) => scene.settle(sequence, generation),
-                Message::Failed(error) => return Err(error),
-            }
-        }
-        // A copy into a range that is freed now comes with a later frame's uploads, so after the
-        // last frame that drew from it.
-        if !retired.is_empty() {
-            scene.note_orders(stream.retire(retired), &[]);
-        }
-
-        scene.animate(self.mood.clock, uploader)?;
-        world.settle_entities(self.mood.clock);
-        let (gpu, layouts, entities) = (&self.gpu, &self.layouts, world.entities());
-        Crowd::follow(crowd, entities, layouts, gpu, uploader)?;
-        crowd
-            .iter()
-            .flat_map(Crowd::warnings)
-            .for_each(|warning| world.blocks().warnings().push(warning));
-        let frame = Frame {
-            gpu,
-            layouts,
-            scene,
-            entities,
-            crowd: crowd.as_ref(),
-            mood: &self.mood,
-            options: &self.options,
-        };
-        self.views.values_mut().try_for_each(|view| view.prepare(&frame, uploader))?;
-        uploader.flush();
-        Ok(session)
     }
 
     fn crowd(&self) -> Option<&Crowd> {
@@ -317,18 +264,6 @@ impl Renderer {
             view.draw_terrain(stage, &session.scene, session.quad_indices.as_ref(), pass);
         }
     }
-}
-
-/// The one index buffer that every draw of packed quads uses.
-fn quad_indices(gpu: &Gpu, uploader: &mut Uploader) -> Result<Buffer> {
-    let indices: Vec<u16> = (0..MAX_PART_QUADS as u16)
-        .flat_map(|quad| QUAD_INDICES.map(|index| quad * 4 + index))
-        .collect();
-    let size = size_of_val(&indices[..]) as u64;
-    let buffer =
-        gpu.buffer(Category::Terrain, "voxlean quad indices", size, wgpu::BufferUsages::INDEX)?;
-    buffer.charge.set_used(size);
-    uploader.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(&indices)).map(|()| buffer)
 }
 
 impl fmt::Debug for Renderer {

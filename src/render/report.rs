@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::{Geometry, TerrainStats, Usage};
+use crate::{Geometry, Reduction, TerrainStats, Usage};
 
 /// All the video memory that one renderer holds. Printing it gives a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryReport {
     /// The encoding in use.
@@ -18,6 +18,16 @@ pub struct MemoryReport {
     pub entities: Usage,
     /// The mapped buffers that uploads pass through, and each view's constants.
     pub staging: Usage,
+    /// The cap on the total: the one that was set, or less once the device has refused an allocation.
+    pub budget_bytes: Option<u64>,
+    /// The most that was ever reserved in all, however briefly.
+    pub peak_reserved_bytes: u64,
+    /// The distance in blocks at which the budget ends the terrain, if that is within the reach.
+    pub horizon: Option<u32>,
+    /// The sprites and skins that have lost their top mip levels.
+    pub reduced_sprites: Vec<Reduction>,
+    /// The chunk meshes that have been uploaded for this world so far.
+    pub chunks_uploaded: u64,
     /// What the terrain consists of.
     pub terrain_stats: TerrainStats,
     /// What the entities consist of.
@@ -53,6 +63,19 @@ impl fmt::Display for MemoryReport {
         {
             let [used, reserved] = [usage.used_bytes, usage.reserved_bytes].map(mebibytes);
             writeln!(formatter, "{name:<12}{used:>10.2} MiB{reserved:>10.2} MiB")?;
+        }
+        if let Some(budget) = self.budget_bytes {
+            writeln!(formatter, "{:<26}{:>10.2} MiB", "budget", mebibytes(budget))?;
+        }
+        if let Some(horizon) = self.horizon {
+            write!(formatter, "\nthe budget ends the terrain at {horizon} blocks")?;
+        }
+        for Reduction { name, from: [width, height], to: [x, y] } in &self.reduced_sprites {
+            write!(
+                formatter,
+                "\n{} is reduced from {width}×{height} to {x}×{y}",
+                name.escape_debug()
+            )?;
         }
         let EntityStats { count, models, instance_bytes } = self.entity_stats;
         if models > 0 {

@@ -7,24 +7,53 @@ use rustc_hash::FxHashMap;
 
 use super::layouts::Layouts;
 use crate::{
-    ChunkPos, Result, TerrainStats,
+    ChunkPos, Reduction, Result, TerrainStats,
     block::Generation,
     gpu::{Gpu, Uploader},
-    stream::{AssetTextures, ChunkMesh, Sequence, StackUpdate},
-    world::{Change, StackPos},
+    stream::{AssetTextures, ChunkMesh, Retired, Sequence, Update},
+    world::{Changes, StackPos},
 };
 
 #[derive(Default)]
 pub(super) struct Scene {
-    /// The meshes of each stack that has been built, by height.
-    stacks: FxHashMap<StackPos, Vec<(i32, ChunkMesh)>>,
+    /// Each stack that has been built.
+    pub stacks: FxHashMap<StackPos, StackMeshes>,
     /// The chunks whose meshes lag behind the world, with the orders that will mend them.
     outdated: FxHashMap<StackPos, BTreeMap<i32, Sequence>>,
     /// More than one generation only while terrain is taking a new look.
     assets: BTreeMap<Generation, BoundAssets>,
     pub stats: TerrainStats,
+    /// The chunk meshes that have arrived so far.
+    pub uploads: u64,
+    /// Where the budget ends the terrain, if it does.
+    pub horizon: Option<u32>,
     pub ordered: Sequence,
     settled: Option<Sequence>,
+}
+
+#[derive(Default)]
+pub(super) struct StackMeshes {
+    /// By rising height. Where there is none, there is air.
+    pub chunks: Vec<(i32, ChunkMesh)>,
+    /// The lowest and the highest of those heights.
+    pub heights: Option<[i32; 2]>,
+    pub has_roomless_quads: bool,
+}
+
+impl StackMeshes {
+    #[inline]
+    pub fn get(&self, y: i32) -> Option<&ChunkMesh> {
+        Some(&self.chunks[self.index_of(y)?].1)
+    }
+
+    #[inline]
+    fn index_of(&self, y: i32) -> Option<usize> {
+        let [bottom, top] = self.heights.filter(|[bottom, top]| (*bottom..=*top).contains(&y))?;
+        match top.abs_diff(bottom) as usize + 1 == self.chunks.len() {
+            true => Some(y.abs_diff(bottom) as usize),
+            false => self.chunks.binary_search_by_key(&y, |(height, _)| *height).ok(),
+        }
+    }
 }
 
 struct BoundAssets {
@@ -35,10 +64,9 @@ struct BoundAssets {
 }
 
 impl Scene {
-    pub fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &ChunkMesh)> {
-        self.stacks
-            .iter()
-            .flat_map(|(stack, chunks)| chunks.iter().map(|(y, mesh)| (stack.chunk(*y), mesh)))
+    /// The sprites that are stored smaller than they were drawn.
+    pub fn reductions(&self) -> impl Iterator<Item = &Reduction> {
+        self.assets.values().flat_map(|assets| assets.textures.atlas.layout.reductions())
     }
 
     pub fn bind_group(&self, generation: Generation) -> &wgpu::BindGroup {
@@ -60,9 +88,9 @@ impl Scene {
         })
     }
 
-    pub fn note_orders(&mut self, sequence: Sequence, changes: &[Change]) {
+    pub fn note_orders(&mut self, sequence: Sequence, changes: &Changes) {
         self.ordered = sequence;
-        for chunk in changes.iter().flat_map(|change| change.chunks.iter()) {
+        for chunk in changes.edited.iter().chain(&changes.pushed) {
             self.outdated.entry(chunk.stack()).or_default().insert(chunk.0.y, sequence);
         }
     }
@@ -76,33 +104,56 @@ impl Scene {
         self.assets = self.assets.split_off(&generation);
     }
 
-    /// Moves the meshes that `update` replaces to `retired`.
-    pub fn apply(&mut self, update: StackUpdate, retired: &mut Vec<ChunkMesh>) {
-        let already_retired = retired.len();
+    /// Moves what `update` replaces to `retired`.
+    pub fn apply(&mut self, update: Update, retired: &mut Retired) {
+        let already_retired = retired.meshes.len();
         match update {
-            StackUpdate::Evicted(stack) => {
-                retired
-                    .extend(self.stacks.remove(&stack).into_iter().flatten().map(|(_, mesh)| mesh));
-                self.outdated.remove(&stack);
-            }
-            StackUpdate::Meshed { stack, is_complete, chunks, sequence } => {
+            Update::Meshed { stack, is_complete, chunks, sequence } => {
                 let is_replaced =
                     |y: i32| is_complete || chunks.iter().any(|(height, _)| *height == y);
                 if let Some(heights) = self.outdated.get_mut(&stack) {
                     heights.retain(|&y, needed| *needed > sequence || !is_replaced(y));
                 }
                 let meshes = self.stacks.entry(stack).or_default();
-                retired
-                    .extend(meshes.extract_if(.., |(y, _)| is_replaced(*y)).map(|(_, mesh)| mesh));
-                for (y, mesh) in chunks.into_iter().filter_map(|(y, mesh)| Some((y, mesh?))) {
+                retired.meshes.extend(
+                    meshes.chunks.extract_if(.., |(y, _)| is_replaced(*y)).map(|(_, mesh)| mesh),
+                );
+                for (_, mesh) in &chunks {
                     self.stats.combine(mesh.stats, |total, added| total + added);
-                    meshes.push((y, mesh));
+                    self.uploads += mesh.stats.chunks;
                 }
+                meshes.chunks.extend(chunks);
+                meshes.chunks.sort_by_key(|(y, _)| *y);
+                meshes.heights = meshes
+                    .chunks
+                    .first()
+                    .zip(meshes.chunks.last())
+                    .map(|(low, high)| [low.0, high.0]);
+                meshes.has_roomless_quads =
+                    meshes.chunks.iter().any(|(_, mesh)| mesh.has_roomless_quads());
             }
+            Update::Evicted(stack) => {
+                let chunks = self.stacks.remove(&stack).unwrap_or_default().chunks;
+                retired.meshes.extend(chunks.into_iter().map(|(_, mesh)| mesh));
+                self.outdated.remove(&stack);
+            }
+            Update::Hollowed(chunk) => {
+                retired.meshes.extend(self.mesh_mut(chunk).map(ChunkMesh::hollow_out))
+            }
+            Update::Moved(copy) => retired.ranges.push(match self.mesh_mut(copy.chunk) {
+                Some(mesh) => mesh.relocate(copy),
+                None => copy.to,
+            }),
+            Update::Horizon(distance) => self.horizon = distance,
         }
-        for mesh in &retired[already_retired..] {
+        for mesh in &retired.meshes[already_retired..] {
             self.stats.combine(mesh.stats, |total, removed| total - removed);
         }
+    }
+
+    fn mesh_mut(&mut self, chunk: ChunkPos) -> Option<&mut ChunkMesh> {
+        let stack = self.stacks.get_mut(&chunk.stack())?;
+        stack.index_of(chunk.0.y).map(|index| &mut stack.chunks[index].1)
     }
 
     pub fn bind(&mut self, textures: AssetTextures, gpu: &Gpu, layouts: &Layouts) {
@@ -115,12 +166,10 @@ impl Scene {
     }
 
     pub fn animate(&mut self, clock: f64, uploader: &mut Uploader) -> Result<()> {
-        self.assets.values_mut().try_for_each(|assets| {
-            assets.textures.atlas.animate(
-                std::mem::replace(&mut assets.clock, clock),
-                clock,
-                uploader,
-            )
-        })
+        for assets in self.assets.values_mut() {
+            assets.textures.atlas.animate(assets.clock, clock, uploader)?;
+            assets.clock = clock;
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 
 use super::{Camera, Mood, Target};
 use crate::{
-    ChunkPos, Reach,
+    ChunkPos,
     entity::{clock_word, position_words},
 };
 
@@ -39,15 +39,11 @@ pub(super) struct ViewUniform {
 }
 
 impl ViewUniform {
-    pub fn new(camera: &Camera, target: &Target, mood: &Mood, reach: Reach) -> Self {
+    pub fn new(camera: &Camera, target: &Target, mood: &Mood, distance: f32) -> Self {
         let to_clip = camera.to_clip(target);
         let projection = camera.projection_matrix(target);
         let seam = SEAM_PIXELS * 2.0 / (projection.y_axis.y.abs() * target.size[1].max(1) as f32);
         let fog = mood.fog.unwrap_or_default();
-        let fade_end = match reach {
-            Reach::Distance(blocks) => blocks as f32,
-            Reach::Whole => 1e12,
-        };
         let chunk_corner =
             DVec3::from(ChunkPos::containing(camera.block().into()).min_block().map(f64::from));
         Self {
@@ -63,9 +59,9 @@ impl ViewUniform {
             ambient_light: mood.ambient_light,
             haze: std::f32::consts::LN_2 / fog.half_distance.max(1e-3),
             horizon: mood.horizon,
-            fade_start: fade_end * fog.fade_from.clamp(0.0, 0.999),
+            fade_start: distance * fog.fade_from.clamp(0.0, 0.999),
             zenith: mood.sky.map_or(mood.horizon, |sky| sky.zenith),
-            fade_end,
+            fade_end: distance,
             to_sun: mood
                 .sky
                 .map_or(Vec3::Y, |sky| Vec3::from(sky.to_sun).normalize_or(Vec3::Y))

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use glam::IVec3;
+
 use super::{
     Camera, FrameStats, Mood, Options, Target,
     crowd::Crowd,
@@ -11,12 +13,14 @@ use super::{
     layouts::Layouts,
     pipelines::{Pipelines, Subject},
     scene::Scene,
+    sight,
     uniform::ViewUniform,
 };
 use crate::{
-    ChunkPos, Entities, Result, Stage,
+    ChunkPos, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
+    stream::ChunkMesh,
 };
 
 /// All that a view is prepared from.
@@ -24,10 +28,12 @@ pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub layouts: &'a Layouts,
     pub scene: &'a Scene,
-    pub entities: &'a Entities,
-    pub crowd: Option<&'a Crowd>,
+    pub world: &'a World,
+
     pub mood: &'a Mood,
     pub options: &'a Options,
+    /// How far terrain is drawn, in blocks.
+    pub distance: f32,
 }
 
 /// What decides which things are in view.
@@ -50,13 +56,14 @@ pub(super) struct View {
     pub pipelines: Pipelines,
     uniform: Buffer,
     bind_group: wgpu::BindGroup,
-    instances: Option<Buffer>,
+    /// The draws' instances, and then their commands if those are indirect.
+    list: Option<Buffer>,
     draws: DrawList,
     crowd_draws: CrowdDraws,
     /// What the uniform holds.
     shown: Option<ViewUniform>,
     /// What each list was made for; `None` if it must be made again.
-    terrain_listed: Option<Sight>,
+    terrain_listed: Option<(Sight, bool)>,
     crowd_listed: Option<(Sight, [Revision; 2])>,
     has_sky: bool,
 }
@@ -75,7 +82,7 @@ impl View {
         uniform.charge.set_used(size);
         let bind_group =
             gpu.bind("voxlean view", &layouts.view, &[uniform.raw.as_entire_binding()]);
-        let (instances, draws, crowd_draws, shown, terrain_listed, crowd_listed, has_sky) =
+        let (list, draws, crowd_draws, shown, terrain_listed, crowd_listed, has_sky) =
             Default::default();
         Ok(Self {
             camera,
@@ -83,7 +90,7 @@ impl View {
             pipelines,
             uniform,
             bind_group,
-            instances,
+            list,
             draws,
             crowd_draws,
             shown,
@@ -105,60 +112,120 @@ impl View {
         (self.crowd_draws, self.crowd_listed, self.shown, self.has_sky) = Default::default();
     }
 
-    /// Uploads nothing if neither the view nor the scene has changed.
-    pub fn prepare(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {
-        let Frame { gpu, layouts, entities, mood, options, .. } = *frame;
-        let mut uniform = ViewUniform::new(&self.camera, &self.target, mood, options.reach);
-        if entities.is_empty() {
+    /// Uploads nothing if neither the view nor the scene has changed. Adds to `sighted` the dark
+    /// chunks that it is the first to see.
+    pub fn prepare_terrain(
+        &mut self,
+        frame: &Frame,
+        sighted: &mut Vec<ChunkPos>,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let Frame { world, mood, .. } = *frame;
+        let mut uniform = ViewUniform::new(&self.camera, &self.target, mood, frame.distance);
+        if world.entities().is_empty() {
             uniform.clock = 0;
         }
-        self.has_sky = mood.sky.is_some() && self.target.color.is_some();
         if self.shown != Some(uniform) {
             uploader.write_buffer(&self.uniform.raw, 0, bytemuck::bytes_of(&uniform))?;
             self.shown = Some(uniform);
         }
+        self.has_sky = mood.sky.is_some() && self.target.color.is_some();
 
-        let sight = (self.camera, self.target.size, uniform.fade_end);
-        let culler = || Culler::new(&uniform, options.cull);
-        if self.terrain_listed != Some(sight) {
-            self.list_terrain(frame, &culler(), uploader)?;
-            self.terrain_listed = Some(sight);
+        let (culler, home) = (
+            Culler::new(&uniform, frame.options.cull),
+            ChunkPos::containing(self.camera.block().into()),
+        );
+        let is_occluded = culler.is_occluded(|cell| {
+            world.terrain.is_opaque((IVec3::from(home.min_block()) + cell).into())
+        });
+        let sight = (self.sight(frame), is_occluded);
+        if self.terrain_listed == Some(sight) {
+            return Ok(());
         }
-        let Some(crowd) = frame.crowd else {
+        let _span = tracing::debug_span!("cull").entered();
+        let sightings = sight::look(frame.scene, home, &culler, is_occluded);
+        let is_new = |mesh: &ChunkMesh| {
+            mesh.awaits_sighting.load(Relaxed) && mesh.awaits_sighting.swap(false, Relaxed)
+        };
+        sighted.extend(
+            sightings
+                .iter()
+                .filter(|seen| is_new(seen.mesh))
+                .map(|seen| ChunkPos(home.0 + seen.offset)),
+        );
+        let stages = &Stage::ALL[..if self.target.color.is_some() { 3 } else { 2 }];
+        self.draws.build(&sightings, &culler, stages, frame.layouts.has_indirect_draws);
+        self.upload_list(frame, uploader).inspect_err(|_| self.invalidate_terrain())?;
+        self.terrain_listed = Some(sight);
+        Ok(())
+    }
+
+    /// After [`prepare_terrain`](Self::prepare_terrain).
+    pub fn prepare_entities(
+        &mut self,
+        frame: &Frame,
+        crowd: Option<&Crowd>,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let (Some(crowd), Some(uniform)) = (crowd, &self.shown) else {
             (self.crowd_draws, self.crowd_listed) = Default::default();
             return Ok(());
         };
-        let revisions = [entities.groups.revision, entities.library.revision];
-        if self.crowd_listed.replace((sight, revisions)) != Some((sight, revisions)) {
+        let entities = frame.world.entities();
+        let listed = (self.sight(frame), [entities.groups.revision, entities.library.revision]);
+        if self.crowd_listed.replace(listed) != Some(listed) {
+            let culler = Culler::new(uniform, frame.options.cull);
             self.crowd_draws.build(
                 entities,
                 self.camera.position.into(),
-                uniform.fade_end.into(),
-                &culler(),
+                frame.distance.into(),
+                &culler,
             );
         }
-        self.crowd_draws.upload(crowd, layouts, gpu, uploader)
+        let uploaded = self.crowd_draws.upload(crowd, frame.layouts, frame.gpu, uploader);
+        uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())
     }
 
-    fn list_terrain(
-        &mut self,
-        frame: &Frame,
-        culler: &Culler,
-        uploader: &mut Uploader,
-    ) -> Result<()> {
-        let (gpu, home) = (frame.gpu, ChunkPos::containing(self.camera.block().into()));
-        self.draws.build(frame.scene, home, culler, self.target.color.is_some());
-        let bytes: &[u8] = bytemuck::cast_slice(&self.draws.instances);
-        let length = bytes.len() as u64;
-        let instances = match self.instances.take().filter(|buffer| buffer.raw.size() >= length) {
+    /// What its own buffers take.
+    pub fn reserved_bytes(&self) -> u64 {
+        [Some(&self.uniform), self.list.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(|buffer| buffer.charge.reserved())
+            .sum()
+    }
+
+    fn sight(&self, frame: &Frame) -> Sight {
+        (self.camera, self.target.size, frame.distance)
+    }
+
+    fn upload_list(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {
+        let is_indirect = frame.layouts.has_indirect_draws;
+        let instances: &[u8] = bytemuck::cast_slice(&self.draws.instances);
+        let commands: &[u8] =
+            if is_indirect { bytemuck::cast_slice(&self.draws.commands) } else { &[] };
+        let length = (instances.len() + commands.len()) as u64;
+        let list = match self.list.take().filter(|buffer| buffer.raw.size() >= length) {
             Some(buffer) => buffer,
             None => {
+                let indirect = if is_indirect {
+                    wgpu::BufferUsages::INDIRECT
+                } else {
+                    wgpu::BufferUsages::empty()
+                };
                 let size = length.next_power_of_two().max(4096);
-                gpu.buffer(Category::Terrain, "voxlean draws", size, wgpu::BufferUsages::VERTEX)?
+                frame.gpu.buffer(
+                    Category::TerrainTables,
+                    "voxlean draws",
+                    size,
+                    wgpu::BufferUsages::VERTEX | indirect,
+                )?
             }
         };
-        instances.charge.set_used(length);
-        uploader.write_buffer(&self.instances.insert(instances).raw, 0, bytes)
+        let list = self.list.insert(list);
+        list.charge.set_used(length);
+        uploader.write_buffer(&list.raw, 0, instances)?;
+        uploader.write_buffer(&list.raw, instances.len() as u64, commands)
     }
 
     pub fn stats(&self) -> FrameStats {
@@ -180,17 +247,24 @@ impl View {
         quad_indices: Option<&Buffer>,
         pass: &mut wgpu::RenderPass,
     ) {
-        let Some(instances) = self.instances.as_ref().filter(|_| self.draws.has(stage)) else {
+        let Some(list) = self.list.as_ref().filter(|_| self.draws.has(stage)) else {
             return;
         };
         if !self.begin(Subject::Terrain(stage), pass) {
             return;
         }
-        pass.set_vertex_buffer(0, instances.raw.slice(..));
+        let instance_bytes = size_of_val(&self.draws.instances[..]) as u64;
+        pass.set_vertex_buffer(0, list.raw.slice(..instance_bytes));
         if let Some(indices) = quad_indices {
             pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
         }
-        self.draws.record(stage, scene, pass);
+        let is_indirect = list.raw.usage().contains(wgpu::BufferUsages::INDIRECT);
+        self.draws.record(
+            stage,
+            scene,
+            is_indirect.then(|| list.raw.slice(instance_bytes..)),
+            pass,
+        );
     }
 
     pub fn draw_entities(&self, are_translucent: bool, crowd: &Crowd, pass: &mut wgpu::RenderPass) {

@@ -1,22 +1,26 @@
 //! Batches all workers' uploads, and tells the render thread of them in an order that is safe to
 //! apply: first the copies, then the assets, then the meshes that need both.
+//!
+//! Every copy into an arena goes through one uploader, so a range that is freed and taken again
+//! ends up with the later contents.
 
 use std::{
-    collections::BTreeMap,
     sync::{Arc, mpsc},
     time::{Duration, Instant},
 };
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    AssetTextures, ChunkMesh, Sequence, Setup,
+    BatchNumber, ChunkMesh, Message, Sequence, Setup, Update,
+    assets::AssetStore,
     geometry::{Arenas, Encoded},
 };
 use crate::{
-    Error, Result,
-    block::{Bakery, Blocks, Generation},
-    gpu::{Gpu, StagingPool, Uploader},
+    Blocks, ChunkPos, Error, Result,
+    block::Generation,
+    gpu::{StagingPool, Uploader},
     mesh::Mesh,
-    world::StackPos,
 };
 
 /// How long finished meshes wait for others to share their staging buffer.
@@ -24,40 +28,19 @@ const PATIENCE: Duration = Duration::from_millis(8);
 /// How long they wait while every other staging buffer is in flight.
 const PATIENCE_IN_SHORTAGE: Duration = Duration::from_millis(100);
 
-pub(crate) enum Message {
-    Commands(wgpu::CommandBuffer),
-    Assets(AssetTextures),
-    /// To be applied in one frame.
-    Updates(Vec<StackUpdate>),
-    /// All orders up to this one are carried out, and no mesh is older than this generation.
-    Settled(Sequence, Generation),
-    Failed(Error),
-}
-
-pub(crate) enum StackUpdate {
-    Meshed {
-        stack: StackPos,
-        /// Whether the chunks that are not listed are empty.
-        is_complete: bool,
-        /// By height. `None` where there is nothing to draw.
-        chunks: Vec<(i32, Option<ChunkMesh>)>,
-        /// The last orders that the meshes take into account.
-        sequence: Sequence,
-    },
-    Evicted(StackPos),
-}
-
 pub(super) struct Dispatch {
-    gpu: Gpu,
-    /// For its warnings.
-    blocks: Blocks,
     arenas: Arenas,
+    assets: AssetStore,
     uploader: Uploader,
     sender: mpsc::Sender<Message>,
-    /// Each bakery that a staged mesh came from, and what the GPU has of it.
-    assets: BTreeMap<Generation, (Arc<Bakery>, Option<AssetTextures>)>,
-    updates: Vec<StackUpdate>,
+    updates: Vec<Update>,
     waiting_since: Option<Instant>,
+    /// The last batch that was sent.
+    published: BatchNumber,
+    /// The batch that has, or will have, the last round of compaction.
+    compacted: BatchNumber,
+    /// Set while the assets wait for room, and the meshes for them.
+    pub lacks_room: bool,
     settled: Option<Sequence>,
 }
 
@@ -69,32 +52,58 @@ impl Dispatch {
         sender: mpsc::Sender<Message>,
     ) -> Self {
         let commands = sender.clone();
+        let (updates, waiting_since, published, compacted, lacks_room, settled) =
+            Default::default();
         Self {
-            gpu: setup.gpu.clone(),
-            blocks,
-            arenas: Arenas::new(&setup.gpu, setup.page_layout.clone()),
+            arenas: Arenas::new(&setup.gpu, setup.geometry, setup.page_layout.clone()),
+            assets: AssetStore::new(&setup.gpu, blocks, pool.full_bytes()),
             // Sending fails only once the renderer is gone, and then nothing needs the upload.
             uploader: Uploader::new(pool, move |buffer| {
                 drop(commands.send(Message::Commands(buffer)))
             }),
             sender,
-            assets: BTreeMap::new(),
-            updates: Vec::new(),
-            waiting_since: None,
-            settled: None,
+            updates,
+            waiting_since,
+            published,
+            compacted,
+            lacks_room,
+            settled,
         }
     }
 
-    pub fn stage(&mut self, mesh: &Mesh, encoded: &Encoded) -> Result<ChunkMesh> {
-        self.assets.entry(mesh.bakery.generation).or_insert_with(|| (mesh.bakery.clone(), None));
-        self.arenas.store(mesh, encoded, &mut self.uploader)
+    /// Fails with [`Error::OutOfMemory`] until there is room.
+    pub fn stage(&mut self, chunk: ChunkPos, mesh: &Mesh, encoded: &Encoded) -> Result<ChunkMesh> {
+        self.assets.follow(&mesh.bakery);
+        self.arenas.store(chunk, mesh, encoded, &mut self.uploader)
     }
 
-    pub fn add(&mut self, updates: impl IntoIterator<Item = StackUpdate>) {
-        self.updates.extend(updates);
-        if !self.updates.is_empty() {
+    pub fn add(&mut self, updates: impl IntoIterator<Item = Update>) {
+        for update in updates {
+            if let Update::Evicted(stack) = update {
+                self.updates.retain(|earlier| earlier.stack() != Some(stack));
+            }
+            self.updates.push(update);
             self.waiting_since.get_or_insert_with(Instant::now);
         }
+    }
+
+    /// Moves a little, unless the last round is still on its way. `applied` is the last batch whose
+    /// leavings have been freed.
+    pub fn compact(&mut self, applied: BatchNumber, is_urgent: bool) -> Result<()> {
+        if applied >= self.compacted {
+            let moves = self.arenas.compact(is_urgent, &mut self.uploader)?;
+            if !moves.is_empty() {
+                self.compacted = BatchNumber(self.published.0 + 1);
+                self.add(moves.into_iter().map(Update::Moved));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether no memory is about to be freed.
+    pub fn is_quiet(&self, applied: BatchNumber) -> bool {
+        applied >= self.published.max(self.compacted)
+            && (self.updates.is_empty() || self.lacks_room)
     }
 
     pub fn publish_if_due(&mut self) -> Result<()> {
@@ -107,37 +116,43 @@ impl Dispatch {
     }
 
     pub fn publish(&mut self) -> Result<()> {
-        if self.waiting_since.take().is_none() {
-            return Ok(());
-        }
-        let _span = tracing::debug_span!("publish", stacks = self.updates.len()).entered();
-        let mut fresh = Vec::new();
-        for (bakery, textures) in self.assets.values_mut() {
-            if let Some(updated) =
-                AssetTextures::updated(textures.as_ref(), bakery, &self.gpu, &mut self.uploader)?
-            {
-                updated
-                    .atlas
-                    .layout
-                    .warnings()
-                    .iter()
-                    .for_each(|warning| self.blocks.warnings().push(warning));
-                fresh.push(Message::Assets(textures.insert(updated).clone()));
+        let _span = tracing::debug_span!("publish", updates = self.updates.len()).entered();
+        let mut messages = Vec::new();
+        self.lacks_room = loop {
+            match self.assets.update_one(&mut self.uploader) {
+                Ok(Some(textures)) => messages.push(Message::Assets(textures)),
+                Ok(None) => break false,
+                Err(Error::OutOfMemory { .. }) => break true,
+                Err(error) => return Err(error),
             }
+        };
+        // Without the assets, only what frees memory can go ahead, and not past its stack's meshes.
+        let mut held = FxHashSet::default();
+        let may_go = |update: &mut Update| match update {
+            Update::Meshed { stack, .. } if self.lacks_room => {
+                held.insert(*stack);
+                false
+            }
+            _ => update.stack().is_none_or(|stack| !held.contains(&stack)),
+        };
+        let updates: Vec<Update> = self.updates.extract_if(.., may_go).collect();
+        if !updates.is_empty() || self.compacted > self.published {
+            self.published.0 += 1;
+            messages.push(Message::Updates(self.published, updates));
         }
-        self.uploader.flush();
-        fresh.push(Message::Updates(std::mem::take(&mut self.updates)));
-        fresh.into_iter().for_each(|message| drop(self.sender.send(message)));
+        self.waiting_since = (!self.updates.is_empty()).then(Instant::now);
+        if !messages.is_empty() {
+            self.uploader.flush();
+        }
+        messages.into_iter().for_each(|message| drop(self.sender.send(message)));
         Ok(())
     }
 
     /// Says, once, that there is nothing left to do for the orders up to `sequence`.
-    pub fn settle(&mut self, sequence: Sequence, generation: Generation) -> Result<()> {
-        self.publish()?;
+    pub fn settle(&mut self, sequence: Sequence, generation: Generation) {
         if self.settled.replace(sequence) != Some(sequence) {
-            self.assets = self.assets.split_off(&generation);
+            self.assets.forget_before(generation);
             drop(self.sender.send(Message::Settled(sequence, generation)));
         }
-        Ok(())
     }
 }

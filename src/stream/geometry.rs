@@ -1,15 +1,13 @@
 //! Meshes in video memory, in either encoding.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::{
-    Result,
+    ChunkPos, Result, Stage,
     block::Generation,
-    gpu::{Allocation, Arena, Category, Gpu, Uploader},
-    mesh::{IndexedMesh, Mesh, PackedMesh, Part},
+    gpu::{Allocation, Arena, ArenaLayout, Category, Gpu, Move, Owner, Uploader},
+    mesh::{IndexedMesh, IndexedVertex, Mesh, PackedMesh, Part, RoomSet, Rooms, Span},
 };
-
-const MIB: u64 = 1 << 20;
 
 /// How terrain is stored on the GPU. Both draw the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,19 +45,23 @@ impl TerrainStats {
 
 pub(crate) struct ChunkMesh {
     pub stats: TerrainStats,
-    /// In drawing order.
-    pub parts: Vec<Arc<GpuPart>>,
+    pub rooms: Rooms,
+    /// In drawing order. None if there is nothing to draw, or the chunk is left out while hidden.
+    pub parts: Box<[GpuPart]>,
+    /// Whose sprites and templates it refers to.
+    pub generation: Generation,
+    /// Set for a dark chunk, until a view has seen it and the workers have been told.
+    pub awaits_sighting: AtomicBool,
 }
 
 pub(crate) struct GpuPart {
-    pub part: Part,
-    /// Whose sprites and templates it refers to.
-    pub generation: Generation,
+    pub stage: Stage,
+    pub spans: Box<[Span]>,
     pub placement: Placement,
 }
 
 pub(crate) enum Placement {
-    /// `tables` and `records` count words from the start of the page.
+    /// `tables` and `records` count words from the start of the range.
     Packed {
         words: Allocation,
         tables: u32,
@@ -69,6 +71,50 @@ pub(crate) enum Placement {
         vertices: Allocation,
         indices: Allocation,
     },
+}
+
+impl ChunkMesh {
+    /// Without any of `mesh`'s quads.
+    pub fn hollow(mesh: &Mesh) -> Self {
+        Self {
+            stats: TerrainStats::default(),
+            rooms: mesh.rooms.clone(),
+            parts: Box::default(),
+            generation: mesh.bakery.generation,
+            awaits_sighting: (mesh.quad_count() > 0 && mesh.is_dark()).into(),
+        }
+    }
+
+    /// Gives up its quads, as a mesh to be freed, and keeps its rooms.
+    pub fn hollow_out(&mut self) -> Self {
+        let (stats, parts) = (std::mem::take(&mut self.stats), std::mem::take(&mut self.parts));
+        Self {
+            stats,
+            rooms: Rooms::default(),
+            parts,
+            generation: self.generation,
+            awaits_sighting: false.into(),
+        }
+    }
+
+    pub fn has_roomless_quads(&self) -> bool {
+        self.parts
+            .iter()
+            .flat_map(|part| &part.spans)
+            .any(|span| span.rooms.meets(RoomSet::ROOMLESS))
+    }
+
+    /// Takes the copy in place of its original. Returns the one that is not in use afterwards.
+    pub fn relocate(&mut self, Move { from, to, .. }: Move) -> Allocation {
+        let mut ranges = self.parts.iter_mut().flat_map(|part| match &mut part.placement {
+            Placement::Packed { words, .. } => [Some(words), None],
+            Placement::Indexed { vertices, indices } => [Some(vertices), Some(indices)],
+        });
+        match ranges.find_map(|range| range.filter(|range| range.serial == from)) {
+            Some(range) => std::mem::replace(range, to),
+            None => to,
+        }
+    }
 }
 
 /// A worker's scratch for one encoding.
@@ -91,81 +137,112 @@ impl Encoded {
             Self::Indexed(indexed) => indexed.encode(mesh),
         }
     }
+
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Packed(packed) => packed.bytes() as u64,
+            Self::Indexed(indexed) => indexed.bytes() as u64,
+        }
+    }
 }
 
-/// All stages of all chunks share these. An arena that is not used has no page.
-pub(super) struct Arenas {
-    words: Arena,
-    /// Apart from the indices, because WebGL allows no buffer to hold both.
-    vertices: Arena,
-    indices: Arena,
+impl Geometry {
+    /// One for words; or one for vertices and one for indices, as WebGL allows no buffer to hold both.
+    fn arenas(self, binding: Option<wgpu::BindGroupLayout>) -> Vec<ArenaLayout> {
+        let layout = |label, usage, unit_bytes, binding| ArenaLayout {
+            category: Category::Meshes,
+            label,
+            usage,
+            unit_bytes,
+            page_units: 1 << 18,
+            binding,
+        };
+        match self {
+            Self::Packed => {
+                vec![layout("voxlean packed quads", wgpu::BufferUsages::STORAGE, 4, binding)]
+            }
+            Self::Indexed => vec![
+                layout(
+                    "voxlean vertices",
+                    wgpu::BufferUsages::VERTEX,
+                    size_of::<IndexedVertex>() as u64,
+                    None,
+                ),
+                layout("voxlean indices", wgpu::BufferUsages::INDEX, 4, None),
+            ],
+        }
+    }
+
+    /// A page of each of its arenas.
+    pub(crate) fn page_bytes(self) -> u64 {
+        self.arenas(None).iter().map(ArenaLayout::page_bytes).sum()
+    }
 }
+
+/// All stages of all chunks share these.
+pub(super) struct Arenas(Vec<Arena>);
 
 impl Arenas {
-    pub fn new(gpu: &Gpu, page_layout: Option<wgpu::BindGroupLayout>) -> Self {
-        Self {
-            words: Arena::new(
-                gpu,
-                Category::Terrain,
-                "voxlean packed quads",
-                wgpu::BufferUsages::STORAGE,
-                MIB,
-                page_layout,
-            ),
-            vertices: Arena::new(
-                gpu,
-                Category::Terrain,
-                "voxlean vertices",
-                wgpu::BufferUsages::VERTEX,
-                4 * MIB,
-                None,
-            ),
-            indices: Arena::new(
-                gpu,
-                Category::Terrain,
-                "voxlean indices",
-                wgpu::BufferUsages::INDEX,
-                2 * MIB,
-                None,
-            ),
-        }
+    pub fn new(gpu: &Gpu, geometry: Geometry, binding: Option<wgpu::BindGroupLayout>) -> Self {
+        Self(geometry.arenas(binding).into_iter().map(|layout| Arena::new(gpu, layout)).collect())
+    }
+
+    pub fn compact(&mut self, is_urgent: bool, uploader: &mut Uploader) -> Result<Vec<Move>> {
+        let rounds = self.0.iter_mut().map(|arena| arena.compact(is_urgent, uploader));
+        Ok(rounds.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// Stages `encoded`, which is `mesh` in the renderer's encoding.
     pub fn store(
         &mut self,
+        chunk: ChunkPos,
         mesh: &Mesh,
         encoded: &Encoded,
         uploader: &mut Uploader,
     ) -> Result<ChunkMesh> {
-        let mut stats = TerrainStats {
-            chunks: 1,
-            faces: mesh.face_count().into(),
-            quads: mesh.quad_count().into(),
-            vertices: 0,
+        let mut put = |arena: usize, bytes: &[u8], part: Part| {
+            let owner = Owner { chunk, is_translucent: part.stage == Stage::Translucent };
+            self.0[arena].store(bytes, Some(owner), uploader)
         };
-        let mut parts = Vec::new();
-        let mut add = |part, placement| {
-            parts.push(Arc::new(GpuPart { part, generation: mesh.bakery.generation, placement }))
+        let (mut parts, mut placed, mut vertices) = (Vec::new(), [0; 3], 0);
+        let mut add = |Part { stage, quads }, placement| {
+            parts.push(GpuPart {
+                stage,
+                spans: mesh.spans(stage, placed[stage as usize], quads).collect(),
+                placement,
+            });
+            placed[stage as usize] += quads;
         };
         match encoded {
             Encoded::Packed(packed) => {
                 for (layout, words) in packed.parts() {
-                    let words = self.words.store(bytemuck::cast_slice(words), uploader)?;
-                    let [tables, records] =
-                        [layout.tables, layout.records].map(|word| words.first_word() + word);
-                    add(layout.part, Placement::Packed { words, tables, records });
+                    let words = put(0, bytemuck::cast_slice(words), layout.part)?;
+                    add(
+                        layout.part,
+                        Placement::Packed { words, tables: layout.tables, records: layout.records },
+                    );
                 }
             }
             Encoded::Indexed(indexed) => {
-                for (part, vertices, indices) in indexed.parts() {
-                    stats.vertices += vertices.len() as u64;
-                    let vertices = self.vertices.store(bytemuck::cast_slice(vertices), uploader)?;
-                    let indices = self.indices.store(bytemuck::cast_slice(indices), uploader)?;
-                    add(part, Placement::Indexed { vertices, indices });
+                for (part, own, indices) in indexed.parts() {
+                    vertices += own.len() as u64;
+                    let vertices = put(0, bytemuck::cast_slice(own), part)?;
+                    add(
+                        part,
+                        Placement::Indexed {
+                            vertices,
+                            indices: put(1, bytemuck::cast_slice(indices), part)?,
+                        },
+                    );
                 }
             }
         }
-        Ok(ChunkMesh { stats, parts })
+        let stats = TerrainStats {
+            chunks: 1,
+            faces: mesh.face_count().into(),
+            quads: mesh.quad_count().into(),
+            vertices,
+        };
+        Ok(ChunkMesh { stats, parts: parts.into(), ..ChunkMesh::hollow(mesh) })
     }
 }

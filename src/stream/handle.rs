@@ -1,6 +1,7 @@
 //! The render thread's end of a stream.
 
 use std::{
+    ops::RangeInclusive,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
@@ -9,19 +10,22 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
-    ChunkMesh, Focus, Geometry, Message, Sequence,
+    BatchNumber, Focus, Geometry, Message, Retired, Sequence,
     dispatch::Dispatch,
     orders::Mailbox,
+    plan::Plan,
     worker::{Shared, Step, Worker},
 };
 use crate::{
     Error, Result,
     gpu::{Gpu, Shortage, StagingPool},
-    world::{Change, Terrain},
+    world::{Changes, ChunkPos, Terrain},
 };
 
 const STAGING_BUFFERS: usize = 4;
-const STAGING_BUFFER_BYTES: u64 = 512 << 10;
+/// The four together are the most that one frame uploads. They are smaller under a small budget.
+const STAGING_BUFFER_BYTES: RangeInclusive<u64> = 64 << 10..=512 << 10;
+pub(crate) const LEAST_STAGING_BYTES: u64 = *STAGING_BUFFER_BYTES.start() * STAGING_BUFFERS as u64;
 /// What a frame may spend on terrain when there are no workers.
 const INLINE_BUDGET: Duration = Duration::from_millis(4);
 
@@ -58,11 +62,11 @@ pub(crate) struct Stream {
     threads: Vec<JoinHandle<()>>,
     /// In a lock only so that the renderer is `Sync`.
     local: Mutex<Local>,
+    changes: Arc<Mutex<Changes>>,
     focus: Option<Focus>,
 }
 
 struct Local {
-    changes: mpsc::Receiver<Change>,
     messages: mpsc::Receiver<Message>,
     /// Does the work when there are no threads.
     worker: Option<Worker>,
@@ -71,18 +75,22 @@ struct Local {
 impl Stream {
     pub fn start(setup: &Setup, terrain: &Arc<Terrain>) -> Result<Self> {
         let shortage = if setup.workers == 0 { Shortage::Overdraw } else { Shortage::Wait };
+        let share =
+            setup.gpu.ledger.budget().map_or(u64::MAX, |budget| 1 << (budget / 64).max(1).ilog2());
+        let bytes = share.clamp(*STAGING_BUFFER_BYTES.start(), *STAGING_BUFFER_BYTES.end());
         let pool = StagingPool::new(
             &setup.gpu,
             "voxlean terrain staging",
-            STAGING_BUFFER_BYTES,
+            bytes..=bytes,
             STAGING_BUFFERS,
             shortage,
         );
         let (sender, messages) = mpsc::channel();
         let shared = Arc::new(Shared {
+            gpu: setup.gpu.clone(),
             terrain: terrain.clone(),
             mailbox: Mailbox::default(),
-            plan: Mutex::default(),
+            plan: Mutex::new(Plan::new(setup)),
             dispatch: Mutex::new(Dispatch::new(
                 setup,
                 terrain.blocks.clone(),
@@ -92,16 +100,13 @@ impl Stream {
             progress: Mutex::default(),
         });
         let new_worker = || Worker::new(shared.clone(), setup.geometry);
-        let local = Local {
-            changes: terrain.listen(),
-            messages,
-            worker: (setup.workers == 0).then(new_worker),
-        };
+        let local = Local { messages, worker: (setup.workers == 0).then(new_worker) };
         let mut stream = Self {
             shared: shared.clone(),
             pool,
             threads: Vec::new(),
             local: Mutex::new(local),
+            changes: terrain.listen(),
             focus: None,
         };
         for number in 0..setup.workers {
@@ -122,15 +127,15 @@ impl Stream {
 
     /// Passes on where the cameras are and what the host has changed. Returns the number of these
     /// orders with those changes, unless there was nothing to tell.
-    pub fn order(&mut self, focus: Focus) -> Option<(Sequence, Vec<Change>)> {
-        let changes: Vec<Change> = self.local.get_mut().changes.try_iter().collect();
+    pub fn order(&mut self, focus: Focus) -> Option<(Sequence, Changes)> {
+        let changes = std::mem::take(&mut *self.changes.lock());
         let has_moved = self.focus.as_ref() != Some(&focus);
         if !has_moved && changes.is_empty() {
             return None;
         }
         let focus = self.focus.insert(focus);
         let sequence = self.shared.mailbox.post(|orders| {
-            orders.changes.extend_from_slice(&changes);
+            orders.changes.add(&changes);
             if has_moved {
                 orders.focus = Some(focus.clone());
             }
@@ -138,9 +143,18 @@ impl Stream {
         Some((sequence, changes))
     }
 
-    /// Has a worker free meshes that no draw list names any more.
-    pub fn retire(&self, mut meshes: Vec<ChunkMesh>) -> Sequence {
-        self.shared.mailbox.post(|orders| orders.retired.append(&mut meshes))
+    /// Says that the updates up to `applied` have replaced `retired`, for a worker to free.
+    pub fn retire(&self, applied: BatchNumber, mut retired: Retired) -> Sequence {
+        self.shared.mailbox.post(|orders| {
+            orders.applied = applied;
+            orders.retired.meshes.append(&mut retired.meshes);
+            orders.retired.ranges.append(&mut retired.ranges);
+        })
+    }
+
+    /// Says that these dark chunks are in sight.
+    pub fn report_sightings(&self, mut chunks: Vec<ChunkPos>) -> Sequence {
+        self.shared.mailbox.post(|orders| orders.sighted.append(&mut chunks))
     }
 
     /// What the workers have finished. Without any, this first does a frame's share of the work.

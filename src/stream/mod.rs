@@ -5,18 +5,22 @@
 
 mod assets;
 mod dispatch;
+mod focus;
 mod geometry;
 mod handle;
+mod message;
 mod orders;
 mod plan;
-
+mod stack;
+mod thrift;
 mod worker;
 
 pub(crate) use assets::AssetTextures;
-pub(crate) use dispatch::{Message, StackUpdate};
+pub use focus::Reach;
+pub(crate) use focus::{Eye, Focus};
 pub(crate) use geometry::{ChunkMesh, GpuPart, Placement};
 pub use geometry::{Geometry, TerrainStats};
 pub use handle::Progress;
-pub(crate) use handle::{Setup, Stream};
-pub use orders::Reach;
-pub(crate) use orders::{Focus, Sequence};
+pub(crate) use handle::{LEAST_STAGING_BYTES, Setup, Stream};
+pub(crate) use message::{BatchNumber, Message, Update};
+pub(crate) use orders::{Retired, Sequence};

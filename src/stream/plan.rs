@@ -2,122 +2,161 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeSet, VecDeque},
+    collections::{BTreeMap, VecDeque},
     time::{Duration, Instant},
 };
 
-use glam::{IVec3, Vec3Swizzles};
+use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Focus, Progress, Reach, Sequence, orders::Orders};
+use super::{
+    BatchNumber, Focus, Progress, Reach, Sequence, Setup, Update,
+    orders::Orders,
+    stack::{Meshed, Sightings, Stack, Work},
+    thrift::{Rank, Thrift},
+};
 use crate::{
     Error, Result,
     block::Generation,
-    mesh::Ordering,
-    world::{Change, ChunkPos, StackPos, Terrain},
+    gpu::Gpu,
+    world::{Changes, ChunkPos, StackPos, Terrain},
 };
 
 /// A stack stays until it is this far out of reach, so that pacing about does not rebuild it.
 const KEEP_MARGIN: u32 = 32;
 /// Columns stay this far beyond the stacks, whose meshes and light depend on their neighbours.
 const COLUMN_MARGIN: u32 = 96;
+/// Within this distance no chunk counts as hidden.
+const NEAR: i64 = 48;
 /// How soon a source that said "not yet" is asked again.
 const RETRY_AFTER: Duration = Duration::from_millis(25);
 
-/// The chunks of a stack that need meshing.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Work {
-    pub everything: bool,
-    pub heights: BTreeSet<i32>,
-}
-
-impl Work {
-    fn is_empty(&self) -> bool {
-        !self.everything && self.heights.is_empty()
-    }
-}
-
 /// Meshes that appear together.
 pub(super) struct Job {
-    pub stacks: Vec<(StackPos, Work)>,
+    pub stacks: Vec<StackJob>,
     pub sequence: Sequence,
     pub eye: IVec3,
     pub is_edit: bool,
 }
 
-#[derive(Default)]
-struct Stack {
-    work: Work,
-    is_built: bool,
-    is_busy: bool,
-    is_queued: bool,
-    /// By height, the chunks whose translucent quads suit only some eyes.
-    orderings: Vec<(i32, Ordering)>,
+pub(super) struct StackJob {
+    pub position: StackPos,
+    pub work: Work,
+    /// Set if hidden chunks are to be left hollow.
+    pub sightings: Option<Sightings>,
+    /// By height, as the worker gets through them.
+    pub meshed: BTreeMap<i32, Meshed>,
 }
 
-#[derive(Default)]
 pub(super) struct Plan {
-    focus: Option<Focus>,
+    gpu: Gpu,
+    focus: Focus,
     pub sequence: Sequence,
+    /// The last batch of updates whose leavings have been freed.
+    pub applied: BatchNumber,
     stacks: FxHashMap<StackPos, Stack>,
-    /// The nearest last.
+    /// The most pressing last.
     queue: Vec<StackPos>,
     is_queue_sorted: bool,
     waiting: VecDeque<(Instant, StackPos)>,
     edited: FxHashSet<ChunkPos>,
     active_jobs: usize,
-    /// Stacks whose meshes the renderer has yet to be told to drop.
-    pub evicted: Vec<StackPos>,
+    pub thrift: Thrift,
+    /// Every stack from the nearest on. Empty without a budget, or when it has to be sorted again.
+    ranking: Vec<(Rank, StackPos)>,
+    /// What the renderer has yet to be told.
+    pub updates: Vec<Update>,
 }
 
 impl Plan {
-    pub fn absorb(&mut self, orders: &mut Orders, terrain: &Terrain) -> Result<()> {
-        self.sequence = orders.sequence;
-        if let Some(focus) = orders.focus.take() {
+    pub fn new(Setup { gpu, geometry, .. }: &Setup) -> Self {
+        let (focus, sequence, applied, stacks, queue, is_queue_sorted) = Default::default();
+        let (waiting, edited, active_jobs, ranking, updates) = Default::default();
+        let (gpu, thrift) = (gpu.clone(), Thrift::new(geometry.page_bytes()));
+        Self {
+            gpu,
+            focus,
+            sequence,
+            applied,
+            stacks,
+            queue,
+            is_queue_sorted,
+            waiting,
+            edited,
+            active_jobs,
+            thrift,
+            ranking,
+            updates,
+        }
+    }
+
+    pub fn absorb(&mut self, orders: Orders, terrain: &Terrain) -> Result<()> {
+        (self.sequence, self.applied) = (orders.sequence, orders.applied);
+        if let Some(focus) = orders.focus {
             self.refocus(focus, terrain)?;
         }
-        orders.changes.iter().for_each(|change| self.note(change));
-        Ok(())
+        self.note(&orders.changes);
+        for chunk in orders.sighted {
+            if let Some(stack) = self.stacks.get_mut(&chunk.stack()) {
+                stack.sightings.heights.insert(chunk.0.y);
+            }
+            self.review(chunk.stack());
+        }
+        self.fit_budget()
     }
 
     pub fn next_job(&mut self) -> Option<Job> {
-        let is_edit = !self.edited.is_empty()
-            && !self
-                .edited
-                .iter()
-                .any(|chunk| self.stacks.get(&chunk.stack()).is_some_and(|stack| stack.is_busy));
-        let stacks = if is_edit { self.take_edited() } else { vec![self.take_nearest()?] };
-        for (position, _) in &stacks {
-            self.stacks.entry(*position).and_modify(|stack| stack.is_busy = true);
-        }
+        let is_busy =
+            |chunk: &ChunkPos| self.stacks.get(&chunk.stack()).is_some_and(|stack| stack.is_busy);
+        let is_edit = !self.edited.is_empty() && !self.edited.iter().any(is_busy);
+        let stacks = if is_edit { self.take_edited() } else { vec![self.take_most_pressing()?] };
+        let begin = |(position, work)| {
+            let stack = self.stacks.entry(position).or_default();
+            stack.is_busy = true;
+            let sightings = self.thrift.verdict.is_lean.then(|| stack.sightings.clone());
+            StackJob { position, work, sightings, meshed: BTreeMap::new() }
+        };
+        let stacks = stacks.into_iter().map(begin).collect();
         self.active_jobs += 1;
-        Some(Job { stacks, sequence: self.sequence, eye: self.eye(), is_edit })
+        Some(Job { stacks, sequence: self.sequence, eye: self.focus.first_eye(), is_edit })
     }
 
-    /// Records a job as done. `orderings` are those of the chunks that it meshed.
-    pub fn complete(&mut self, job: Job, orderings: &[(ChunkPos, Ordering)]) {
-        self.active_jobs -= 1;
-        let eye = self.eye();
-        for (position, work) in job.stacks {
-            let stack = self.stacks.entry(position).or_default();
-            (stack.is_built, stack.is_busy) = (true, false);
-            stack.orderings.retain(|(y, _)| !work.everything && !work.heights.contains(y));
-            let own = orderings.iter().filter(|(chunk, _)| chunk.stack() == position);
-            stack.orderings.extend(own.map(|(chunk, ordering)| (chunk.0.y, *ordering)));
-            stack.reorder_for(position, eye);
-            self.review(position);
-        }
+    pub fn complete(&mut self, job: Job) {
+        self.end(job, |stack, StackJob { work, mut meshed, .. }| {
+            stack.is_built = true;
+            let chunks = stack.chunks.get_or_insert_default();
+            chunks.retain(|_, _| !work.everything);
+            chunks.append(&mut meshed);
+        });
     }
 
-    /// Takes back a job whose terrain the source could not supply yet.
+    /// Takes back a job that cannot be done now. Its stacks then come one by one.
     pub fn postpone(&mut self, job: Job) {
-        self.active_jobs -= 1;
-        for (position, mut work) in job.stacks {
-            let stack = self.stacks.entry(position).or_default();
+        self.waiting
+            .extend(job.stacks.iter().map(|stack| (Instant::now() + RETRY_AFTER, stack.position)));
+        self.end(job, |stack, StackJob { mut work, .. }| {
             stack.work.everything |= work.everything;
             stack.work.heights.append(&mut work.heights);
-            (stack.is_busy, stack.is_queued) = (false, true);
-            self.waiting.push_back((Instant::now() + RETRY_AFTER, position));
+            stack.is_queued = true;
+        });
+    }
+
+    /// Whether all of a job's stacks are still within reach and within the budget.
+    pub fn still_wants(&self, job: &Job) -> bool {
+        let is_wanted = |position| {
+            self.focus.covers(position, KEEP_MARGIN)
+                && self.thrift.verdict.allows(self.focus.rank(position), true)
+        };
+        job.stacks.iter().all(|stack| is_wanted(stack.position))
+    }
+
+    /// Notes that a stack which is being built takes more than there is room for.
+    pub fn note_partial(&mut self, job: &Job) {
+        for StackJob { position, meshed, .. } in &job.stacks {
+            let stack = self.stacks.entry(*position).or_default();
+            if !stack.is_built {
+                stack.chunks.get_or_insert_default().extend(meshed);
+            }
         }
     }
 
@@ -135,59 +174,57 @@ impl Plan {
     }
 
     pub fn generation(&self) -> Generation {
-        self.focus.as_ref().map_or(Generation::default(), |focus| focus.generation)
+        self.focus.generation
     }
 
-    fn eye(&self) -> IVec3 {
-        self.focus.as_ref().and_then(|focus| focus.eyes.first().copied()).unwrap_or_default()
+    fn end(&mut self, job: Job, record: impl Fn(&mut Stack, StackJob)) {
+        self.active_jobs -= 1;
+        if job.is_edit {
+            // It needed room for both the old meshes and the new.
+            self.thrift.ease(true);
+        }
+        for done in job.stacks {
+            let (position, stack) = (done.position, self.stacks.entry(done.position).or_default());
+            stack.is_busy = false;
+            record(stack, done);
+            self.review(position);
+        }
     }
 
     fn refocus(&mut self, focus: Focus, terrain: &Terrain) -> Result<()> {
-        let former = self.focus.replace(focus.clone());
-        let is_same_reach = former.as_ref().is_some_and(|former| former.reach == focus.reach);
-        let is_same_ground = former.as_ref().is_some_and(|former| {
-            former.eyes.iter().map(|eye| eye.xz()).eq(focus.eyes.iter().map(|eye| eye.xz()))
-        });
-        let is_restyled = former.is_some_and(|former| former.generation != focus.generation);
-
-        let wanted: Vec<StackPos> = match focus.reach {
-            Reach::Whole if is_same_reach => Vec::new(),
+        let former = std::mem::replace(&mut self.focus, focus);
+        let wanted: Vec<StackPos> = match self.focus.reach {
+            Reach::Whole if former.reach == Reach::Whole => Vec::new(),
             Reach::Whole => {
                 terrain.columns().ok_or(Error::EndlessWorld)?.map(|column| column.stack()).collect()
             }
-            Reach::Distance(_) if is_same_reach && is_same_ground => Vec::new(),
-            Reach::Distance(distance) => focus.stacks_within(distance).collect(),
+            Reach::Distance(distance) => self.focus.stacks_within(distance).collect(),
         };
         for position in wanted {
             self.stacks.entry(position).or_insert_with(Stack::unbuilt);
         }
-        let eye = self.eye();
-        for (&position, stack) in &mut self.stacks {
-            stack.work.everything |= is_restyled;
-            stack.reorder_for(position, eye);
+        if former.generation != self.focus.generation {
+            self.stacks.values_mut().for_each(|stack| stack.work.everything = true);
         }
-        self.stacks
-            .keys()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|position| self.review(position));
-        if !self.evicted.is_empty() {
-            terrain.unload(|column| focus.covers(column.stack(), KEEP_MARGIN + COLUMN_MARGIN));
+        let before = self.stacks.len();
+        self.review_all();
+        if self.stacks.len() < before {
+            terrain.unload(|column| self.focus.covers(column.stack(), KEEP_MARGIN + COLUMN_MARGIN));
         }
+        self.thrift.ease(false);
+        self.ranking.clear();
         self.is_queue_sorted = false;
         Ok(())
     }
 
-    fn note(&mut self, change: &Change) {
-        let holds_everything = self.focus.as_ref().is_some_and(|focus| focus.reach == Reach::Whole);
-        for &chunk in change.chunks.iter() {
+    fn note(&mut self, Changes { edited, pushed }: &Changes) {
+        for &chunk in edited.iter().chain(pushed) {
             let position = chunk.stack();
-            if holds_everything {
+            if self.focus.reach == Reach::Whole {
                 self.stacks.entry(position).or_insert_with(Stack::unbuilt);
             }
             let Some(stack) = self.stacks.get_mut(&position) else { continue };
-            if change.together && stack.is_built {
+            if stack.is_built && edited.contains(&chunk) {
                 self.edited.insert(chunk);
             } else {
                 stack.work.heights.insert(chunk.0.y);
@@ -196,16 +233,61 @@ impl Plan {
         }
     }
 
-    /// Evicts a stack that is out of reach, and queues one that has work, unless a worker has it.
+    fn fit_budget(&mut self) -> Result<()> {
+        let (ledger, former) = (&self.gpu.ledger, self.thrift.verdict);
+        self.thrift.set_allowance(ledger.mesh_allowance());
+        if ledger.budget().is_none() {
+            self.ranking.clear();
+        } else if self.ranking.len() != self.stacks.len() {
+            self.ranking =
+                self.stacks.keys().map(|&position| (self.focus.rank(position), position)).collect();
+            self.ranking.sort_unstable_by_key(|(rank, _)| *rank);
+        }
+        let costs = self
+            .ranking
+            .iter()
+            .map(|(rank, position)| (*rank, self.stacks.get(position).and_then(Stack::cost)));
+        self.thrift.judge(costs).map_err(|allowance| Error::BudgetTooSmall {
+            minimum_bytes: allowance + ledger.claimed(),
+        })?;
+        let verdict = self.thrift.verdict;
+        if verdict.horizon() != former.horizon() {
+            self.updates.push(Update::Horizon(verdict.horizon()));
+        }
+        if verdict != former {
+            self.review_all();
+        }
+        Ok(())
+    }
+
+    fn review_all(&mut self) {
+        let all: Vec<StackPos> = self.stacks.keys().copied().collect();
+        all.into_iter().for_each(|position| self.review(position));
+    }
+
+    /// Evicts a stack that is out of reach or over the budget, and queues one that has work, unless
+    /// a worker has it.
     fn review(&mut self, position: StackPos) {
         let Some(stack) = self.stacks.get_mut(&position).filter(|stack| !stack.is_busy) else {
             return;
         };
-        let margin = if stack.is_built { KEEP_MARGIN } else { 0 };
-        if self.focus.as_ref().is_some_and(|focus| !focus.covers(position, margin)) {
-            self.stacks.remove(&position);
-            self.evicted.push(position);
-        } else if !stack.work.is_empty() && !std::mem::replace(&mut stack.is_queued, true) {
+        let (rank, verdict) = (self.focus.rank(position), self.thrift.verdict);
+        let is_in_reach = self.focus.covers(position, if stack.is_built { KEEP_MARGIN } else { 0 });
+        stack.sightings.all |= rank.0 <= NEAR * NEAR;
+        if !is_in_reach || !verdict.allows(rank, stack.is_built) {
+            stack.work.everything = true;
+            if std::mem::take(&mut stack.is_built) {
+                self.updates.push(Update::Evicted(position));
+            }
+            if !is_in_reach {
+                self.stacks.remove(&position);
+            }
+            return;
+        }
+        if stack.is_built {
+            stack.adapt(position, self.focus.first_eye(), verdict.is_lean, &mut self.updates);
+        }
+        if !stack.work.is_empty() && !std::mem::replace(&mut stack.is_queued, true) {
             self.queue.push(position);
             self.is_queue_sorted = false;
         }
@@ -222,7 +304,7 @@ impl Plan {
         stacks.into_iter().collect()
     }
 
-    fn take_nearest(&mut self) -> Option<(StackPos, Work)> {
+    fn take_most_pressing(&mut self) -> Option<(StackPos, Work)> {
         // While an edit waits for other workers to let go of its stacks, no new job may take one.
         if !self.edited.is_empty() {
             return None;
@@ -232,34 +314,22 @@ impl Plan {
             self.queue.push(position);
             self.is_queue_sorted = false;
         }
-        if let (false, Some(focus)) = (self.is_queue_sorted, &self.focus) {
+        if !std::mem::replace(&mut self.is_queue_sorted, true) {
+            self.queue.retain(|position| self.stacks.contains_key(position));
             self.queue.sort_by_cached_key(|&stack| {
-                Reverse((focus.distance_squared(stack), stack.0.to_array()))
+                Reverse((self.focus.urgency(stack), stack.0.to_array()))
             });
-            self.is_queue_sorted = true;
         }
         loop {
             let position = self.queue.pop()?;
             let Some(stack) = self.stacks.get_mut(&position) else { continue };
             stack.is_queued = false;
-            if !stack.is_busy && !stack.work.is_empty() {
+            if !stack.is_busy
+                && !stack.work.is_empty()
+                && self.thrift.verdict.allows(self.focus.rank(position), stack.is_built)
+            {
                 return Some((position, std::mem::take(&mut stack.work)));
             }
         }
-    }
-}
-
-impl Stack {
-    fn unbuilt() -> Self {
-        Self { work: Work { everything: true, ..Work::default() }, ..Self::default() }
-    }
-
-    /// Asks for the chunks whose translucent quads are in the wrong order for `eye`.
-    fn reorder_for(&mut self, position: StackPos, eye: IVec3) {
-        let stale = self
-            .orderings
-            .iter()
-            .filter(|(y, ordering)| !ordering.suits(position.chunk(*y).local(eye)));
-        self.work.heights.extend(stale.map(|(y, _)| y));
     }
 }

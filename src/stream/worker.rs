@@ -6,26 +6,31 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{
-    Geometry, Progress, StackUpdate,
+    ChunkMesh, Geometry, Progress, Update,
     dispatch::Dispatch,
     geometry::Encoded,
     orders::Mailbox,
     plan::{Job, Plan},
+    stack::Meshed,
 };
 use crate::{
     Error, Result,
-    mesh::{Mesher, Ordering},
+    gpu::{Category, Gpu},
+    mesh::Mesher,
     world::{Advance, Area, ChunkPos, Terrain},
 };
 
 /// How long a worker pauses for a column that another is loading.
 const NEIGHBOUR_PAUSE: Duration = Duration::from_micros(200);
+/// How long it pauses before it tries again with less terrain.
+const SQUEEZE_PAUSE: Duration = Duration::from_millis(2);
 
 /// What all workers of a stream share. Whoever takes both locks takes the plan's first.
 pub(super) struct Shared {
+    pub gpu: Gpu,
     pub terrain: Arc<Terrain>,
     pub mailbox: Mailbox,
     pub plan: Mutex<Plan>,
@@ -51,10 +56,11 @@ pub(super) struct Worker {
 struct Task {
     job: Job,
     /// One for each stack that is finished or being meshed.
-    updates: Vec<StackUpdate>,
+    updates: Vec<Update>,
     /// The stack being meshed, and its chunks that are left.
     current: Option<(Area, Vec<ChunkPos>)>,
-    orderings: Vec<(ChunkPos, Ordering)>,
+    /// Whether it last found no room although nothing was about to be freed.
+    is_cornered: bool,
 }
 
 impl Worker {
@@ -88,56 +94,36 @@ impl Worker {
     }
 
     fn begin_task(&mut self) -> Result<Step> {
-        let Shared { terrain, mailbox, .. } = &*self.shared;
         let mut plan = self.shared.plan.lock();
-        plan.absorb(&mut mailbox.take(), terrain)?;
+        let mut dispatch = self.shared.tend(&mut plan, false)?;
         let job = plan.next_job();
         *self.shared.progress.lock() = plan.progress();
-
-        let mut dispatch = self.shared.dispatch.lock();
-        dispatch.add(plan.evicted.drain(..).map(StackUpdate::Evicted));
-        let Some(job) = job else {
-            match plan.progress().is_finished() {
-                true => dispatch.settle(plan.sequence, plan.generation())?,
-                false => dispatch.publish()?,
-            }
-            return Ok(Step::Idle(plan.next_retry()));
-        };
+        let Some(job) = job else { return self.shared.rest(&mut plan, &mut dispatch) };
         if job.is_edit {
             // The others stood back for this job.
-            mailbox.ring();
+            self.shared.mailbox.ring();
         }
-        self.task = Some(Task { job, updates: Vec::new(), current: None, orderings: Vec::new() });
+        self.task = Some(Task { job, updates: Vec::new(), current: None, is_cornered: false });
         Ok(Step::Worked)
     }
 
     fn continue_task(&mut self, mut task: Task) -> Result<Step> {
         let mut step = Step::Worked;
-        if let Some((area, chunks)) = &mut task.current
-            && let Some(chunk) = chunks.pop()
-        {
-            let mesh = self.mesher.mesh_area(
-                area,
-                chunk,
-                &self.shared.terrain.blocks,
-                chunk.local(task.job.eye),
-            );
-            task.orderings.extend(mesh.ordering.map(|ordering| (chunk, ordering)));
-            self.encoded.encode(mesh);
-            let stage = || self.shared.dispatch.lock().stage(mesh, &self.encoded);
-            let staged = (mesh.quad_count() > 0).then(stage).transpose()?;
-            if let Some(StackUpdate::Meshed { chunks, .. }) = task.updates.last_mut() {
-                chunks.push((chunk.0.y, staged));
+        if task.current.as_ref().is_some_and(|(_, chunks)| !chunks.is_empty()) {
+            match self.mesh_next(&mut task) {
+                Err(Error::OutOfMemory { .. }) => return self.make_room(task),
+                meshed => task.is_cornered = meshed.map(|()| false)?,
             }
-        } else if let Some((stack, work)) = task.job.stacks.get(task.updates.len()) {
-            match self.shared.terrain.advance(*stack) {
+        } else if let Some(next) = task.job.stacks.get(task.updates.len()) {
+            let (stack, is_complete, sequence) =
+                (next.position, next.work.everything, task.job.sequence);
+            match self.shared.terrain.advance(stack) {
                 Advance::Ready(area) => {
-                    let listed = || work.heights.iter().map(|&y| stack.chunk(y)).collect();
-                    let chunks = if work.everything { area.chunks() } else { listed() };
+                    let listed = || next.work.heights.iter().map(|&y| stack.chunk(y)).collect();
+                    let chunks = if is_complete { area.chunks() } else { listed() };
                     task.current = Some((area, chunks));
-                    let (is_complete, sequence) = (work.everything, task.job.sequence);
-                    task.updates.push(StackUpdate::Meshed {
-                        stack: *stack,
+                    task.updates.push(Update::Meshed {
+                        stack,
                         is_complete,
                         chunks: Vec::new(),
                         sequence,
@@ -159,14 +145,96 @@ impl Worker {
         Ok(step)
     }
 
-    fn finish(&self, Task { job, updates, orderings, .. }: Task) -> Result<()> {
+    /// Meshes and stages the next chunk, which stays the next if there is no room for it.
+    fn mesh_next(&mut self, Task { job, updates, current, .. }: &mut Task) -> Result<()> {
+        let stack = &mut job.stacks[updates.len() - 1];
+        let (Some((area, left)), Some(Update::Meshed { chunks, .. })) =
+            (current, updates.last_mut())
+        else {
+            return Ok(());
+        };
+        let Some(&chunk) = left.last() else { return Ok(()) };
+        let mesh = self.mesher.mesh_for_renderer(area, chunk, &self.shared.terrain.blocks, job.eye);
+        self.encoded.encode(mesh);
+
+        let (y, bytes, is_dark) =
+            (chunk.0.y, self.encoded.bytes(), mesh.quad_count() > 0 && mesh.is_dark());
+        let is_hollow =
+            stack.sightings.as_ref().is_some_and(|sightings| sightings.is_hidden(y, is_dark));
+        stack.meshed.insert(y, Meshed { bytes, is_dark, is_hollow, ordering: mesh.ordering });
+        let staged = match bytes == 0 || is_hollow {
+            true => ChunkMesh::hollow(mesh),
+            false => self.shared.dispatch.lock().stage(chunk, mesh, &self.encoded)?,
+        };
+        chunks.push((y, staged));
+        left.pop();
+        Ok(())
+    }
+
+    /// Waits for memory to be freed. If none is about to be, the plan has to make do with less.
+    fn make_room(&mut self, mut task: Task) -> Result<Step> {
+        let mut plan = self.shared.plan.lock();
+        plan.note_partial(&task.job);
+        if task.is_cornered {
+            plan.thrift.squeeze();
+        }
+        let applied = plan.applied;
+        let mut dispatch = self.shared.tend(&mut plan, true)?;
+        dispatch.publish()?;
+        if !plan.still_wants(&task.job) {
+            plan.postpone(task.job);
+            return Ok(Step::Worked);
+        }
+        task.is_cornered = dispatch.is_quiet(plan.applied);
+        let pause =
+            (task.is_cornered || plan.applied != applied).then(|| Instant::now() + SQUEEZE_PAUSE);
+        self.task = Some(task);
+        // Otherwise the renderer's answer rings the mailbox.
+        Ok(Step::Idle(pause))
+    }
+
+    fn finish(&self, Task { job, updates, .. }: Task) -> Result<()> {
         let mut dispatch = self.shared.dispatch.lock();
         dispatch.add(updates);
         if job.is_edit {
             dispatch.publish()?;
         }
         drop(dispatch);
-        self.shared.plan.lock().complete(job, &orderings);
+        self.shared.plan.lock().complete(job);
         Ok(())
+    }
+}
+
+impl Shared {
+    /// Takes in the orders, frees and evicts, and compacts a little.
+    fn tend(&self, plan: &mut Plan, needs_room: bool) -> Result<MutexGuard<'_, Dispatch>> {
+        let mut orders = self.mailbox.take();
+        drop(std::mem::take(&mut orders.retired));
+        plan.absorb(orders, &self.terrain)?;
+        let mut dispatch = self.dispatch.lock();
+        dispatch.add(plan.updates.drain(..));
+        dispatch.compact(plan.applied, needs_room || self.is_overdrawn())?;
+        Ok(dispatch)
+    }
+
+    /// With no job to take: sends what is left, and says so once everything is as it should be.
+    fn rest(&self, plan: &mut Plan, dispatch: &mut Dispatch) -> Result<Step> {
+        dispatch.publish()?;
+        if !dispatch.is_quiet(plan.applied) {
+            return Ok(Step::Idle(plan.next_retry()));
+        }
+        if self.is_overdrawn() {
+            plan.thrift.squeeze();
+        } else if !dispatch.lacks_room {
+            if plan.progress().is_finished() {
+                dispatch.settle(plan.sequence, plan.generation());
+            }
+            return Ok(Step::Idle(plan.next_retry()));
+        }
+        Ok(Step::Idle(Some(Instant::now() + SQUEEZE_PAUSE)))
+    }
+
+    fn is_overdrawn(&self) -> bool {
+        self.gpu.ledger.usage(Category::Meshes).reserved_bytes > self.gpu.ledger.mesh_allowance()
     }
 }

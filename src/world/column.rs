@@ -90,6 +90,15 @@ impl Column {
         !self.sections.is_empty() && self.sections().all(|(_, section)| section.has_own_light())
     }
 
+    pub(crate) fn has_computed_light(&self) -> bool {
+        self.sections().any(|(_, section)| section.is_light_computed && section.light.is_some())
+    }
+
+    pub(crate) fn forget_computed_light(&mut self) {
+        let computed = self.sections.iter_mut().filter(|(_, section)| section.is_light_computed);
+        computed.for_each(|(_, section)| section.light = None);
+    }
+
     /// Has the light at `heights` computed from now on. Returns whether any was its own.
     pub(crate) fn disown_light(&mut self, heights: RangeInclusive<i32>) -> bool {
         let had_own = self.has_own_light()

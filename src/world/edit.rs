@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Change, ChunkPos, Column, ColumnPos, Section, SectionPos, Terrain,
+    Changes, ChunkPos, Column, ColumnPos, Section, SectionPos, Terrain,
     block_grid::BlockGrid,
     lighting::{LightBox, edit_box},
     position::points,
@@ -76,7 +76,7 @@ impl Edit {
                 columns.insert(position, column);
             }
         }
-        terrain.write(columns, &Change { chunks: chunks.into_iter().collect(), together: true });
+        terrain.write(columns, &Changes { edited: chunks, ..Changes::default() });
         Ok(())
     }
 

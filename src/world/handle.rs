@@ -6,8 +6,8 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{
-    CHUNK_SIZE, Change, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section, SectionPos,
-    Terrain, lighting::LightBox,
+    CHUNK_SIZE, Changes, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section,
+    SectionPos, Terrain, lighting::LightBox,
 };
 use crate::{
     Entities, Error, Result, Warning,
@@ -228,7 +228,7 @@ impl World {
         }
         self.terrain.write(
             [(position.column(), column)],
-            &Change { chunks: chunks.into_iter().collect(), together: false },
+            &Changes { pushed: chunks, ..Changes::default() },
         );
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod area;
 mod block_grid;
+mod changes;
 mod column;
 mod edit;
 mod generator;
@@ -16,13 +17,14 @@ mod terrain;
 
 pub(crate) use area::Area;
 pub(crate) use block_grid::Plane;
+pub(crate) use changes::Changes;
 pub use column::Column;
 pub use edit::Edit;
 pub use generator::Generator;
 pub use handle::{RamReport, World};
 pub use light::{Light, LightLevels};
-pub(crate) use position::{CHUNK_SIZE, StackPos};
+pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub use section::Section;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
-pub(crate) use terrain::{Advance, Change, Terrain};
+pub(crate) use terrain::{Advance, Terrain};

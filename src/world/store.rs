@@ -83,8 +83,18 @@ impl Store {
         self.relit.insert(position.stack());
     }
 
-    /// Takes out the columns that are not `wanted` and that the source can supply again.
+    /// Takes out the columns that are not `wanted` and that the source can supply again. The others
+    /// that are not wanted lose the light that can be computed again.
     pub fn unload(&mut self, wanted: impl Fn(ColumnPos) -> bool) -> Vec<(ColumnPos, Slot)> {
+        for (&position, slot) in &mut self.slots {
+            if let Slot::Loaded { column, pinned: true } = slot
+                && !wanted(position)
+                && column.has_computed_light()
+            {
+                Arc::make_mut(column).forget_computed_light();
+                self.light.remove(&position.stack());
+            }
+        }
         let is_spare = |&position: &ColumnPos, slot: &mut Slot| {
             matches!(slot, Slot::Loaded { pinned: false, .. }) && !wanted(position)
         };

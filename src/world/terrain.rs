@@ -1,24 +1,19 @@
 //! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Area, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, StackPos, Supply,
+    Area, Changes, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, StackPos, Supply,
     lighting::StackLight,
     store::{LightState, Slot, Store},
 };
-use crate::{Error, Result, block::Blocks};
-
-/// Tells a renderer which meshes the host's writes have outdated.
-#[derive(Clone, Debug)]
-pub(crate) struct Change {
-    pub chunks: Arc<[ChunkPos]>,
-    /// Whether the new meshes must all appear in one frame.
-    pub together: bool,
-}
+use crate::{
+    Error, Result,
+    block::{BlockId, Blocks},
+};
 
 /// How far [`Terrain::advance`] got.
 pub(crate) enum Advance {
@@ -36,7 +31,7 @@ pub(crate) struct Terrain {
     source: Option<Box<dyn ChunkSource>>,
     has_sky: bool,
     store: RwLock<Store>,
-    listeners: Mutex<Vec<mpsc::Sender<Change>>>,
+    listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
 }
 
@@ -47,10 +42,20 @@ impl Terrain {
         Self { blocks, source, has_sky, store, listeners, empty }
     }
 
-    pub fn listen(&self) -> mpsc::Receiver<Change> {
-        let (sender, receiver) = mpsc::channel();
-        self.listeners.lock().push(sender);
-        receiver
+    /// What is written from now on gathers there, until it is taken.
+    pub fn listen(&self) -> Arc<Mutex<Changes>> {
+        let changes = Arc::default();
+        self.listeners.lock().push(Arc::downgrade(&changes));
+        changes
+    }
+
+    /// Whether a block that is in memory is drawn as an opaque cube. In doubt it is, as this never
+    /// waits for a worker that is baking.
+    pub fn is_opaque(&self, block: [i32; 3]) -> bool {
+        let id = self
+            .loaded(ColumnPos::containing(block))
+            .map_or(BlockId::AIR, |column| column.block(block));
+        id != BlockId::AIR && !self.blocks.bakery().is_known_to_be_open(id)
     }
 
     /// Every column that may hold data, lazily and each once. `None` if there is no end to them.
@@ -163,12 +168,14 @@ impl Terrain {
     pub(super) fn write(
         &self,
         columns: impl IntoIterator<Item = (ColumnPos, Column)>,
-        change: &Change,
+        changes: &Changes,
     ) {
         let mut store = self.store.write();
         columns.into_iter().for_each(|(position, column)| store.write(position, column));
         drop(store);
-        self.listeners.lock().retain(|listener| listener.send(change.clone()).is_ok());
+        self.listeners
+            .lock()
+            .retain(|listener| listener.upgrade().map(|own| own.lock().add(changes)).is_some());
     }
 
     /// The stacks whose light has changed since the last call. It leaves them for the next one

@@ -1,0 +1,139 @@
+//! One buffer of an arena, and the ranges in it.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use parking_lot::Mutex;
+
+use super::Buffer;
+use crate::ChunkPos;
+
+/// The allocator's own bookkeeping is sized for ranges of this many bytes on average.
+const TYPICAL_SMALLEST_RANGE: u64 = 256;
+
+/// Never given out twice, and rising.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Serial(u64);
+
+impl Serial {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+/// Whom a range of terrain belongs to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Owner {
+    pub chunk: ChunkPos,
+    pub is_translucent: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tenant {
+    pub offset: u64,
+    pub bytes: u64,
+    pub owner: Option<Owner>,
+}
+
+pub(crate) struct Page {
+    pub serial: Serial,
+    pub buffer: Buffer,
+    pub bind_group: Option<wgpu::BindGroup>,
+    /// The bytes that ranges are counted in.
+    unit: u64,
+    space: Mutex<Space>,
+}
+
+struct Space {
+    allocator: offset_allocator::Allocator,
+    tenants: BTreeMap<Serial, Tenant>,
+    used_bytes: u64,
+}
+
+/// A range of one page, freed when dropped. Drop it only once no draw list names it.
+pub(crate) struct Allocation {
+    pub page: Arc<Page>,
+    pub serial: Serial,
+    handle: offset_allocator::Allocation,
+    bytes: u32,
+}
+
+impl Page {
+    pub(super) fn new(buffer: Buffer, bind_group: Option<wgpu::BindGroup>, unit: u64) -> Arc<Self> {
+        let [units, ranges] =
+            [unit, TYPICAL_SMALLEST_RANGE].map(|each| (buffer.raw.size() / each) as u32);
+        let allocator = offset_allocator::Allocator::with_max_allocs(units, ranges);
+        let space = Mutex::new(Space { allocator, tenants: BTreeMap::new(), used_bytes: 0 });
+        Arc::new(Self { serial: Serial::next(), buffer, bind_group, unit, space })
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.buffer.raw.size()
+    }
+
+    pub(super) fn used(&self) -> u64 {
+        self.space.lock().used_bytes
+    }
+
+    /// Its ranges from the oldest on, but for those up to `after`.
+    pub(super) fn tenants(&self, after: Option<Serial>) -> Vec<(Serial, Tenant)> {
+        let space = self.space.lock();
+        let later = space.tenants.iter().filter(|(serial, _)| Some(**serial) > after);
+        later.map(|(serial, tenant)| (*serial, *tenant)).collect()
+    }
+
+    /// `bytes` is a multiple of the unit, and not zero.
+    pub(super) fn allocate(
+        self: &Arc<Self>,
+        bytes: u64,
+        owner: Option<Owner>,
+    ) -> Option<Allocation> {
+        let mut space = self.space.lock();
+        let handle = space.allocator.allocate((bytes / self.unit) as u32)?;
+        let range =
+            Allocation { page: self.clone(), serial: Serial::next(), handle, bytes: bytes as u32 };
+        space.tenants.insert(range.serial, Tenant { offset: range.offset(), bytes, owner });
+        space.used_bytes += bytes;
+        self.buffer.charge.set_used(space.used_bytes);
+        Some(range)
+    }
+}
+
+impl Allocation {
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.page.buffer.raw
+    }
+
+    /// Where it starts, in the arena's units.
+    pub fn first(&self) -> u32 {
+        self.handle.offset
+    }
+
+    pub fn offset(&self) -> u64 {
+        u64::from(self.first()) * self.page.unit
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes.into()
+    }
+
+    pub fn slice(&self) -> wgpu::BufferSlice<'_> {
+        self.buffer().slice(self.offset()..self.offset() + self.bytes())
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let mut space = self.page.space.lock();
+        space.allocator.free(self.handle);
+        space.tenants.remove(&self.serial);
+        space.used_bytes -= self.bytes();
+        self.page.buffer.charge.set_used(space.used_bytes);
+    }
+}
