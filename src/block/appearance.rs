@@ -103,7 +103,7 @@ pub(crate) struct ModelQuad {
     /// The side whose light it takes.
     pub lit_side: Direction,
     /// Whether that light is the neighbour's rather than the cell's own.
-    pub on_boundary: bool,
+    pub is_lit_from_beside: bool,
     /// Where each corner lies across `lit_side`, in sixteenths; `None` for flat light.
     pub light_points: Option<[[u8; 2]; 4]>,
 }

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, Block, Blocks, Direction, FluidLook, Footprint, ModelQuad, Orientation, Shape,
-    Stage, Surface, Template, TemplateId, Tint,
+    Appearance, Block, Blocks, Direction, FluidLook, Footprint, ModelQuad, Optics, Orientation,
+    Shape, Stage, Surface, Template, TemplateId, Tint,
     appearance::in_plane,
     model::{Face, Model, UV_CORNERS},
     shapes,
@@ -37,6 +37,8 @@ pub(super) struct Oven<'a> {
 struct Recipe {
     tint: Tint,
     makes_tiles: bool,
+    /// No light enters the block's cell, whatever shape a pack gives it.
+    is_dark_inside: bool,
 }
 
 impl Oven<'_> {
@@ -48,10 +50,13 @@ impl Oven<'_> {
         let built_in = || shapes::build(shape, properties, &Skin::new(block, properties));
         let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
         let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
-        let themed = self.bake_choices(&models, tint);
+        let is_dark_inside = Optics::of(block, properties).opacity == Optics::OPAQUE;
+        let recipe = Recipe { tint, makes_tiles: true, is_dark_inside };
+        let themed = self.bake_choices(&models, recipe);
         // Only a pack's panes mark the faces that a pane beside them hides.
         let has_kin = shape == Shape::Glass || (shape == Shape::Pane && themed.is_some());
-        let mut appearance = themed.unwrap_or_else(|| self.bake_built_in(block, properties, tint));
+        let mut appearance =
+            themed.unwrap_or_else(|| self.bake_built_in(block, properties, recipe));
 
         appearance.casts_shade = shape == Shape::Leaves;
         if has_kin {
@@ -65,10 +70,10 @@ impl Oven<'_> {
     }
 
     /// `None` if there are none, or a texture is missing.
-    fn bake_choices(&mut self, choices: &[(u32, Model)], tint: Tint) -> Option<Appearance> {
+    fn bake_choices(&mut self, choices: &[(u32, Model)], recipe: Recipe) -> Option<Appearance> {
         let mut bake_all = |makes_tiles| {
             let bake = |(weight, model): &(u32, Model)| {
-                Some((*weight, self.bake_model(model, Recipe { tint, makes_tiles })?))
+                Some((*weight, self.bake_model(model, Recipe { makes_tiles, ..recipe })?))
             };
             choices.iter().map(bake).collect::<Option<Vec<_>>>()
         };
@@ -76,11 +81,16 @@ impl Oven<'_> {
         variants::combine(if variants::have_same_tiles(&tiled) { tiled } else { bake_all(false)? })
     }
 
-    fn bake_built_in(&mut self, block: &Block, properties: &Properties, tint: Tint) -> Appearance {
+    fn bake_built_in(
+        &mut self,
+        block: &Block,
+        properties: &Properties,
+        recipe: Recipe,
+    ) -> Appearance {
         [Skin::new(block, properties), Skin::plain(block.color)]
             .iter()
             .map(|skin| shapes::build(block.shape_of(properties), properties, skin))
-            .find_map(|model| self.bake_model(&model, Recipe { tint, makes_tiles: true }))
+            .find_map(|model| self.bake_model(&model, recipe))
             .unwrap_or_default()
     }
 
@@ -118,7 +128,8 @@ impl Oven<'_> {
         let side = Direction::nearest(face.normal());
         let depths = face.corners.map(|corner| corner[side.axis()]);
         let is_level = depths.iter().all(|depth| (depth - depths[0]).abs() < EPSILON);
-        let on_boundary = is_level && (depths[0] - f32::from(side.is_positive())).abs() < EPSILON;
+        let inset = if side.is_positive() { 1.0 - depths[0] } else { depths[0] };
+        let on_boundary = is_level && inset.abs() < EPSILON;
         let across = |side| face.corners.map(|corner| in_plane(corner, side));
         let is_square_on = (across(side)[0] - across(side)[1]).abs().min_element() < EPSILON;
         if on_boundary && is_square_on && surface.stage == Stage::Solid {
@@ -151,7 +162,7 @@ impl Oven<'_> {
                 .iter()
                 .any(|corner| (corner - 0.5).abs().max_element() > 0.5 + LEAST_OVERHANG),
             lit_side: side,
-            on_boundary,
+            is_lit_from_beside: recipe.is_dark_inside || (is_level && inset < EPSILON),
             light_points: face.smooth.then(|| across(side).map(sixteenths)),
         });
     }

@@ -47,7 +47,7 @@ fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Me
 fn shade(shader: Shader, cell: IVec3, quad: &ModelQuad) -> Shading {
     let open = &shader.masks[Class::Open];
     let beside = cell + quad.lit_side.step();
-    let is_lit_from_beside = (quad.on_boundary || !open.has(cell)) && open.has(beside);
+    let is_lit_from_beside = (quad.is_lit_from_beside || !open.has(cell)) && open.has(beside);
     let front = if is_lit_from_beside { beside } else { cell };
     match quad.light_points {
         Some(points) => shader.occluded_light(front, quad.lit_side).resampled(points),

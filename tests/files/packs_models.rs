@@ -101,6 +101,17 @@ fn ambient_occlusion_is_inherited() {
 }
 
 #[test]
+fn a_face_sunk_into_or_raised_from_a_block_that_stops_light_is_lit_from_outside() {
+    for depth in [2.0, -0.002, -3.0] {
+        let faces = json!({"north": {"texture": "#a"}});
+        let sunk = json!({"from": [0, 0, depth], "to": [16, 16, 16], "faces": faces});
+        let look = Look::of(&world([stone(sunk, json!({})).pack()], "stone", [2, 2, 0]));
+        let light = Vec::from_iter(look.quads.iter().flatten().map(|vertex| vertex.sky_light));
+        assert_eq!(light, [15.0; 36], "{depth}");
+    }
+}
+
+#[test]
 fn variables_chain_through_parents_and_may_force_blending() {
     let textures =
         json!({"all": {"sprite": "#mine", "force_translucent": true}, "mine": "block/blue"});
