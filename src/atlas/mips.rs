@@ -45,6 +45,14 @@ pub(super) fn halve(image: &Image, alpha: Alpha) -> Image {
     })
 }
 
+#[cfg(any(feature = "packs", feature = "tables"))]
+impl Image {
+    /// Half as wide and as high, rounded up.
+    pub(crate) fn halved(&self) -> Self {
+        halve(self, Alpha::Translucent)
+    }
+}
+
 /// Gives invisible texels the colour of the level below, so that blending levels leaves no dark rim.
 fn spread_colour(levels: &mut [Image]) {
     for level in (1..levels.len()).rev() {

@@ -171,7 +171,8 @@ impl Block {
     }
 
     fn with_image(mut self, slot: Slot, image: Image) -> Self {
-        let texture = Some(Texture::Image(Arc::new(image)));
+        let texture =
+            Some(Texture::Image(Arc::new(image), format!("an image of {}", self.name).into()));
         self.textures.push(SlotTexture { slot, texture, tinted: true });
         self.has_own_look = true;
         self

@@ -23,14 +23,15 @@ pub(crate) enum Texture {
     /// Named, for a running fluid. Packs draw those two blocks wide.
     Flowing(Arc<str>),
     Plain([u8; 3]),
-    Image(Arc<Image>),
+    /// With what stands for it in warnings.
+    Image(Arc<Image>, Arc<str>),
 }
 
 impl Texture {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => Some(name),
-            Self::Plain(_) | Self::Image(_) => None,
+            Self::Plain(_) | Self::Image(..) => None,
         }
     }
 
@@ -44,7 +45,7 @@ impl Texture {
             Self::Plain(color @ [r, g, b]) => {
                 (format!("the colour #{r:02x}{g:02x}{b:02x}"), vec![image(&paint::plain(*color))])
             }
-            Self::Image(image) => ("a block's own image".into(), vec![Image::clone(image)]),
+            Self::Image(image, origin) => (origin.to_string(), vec![Image::clone(image)]),
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => {
                 (format!("built-in {name}"), paint::paint(name)?.iter().map(image).collect())
             }

@@ -8,5 +8,7 @@ mod nbt;
 pub(crate) mod pack;
 #[cfg(feature = "png")]
 mod png;
+#[cfg(any(feature = "packs", feature = "tables"))]
+mod reduced;
 #[cfg(feature = "tables")]
 mod table;

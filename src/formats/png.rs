@@ -5,7 +5,10 @@ use std::io::Cursor;
 use crate::{Error, Image, Result};
 
 /// 256 MiB as RGBA: four times the largest texture that we have met in a pack.
-const MAX_TEXELS: u64 = 1 << 26;
+pub(super) const MAX_TEXELS: u64 = 1 << 26;
+
+/// A file whose header has been read.
+pub(super) struct Png<'a>(pub png::Reader<Cursor<&'a [u8]>>);
 
 impl Image {
     /// Decodes a PNG file.
@@ -13,25 +16,46 @@ impl Image {
     /// # Errors
     /// If it is damaged, or has more than 2²⁶ texels.
     pub fn from_png(bytes: &[u8]) -> Result<Self> {
-        let damaged = |error| Error::invalid(format!("it is not a readable PNG image ({error})"));
+        Png::open(bytes)?.whole()
+    }
+}
+
+impl<'a> Png<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        let (width, height) = reader.info().size();
-        let length = reader.output_buffer_size();
-        let Some(length) = length.filter(|_| u64::from(width) * u64::from(height) <= MAX_TEXELS)
-        else {
-            return Err(Error::invalid(format!(
-                "it has {width}×{height} texels, and an image may have {MAX_TEXELS}"
-            )));
-        };
-        let mut texels = vec![0; length];
-        let frame = reader.next_frame(&mut texels).map_err(damaged)?;
-        texels.truncate(frame.buffer_size());
-        if frame.color_type == png::ColorType::GrayscaleAlpha {
-            let pairs = texels.as_chunks().0.iter();
-            texels = pairs.flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
-        }
-        Self::new([frame.width, frame.height], &texels)
+        decoder.read_info().map(Self).map_err(damaged)
     }
+
+    pub fn texels(&self) -> u64 {
+        u64::from(self.0.info().width) * u64::from(self.0.info().height)
+    }
+
+    pub fn whole(mut self) -> Result<Image> {
+        let length = self.0.output_buffer_size().filter(|_| self.texels() <= MAX_TEXELS);
+        let mut samples = vec![0; length.ok_or_else(|| self.too_large(MAX_TEXELS))?];
+        let frame = self.0.next_frame(&mut samples).map_err(damaged)?;
+        self.image([frame.width, frame.height], &samples[..frame.buffer_size()])
+    }
+
+    /// Of rows that this file's reader gave.
+    pub fn image(&self, size: [u32; 2], samples: &[u8]) -> Result<Image> {
+        if self.0.output_color_type().0 != png::ColorType::GrayscaleAlpha {
+            return Image::new(size, samples);
+        }
+        let pairs = samples.as_chunks().0.iter();
+        Image::new(
+            size,
+            &Vec::from_iter(pairs.flat_map(|&[grey, alpha]| [grey, grey, grey, alpha])),
+        )
+    }
+
+    pub fn too_large(&self, limit: u64) -> Error {
+        let (width, height) = self.0.info().size();
+        Error::invalid(format!("it has {width}×{height} texels, and an image may have {limit}"))
+    }
+}
+
+pub(super) fn damaged(error: png::DecodingError) -> Error {
+    Error::invalid(format!("it is not a readable PNG image ({error})"))
 }

@@ -5,6 +5,7 @@ mod commands;
 mod corpus;
 mod damage;
 mod folders;
+mod images;
 mod light;
 mod nbt;
 mod pack;

@@ -40,9 +40,11 @@ enum Frame {
 
 impl Animation {
     /// Frames lie in rows from the top. Texels that make no whole frame are left out.
-    pub fn cut(&self, sheet: &Image) -> Result<SpriteSource, String> {
+    /// `sheet` is the file's image scaled down by `factor`.
+    pub fn cut(&self, sheet: &Image, factor: u32) -> Result<SpriteSource, String> {
         let whole = sheet.extent();
-        let size = match [self.width, self.height].map(|side| side.map(|Scalar(side)| side)) {
+        let scaled = |Scalar(side): Scalar<u32>| side.div_ceil(factor);
+        let size = match [self.width, self.height].map(|side| side.map(scaled)) {
             [None, None] => UVec2::splat(whole.min_element()),
             [width, height] => UVec2::new(width.unwrap_or(whole.x), height.unwrap_or(whole.y)),
         };

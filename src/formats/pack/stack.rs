@@ -11,7 +11,7 @@ use super::{
     location::{Kind, Location},
     renames,
 };
-use crate::Image;
+use crate::{error::Warnings, formats::reduced::Reduced};
 
 const MAX_PNG_BYTES: u64 = 128 << 20;
 
@@ -107,8 +107,11 @@ impl File<'_> {
         json::parse(&self.read(json::MAX_BYTES)?).map_err(|problem| Fault::new(self, problem))
     }
 
-    pub fn image(self) -> Result<Image, Fault> {
-        Image::from_png(&self.read(MAX_PNG_BYTES)?).map_err(|problem| Fault::new(self, problem))
+    pub fn image(self, warnings: &Warnings) -> Result<Reduced, Fault> {
+        let png = Reduced::from_png(&self.read(MAX_PNG_BYTES)?);
+        let png = png.map_err(|problem| Fault::new(self, problem))?;
+        png.warning(self).into_iter().for_each(|warning| warnings.push(warning));
+        Ok(png)
     }
 
     fn read(self, limit: u64) -> Result<Vec<u8>, Fault> {

@@ -20,6 +20,7 @@ use crate::{
         theme::{Artwork, Choice, Theme},
     },
     error::Warnings,
+    formats::reduced::Reduced,
 };
 
 /// Of one block, with all its parts.
@@ -88,14 +89,19 @@ impl PackTheme {
         Ok(Some(whole))
     }
 
-    fn artwork(&self, location: &Location, png: File) -> Result<Artwork, Fault> {
-        let image = png.image()?;
+    fn artwork(
+        &self,
+        location: &Location,
+        png: File,
+        warnings: &Warnings,
+    ) -> Result<Artwork, Fault> {
+        let Reduced { image, factor, .. } = png.image(warnings)?;
         // A pack below the image's may animate quite another picture.
         let meta = self.stack.find(location, Kind::Animation);
         let source = if let Some(meta) = meta.filter(|meta| meta.layer.depth <= png.layer.depth)
             && let Some(animation) = meta.json::<TextureMeta>()?.animation
         {
-            animation.cut(&image).map_err(|problem| Fault::new(meta, problem))?
+            animation.cut(&image, factor).map_err(|problem| Fault::new(meta, problem))?
         } else {
             SpriteSource::still(image)
         };
@@ -120,7 +126,7 @@ impl Theme for PackTheme {
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork> {
         let location = Location::of_texture(name);
         let artwork = match self.stack.find(&location, Kind::Texture) {
-            Some(png) => self.artwork(&location, png),
+            Some(png) => self.artwork(&location, png, warnings),
             None if is_needed => Err(self.stack.missing(&location, Kind::Texture)),
             None => return None,
         };
@@ -135,6 +141,6 @@ impl Theme for PackTheme {
 
     fn colormap(&self, name: &str, warnings: &Warnings) -> Option<Image> {
         let png = self.stack.find(&Location::new(&format!("colormap/{name}")), Kind::Texture)?;
-        png.image().map_err(|fault| warnings.push(fault)).ok()
+        png.image(warnings).map(|png| png.image).map_err(|fault| warnings.push(fault)).ok()
     }
 }

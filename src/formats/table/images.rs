@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::read_file;
 use crate::{
-    Error, Image, Result,
+    Error, Result,
     block::{
         rule::Rule,
         textures::{SlotTexture, Texture},
     },
+    formats::reduced::Reduced,
 };
 
 const MAX_MEBIBYTES: u64 = 64;
@@ -22,7 +23,7 @@ const MAX_MEBIBYTES: u64 = 64;
 pub(super) struct Images {
     folder: PathBuf,
     /// `None` for a file that cannot be used.
-    known: FxHashMap<PathBuf, Option<Arc<Image>>>,
+    known: FxHashMap<PathBuf, Option<Texture>>,
     pub warnings: Vec<String>,
 }
 
@@ -45,18 +46,20 @@ impl Images {
             let file = texture.as_ref().and_then(Texture::name).filter(|name| is_image(name));
             if let Some(image) = file.map(|file| self.load(file)) {
                 is_whole &= image.is_some();
-                *texture = image.map(Texture::Image);
+                *texture = image;
             }
         }
         Ok(is_whole.then_some(rule))
     }
 
-    fn load(&mut self, file: &str) -> Option<Arc<Image>> {
+    fn load(&mut self, file: &str) -> Option<Texture> {
         let path = self.folder.join(file.replace('\\', "/"));
         let read = |path: &PathBuf| {
-            let image = read_file(path, MAX_MEBIBYTES).and_then(|bytes| Image::from_png(&bytes));
-            let warn = |error| self.warnings.push(format!("{}: {error}", path.display()));
-            image.map(Arc::new).map_err(warn).ok()
+            let png = read_file(path, MAX_MEBIBYTES).and_then(|bytes| Reduced::from_png(&bytes));
+            let file = path.display().to_string();
+            let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
+            self.warnings.extend(png.warning(&file));
+            Some(Texture::Image(Arc::new(png.image), file.into()))
         };
         self.known.entry(path).or_insert_with_key(read).clone()
     }
