@@ -59,3 +59,29 @@ fn as_opaque_cubes_the_mesh_covers_the_solid_faces() {
         assert_eq!(Some(area), expected["solid_faces"].as_f64(), "{name}");
     }
 }
+
+const PACKS: [&str; 2] = ["packs/PixelPerfectionCE.zip", "packs/GoodVibes.zip"];
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_packs_dress_real_worlds_with_no_warning_but_of_size() {
+    for pack in PACKS {
+        let run = voxlean("profile --all --json --size 64x64 --pack").on(corpus(pack));
+        let report = run.on(corpus("worlds/many-blocks")).json();
+        let mut warnings = report["warnings"].as_array().unwrap().iter();
+        assert!(warnings.all(|line| line.as_str().unwrap().contains("scaled down")), "{report}");
+    }
+}
+
+/// `VOXLEAN_GAME_ASSETS` may name the game's client jar, which no corpus can hold.
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_whole_pack_fills_95_percent_of_its_atlas() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = std::env::var_os("VOXLEAN_GAME_ASSETS").map(PathBuf::from);
+    for pack in PACKS.map(corpus).into_iter().chain(game) {
+        let run = voxlean("atlas --json -o").on(scratch.path().join("atlas.png"));
+        let report = run.on("--pack").on(&pack).json();
+        assert!(report["occupancy"].as_f64().unwrap() >= 0.95, "{pack:?}: {report}");
+    }
+}

@@ -130,6 +130,31 @@ fn a_broken_file_costs_its_block_the_look_with_one_warning() {
 }
 
 #[test]
+fn a_parent_that_breaks_the_models_of_a_lower_pack_is_the_file_named() {
+    let variants = json!([{"model": "block/red"}, {"model": "block/blue"}]);
+    let parent = json!({"elements": [
+        {"from": [0, 0, 0], "to": [16, 16, 16], "faces": {"up": {"texture": "#lid"}}}]});
+    let packs = [Draft::with_cubes().stone(variants), Draft::default().model("cube_all", parent)];
+    Look::of(&world(packs.iter().map(Draft::pack), "stone", [0; 3]))
+        .assert_stone_fell_back("cube_all.json: as the parent");
+}
+
+#[test]
+fn a_table_s_own_look_survives_a_pack() {
+    let scratch = tempfile::tempdir().unwrap();
+    let files = Draft::default().file("green.png", png([16, 16], |_, _| GREEN));
+    write(&files.file("blocks.csv", "name,image,light\nstone,green.png\ndirt,,9"), scratch.path());
+    let draft = Draft::with_cubes().stone(json!({"model": "block/red"})).texture("dirt", BLUE);
+    for (state, color) in [("stone", GREEN), ("dirt", BLUE)] {
+        let world = world([draft.pack()], state, [0; 3]);
+        world.blocks().load_table(scratch.path().join("blocks.csv")).unwrap();
+        assert_eq!(Look::of(&world).colors(), [color]);
+        world.blocks().set_packs([draft.pack()]);
+        assert_eq!(Look::of(&world).colors(), [color]);
+    }
+}
+
+#[test]
 fn the_command_refuses_what_is_no_pack() {
     let scratch = tempfile::tempdir().unwrap();
     let old = Draft::default().asset("textures/blocks/stone.png", "");
@@ -147,14 +172,4 @@ fn the_command_refuses_what_is_no_pack() {
     }
     let absent = scratch.path().join("absent");
     voxlean("profile --pack").on(absent).assert_refused("cannot be read", "resource pack");
-}
-
-#[test]
-#[ignore = "needs ../shared/corpus"]
-fn real_packs_dress_real_worlds_without_a_warning() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    for pack in ["packs/PixelPerfectionCE.zip", "packs/GoodVibes.zip"] {
-        let run = voxlean("profile --all --json --size 64x64 --pack").on(corpus.join(pack));
-        assert_eq!(run.on(corpus.join("worlds/many-blocks")).json()["warnings"], json!([]));
-    }
 }
