@@ -4,6 +4,7 @@ use fastnbt::nbt;
 
 use crate::{
     nbt::numbered_chunk,
+    pack::Draft,
     run::voxlean,
     save::{Region, Save},
 };
@@ -41,6 +42,7 @@ fn every_command_refuses_unusable_input() {
         .file("bedrock/db/CURRENT", "")
         .file("bedrock/level.dat", "")
         .file("export.mcworld", "PK")
+        .file("download.zip", Draft::default().file("world/level.dat", "").zip())
         .file("unvisited/region/r.0.0.mca", "")
         .file("notes/notes.txt", "text ".repeat(2000));
     let cases = [
@@ -50,6 +52,7 @@ fn every_command_refuses_unusable_input() {
         ("bedrock", "Bedrock", "convert"),
         ("bedrock/level.dat", "Bedrock", "convert"),
         ("export.mcworld", "Bedrock", "convert"),
+        ("download.zip", "zip archive", "unpack"),
         ("missing", "missing: there is no such file", "check the path"),
         ("unvisited", "no chunks", "visited"),
         ("notes", "no region files", "give a world's folder"),

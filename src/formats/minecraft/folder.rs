@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::ErrorKind,
+    io::{ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
@@ -33,6 +33,9 @@ pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, Source
     }
     if has_extension(path, "mcworld") || has_extension(path, "ldb") {
         return Err(BEDROCK.into());
+    }
+    if metadata.is_file() && is_zip(path) {
+        return Err("this is a zip archive; unpack it, and give the world's folder".into());
     }
     let regions = if metadata.is_dir() { files(path, "mca") } else { vec![path.to_owned()] };
     match wanted {
@@ -116,6 +119,13 @@ fn full_name(dimension: &str) -> String {
 
 fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// As a region's first slot, these bytes would point 20 GiB into the file.
+fn is_zip(file: &Path) -> bool {
+    let mut start = [0; 4];
+    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK\x03\x04"
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
