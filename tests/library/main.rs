@@ -8,6 +8,10 @@ mod memory;
 mod mesher;
 mod moods;
 mod oracle;
+#[path = "../files/pack.rs"]
+#[expect(dead_code, reason = "the tests of files use the rest")]
+mod pack;
+mod packs;
 mod pictures;
 mod skinning;
 mod sprites;
