@@ -12,6 +12,8 @@ use crate::{
 
 /// How long each frame of a built-in animation shows.
 const PAINTED_FRAME_SECONDS: f64 = 0.15;
+/// A wide layer and a tall one would make a sprite far larger than either.
+const MAX_OVERLAID_SIDE: u32 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Texture {
@@ -57,13 +59,14 @@ impl Texture {
 }
 
 /// One sprite in place of a tinted cutout over an untinted solid, which spares a quad.
-/// `None` unless both are stills of those kinds.
+/// `None` unless both are stills of those kinds, and not too large.
 pub(super) fn overlaid(base: &SpriteSource, overlay: &SpriteSource) -> Option<SpriteSource> {
     let ([under], [over]) = (&base.frames[..], &overlay.frames[..]) else { return None };
-    if base.alpha() != Alpha::Solid || overlay.alpha() > Alpha::Cutout {
+    let size = under.extent().max(over.extent());
+    let is_too_large = size.max_element() > MAX_OVERLAID_SIDE;
+    if is_too_large || base.alpha() != Alpha::Solid || overlay.alpha() > Alpha::Cutout {
         return None;
     }
-    let size = under.extent().max(over.extent());
     let image = Image::from_fn(size, |at| {
         let [under, over] = [under, over].map(|layer| layer.texel(at * layer.extent() / size));
         let (color, share) = if over[3] < 128 { (under, 0) } else { (over, 255) };

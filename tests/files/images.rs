@@ -94,3 +94,12 @@ fn an_image_too_large_to_hold_is_scaled_down_as_it_is_read() {
     assert!(matches!(&look.warnings[..], [only] if is_right(only)), "{:?}", look.warnings);
     assert_eq!([0.01, 0.99].map(|v| look.texel(look.quads[0][0].sprite, [0.5, v])), [BLUE; 2]);
 }
+
+#[test]
+fn a_wide_texture_under_a_tall_overlay_is_drawn() {
+    let look = Draft::default()
+        .asset("textures/block/grass_block_side.png", png([70_000, 1], |_, _| RED))
+        .asset("textures/block/grass_block_side_overlay.png", png([1, 70_000], |_, _| BLUE))
+        .show("grass_block");
+    assert!([RED, BLUE].iter().all(|color| look.colors().contains(color)));
+}
