@@ -44,6 +44,8 @@ pub use entity::{
     Model, ModelId, Playback, SkinId, Transform,
 };
 pub use error::{Error, Result, Warning};
+#[cfg(feature = "bedrock")]
+pub use formats::bedrock::{BedrockModel, LoadedModel};
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]

@@ -13,6 +13,8 @@ mod model;
 mod sheet;
 mod skeleton;
 
+#[cfg(feature = "bedrock")]
+pub(crate) use clip::catmull_rom;
 pub use clip::{Channel, Clip, Easing, Keyframe};
 pub use cuboid::Cuboid;
 pub use entities::Entities;

@@ -1,5 +1,9 @@
 //! Readers, a module for each format. Nothing else in the library imports them.
 
+#[cfg(feature = "bedrock")]
+pub(crate) mod bedrock;
+#[cfg(any(feature = "bedrock", feature = "packs"))]
+mod json;
 #[cfg(feature = "minecraft")]
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]

@@ -1,5 +1,7 @@
 //! Reading users' files, through the library and through the `voxlean` command.
 
+mod bedrock;
+mod bedrock_pictures;
 mod chunks;
 mod commands;
 mod corpus;

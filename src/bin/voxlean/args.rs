@@ -5,6 +5,8 @@ use std::{path::PathBuf, str::FromStr};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::Geometry;
 
+use crate::model::ModelArgs;
+
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
@@ -95,10 +97,12 @@ impl WorldArgs {
 
 #[derive(Args)]
 pub struct SceneArgs {
-    /// A Minecraft Java world's folder, a region folder or one .mca file [default: a generated world]
+    /// A Minecraft Java world's folder, a region folder, one .mca file or a Bedrock model [default: a generated world]
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
     /// Of the generated world
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     pub seed: i64,

@@ -7,11 +7,16 @@ use crate::{args::SceneArgs, input::Input};
 
 /// From what is shown to the eye: south-east of it, and above.
 const OVERVIEW: DVec3 = DVec3::new(0.48, 0.73, 0.48);
+/// From a model to the eye: in front of it, to one side and a little above.
+const PORTRAIT: DVec3 = DVec3::new(-0.6, 0.35, -0.72);
 /// The share of the picture that a framed input may fill.
 const FILL: f64 = 0.97;
 
 /// The camera that the options give, with what they leave out taken from the input's starting place.
 pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
+    if let (Some(showcase), None, None) = (&input.showcase, scene.eye, scene.look_at) {
+        return fitted(showcase.space, PORTRAIT, scene.size);
+    }
     let ahead = DVec3::new(-28.0, -16.0, -40.0);
     let (eye, target) = match (scene.eye.map(DVec3::from), scene.look_at.map(DVec3::from)) {
         (Some(eye), Some(target)) => (eye, target),
@@ -26,14 +31,18 @@ pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
 }
 
 /// The nearest camera above the box that shows all of it.
-pub fn around([min, max]: [[i32; 3]; 2], [width, height]: [u32; 2]) -> Camera {
-    let mut camera = Camera::looking_at(OVERVIEW.into(), [0.0; 3]);
+pub fn around(blocks: [[i32; 3]; 2], size: [u32; 2]) -> Camera {
+    let [min, max] = blocks.map(|corner| DVec3::from(corner.map(f64::from)));
+    fitted([min, max + 1.0], OVERVIEW, size)
+}
+
+fn fitted([min, max]: [DVec3; 2], towards_eye: DVec3, [width, height]: [u32; 2]) -> Camera {
+    let mut camera = Camera::looking_at(towards_eye.into(), [0.0; 3]);
     let Projection::Perspective { fov_y, .. } = camera.projection else { return camera };
     let rotation: DQuat = Quat::from_array(camera.rotation).as_dquat();
-    let [min, max] = [min, max].map(|corner| DVec3::from(corner.map(f64::from)));
     let corners = (0..8).map(|corner| {
         let is_far = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-        rotation.inverse() * DVec3::select(is_far, max + 1.0 - min, DVec3::ZERO)
+        rotation.inverse() * DVec3::select(is_far, max - min, DVec3::ZERO)
     });
 
     // On each axis of the picture, slide the two planes of the frustum in until they touch the box.

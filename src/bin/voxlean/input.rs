@@ -11,6 +11,8 @@ use voxlean::{
 use crate::{
     Result,
     args::{SceneArgs, WorldArgs},
+    model,
+    showcase::Showcase,
 };
 
 pub struct Input {
@@ -18,10 +20,15 @@ pub struct Input {
     /// A place on the ground to look at first.
     pub start: DVec3,
     pub has_sky: bool,
+    /// If the input is a model.
+    pub showcase: Option<Showcase>,
 }
 
 impl Input {
     pub fn of(scene: &SceneArgs) -> Result<Self> {
+        if let Some(path) = model::shown_alone(scene)? {
+            return Showcase::stage(&scene.model.load(path)?);
+        }
         scene
             .input
             .as_ref()
@@ -29,6 +36,7 @@ impl Input {
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
+        model::refuse_as_world(path)?;
         let source = match &args.dimension {
             Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
             None => MinecraftWorld::open(path)?,
@@ -41,14 +49,14 @@ impl Input {
             column = inland(&world, column);
         }
         let start = ground(&*world.column(column)?, column, has_sky);
-        Ok(Self { world, start, has_sky })
+        Ok(Self { world, start, has_sky, showcase: None })
     }
 
     fn generated(scene: &SceneArgs) -> Result<Self> {
         let blocks = blocks(&scene.world)?;
         let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Ok(Self { world: World::new(blocks, generator), start, has_sky: true })
+        Ok(Self { world: World::new(blocks, generator), start, has_sky: true, showcase: None })
     }
 
     pub fn mood(&self, scene: &SceneArgs) -> Mood {

@@ -8,10 +8,12 @@ mod device;
 mod framing;
 mod input;
 mod inspect;
+mod model;
 mod offscreen;
 mod picture;
 mod profile;
 mod render;
+mod showcase;
 mod viewer;
 
 use std::process::ExitCode;

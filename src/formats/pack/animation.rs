@@ -3,7 +3,7 @@
 use glam::UVec2;
 use serde::Deserialize;
 
-use super::json::Scalar;
+use crate::formats::json::Scalar;
 use crate::{
     Image,
     atlas::{Rect, SpriteSource, Timeline},
@@ -81,7 +81,8 @@ impl Animation {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::json, *};
+    use super::*;
+    use crate::formats::json;
 
     #[test]
     fn a_frame_shows_for_its_own_time_or_else_the_common_one() {

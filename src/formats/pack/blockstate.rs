@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json_lenient::{Map, Value};
 
-use super::{
-    json::{Quarters, Scalar},
-    location::Location,
-    renames::Alias,
-};
+use super::{location::Location, renames::Alias};
 use crate::block::model::Turn;
+use crate::formats::json::{Quarters, Scalar};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with variants or multipart")]

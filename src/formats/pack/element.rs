@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Vec3};
 use serde::Deserialize;
 
-use super::json::{Quarters, Scalar};
 use crate::block::{
     Direction,
     model::{Face, Model},
     textures::{Paint, Texture},
 };
+use crate::formats::json::{Quarters, Scalar};
 
 /// How far from its cell's centre a model may reach, in blocks: the game's 1.5, once rotated.
 const MAX_REACH: f32 = 3.0;

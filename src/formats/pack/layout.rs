@@ -5,7 +5,8 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 use rustc_hash::FxHashMap;
 use serde_json_lenient::Value;
 
-use super::{container::Container, json};
+use super::container::Container;
+use crate::formats::json;
 
 /// The pack format of Minecraft 26.1, whose blocks are the built-in ones.
 const NEWEST_FORMAT: u64 = 84;

@@ -4,7 +4,6 @@ mod animation;
 mod blockstate;
 mod container;
 mod element;
-mod json;
 mod layout;
 mod location;
 mod models;

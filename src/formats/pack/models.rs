@@ -7,12 +7,12 @@ use serde::Deserialize;
 
 use super::{
     element::Element,
-    json::Scalar,
     location::{Kind, Location},
     parents,
     stack::{Cache, Fault, File, FileId, Stack},
 };
 use crate::block::{model::Model, textures::Texture};
+use crate::formats::json::Scalar;
 
 const MAX_PARENTS: usize = 64;
 const MAX_VARIABLE_STEPS: usize = 64;

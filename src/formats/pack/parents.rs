@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::{
     element::{Axis, Element, ElementFace, Rotation, Side},
-    json::{Quarters, Scalar},
     location::Location,
     models::{ModelFile, TextureValue},
 };
 use crate::block::Direction::{self, Down, East, North, South, Up, West};
+use crate::formats::json::{Quarters, Scalar};
 
 /// Opposite corners, in sixteenths.
 type Bounds = [[u8; 3]; 2];

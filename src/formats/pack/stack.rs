@@ -7,11 +7,14 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Pack, json,
+    Pack,
     location::{Kind, Location},
     renames,
 };
-use crate::{error::Warnings, formats::reduced::Reduced};
+use crate::{
+    error::Warnings,
+    formats::{json, reduced::Reduced},
+};
 
 const MAX_PNG_BYTES: u64 = 128 << 20;
 

@@ -24,6 +24,7 @@ use crate::{
     device::{Canvas, Gpu},
     framing,
     input::{self, Input},
+    showcase::Showcase,
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
@@ -40,6 +41,7 @@ pub struct Viewer {
     instance: wgpu::Instance,
     window: Arc<Window>,
     world: World,
+    showcase: Option<Showcase>,
     mood: Mood,
     flight: Flight,
     has_mouse: bool,
@@ -87,6 +89,7 @@ impl Viewer {
             window,
             mood: input.mood(scene),
             world: input.world,
+            showcase: input.showcase,
             flight: Flight::new(camera),
             has_mouse: false,
             last_frame: Instant::now(),
@@ -178,6 +181,9 @@ impl Viewer {
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         self.flight.advance(seconds.min(LONGEST_STEP_SECONDS));
         self.mood.clock += seconds;
+        if let Some(showcase) = &mut self.showcase {
+            showcase.advance(self.world.entities_mut(), self.mood.clock)?;
+        }
         self.renderer.set_mood(self.mood);
         self.renderer.set_camera(self.canvas.view, self.flight.camera())?;
         let uploads = self.renderer.prepare(&mut self.world)?;
@@ -199,8 +205,10 @@ impl Viewer {
         let [x, y, z] = self.flight.camera().position;
         let memory = ByteSize(self.renderer.memory().total().reserved_bytes);
         let loading = if self.renderer.progress().is_finished() { "" } else { " | loading" };
+        let clip = self.showcase.as_ref().and_then(Showcase::clip_name);
+        let clip = clip.map(|name| format!(" | {}", console::printable(&name))).unwrap_or_default();
         self.window.set_title(&format!(
-            "voxlean | {x:.0},{y:.0},{z:.0} | {memory} | {rate:.0} fps{loading}"
+            "voxlean{clip} | {x:.0},{y:.0},{z:.0} | {memory} | {rate:.0} fps{loading}"
         ));
         self.last_title = Instant::now();
         console::report_warnings(&self.world);

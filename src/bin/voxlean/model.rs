@@ -1,0 +1,63 @@
+//! From the command line to a Bedrock model.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use clap::Args;
+use voxlean::{BedrockModel, LoadedModel};
+
+use crate::{Result, args::SceneArgs, console};
+
+#[derive(Args)]
+pub struct ModelArgs {
+    /// A Bedrock model, as Blockbench and GeckoLib write them
+    #[arg(long = "model", value_name = "FILE.geo.json")]
+    pub path: Option<PathBuf>,
+    /// A skin for the model; repeatable [default: those that lie with it]
+    #[arg(long = "texture", value_name = "FILE.png")]
+    pub textures: Vec<PathBuf>,
+    /// Clips for the model; repeatable [default: those that lie with it]
+    #[arg(long = "animation", value_name = "FILE.animation.json")]
+    pub animations: Vec<PathBuf>,
+}
+
+impl ModelArgs {
+    /// Reads the model at `path` with these skins and clips, and prints its warnings.
+    pub fn load(&self, path: &Path) -> Result<LoadedModel> {
+        let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
+        let loaded = self.animations.iter().fold(model, BedrockModel::animation).load()?;
+        console::report(&loaded.warnings);
+        Ok(loaded)
+    }
+}
+
+/// The model to show in place of a world, if the command line asks for that.
+pub fn shown_alone(scene: &SceneArgs) -> Result<Option<&Path>> {
+    let ModelArgs { path, textures, animations } = &scene.model;
+    let shown = scene.input.as_deref().map_or(path.as_deref(), |at| is_model(at).then_some(at));
+    if shown.is_none() && path.is_none() && !(textures.is_empty() && animations.is_empty()) {
+        return Err("--texture and --animation need a model; give one with --model".into());
+    }
+    Ok(shown)
+}
+
+/// For the commands that look at blocks.
+pub fn refuse_as_world(path: &Path) -> Result<()> {
+    if path.is_file() && is_model(path) {
+        let problem = "it is JSON, as a model is, and has no blocks";
+        return Err(format!("{}: {problem}; show it with `voxlean view`", path.display()).into());
+    }
+    Ok(())
+}
+
+/// No file of a world is JSON, so all JSON goes to the reader that can say what is wrong with it.
+fn is_model(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let opens_object = path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{');
+    opens_object || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+}

@@ -1,0 +1,154 @@
+//! From an `.animation.json` file to clips.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use serde_json_lenient::Value;
+
+use super::{
+    bones::{self, Bones},
+    molang::{Expression, FRAMES_A_SECOND, Scripts},
+    period::{self, Signal},
+    source::Source,
+    track::Track,
+};
+use crate::{Channel, Clip, Result, error::Warnings, formats::json::Scalar};
+
+const CHANNELS: [(&str, Channel); 3] =
+    [("rotation", Channel::Rotation), ("position", Channel::Position), ("scale", Channel::Scale)];
+
+/// Makes clips for one geometry.
+pub(super) struct Animator<'a> {
+    bones: &'a Bones,
+    scripts: Arc<Scripts>,
+    warnings: &'a Warnings,
+    /// The queries and variables without a value that have had their warning.
+    reported: FxHashSet<String>,
+}
+
+/// What the curves of a clip share.
+struct Playhead {
+    scripts: Arc<Scripts>,
+    /// How much `anim_time` passes in a second.
+    rate: f32,
+    weight: Expression,
+}
+
+struct Curve {
+    bone: String,
+    channel: Channel,
+    at_rest: Vec3,
+    track: Track,
+}
+
+impl<'a> Animator<'a> {
+    pub fn new(bones: &'a Bones, scripts: Arc<Scripts>, warnings: &'a Warnings) -> Self {
+        Self { bones, scripts, warnings, reported: FxHashSet::default() }
+    }
+
+    /// The file's clips that are `wanted`, each with its length in seconds.
+    pub fn read(
+        &mut self,
+        file: &Source,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(Clip, f32)>> {
+        let contents: Value = file.json()?;
+        let animations = contents["animations"].as_object().ok_or_else(|| {
+            file.fault("it has no `animations`; give the model's .animation.json file")
+        })?;
+        let read = |(name, animation): (&String, &Value)| {
+            let refuse = |problem| file.fault(format_args!("in the clip `{name}`, {problem}"));
+            self.clip(file, name, animation).map_err(refuse)
+        };
+        animations.iter().filter(|(name, _)| wanted(name)).map(read).collect()
+    }
+
+    fn clip(
+        &mut self,
+        file: &Source,
+        name: &str,
+        animation: &Value,
+    ) -> Result<(Clip, f32), String> {
+        let curves = self.curves(file, &animation["bones"])?;
+        let setting = |key| animation.get(key).map(Expression::read).transpose();
+        let update = setting("anim_time_update")?;
+        let weight = setting("blend_weight")?.unwrap_or(Expression::Number(1.0));
+        let expressions = curves.iter().flat_map(|curve| curve.track.expressions());
+        for name in self.scripts.unknown_names(expressions.chain(&update).chain([&weight])) {
+            if self.reported.insert(name.clone()) {
+                self.warnings
+                    .push(file.fault(format_args!("`{name}` has no value here, so it is 0")));
+            }
+        }
+
+        let rate = update.map_or(1.0, |update| rate(&update, &self.scripts));
+        let playhead = Arc::new(Playhead { scripts: self.scripts.clone(), rate, weight });
+        let stated = Option::<Scalar<f32>>::deserialize(&animation["animation_length"])
+            .map_err(|error| format!("`animation_length` is malformed ({error})"))?;
+        let Range { start, end } = playhead.span(&curves, stated.map(|length| length.0));
+
+        let mut clip = Clip::new(name, end - start);
+        for curve in curves {
+            let (bone, channel, playhead) = (curve.bone.clone(), curve.channel, playhead.clone());
+            let value_at =
+                move |time| bones::converted(channel, playhead.value(&curve, start + time));
+            clip = clip.curve(&bone, channel, value_at);
+        }
+        let repeats =
+            animation["loop"] == true || animation["loop"] == "true" || animation["loop"] == "loop";
+        Ok((if repeats { clip } else { clip.once() }, end - start))
+    }
+
+    fn curves(&self, file: &Source, tracks: &Value) -> Result<Vec<Curve>, String> {
+        let mut curves = Vec::new();
+        for (name, channels) in tracks.as_object().into_iter().flatten() {
+            let Some(bone) = self.bones.find(name) else {
+                self.warnings
+                    .push(file.fault(format_args!("the model has no bone `{name}` to move")));
+                continue;
+            };
+            for (key, channel) in CHANNELS {
+                let track = Track::read(&channels[key])
+                    .map_err(|problem| format!("the bone `{name}` has a bad {key}: {problem}"))?;
+                let (at_rest, bone) = (self.bones.at_rest(bone, channel), bone.name.clone());
+                curves.extend(track.map(|track| Curve { bone, channel, at_rest, track }));
+            }
+        }
+        Ok(curves)
+    }
+}
+
+impl Playhead {
+    /// In the file's space.
+    fn value(&self, curve: &Curve, seconds: f32) -> Vec3 {
+        let mut scope = self.scripts.scope(seconds, seconds * self.rate);
+        let neutral = if curve.channel == Channel::Scale { Vec3::ONE } else { Vec3::ZERO };
+        let weight = scope.evaluate(&self.weight, 0.0);
+        neutral.lerp(curve.track.value(&mut scope, curve.at_rest), weight)
+    }
+
+    /// The seconds to bake: the stated length, or up to the last keyframe, or else one period.
+    fn span(&self, curves: &[Curve], stated: Option<f32>) -> Range<f32> {
+        let keyed = curves.iter().map(|curve| curve.track.end()).fold(0.0, f32::max);
+        let length = stated.filter(|&length| length > 0.0).unwrap_or(keyed);
+        if length > 0.0 && self.rate > 0.0 {
+            return 0.0..length / self.rate;
+        }
+        let signals = curves.iter().map(|curve| Signal {
+            value_at: move |seconds| self.value(curve, seconds),
+            is_angle: curve.channel == Channel::Rotation,
+        });
+        period::find(&signals.collect::<Vec<_>>())
+    }
+}
+
+/// Where `anim_time_update` has got after a second. At an even pace, every second is like that.
+fn rate(update: &Expression, scripts: &Scripts) -> f32 {
+    (1..=FRAMES_A_SECOND).fold(0.0, |anim_time, frame| {
+        scripts
+            .scope(f32::from(frame) / f32::from(FRAMES_A_SECOND), anim_time)
+            .evaluate(update, 0.0)
+    })
+}

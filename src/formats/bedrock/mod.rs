@@ -1,0 +1,139 @@
+//! Bedrock models and animations, as Blockbench and GeckoLib write them.
+
+mod animation;
+mod bones;
+mod companions;
+mod easing;
+mod geometry;
+mod molang;
+mod period;
+mod source;
+mod track;
+
+use std::{path::PathBuf, sync::Arc};
+
+use crate::{Image, Model, Result, Warning, error::Warnings};
+use animation::Animator;
+use companions::Companions;
+use geometry::Geometry;
+use source::Source;
+
+/// The files of a Bedrock model: a `.geo.json`, with textures and `.animation.json` files.
+///
+/// ```no_run
+/// # use voxlean::*;
+/// # let mut world = World::empty(Blocks::new());
+/// let loaded = BedrockModel::open("pack/models/entity/fox.geo.json").texture("snow.png").load()?;
+/// loaded.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+/// let fox = world.entities_mut().add_model(&loaded.model)?;
+/// # Result::<()>::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BedrockModel {
+    source: Source,
+    identifier: Option<String>,
+    textures: Vec<Source>,
+    animations: Vec<Source>,
+}
+
+/// What [`BedrockModel::load`] read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedModel {
+    /// Named after its file, with its skins and clips in the order of theirs.
+    pub model: Model,
+    /// How long each clip lasts. Zero is a pose.
+    pub clip_seconds: Vec<f32>,
+    /// What was skipped or replaced.
+    pub warnings: Vec<Warning>,
+}
+
+impl BedrockModel {
+    /// The model in a file. Textures and animations that are not given are looked for beside it,
+    /// and where a Bedrock pack or a GeckoLib mod keeps them.
+    pub fn open(path: impl Into<PathBuf>) -> Self {
+        Self::of(Source::file(path))
+    }
+
+    /// A model that is in memory, for which no file is looked for. `name` appears in messages.
+    pub fn from_bytes(name: &str, json: impl Into<Vec<u8>>) -> Self {
+        Self::of(Source::memory(name, json.into()))
+    }
+
+    /// Picks one of the file's geometries, such as `geometry.fox`, in place of the first.
+    pub fn geometry(mut self, identifier: &str) -> Self {
+        self.identifier = Some(identifier.into());
+        self
+    }
+
+    /// Adds a PNG file as a skin.
+    pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
+        self.textures.push(Source::file(path));
+        self
+    }
+
+    /// Adds a PNG image that is in memory as a skin.
+    pub fn texture_bytes(mut self, name: &str, png: impl Into<Vec<u8>>) -> Self {
+        self.textures.push(Source::memory(name, png.into()));
+        self
+    }
+
+    /// Adds the clips of a file.
+    pub fn animation(mut self, path: impl Into<PathBuf>) -> Self {
+        self.animations.push(Source::file(path));
+        self
+    }
+
+    /// Adds the clips of a file that is in memory.
+    pub fn animation_bytes(mut self, name: &str, json: impl Into<Vec<u8>>) -> Self {
+        self.animations.push(Source::memory(name, json.into()));
+        self
+    }
+
+    /// Reads the files. A texture that is missing or damaged is only a warning.
+    ///
+    /// # Errors
+    /// If a JSON file is unreadable or over 4 MiB, a parent is missing, bones form a cycle or are
+    /// over 255, cubes are over 10,000, or an expression is bad. The message names the file, and
+    /// the bone if there is one.
+    pub fn load(&self) -> Result<LoadedModel> {
+        let warnings = Warnings::default();
+        let geometry = Geometry::read(&self.source, self.identifier.as_deref(), &warnings)?;
+        let found = Companions::of(&self.source, &geometry.identifier, &warnings);
+
+        let textures = if self.textures.is_empty() { &found.textures } else { &self.textures };
+        let skins = self.skins(textures, &warnings);
+        let size = geometry.texture_size(skins.first().map(Image::size));
+        let model = Model::new(&self.source.path.to_string_lossy(), size);
+        let model = geometry.bones.build().into_iter().fold(model, Model::bone);
+        let mut model = skins.into_iter().fold(model, Model::skin);
+        // Only a sound skeleton has bounds.
+        model.bounds()?;
+
+        let scripts = Arc::new(found.scripts);
+        let mut animator = Animator::new(&geometry.bones, scripts, &warnings);
+        let mut clip_seconds = Vec::new();
+        for file in if self.animations.is_empty() { &found.animations } else { &self.animations } {
+            let wanted =
+                |name: &str| !self.animations.is_empty() || found.clips.includes(file, name);
+            for (clip, seconds) in animator.read(file, wanted)? {
+                model = model.clip(clip);
+                clip_seconds.push(seconds);
+            }
+        }
+        Ok(LoadedModel { model, clip_seconds, warnings: warnings.take() })
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, identifier: None, textures: Vec::new(), animations: Vec::new() }
+    }
+
+    fn skins(&self, textures: &[Source], warnings: &Warnings) -> Vec<Image> {
+        if textures.is_empty() {
+            warnings.push(self.source.fault("no texture was found for it, so its skin is plain"));
+        }
+        let skip = |error| warnings.push(format_args!("{error}, so that skin is left out"));
+        textures.iter().filter_map(|texture| texture.image().map_err(skip).ok()).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Molang, the expression language of Bedrock's animations.
+
+mod math;
+mod parser;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use serde_json_lenient::Value;
+
+use math::Function;
+pub(super) use scope::{FRAMES_A_SECOND, Scope, Scripts};
+
+type Operation = fn(f32, f32) -> f32;
+
+/// Names are in lower case, with their namespace spelt out.
+pub(super) enum Expression {
+    Number(f32),
+    This,
+    /// A variable or a query.
+    Name(String),
+    Assign(String, Box<Self>),
+    /// `name ?? fallback`
+    OrElse(String, Box<Self>),
+    Binary(Operation, Box<[Self; 2]>),
+    /// A condition and its two outcomes, of which one is evaluated.
+    Conditional(Box<[Self; 3]>),
+    Call(Function, Vec<Self>),
+    Return(Box<Self>),
+    Statements(Vec<Self>),
+}
+
+impl Expression {
+    /// From a number, or from Molang in a string.
+    pub fn read(value: &Value) -> Result<Self, String> {
+        match value {
+            Value::Number(number) => Ok(Self::Number(number.as_f64().unwrap_or_default() as f32)),
+            Value::String(text) => Self::parse(text),
+            _ => Err("a value is neither a number nor an expression".into()),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        const QUOTED_CHARACTERS: usize = 80;
+        parser::parse(text).map_err(|problem| format!("`{text:.QUOTED_CHARACTERS$}` {problem}"))
+    }
+
+    /// Calls `visitor` with this and everything in it.
+    fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        let parts = match self {
+            Self::Number(_) | Self::This | Self::Name(_) => &[][..],
+            Self::Assign(_, part) | Self::OrElse(_, part) | Self::Return(part) => {
+                std::slice::from_ref(&**part)
+            }
+            Self::Binary(_, parts) => &parts[..],
+            Self::Conditional(parts) => &parts[..],
+            Self::Call(_, parts) | Self::Statements(parts) => parts,
+        };
+        parts.iter().for_each(|part| part.visit(visitor));
+    }
+}
