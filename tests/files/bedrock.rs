@@ -88,6 +88,20 @@ fn a_bind_pose_and_never_render_leave_children_alone() {
 }
 
 #[test]
+fn polygons_are_read_by_index_or_in_order() {
+    let mesh = |polys| {
+        let positions = json!([[1, 0, 0], [4, 0, 2], [1, 5, 0]]);
+        let mesh =
+            json!({ "positions": positions, "uvs": [[0, 0], [1, 0], [0, 1]], "polys": polys });
+        fox(geometry(json!([{ "name": "sail", "poly_mesh": mesh }])))
+    };
+    assert_bounds(mesh(json!("tri_list")), [[-4, 0, 0], [-1, 5, 2]]);
+    assert_bounds(mesh(json!([[[0, 0, 0], [1, 0, 1], [0, 0, 2]]])), [[-4, 0, 0], [-1, 0, 2]]);
+    let error = mesh(json!([[[0, 0, 0], [1, 0, 1], [3, 0, 2]]])).load().unwrap_err();
+    assert!(error.to_string().contains("`sail` is malformed (a polygon must have"));
+}
+
+#[test]
 fn a_geometry_adds_to_the_one_that_it_inherits() {
     let bones = |size, reset| json!({ "bones": [{ "name": "a", "reset": reset, "cubes": [{ "size": size }] }] });
     let file = json!({

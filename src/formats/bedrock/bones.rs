@@ -8,11 +8,13 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use serde_json_lenient::Value;
 
+use super::polygons::Polygons;
 use crate::{
     Bone, Channel, Cuboid, Direction,
     formats::json::{Quarters, Scalar},
 };
 
+/// A polygon counts as a cube.
 const MAX_CUBES: usize = 10_000;
 /// The game measures a bone without a parent from here.
 const ROOT_ANCHOR: Vec3 = Vec3::new(0.0, 24.0, 0.0);
@@ -47,6 +49,7 @@ struct Shape {
     #[serde(rename = "neverRender")]
     never_render: Scalar<bool>,
     cubes: Vec<Cube>,
+    poly_mesh: Polygons,
 }
 
 #[derive(Default, Deserialize)]
@@ -99,10 +102,10 @@ impl Bones {
     pub fn read(bones: &[Value]) -> Result<Self, String> {
         let mut cubes = 0;
         let read = |value: &Value| {
-            let name = value["name"].as_str().unwrap_or_default();
+            let name = value["name"].as_str().ok_or("a bone has no name")?;
             let bone = FileBone::deserialize(value)
                 .map_err(|error| format!("the bone `{name}` is malformed ({error})"))?;
-            cubes += bone.shape.cubes.len();
+            cubes += bone.shape.cubes.len() + bone.shape.poly_mesh.count();
             match cubes <= MAX_CUBES {
                 true => Ok(bone),
                 false => Err(format!("the bone `{name}` takes it over {MAX_CUBES} cubes")),
@@ -128,15 +131,19 @@ impl Bones {
         }
     }
 
-    pub fn build(&self) -> Vec<Bone> {
+    pub fn build(&self, texture_size: [u32; 2]) -> Vec<Bone> {
+        let texture_size = Vec2::from(texture_size.map(|side| side as f32));
         let build = |FileBone { name, parent, shape }: &FileBone| {
             let mut bone =
                 Bone::new(name).pivot(point(shape.pivot)).rotation(degrees(shape.rotation));
             if let Some(parent) = parent.as_deref().filter(|name| !name.is_empty()) {
                 bone = bone.parent(self.find(parent).map_or(parent, |parent| &parent.name));
             }
-            let cubes = shape.cubes.iter().filter(|_| !shape.never_render.0);
-            cubes.map(|cube| cube.build(shape)).fold(bone, Bone::cuboid)
+            if shape.never_render.0 {
+                return bone;
+            }
+            let bone = shape.cubes.iter().map(|cube| cube.build(shape)).fold(bone, Bone::cuboid);
+            shape.poly_mesh.add_to(bone, texture_size)
         };
         self.0.iter().map(build).collect()
     }

@@ -2,8 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+type Curve = fn(f32) -> f32;
+
 /// Each family as it eases in. The other two forms follow from that.
-const FAMILIES: [(&str, fn(f32) -> f32); 10] = [
+const FAMILIES: [(&str, Curve); 10] = [
     ("sine", |t| 1.0 - (t * FRAC_PI_2).cos()),
     ("quad", |t| t.powi(2)),
     ("cubic", |t| t.powi(3)),
@@ -18,9 +20,9 @@ const FAMILIES: [(&str, fn(f32) -> f32); 10] = [
 
 #[derive(Clone, Copy)]
 pub(super) enum Ease {
-    In(fn(f32) -> f32),
-    Out(fn(f32) -> f32),
-    InOut(fn(f32) -> f32),
+    In(Curve),
+    Out(Curve),
+    InOut(Curve),
 }
 
 impl Ease {

@@ -52,10 +52,8 @@ impl Geometry {
                 .ok_or_else(|| refuse("is inherited but missing; put its file beside this one"))?;
             entry = entry.over(parent);
         }
-        let has_mesh =
-            |bone: &Value| !(bone["poly_mesh"].is_null() && bone["texture_meshes"].is_null());
-        if entry.bones.iter().any(has_mesh) {
-            warnings.push(source.fault("its meshes are left out, as only cubes are read"));
+        if entry.bones.iter().any(|bone| bone.get("texture_meshes").is_some()) {
+            warnings.push(source.fault("its `texture_meshes` are left out"));
         }
         let bones = Bones::read(&entry.bones).map_err(|problem| source.fault(problem))?;
         Ok(Self { identifier: entry.identifier, bones, texture_size: entry.texture_size })

@@ -7,6 +7,7 @@ mod easing;
 mod geometry;
 mod molang;
 mod period;
+mod polygons;
 mod source;
 mod track;
 
@@ -95,7 +96,7 @@ impl BedrockModel {
     ///
     /// # Errors
     /// If a JSON file is unreadable or over 4 MiB, a parent is missing, bones form a cycle or are
-    /// over 255, cubes are over 10,000, or an expression is bad. The message names the file, and
+    /// over 255, cubes and polygons are over 10,000, or an expression is bad. The message names the file, and
     /// the bone if there is one.
     pub fn load(&self) -> Result<LoadedModel> {
         let warnings = Warnings::default();
@@ -106,7 +107,7 @@ impl BedrockModel {
         let skins = self.skins(textures, &warnings);
         let size = geometry.texture_size(skins.first().map(Image::size));
         let model = Model::new(&self.source.path.to_string_lossy(), size);
-        let model = geometry.bones.build().into_iter().fold(model, Model::bone);
+        let model = geometry.bones.build(size).into_iter().fold(model, Model::bone);
         let mut model = skins.into_iter().fold(model, Model::skin);
         // Only a sound skeleton has bounds.
         model.bounds()?;

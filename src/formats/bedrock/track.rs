@@ -42,7 +42,9 @@ impl Track {
         match channel {
             Value::Null => {}
             Value::Object(timeline) if is_timeline => {
-                for (time, value) in timeline {
+                // Outside a keyframe, these have nothing to shape.
+                let is_stray = |key: &str| matches!(key, "easing" | "easingArgs" | "lerp_mode");
+                for (time, value) in timeline.iter().filter(|(key, _)| !is_stray(key)) {
                     let seconds = time.trim().parse().ok().filter(|time: &f32| time.is_finite());
                     keys.push(Key::read(seconds.ok_or(format!("`{time}` is not a time"))?, value)?);
                 }
