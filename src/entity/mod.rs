@@ -2,6 +2,7 @@
 
 mod bake;
 mod clip;
+mod creatures;
 mod cuboid;
 mod entities;
 mod groups;

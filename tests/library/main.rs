@@ -2,6 +2,7 @@
 
 mod atlas;
 mod corpus;
+mod creatures;
 mod entities;
 mod light;
 mod memory;
