@@ -5,6 +5,7 @@ mod bedrock_pictures;
 mod chunks;
 mod commands;
 mod corpus;
+mod crowds;
 mod damage;
 mod folders;
 mod images;

@@ -115,6 +115,9 @@ pub struct SceneArgs {
     /// Mesh and hold the whole of a finite input
     #[arg(long, conflicts_with = "distance")]
     pub all: bool,
+    /// Stand this many entities on the terrain in view [default: herds roam the generated world]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=1_000_000))]
+    pub entities: Option<u32>,
     /// Where the camera is
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub eye: Option<[f64; 3]>,

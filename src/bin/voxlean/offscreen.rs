@@ -11,6 +11,8 @@ use crate::{
     device::{Canvas, Gpu},
     framing,
     input::{self, Input},
+    population,
+    standing_room::Outlook,
 };
 
 /// An input of up to four regions is shown whole, unless the user places or limits the view.
@@ -57,7 +59,8 @@ impl Offscreen {
         renderer.set_mood(input.mood(scene));
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let target = Target::new(scene.size, format);
-        let view = renderer.add_view(target, framing::at_start(scene, &input))?;
+        let mut camera = framing::at_start(scene, &input);
+        let view = renderer.add_view(target, camera)?;
         let canvas = Canvas::new(&gpu, view, target, input.background(scene));
         let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
 
@@ -67,9 +70,14 @@ impl Offscreen {
             && !is_placed
             && let Some(bounds) = offscreen.world.bounds()
         {
-            offscreen.renderer.set_camera(view, framing::around(bounds, scene.size))?;
-            offscreen.finish_loading()?;
+            camera = framing::around(bounds, scene.size);
+            offscreen.renderer.set_camera(view, camera)?;
         }
+        let outlook = Outlook { camera, target, reach: options.reach, has_sky: input.has_sky };
+        if let Some(mut herds) = population::populate(scene, &mut offscreen.world, &outlook)? {
+            herds.settle(&mut offscreen.world, camera.position, scene.time)?;
+        }
+        offscreen.finish_loading()?;
         let uploads = offscreen.renderer.prepare(&mut offscreen.world)?;
         offscreen.canvas.draw(&offscreen.gpu, &offscreen.renderer, uploads, &offscreen.color);
         offscreen.wait()?;

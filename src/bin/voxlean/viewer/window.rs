@@ -23,8 +23,11 @@ use crate::{
     console,
     device::{Canvas, Gpu},
     framing,
+    herds::Herds,
     input::{self, Input},
+    population,
     showcase::Showcase,
+    standing_room::Outlook,
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
@@ -42,6 +45,7 @@ pub struct Viewer {
     window: Arc<Window>,
     world: World,
     showcase: Option<Showcase>,
+    herds: Option<Herds>,
     mood: Mood,
     flight: Flight,
     has_mouse: bool,
@@ -51,7 +55,7 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn open(events: &ActiveEventLoop, scene: &SceneArgs, input: Input) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, scene: &SceneArgs, mut input: Input) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("voxlean")
             .with_inner_size(PhysicalSize::<u32>::from(scene.size));
@@ -78,6 +82,13 @@ impl Viewer {
         let target = Target::new([1, 1], configuration.format);
         let background = input.background(scene);
         let canvas = Canvas::new(&gpu, renderer.add_view(target, camera)?, target, background);
+        let outlook = Outlook {
+            camera,
+            target: Target::new(scene.size, configuration.format),
+            reach: input::options(scene).reach,
+            has_sky: input.has_sky,
+        };
+        let herds = population::populate(scene, &mut input.world, &outlook)?;
         let mut viewer = Self {
             renderer,
             surface,
@@ -90,6 +101,7 @@ impl Viewer {
             mood: input.mood(scene),
             world: input.world,
             showcase: input.showcase,
+            herds,
             flight: Flight::new(camera),
             has_mouse: false,
             last_frame: Instant::now(),
@@ -186,6 +198,9 @@ impl Viewer {
         }
         self.renderer.set_mood(self.mood);
         self.renderer.set_camera(self.canvas.view, self.flight.camera())?;
+        if let Some(herds) = &mut self.herds {
+            herds.advance(&mut self.world, self.flight.camera().position, self.mood.clock)?;
+        }
         let uploads = self.renderer.prepare(&mut self.world)?;
         self.canvas.draw(&self.gpu, &self.renderer, uploads, &frame.texture);
         self.window.pre_present_notify();
