@@ -51,6 +51,7 @@ impl AtlasTextures {
         let sprites = Table::new(gpu, category, "voxlean sprite table", &records, uploader)?;
 
         let atlas = Self { layout, pages, sprites };
+        // GL copies through a framebuffer, which need not leave sRGB texels as they are.
         match former.filter(|_| atlas.layout.bytes() > SMALL_ATLAS_BYTES && !gpu.is_gl) {
             Some(former) => atlas.fill_from(former, uploader)?,
             None => atlas.send_pages(uploader)?,

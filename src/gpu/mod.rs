@@ -9,6 +9,8 @@ mod resources;
 mod sprite_table;
 mod staging;
 mod table;
+#[cfg(test)]
+mod tests;
 mod upload;
 
 pub(crate) use arena::{Arena, ArenaLayout};

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub ledger: Arc<Ledger>,
-    /// GL copies textures through a framebuffer, which does not keep every format's bits.
+
     pub is_gl: bool,
     /// Stands in for a device that runs out of memory, which a software one never does.
     #[cfg(test)]

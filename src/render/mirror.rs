@@ -26,10 +26,7 @@ impl Mirror {
         let texels = sheet.texels();
         if !self.table.suits(texels.len()) {
             let table = Table::roomy(gpu, Category::Entities, self.label, texels.len())?;
-            match gpu.is_gl {
-                true => self.seen = Revision::default(),
-                false => table.copy_from(&self.table, uploader)?,
-            }
+            table.copy_from(&self.table, uploader)?;
             self.table = table;
         }
         let mut changes = sheet.changes_since(self.seen).peekable();

@@ -23,7 +23,7 @@ use crate::{
 /// the world. Ask for `MemoryHints::MemoryUsage` when you make the device, or wgpu reserves blocks
 /// that are far larger than the terrain in them.
 pub struct Renderer {
-    pub(super) gpu: Gpu,
+    pub(crate) gpu: Gpu,
     options: Options,
     mood: Mood,
     layouts: Layouts,

@@ -249,7 +249,7 @@ proptest::proptest! {
             let [x, _, z] = random.point(-90, 90).map(f64::from);
             let place = Transform::at([x, f64::from(step) / 512.0, z]).with_yaw(step as f32).with_scale(4.0);
             let (entities, chosen) = (world.entities_mut(), random.below(live.len().max(1)));
-            match random.below(if step < 2000 { 8 } else { 4 }) {
+            match random.below(if (2000..2700).contains(&step) { 4 } else { 8 }) {
                 0 | 1 if live.len() > 1 => entities.remove(live.swap_remove(chosen).0).unwrap(),
                 2 if !live.is_empty() => entities.set_transform(live[chosen].0, place).unwrap(),
                 3 if !live.is_empty() => {

@@ -1,12 +1,15 @@
 //! The library through its public API. One binary, because each one links wgpu.
 
 mod atlas;
+mod budget;
 mod corpus;
 mod creatures;
+mod culling;
 mod entities;
 mod light;
 mod memory;
 mod mesher;
+mod mishaps;
 mod moods;
 mod oracle;
 #[path = "../files/pack.rs"]

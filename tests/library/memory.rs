@@ -1,8 +1,11 @@
 //! The ledger.
 
-use voxlean::{Blocks, Generator, Geometry, Reach, World};
+use voxlean::{Geometry, Reach};
 
-use crate::stage::{Gpu, Stage, options};
+use crate::{
+    stage::{Gpu, Stage, options},
+    support::generated,
+};
 
 /// Only Vulkan and DX12 have a report to compare with.
 #[cfg(not(target_vendor = "apple"))]
@@ -27,11 +30,6 @@ fn the_ledger_agrees_with_the_allocator() {
         gpu.wait();
         assert!(allocated() <= wgpu_s_own, "something outlives the renderer");
     }
-}
-
-fn generated() -> World {
-    let blocks = Blocks::vanilla();
-    World::new(blocks.clone(), Generator::new(&blocks, 2))
 }
 
 #[test]

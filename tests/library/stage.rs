@@ -21,6 +21,12 @@ impl Gpu {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), None)
     }
 
+    /// With indirect draws, so that draws are batched.
+    pub fn batching() -> Self {
+        let instance = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        Self::open_with(instance, None, Renderer::WANTED_FEATURES)
+    }
+
     pub fn with_limits(limits: wgpu::Limits) -> Self {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), Some(limits))
     }
@@ -47,10 +53,19 @@ impl Gpu {
     }
 
     fn open(instance: wgpu::InstanceDescriptor, limits: Option<wgpu::Limits>) -> Self {
+        Self::open_with(instance, limits, wgpu::Features::empty())
+    }
+
+    fn open_with(
+        instance: wgpu::InstanceDescriptor,
+        limits: Option<wgpu::Limits>,
+        required_features: wgpu::Features,
+    ) -> Self {
         let adapter =
             pollster::block_on(wgpu::Instance::new(instance).request_adapter(&Default::default()))
                 .expect("no adapter: scripts/test installs Mesa's software drivers");
         let descriptor = wgpu::DeviceDescriptor {
+            required_features,
             required_limits: limits.unwrap_or_else(|| adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -4,7 +4,7 @@ use proptest::{
     prelude::Rng,
     test_runner::{Config, RngAlgorithm, RngSeed, TestRng},
 };
-use voxlean::{Block, BlockId, Blocks, Image, World};
+use voxlean::{Block, BlockId, Blocks, Generator, Image, World};
 
 /// The same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -68,4 +68,9 @@ pub fn points(min: [i32; 3], max: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
     (min[0]..=max[0]).flat_map(move |x| {
         (min[1]..=max[1]).flat_map(move |y| (min[2]..=max[2]).map(move |z| [x, y, z]))
     })
+}
+
+pub fn generated() -> World {
+    let blocks = Blocks::vanilla();
+    World::new(blocks.clone(), Generator::new(&blocks, 2))
 }

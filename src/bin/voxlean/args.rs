@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, str::FromStr};
 
+use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::Geometry;
 
@@ -30,17 +31,23 @@ pub enum Command {
         output: PathBuf,
     },
     /// Report the video memory that a scene takes
-    Profile {
-        #[command(flatten)]
-        scene: SceneArgs,
-        /// Print JSON instead of a table
-        #[arg(long)]
-        json: bool,
-    },
+    Profile(ProfileArgs),
     /// Count the blocks of a world; needs no GPU
     Inspect(InspectArgs),
     /// Write the packed block sprites to a PNG; needs no GPU
     Atlas(AtlasArgs),
+}
+
+#[derive(Args)]
+pub struct ProfileArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// First fly straight ahead at 100 blocks a second, for this many frames of 1/60 s
+    #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub fly: Option<u32>,
 }
 
 #[derive(Args)]
@@ -115,6 +122,9 @@ pub struct SceneArgs {
     /// Mesh and hold the whole of a finite input
     #[arg(long, conflicts_with = "distance")]
     pub all: bool,
+    /// A hard cap on video memory, as 64MiB
+    #[arg(long, value_name = "SIZE")]
+    pub vram_budget: Option<ByteSize>,
     /// Stand this many entities on the terrain in view [default: herds roam the generated world]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=1_000_000))]
     pub entities: Option<u32>,

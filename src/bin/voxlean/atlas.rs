@@ -30,7 +30,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
         }
     };
     let atlas = Atlas::pack(&sprites, AtlasOptions::default())?;
-    let warnings = console::report(world.take_warnings().iter().chain(atlas.warnings()));
+    console::warn(world.take_warnings().iter().chain(atlas.warnings()));
 
     let ([width, height], pages) = (atlas.page_size(), atlas.page_count());
     let stacked = (0..pages).filter_map(|page| Some(atlas.page(page, 0)?.rgba().to_vec()));
@@ -45,7 +45,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
             "width": width,
             "height": height,
             "pages": pages,
-            "warnings": warnings,
+            "warnings": console::warnings(),
         });
         return console::print(format_args!("{report:#}"));
     }

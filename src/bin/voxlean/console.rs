@@ -6,12 +6,15 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use voxlean::{Warning, World};
+use parking_lot::Mutex;
+use voxlean::World;
 
 use crate::Result;
 
 /// More warnings than this would scroll the result away. The JSON has them all.
 const MAX_WARNINGS_SHOWN: usize = 50;
+
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// `text` with its control characters spelt out, as names from a file could hold terminal commands.
 pub fn printable(text: &impl Display) -> String {
@@ -37,20 +40,26 @@ pub fn print(result: impl Display) -> Result<()> {
     }
 }
 
-/// Prints the world's new warnings, as [`report`] does.
-pub fn report_warnings(world: &World) -> Vec<String> {
-    report(&world.take_warnings())
+/// Prints the world's new warnings.
+pub fn report_warnings(world: &World) {
+    warn(world.take_warnings());
 }
 
-/// Prints warnings, and returns them in an order that does not depend on the workers.
-pub fn report<'a>(warnings: impl IntoIterator<Item = &'a Warning>) -> Vec<String> {
-    let mut warnings: Vec<String> = warnings.into_iter().map(ToString::to_string).collect();
+/// Prints warnings in an order that does not depend on the workers, and keeps them.
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    let mut warnings: Vec<String> =
+        warnings.into_iter().map(|warning| warning.to_string()).collect();
     warnings.sort();
     warnings.iter().take(MAX_WARNINGS_SHOWN).for_each(|warning| tell("warning", warning));
     if warnings.len() > MAX_WARNINGS_SHOWN {
         tell("warning", &format_args!("and {} more", warnings.len() - MAX_WARNINGS_SHOWN));
     }
-    warnings
+    WARNINGS.lock().append(&mut warnings);
+}
+
+/// Every warning so far.
+pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().clone()
 }
 
 /// Shows only on a terminal, and leaves nothing behind.

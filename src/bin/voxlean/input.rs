@@ -26,12 +26,11 @@ pub struct Input {
 
 impl Input {
     pub fn of(scene: &SceneArgs) -> Result<Self> {
-        if let Some(path) = model::shown_alone(scene)? {
+        model::check(scene)?;
+        if let Some(path) = model::shown_alone(scene) {
             return Showcase::stage(&scene.model.load(path)?);
         }
-        scene
-            .input
-            .as_ref()
+        model::world_path(scene)
             .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))
     }
 
@@ -89,6 +88,7 @@ pub fn options(scene: &SceneArgs) -> Options {
     let mut options = Options::default();
     options.geometry = scene.geometry.map(Into::into);
     options.cull = !scene.no_cull;
+    options.budget = scene.vram_budget.map(|size| size.as_u64());
     options.workers = scene.world.workers.map_or(options.workers, usize::from);
     options.reach = if scene.all {
         Reach::Whole

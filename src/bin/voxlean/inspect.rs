@@ -20,7 +20,7 @@ pub fn run(args: &InspectArgs) -> Result<()> {
     });
     let state_at = state_at.transpose()?;
     let bounds = census.bounds.map(|corners| corners.map(|corner| corner.to_array()));
-    let warnings = console::report_warnings(&world);
+    console::report_warnings(&world);
 
     if args.json {
         let bounds = bounds.map(|[min, max]| json!({ "min": min, "max": max }));
@@ -29,7 +29,7 @@ pub fn run(args: &InspectArgs) -> Result<()> {
             "bounds": bounds,
             "state_at": state_at,
             "blocks": counts,
-            "warnings": warnings,
+            "warnings": console::warnings(),
         });
         return console::print(format_args!("{report:#}"));
     }

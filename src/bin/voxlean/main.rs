@@ -4,12 +4,12 @@ mod args;
 mod atlas;
 mod census;
 mod console;
-mod crowd;
+
 mod device;
-mod dice;
-mod footing;
+
+mod fly;
 mod framing;
-mod herds;
+
 mod input;
 mod inspect;
 mod model;
@@ -19,7 +19,7 @@ mod population;
 mod profile;
 mod render;
 mod showcase;
-mod standing_room;
+
 mod viewer;
 
 use std::process::ExitCode;
@@ -35,7 +35,7 @@ fn main() -> ExitCode {
     let outcome = match command.unwrap_or(Command::View(view)) {
         Command::View(scene) => viewer::run(&scene),
         Command::Render { scene, output } => render::run(&scene, &output),
-        Command::Profile { scene, json } => profile::run(&scene, json),
+        Command::Profile(args) => profile::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Atlas(args) => atlas::run(&args),
     };

@@ -29,19 +29,33 @@ impl ModelArgs {
     pub fn load(&self, path: &Path) -> Result<LoadedModel> {
         let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
         let loaded = self.animations.iter().fold(model, BedrockModel::animation).load()?;
-        console::report(&loaded.warnings);
+        console::warn(&loaded.warnings);
         Ok(loaded)
     }
 }
 
-/// The model to show in place of a world, if the command line asks for that.
-pub fn shown_alone(scene: &SceneArgs) -> Result<Option<&Path>> {
-    let ModelArgs { path, textures, animations } = &scene.model;
-    let shown = scene.input.as_deref().map_or(path.as_deref(), |at| is_model(at).then_some(at));
-    if shown.is_none() && path.is_none() && !(textures.is_empty() && animations.is_empty()) {
-        return Err("--texture and --animation need a model; give one with --model".into());
+/// The model of `--model`, or else the input if that is one.
+pub fn chosen(scene: &SceneArgs) -> Option<&Path> {
+    scene.model.path.as_deref().or(scene.input.as_deref().filter(|input| is_model(input)))
+}
+
+/// The input, unless it is a model.
+pub fn world_path(scene: &SceneArgs) -> Option<&Path> {
+    scene.input.as_deref().filter(|input| !is_model(input))
+}
+
+/// The model to show in place of a world, if neither a world nor a crowd is asked for.
+pub fn shown_alone(scene: &SceneArgs) -> Option<&Path> {
+    chosen(scene).filter(|_| world_path(scene).is_none() && scene.entities.is_none())
+}
+
+pub fn check(scene: &SceneArgs) -> Result<()> {
+    match chosen(scene).is_some()
+        || (scene.model.textures.is_empty() && scene.model.animations.is_empty())
+    {
+        true => Ok(()),
+        false => Err("--texture and --animation need a model; give one with --model".into()),
     }
-    Ok(shown)
 }
 
 /// For the commands that look at blocks.

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use voxlean::{Reach, Renderer, Target, World, wgpu};
+use voxlean::{Camera, Mood, Reach, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
     args::SceneArgs,
     console,
-    device::{Canvas, Gpu},
+    device::{self, Canvas, Gpu},
     framing,
     input::{self, Input},
-    population,
-    standing_room::Outlook,
+    population::{self, Herds, Outlook},
 };
 
 /// An input of up to four regions is shown whole, unless the user places or limits the view.
@@ -26,14 +25,19 @@ pub struct Offscreen {
     pub renderer: Renderer,
     pub canvas: Canvas,
     pub color: wgpu::Texture,
+    pub camera: Camera,
+    pub mood: Mood,
+    pub herds: Option<Herds>,
 }
 
 impl Offscreen {
-    pub fn draw(scene: &SceneArgs) -> Result<Self> {
+    /// Loads the scene, on a device with those of the `wanted` features that there are.
+    pub fn load(scene: &SceneArgs, wanted: wgpu::Features) -> Result<Self> {
         let input = Input::of(scene)?;
         let gpu = Gpu::open(
-            &wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()),
+            &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
             None,
+            wanted,
         )?;
         if scene.size.iter().any(|&side| side > gpu.largest_side()) {
             return Err(format!(
@@ -56,32 +60,51 @@ impl Offscreen {
             options.reach = Reach::Whole;
         }
         let mut renderer = Renderer::new(&gpu.device, options)?;
-        renderer.set_mood(input.mood(scene));
+        let mood = input.mood(scene);
+        renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let target = Target::new(scene.size, format);
-        let mut camera = framing::at_start(scene, &input);
+        let camera = framing::at_start(scene, &input);
         let view = renderer.add_view(target, camera)?;
         let canvas = Canvas::new(&gpu, view, target, input.background(scene));
         let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
 
-        let mut offscreen = Self { gpu, world: input.world, renderer, canvas, color };
+        let mut offscreen =
+            Self { gpu, world: input.world, renderer, canvas, color, camera, mood, herds: None };
         offscreen.finish_loading()?;
         if options.reach == Reach::Whole
             && !is_placed
             && let Some(bounds) = offscreen.world.bounds()
         {
-            camera = framing::around(bounds, scene.size);
-            offscreen.renderer.set_camera(view, camera)?;
+            offscreen.camera = framing::around(bounds, scene.size);
+            offscreen.renderer.set_camera(view, offscreen.camera)?;
         }
-        let outlook = Outlook { camera, target, reach: options.reach, has_sky: input.has_sky };
-        if let Some(mut herds) = population::populate(scene, &mut offscreen.world, &outlook)? {
-            herds.settle(&mut offscreen.world, camera.position, scene.time)?;
-        }
-        offscreen.finish_loading()?;
-        let uploads = offscreen.renderer.prepare(&mut offscreen.world)?;
-        offscreen.canvas.draw(&offscreen.gpu, &offscreen.renderer, uploads, &offscreen.color);
-        offscreen.wait()?;
+        let outlook = Outlook {
+            camera: offscreen.camera,
+            target,
+            reach: options.reach,
+            has_sky: input.has_sky,
+        };
+        offscreen.herds = population::populate(scene, &mut offscreen.world, &outlook)?;
         Ok(offscreen)
+    }
+
+    /// Draws the scene once nothing more is to come.
+    pub fn draw_finished(&mut self) -> Result<()> {
+        self.finish_loading()?;
+        if let Some(herds) = &mut self.herds {
+            herds.settle(&mut self.world, self.camera.position, self.mood.clock)?;
+            self.finish_loading()?;
+        }
+        self.draw()?;
+        self.wait()
+    }
+
+    /// All that the render thread does for one frame.
+    pub fn draw(&mut self) -> Result<()> {
+        let uploads = self.renderer.prepare(&mut self.world)?;
+        self.canvas.draw(&self.gpu, &self.renderer, uploads, &self.color);
+        Ok(())
     }
 
     /// Until the GPU has done all that was submitted.
@@ -89,7 +112,7 @@ impl Offscreen {
         Ok(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 
-    fn finish_loading(&mut self) -> Result<()> {
+    pub fn finish_loading(&mut self) -> Result<()> {
         let bar = console::progress_bar("meshing");
         loop {
             self.gpu.queue.submit(self.renderer.prepare(&mut self.world)?);

@@ -2,13 +2,16 @@
 
 use bytesize::ByteSize;
 use serde_json::{Value, json};
-use voxlean::{Geometry, Usage};
+use voxlean::{Geometry, Renderer, Usage};
 
-use crate::{Result, args::SceneArgs, console, offscreen::Offscreen};
+use crate::{Result, args::ProfileArgs, console, fly::Flight, offscreen::Offscreen};
 
-pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
-    let Offscreen { gpu, world, renderer, canvas, color } = &Offscreen::draw(scene)?;
-    let warnings = console::report_warnings(world);
+pub fn run(args: &ProfileArgs) -> Result<()> {
+    let mut offscreen = Offscreen::load(&args.scene, Renderer::WANTED_FEATURES)?;
+    let flight = args.fly.map(|frames| Flight::fly(&mut offscreen, frames)).transpose()?;
+    offscreen.draw_finished()?;
+    let Offscreen { gpu, world, renderer, canvas, color, .. } = &offscreen;
+    console::report_warnings(world);
     let (memory, frame, ram) = (renderer.memory(), renderer.frame_stats(canvas.view)?, world.ram());
     let info = gpu.adapter.get_info();
     let adapter = format!("{} ({:?})", info.name, info.backend);
@@ -21,7 +24,7 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
         .generate_allocator_report()
         .map(|report| [report.total_allocated_bytes, report.total_reserved_bytes]);
 
-    if as_json {
+    if args.json {
         let stats = memory.terrain_stats;
         let terrain = json!({ "chunks": stats.chunks, "faces": stats.faces, "quads": stats.quads, "vertices": stats.vertices });
         let stats = memory.entity_stats;
@@ -40,7 +43,14 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
                 "ram": { "block_bytes": ram.block_bytes, "light_bytes": ram.light_bytes },
                 "targets_bytes": targets_bytes,
                 "allocator": allocator.map(|[allocated, reserved]| json!({ "allocated_bytes": allocated, "reserved_bytes": reserved })),
-                "warnings": warnings,
+                "budget_bytes": memory.budget_bytes,
+                "horizon": memory.horizon,
+                "reduced_sprites": memory.reduced_sprites.iter().map(|sprite| json!({ "name": sprite.name, "from": sprite.from, "to": sprite.to })).collect::<Value>(),
+                "flight": flight.as_ref().map(|flight| {
+                    let [p50, p99, max] = flight.render_thread();
+                    json!({ "frames": flight.frames.len(), "peak_reserved_bytes": flight.peak_reserved_bytes, "chunks_uploaded": flight.chunks_uploaded, "render_thread_ms": { "p50": p50, "p99": p99, "max": max } })
+                }),
+                "warnings": console::warnings(),
             })
         ));
     }
@@ -50,7 +60,7 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
         }
         None => "no report on this backend".to_owned(),
     };
-    let rows = [
+    let mut rows = vec![
         ("adapter", adapter),
         ("frame", format!("{} quads in {} draws", frame.quads_drawn, frame.draws)),
         ("targets", format!("{}, outside the total", ByteSize(targets_bytes))),
@@ -65,9 +75,16 @@ pub fn run(scene: &SceneArgs, as_json: bool) -> Result<()> {
             ),
         ),
     ];
+    rows.extend(flight.map(|flight| {
+let ([p50, p99, max], frames, peak) = (flight.render_thread(), flight.frames.len(), ByteSize(flight.peak_reserved_bytes));
+("flight", format!("{frames} frames, {} chunks uploaded, peak {peak}; render thread {p50:.2} ms, p99 {p99:.2}, max {max:.2}", flight.chunks_uploaded))
+}));
     console::print(format_args!(
         "{memory}\n\n{}",
-        rows.map(|(name, value)| format!("{name:<12}{value}")).join("\n")
+        rows.iter()
+            .map(|(name, value)| format!("{name:<12}{value}"))
+            .collect::<Vec<_>>()
+            .join("\n")
     ))
 }
 

@@ -8,7 +8,9 @@ use crate::{Result, args::SceneArgs, console, offscreen::Offscreen, picture::Pic
 
 pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
     let output = PictureFile::at(output)?;
-    let offscreen = Offscreen::draw(scene)?;
+    // Unbatched draws have a fixed order, so not even a tie in depth depends on the workers' timing.
+    let mut offscreen = Offscreen::load(scene, wgpu::Features::empty())?;
+    offscreen.draw_finished()?;
     console::report_warnings(&offscreen.world);
     output.save(&read_frame(&offscreen)?)
 }

@@ -21,13 +21,11 @@ use crate::{
     Result,
     args::SceneArgs,
     console,
-    device::{Canvas, Gpu},
+    device::{self, Canvas, Gpu},
     framing,
-    herds::Herds,
     input::{self, Input},
-    population,
+    population::{self, Herds, Outlook},
     showcase::Showcase,
-    standing_room::Outlook,
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
@@ -61,11 +59,9 @@ impl Viewer {
             .with_inner_size(PhysicalSize::<u32>::from(scene.size));
         let window = Arc::new(events.create_window(attributes)?);
         let display = Box::new(events.owned_display_handle());
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
-        );
+        let instance = device::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
         let surface = instance.create_surface(window.clone()).ok();
-        let gpu = Gpu::open(&instance, surface.as_ref())?;
+        let gpu = Gpu::open(&instance, surface.as_ref(), Renderer::WANTED_FEATURES)?;
         let (surface, mut configuration) = surface
             .and_then(|surface| {
                 surface

@@ -4,7 +4,7 @@ use glam::Quat;
 use voxlean::{ClipId, Entities, EntityId, Model, ModelId, Playback, Transform};
 
 use super::route::{Route, Stint, WALKING_SPEED};
-use crate::{Result, dice::Dice};
+use crate::{Result, population::dice::Dice};
 
 const FADE_SECONDS: f32 = 0.3;
 /// How far a flier leans into a turn of one radian a second.

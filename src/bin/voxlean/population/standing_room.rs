@@ -3,11 +3,11 @@
 use glam::{DVec3, IVec3, Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 use voxlean::{Camera, Column, ColumnPos, Reach, Target, World};
 
-use crate::{
-    Result, console,
+use super::{
     dice::Dice,
     footing::{Footing, Footings},
 };
+use crate::{Result, console};
 
 /// Bounds the time that a search takes. A wider view is sampled.
 const MOST_COLUMNS: usize = 1024;
@@ -56,7 +56,7 @@ pub fn in_view(world: &World, outlook: &Outlook) -> Result<Vec<IVec3>> {
     }
 
     if cells.is_empty() {
-        console::tell("warning", &"no ground is in view, so the entities stand in the air");
+        console::warn(["no ground is in view, so the entities stand in the air"]);
         let ahead = Quat::from_array(outlook.camera.rotation) * Vec3::new(0.0, -4.0, -32.0);
         let centre = (eye + ahead.as_dvec3()).as_ivec3();
         cells.extend(

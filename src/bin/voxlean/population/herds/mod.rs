@@ -12,7 +12,10 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use voxlean::{Generator, Model, Reach, World};
 
-use crate::{Result, dice::Dice, footing::Footings};
+use crate::{
+    Result,
+    population::{dice::Dice, footing::Footings},
+};
 use pasture::{Pasture, SIDE};
 use roamer::{Roamer, Species};
 

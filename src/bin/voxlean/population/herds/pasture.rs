@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use voxlean::{BlockId, Generator, World};
 
 use super::route::Route;
-use crate::{dice::Dice, footing::Footings};
+use crate::population::{dice::Dice, footing::Footings};
 
 /// Of a square, in blocks: two columns.
 pub const SIDE: i32 = 32;

@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 use glam::{DVec3, IVec3};
 use voxlean::{ClipId, Entities, EntityId, Model, ModelId, Playback, SkinId, Transform, World};
 
-use crate::{
-    Result,
+use super::{
     dice::Dice,
     standing_room::{self, Outlook},
 };
+use crate::Result;
 
 /// A member's place and looks depend only on its number, so a new count leaves the others alone.
 pub struct Crowd {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, FloatExt, Vec3Swizzles};
 
-use crate::dice::Dice;
+use crate::population::dice::Dice;
 
 /// In blocks a second.
 pub const WALKING_SPEED: f64 = 1.25;

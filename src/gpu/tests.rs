@@ -1,0 +1,123 @@
+//! Arenas under random use, and a renderer on a device that runs out of memory.
+
+use std::sync::{atomic::Ordering::Relaxed, mpsc};
+
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+use crate::{Blocks, Camera, ChunkPos, Generator, Options, Reach, Renderer, Target, World};
+
+const PAGE_BYTES: u64 = 16 << 10;
+
+fn device() -> (wgpu::Device, wgpu::Queue) {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).expect("no adapter");
+    pollster::block_on(adapter.request_device(&Default::default())).unwrap()
+}
+
+/// Whether to take a range or free one, a number for its length or its place, and whether it is translucent.
+type Step = (bool, u16, bool);
+
+fn check_arena(steps: &[Step]) {
+    let (device, queue) = device();
+    let (gpu, (sender, commands)) = (Gpu::new(&device), mpsc::channel());
+    let pool = StagingPool::new(&gpu, "test", PAGE_BYTES..=PAGE_BYTES, 4, Shortage::Overdraw);
+    let mut uploader = Uploader::new(pool, move |buffer| sender.send(buffer).unwrap());
+    let usage = wgpu::BufferUsages::MAP_READ;
+    let layout = ArenaLayout {
+        category: Category::Meshes,
+        label: "test",
+        usage: wgpu::BufferUsages::VERTEX,
+        unit_bytes: 4,
+        page_units: PAGE_BYTES / 4,
+        binding: None,
+    };
+    let (mut arena, mut live) = (Arena::new(&gpu, layout), Vec::<(u32, Allocation)>::new());
+    let compact =
+        |arena: &mut Arena, live: &mut Vec<(u32, Allocation)>, uploader: &mut Uploader| {
+            let moves = arena.compact(false, uploader).unwrap();
+            let has_moved = !moves.is_empty();
+            for Move { from, to, .. } in moves {
+                live.iter_mut().find(|(_, range)| range.serial == from).unwrap().1 = to;
+            }
+            has_moved
+        };
+    for (tag, &(takes, number, is_translucent)) in (0..).zip(steps) {
+        if takes || live.is_empty() {
+            let owner = Owner { chunk: ChunkPos::containing([0; 3]), is_translucent };
+            let words = vec![tag; 64 + usize::from(number % 200)];
+            live.push((
+                tag,
+                arena.store(bytemuck::cast_slice(&words), Some(owner), &mut uploader).unwrap(),
+            ));
+        } else {
+            live.swap_remove(usize::from(number) % live.len());
+        }
+        if tag % 16 == 0 {
+            compact(&mut arena, &mut live, &mut uploader);
+        }
+    }
+    live.retain(|(tag, _)| tag % 3 != 0);
+    assert!((0..500).any(|_| !compact(&mut arena, &mut live, &mut uploader)), "it never rests");
+    let Usage { used_bytes, reserved_bytes } = gpu.ledger.usage(Category::Meshes);
+    assert_eq!(used_bytes, live.iter().map(|(_, range)| range.bytes()).sum::<u64>());
+    assert!(
+        reserved_bytes <= used_bytes * 115 / 100 + PAGE_BYTES,
+        "{used_bytes} in {reserved_bytes}"
+    );
+
+    // Ranges that overlapped would have overwritten one another's tags.
+    let descriptor = wgpu::BufferDescriptor {
+        label: None,
+        size: used_bytes.max(4),
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    };
+    let (readback, mut expected) = (device.create_buffer(&descriptor), Vec::<u32>::new());
+    for (tag, range) in &live {
+        uploader.copy_buffer(range.slice(), readback.slice(4 * expected.len() as u64..)).unwrap();
+        expected.resize(expected.len() + range.bytes() as usize / 4, *tag);
+    }
+    uploader.flush();
+    queue.submit(commands.try_iter());
+    readback.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert!(readback.get_mapped_range(..).unwrap().starts_with(bytemuck::cast_slice(&expected)));
+    drop(live);
+    assert_eq!(gpu.ledger.usage(Category::Meshes), Usage::default());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
+
+    #[test]
+    fn ranges_never_overlap_or_leak_and_compaction_keeps_their_contents(
+        steps in prop::collection::vec((prop::bool::weighted(0.65), any::<u16>(), prop::bool::weighted(0.1)), 100..3000)
+    ) {
+        check_arena(&steps);
+    }
+}
+
+#[test]
+fn a_failed_allocation_lowers_the_budget_and_rendering_goes_on() {
+    const DEVICE_BYTES: u64 = 9 << 20;
+    let ((device, queue), blocks) = (device(), Blocks::vanilla());
+    let mut world = World::new(blocks.clone(), Generator::new(&blocks, 2));
+    let mut renderer =
+        Renderer::new(&device, Options { reach: Reach::Distance(400), ..Options::default() })
+            .unwrap();
+    renderer.gpu.device_bytes.store(DEVICE_BYTES, Relaxed);
+    let target = Target::new([64; 2], wgpu::TextureFormat::Rgba8Unorm);
+    let view = renderer.add_view(target, Camera::looking_at([0.0, 130.0, 0.0], [50.0; 3])).unwrap();
+    while !renderer.progress().is_finished() {
+        queue.submit(renderer.prepare(&mut world).unwrap());
+        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    let memory = renderer.memory();
+    assert!(memory.budget_bytes.is_some_and(|budget| budget <= DEVICE_BYTES), "{memory}");
+    assert!(memory.horizon.is_some_and(|blocks| blocks > 64), "{memory}");
+    assert!(renderer.frame_stats(view).unwrap().quads_drawn > 10_000);
+}
