@@ -29,7 +29,6 @@ pub(super) struct Frame<'a> {
     pub layouts: &'a Layouts,
     pub scene: &'a Scene,
     pub world: &'a World,
-
     pub mood: &'a Mood,
     pub options: &'a Options,
     /// How far terrain is drawn, in blocks.

@@ -4,12 +4,9 @@ mod args;
 mod atlas;
 mod census;
 mod console;
-
 mod device;
-
 mod fly;
 mod framing;
-
 mod input;
 mod inspect;
 mod model;
@@ -19,7 +16,6 @@ mod population;
 mod profile;
 mod render;
 mod showcase;
-
 mod viewer;
 
 use std::process::ExitCode;
