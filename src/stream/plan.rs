@@ -141,6 +141,17 @@ impl Plan {
         });
     }
 
+    /// Takes back a job of which some stack is no longer wanted. What is left of an edit stays one batch.
+    pub fn withdraw(&mut self, job: Job) {
+        if !job.is_edit {
+            return self.postpone(job);
+        }
+        for StackJob { position, work, .. } in &job.stacks {
+            self.edited.extend(work.heights.iter().map(|&y| position.chunk(y)));
+        }
+        self.end(job, |_, _| {});
+    }
+
     /// Whether all of a job's stacks are still within reach and within the budget.
     pub fn still_wants(&self, job: &Job) -> bool {
         let is_wanted = |position| {
@@ -248,7 +259,7 @@ impl Plan {
             .iter()
             .map(|(rank, position)| (*rank, self.stacks.get(position).and_then(Stack::cost)));
         self.thrift.judge(costs).map_err(|allowance| Error::BudgetTooSmall {
-            minimum_bytes: allowance + ledger.claimed(),
+            minimum_bytes: ledger.least_budget(allowance),
         })?;
         let verdict = self.thrift.verdict;
         if verdict.horizon() != former.horizon() {

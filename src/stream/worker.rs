@@ -182,7 +182,7 @@ impl Worker {
         let mut dispatch = self.shared.tend(&mut plan, true)?;
         dispatch.publish()?;
         if !plan.still_wants(&task.job) {
-            plan.postpone(task.job);
+            plan.withdraw(task.job);
             return Ok(Step::Worked);
         }
         task.is_cornered = dispatch.is_quiet(plan.applied);
