@@ -54,9 +54,9 @@ impl Key {
 }
 
 pub(super) fn bake(clip: &Clip, skeleton: &Skeleton) -> Result<BakedClip> {
-    let refuse = |problem| {
-        Error::invalid(format!("{}: the clip `{}` {problem}", skeleton.model_name, clip.name))
-    };
+    let file = clip.file.as_ref().unwrap_or(&skeleton.model_name);
+    let refuse =
+        |problem: &str| Error::invalid(format!("{file}: the clip `{}` {problem}", clip.name));
     if !(0.0..=MAX_SECONDS).contains(&clip.seconds) {
         return Err(refuse("must last from 0 to 3,600 seconds"));
     }
@@ -69,11 +69,10 @@ pub(super) fn bake(clip: &Clip, skeleton: &Skeleton) -> Result<BakedClip> {
     let mut stretches = Vec::new();
     for (bone, joint) in skeleton.joints.iter().enumerate() {
         let keys = thinned(&samples(clip, joint).ok_or_else(|| {
-            let problem = format!(
-                "goes over {MAX_OFFSET} blocks away, or is not finite, in the clip `{}`",
-                clip.name
-            );
-            skeleton.fault(&joint.name, problem)
+            refuse(&format!(
+                "takes the bone `{}` over {MAX_OFFSET} blocks away, or is not finite there",
+                joint.name
+            ))
         })?);
         let has_scales = keys.iter().any(|key| key.scale != Vec3::ONE);
         texels[1 + bone] =

@@ -66,6 +66,8 @@ pub(super) struct Curve {
 #[derive(Clone)]
 pub struct Clip {
     pub(super) name: String,
+    /// The file to blame for it, if that is not the model's.
+    pub(crate) file: Option<String>,
     pub(super) seconds: f32,
     pub(super) repeats: bool,
     pub(super) curves: Vec<Curve>,
@@ -74,7 +76,7 @@ pub struct Clip {
 impl Clip {
     /// A clip that repeats every `seconds`, of at most an hour. With zero it is a pose.
     pub fn new(name: &str, seconds: f32) -> Self {
-        Self { name: name.into(), seconds, repeats: true, curves: Vec::new() }
+        Self { name: name.into(), file: None, seconds, repeats: true, curves: Vec::new() }
     }
 
     /// Has it play once, and stay at its end.

@@ -73,6 +73,13 @@ impl Model {
         self
     }
 
+    /// Has all clips so far repeat, even those that were made to play once.
+    #[must_use]
+    pub fn repeating(mut self) -> Self {
+        self.clips.iter_mut().for_each(|clip| clip.repeats = true);
+        self
+    }
+
     /// The name that it was given.
     pub fn name(&self) -> &str {
         &self.name

@@ -90,6 +90,7 @@ impl<'a> Animator<'a> {
         let Range { start, end } = playhead.span(&curves, stated.map(|length| length.0));
 
         let mut clip = Clip::new(name, end - start);
+        clip.file = Some(file.path.display().to_string());
         for curve in curves {
             let (bone, channel, playhead) = (curve.bone.clone(), curve.channel, playhead.clone());
             let value_at =

@@ -22,7 +22,9 @@ pub fn populate(scene: &SceneArgs, world: &mut World, outlook: &Outlook) -> Resu
         }
         (None, None) | (_, Some(0)) => return Ok(None),
         (None, Some(count)) => (Model::creatures(), count),
-        (Some(path), count) => (vec![scene.model.load(path)?.model], count.unwrap_or(1)),
+        (Some(path), count) => {
+            (vec![scene.model.load(path)?.model.repeating()], count.unwrap_or(1))
+        }
     };
     let mut crowd = Crowd::new(world, &models, outlook)?;
     crowd.set_count(world.entities_mut(), count as usize).map(|()| None)
