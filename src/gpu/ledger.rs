@@ -129,8 +129,14 @@ impl Ledger {
         self.claims[claimant as usize].store(bytes, Relaxed);
     }
 
-    pub fn claimed(&self) -> u64 {
+    fn claimed(&self) -> u64 {
         self.claims.iter().map(|claim| claim.load(Relaxed)).sum()
+    }
+
+    /// A budget that leaves meshes this much. Staging and the atlas grow with the budget, and an
+    /// eighth more covers that.
+    pub fn least_budget(&self, mesh_bytes: u64) -> u64 {
+        ((self.claimed() + mesh_bytes) * 9 / 8).next_multiple_of(1 << 20)
     }
 
     /// What the pages of meshes may take; `u64::MAX` without a budget.

@@ -65,6 +65,12 @@ impl Crowd {
         Ok(())
     }
 
+    /// How much the tables of clips and records are about to grow.
+    pub fn coming_bytes(crowd: Option<&Self>, entities: &Entities) -> u64 {
+        Mirror::growth(crowd.map(|crowd| &crowd.clips), &entities.library.clips)
+            + Mirror::growth(crowd.map(|crowd| &crowd.records), &entities.groups.records)
+    }
+
     fn new(
         entities: &Entities,
         layouts: &Layouts,

@@ -21,6 +21,13 @@ impl Mirror {
         Ok(Self { table, label, seen: Revision::default() })
     }
 
+    /// The bytes that following `sheet` will add.
+    pub fn growth(mirror: Option<&Self>, sheet: &Sheet) -> u64 {
+        let held = mirror.map_or(0, |mirror| mirror.table.0.charge.reserved());
+        let needed = size_of_val(sheet.texels()) as u64;
+        if needed <= held { 0 } else { needed + needed / 8 - held }
+    }
+
     /// Uploads what has changed. If the table no longer suits the sheet, it is replaced.
     pub fn follow(&mut self, sheet: &Sheet, gpu: &Gpu, uploader: &mut Uploader) -> Result<()> {
         let texels = sheet.texels();

@@ -95,7 +95,7 @@ impl Session {
         if !self.uploader.pool().has_spare() {
             return Err(Error::UploadsNotSubmitted("dozens of frames' uploads have not finished"));
         }
-        self.claim_room(setting);
+        self.claim_room(setting, world);
         self.exchange(setting, world)?;
         world.settle_entities(setting.mood.clock);
         self.is_steady = self.move_fog(setting.options.reach);
@@ -109,12 +109,13 @@ impl Session {
     }
 
     /// Keeps meshes from taking what frames hold, and what replacing that needs.
-    fn claim_room(&mut self, Setting { gpu, views, .. }: &Setting) {
+    fn claim_room(&mut self, Setting { gpu, views, .. }: &Setting, world: &World) {
         let (shortfall, age) = &mut self.shortfall;
         *age += 1;
         *shortfall >>= u32::from(age.is_multiple_of(SHORTFALL_FRAMES));
         let lists: u64 = views.values().map(View::reserved_bytes).sum();
-        let entities = gpu.ledger.usage(Category::Entities).reserved_bytes;
+        let entities = gpu.ledger.usage(Category::Entities).reserved_bytes
+            + Crowd::coming_bytes(self.crowd.as_ref(), world.entities());
         gpu.ledger
             .claim(Claimant::Frames, LEAST_FRAME_CLAIM + 4 * lists + 2 * entities + *shortfall);
         gpu.ledger.tighten();
@@ -130,7 +131,7 @@ impl Session {
         self.shortfall = (self.shortfall.0 + bytes, 0);
         match ledger.mesh_allowance() {
             0 => Err(Error::BudgetTooSmall {
-                minimum_bytes: ledger.claimed() + layouts.geometry.page_bytes(),
+                minimum_bytes: ledger.least_budget(2 * layouts.geometry.page_bytes()),
             }),
             _ => Ok(()),
         }

@@ -130,10 +130,8 @@ impl View {
         }
         self.has_sky = mood.sky.is_some() && self.target.color.is_some();
 
-        let (culler, home) = (
-            Culler::new(&uniform, frame.options.cull),
-            ChunkPos::containing(self.camera.block().into()),
-        );
+        let home = ChunkPos::containing(self.camera.block().into());
+        let culler = Culler::new(&uniform, true);
         let is_occluded = culler.is_occluded(|cell| {
             world.terrain.is_opaque((IVec3::from(home.min_block()) + cell).into())
         });
@@ -142,7 +140,7 @@ impl View {
             return Ok(());
         }
         let _span = tracing::debug_span!("cull").entered();
-        let sightings = sight::look(frame.scene, home, &culler, is_occluded);
+        let mut sightings = sight::look(frame.scene, home, &culler, is_occluded);
         let is_new = |mesh: &ChunkMesh| {
             mesh.awaits_sighting.load(Relaxed) && mesh.awaits_sighting.swap(false, Relaxed)
         };
@@ -152,6 +150,11 @@ impl View {
                 .filter(|seen| is_new(seen.mesh))
                 .map(|seen| ChunkPos(home.0 + seen.offset)),
         );
+        // What the budget keeps follows what is in sight, whatever is drawn.
+        let culler = Culler::new(&uniform, frame.options.cull);
+        if !frame.options.cull {
+            sightings = sight::look(frame.scene, home, &culler, false);
+        }
         let stages = &Stage::ALL[..if self.target.color.is_some() { 3 } else { 2 }];
         self.draws.build(&sightings, &culler, stages, frame.layouts.has_indirect_draws);
         self.upload_list(frame, uploader).inspect_err(|_| self.invalidate_terrain())?;

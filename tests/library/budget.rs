@@ -151,11 +151,40 @@ fn terrain_makes_room_for_entities_until_they_alone_are_too_many() {
 
     spawn(&mut world, 400_000);
     let error = stage.run_until(&mut world, |_| false).unwrap_err();
-    assert!(
-        matches!(error, Error::BudgetTooSmall { minimum_bytes, .. } if minimum_bytes > 12 * MIB),
-        "{error}"
-    );
+    let Error::BudgetTooSmall { minimum_bytes, .. } = error else { panic!("{error}") };
     assert!(stage.renderer.memory().peak_reserved_bytes <= 12 * MIB);
+    stage.renderer.set_budget(Some(minimum_bytes)).unwrap();
+    assert_eq!(settled(&mut stage, &mut world).entity_stats.count, 460_000);
+}
+
+#[test]
+fn drawing_without_culling_keeps_the_same_chunks_hollow() {
+    let [culled, unculled] = [true, false].map(|cull| {
+        let mut options = within(8, 128, Geometry::Packed);
+        (options.cull, options.workers) = (cull, 0);
+        let mut stage = Stage::new(&Gpu::new(), options);
+        stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]);
+        settled(&mut stage, &mut generated()).terrain_stats
+    });
+    assert_eq!(culled, unculled);
+}
+
+#[test]
+fn an_edit_that_outgrows_the_budget_still_appears_in_one_frame() {
+    let (mut world, mut stage) =
+        (generated(), Stage::new(&Gpu::new(), within(7, 320, Geometry::Packed)));
+    stage.look([0.0, 130.0, 0.0], [9.0, 130.0, 0.0]);
+    let reach = settled(&mut stage, &mut world).horizon.unwrap() as i32;
+    let glass = state(&world, "glass");
+    world.edit(|edit| edit.fill([-reach, 66, -reach], [reach, 66, reach], glass)).unwrap();
+    let near = [[-1, -1], [-1, 0], [0, -1], [0, 0]].map(|[x, z]| [x, 66, z]);
+    stage.tick(&mut world).unwrap();
+    while !stage.renderer.progress().is_finished() {
+        let drawn = near.map(|block| stage.renderer.is_drawn(block, block));
+        assert_eq!(drawn, [drawn[0]; 4]);
+        stage.tick(&mut world).unwrap();
+    }
+    assert!(stage.renderer.memory().peak_reserved_bytes <= 7 * MIB);
 }
 
 proptest! {

@@ -32,7 +32,7 @@ pub struct Offscreen {
 
 impl Offscreen {
     /// Loads the scene, on a device with those of the `wanted` features that there are.
-    pub fn load(scene: &SceneArgs, wanted: wgpu::Features) -> Result<Self> {
+    pub fn load(scene: &SceneArgs, workers: usize, wanted: wgpu::Features) -> Result<Self> {
         let input = Input::of(scene)?;
         let gpu = Gpu::open(
             &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
@@ -55,7 +55,7 @@ impl Offscreen {
                 .is_ok_and(|mut columns| columns.nth(SMALL_INPUT_COLUMNS).is_none())
         };
         let mut options = input::options(scene);
-        options.workers = scene.world.workers_or_all_cores();
+        options.workers = workers;
         if !is_placed && scene.distance.is_none() && is_small() {
             options.reach = Reach::Whole;
         }

@@ -7,7 +7,11 @@ use voxlean::{Geometry, Renderer, Usage};
 use crate::{Result, args::ProfileArgs, console, fly::Flight, offscreen::Offscreen};
 
 pub fn run(args: &ProfileArgs) -> Result<()> {
-    let mut offscreen = Offscreen::load(&args.scene, Renderer::WANTED_FEATURES)?;
+    let mut offscreen = Offscreen::load(
+        &args.scene,
+        args.scene.world.workers_or_all_cores(),
+        Renderer::WANTED_FEATURES,
+    )?;
     let flight = args.fly.map(|frames| Flight::fly(&mut offscreen, frames)).transpose()?;
     offscreen.draw_finished()?;
     let Offscreen { gpu, world, renderer, canvas, color, .. } = &offscreen;
