@@ -3,7 +3,7 @@
 //! Where the device has indirect draws, all runs of quads in one page and stage go out as one.
 //! Otherwise each is a draw of its own, in an order that does not depend on the pages.
 
-use std::{ops::Range, sync::Arc};
+use std::{array::from_fn, hint::black_box, ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -106,7 +106,8 @@ impl DrawList {
     ) {
         self.clear();
         self.is_batched = is_batched;
-        let mut entries: [Vec<Entry>; 3] = Default::default();
+        warm(sightings);
+        let mut entries: [Vec<Entry>; 3] = from_fn(|_| Vec::with_capacity(sightings.len()));
         for sighting in sightings {
             // Translucent entries are reversed as a whole below.
             for part in sighting.mesh.parts.iter().rev() {
@@ -249,6 +250,17 @@ impl DrawList {
             }
         }
     }
+}
+
+/// Reads what [`DrawList::build`] will. By the next frame it has left the cache, and in loops without
+/// a branch to mispredict, the misses overlap.
+fn warm(sightings: &[Sighting]) {
+    let parts =
+        sightings.iter().filter_map(|seen| seen.mesh.parts.first().zip(seen.mesh.parts.last()));
+    black_box(parts.map(|(first, last)| first.spans.len() + last.spans.len()).sum::<usize>());
+    let parts = sightings.iter().flat_map(|seen| &seen.mesh.parts);
+    let spans = parts.filter_map(|part| part.spans.first().zip(part.spans.last()));
+    black_box(spans.map(|(first, last)| first.quads + last.quads).fold(0, u32::wrapping_add));
 }
 
 /// Chunks that are equally many steps away never cover one another. So each such level is sorted by

@@ -4,6 +4,8 @@
 //! outwards once, and a room is in sight if one of its portals meets an opening that is in sight in
 //! the chunk before it. That keeps whatever can be seen, and drops most of what rock hides.
 
+use std::hint::black_box;
+
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::{
@@ -49,16 +51,18 @@ pub(super) fn look<'a>(
     culler: &Culler,
     is_occluded: bool,
 ) -> Vec<Sighting<'a>> {
-    let mut sightings = Vec::new();
+    let (mut sightings, mut in_frustum) = (Vec::with_capacity(scene.stacks.len()), Vec::new());
     let mut bounds: Option<[IVec3; 2]> = None;
     for (position, stack) in &scene.stacks {
         let Some(heights) = stack.heights else { continue };
         let [low, high] = heights.map(|y| position.chunk(y).0 - home.0);
         bounds = Some(bounds.map_or([low, high], |[min, max]| [min.min(low), max.max(high)]));
+        if !culler.sees_between(low, high) {
+            continue;
+        }
+        in_frustum.push(&stack.chunks[..]);
         let is_swept = |offset: IVec3| is_occluded && offset.abs().cmple(SWEEP).all();
-        if (is_swept(low) && is_swept(high) && !stack.has_roomless_quads)
-            || !culler.sees_between(low, high)
-        {
+        if is_swept(low) && is_swept(high) && !stack.has_roomless_quads {
             continue;
         }
         for (y, mesh) in &stack.chunks {
@@ -70,6 +74,7 @@ pub(super) fn look<'a>(
         }
     }
     if let Some([min, max]) = bounds.filter(|_| is_occluded) {
+        warm(&in_frustum);
         let mut sweep = Sweep {
             scene,
             home,
@@ -89,6 +94,13 @@ pub(super) fn look<'a>(
         is_same
     });
     sightings
+}
+
+/// Reads the rooms that the sweep will, in loops whose cache misses overlap as the sweep's cannot.
+fn warm(stacks: &[&[(i32, ChunkMesh)]]) {
+    let rooms = stacks.iter().copied().flatten().map(|(_, mesh)| &mesh.rooms.portals);
+    black_box(rooms.clone().map(|rooms| rooms.len()).sum::<usize>());
+    black_box(rooms.filter_map(|rooms| rooms.first()).fold(0, |all, portals| all | portals[0]));
 }
 
 /// From near to far: a line of sight never comes back to a chunk that is fewer steps away.
