@@ -19,7 +19,7 @@ pub(super) struct Scene {
     /// Each stack that has been built.
     pub stacks: FxHashMap<StackPos, StackMeshes>,
     /// The chunks whose meshes lag behind the world, with the orders that will mend them.
-    outdated: FxHashMap<StackPos, BTreeMap<i32, Sequence>>,
+    outdated: FxHashMap<StackPos, Vec<(i32, Sequence)>>,
     /// More than one generation only while terrain is taking a new look.
     assets: BTreeMap<Generation, BoundAssets>,
     pub stats: TerrainStats,
@@ -44,6 +44,29 @@ impl StackMeshes {
     #[inline]
     pub fn get(&self, y: i32) -> Option<&ChunkMesh> {
         Some(&self.chunks[self.index_of(y)?].1)
+    }
+
+    /// Takes `chunks` in place of those at their heights, or of all, and returns the former. Whole
+    /// lists change hands, so that a worker frees them.
+    fn replace(
+        &mut self,
+        chunks: Vec<(i32, ChunkMesh)>,
+        is_complete: bool,
+    ) -> Vec<(i32, ChunkMesh)> {
+        let mut former = std::mem::replace(&mut self.chunks, chunks);
+        let new = self.chunks.len();
+        let mut index = 0;
+        while !is_complete && index < former.len() {
+            match self.chunks[..new].iter().any(|(y, _)| *y == former[index].0) {
+                true => index += 1,
+                false => self.chunks.push(former.swap_remove(index)),
+            }
+        }
+        self.chunks.sort_unstable_by_key(|(y, _)| *y);
+        self.heights =
+            self.chunks.first().zip(self.chunks.last()).map(|(low, high)| [low.0, high.0]);
+        self.has_roomless_quads = self.chunks.iter().any(|(_, mesh)| mesh.has_roomless_quads);
+        former
     }
 
     #[inline]
@@ -82,8 +105,9 @@ impl Scene {
         let stacks = (first.z..=last.z)
             .flat_map(|z| (first.x..=last.x).map(move |x| StackPos([x, z].into())));
         stacks.into_iter().all(|stack| {
-            let is_outdated =
-                |heights: &BTreeMap<i32, _>| heights.range(first.y..=last.y).next().is_some();
+            let is_outdated = |heights: &Vec<(i32, _)>| {
+                heights.iter().any(|(y, _)| (first.y..=last.y).contains(y))
+            };
             self.stacks.contains_key(&stack) && !self.outdated.get(&stack).is_some_and(is_outdated)
         })
     }
@@ -91,14 +115,16 @@ impl Scene {
     pub fn note_orders(&mut self, sequence: Sequence, changes: &Changes) {
         self.ordered = sequence;
         for chunk in changes.edited.iter().chain(&changes.pushed) {
-            self.outdated.entry(chunk.stack()).or_default().insert(chunk.0.y, sequence);
+            let heights = self.outdated.entry(chunk.stack()).or_default();
+            heights.retain(|(y, _)| *y != chunk.0.y);
+            heights.push((chunk.0.y, sequence));
         }
     }
 
     pub fn settle(&mut self, sequence: Sequence, generation: Generation) {
         self.settled = Some(sequence);
         self.outdated.retain(|_, heights| {
-            heights.retain(|_, needed| *needed > sequence);
+            heights.retain(|&(_, needed)| needed > sequence);
             !heights.is_empty()
         });
         self.assets = self.assets.split_off(&generation);
@@ -106,39 +132,28 @@ impl Scene {
 
     /// Moves what `update` replaces to `retired`.
     pub fn apply(&mut self, update: Update, retired: &mut Retired) {
-        let already_retired = retired.meshes.len();
         match update {
             Update::Meshed { stack, is_complete, chunks, sequence } => {
                 let is_replaced =
                     |y: i32| is_complete || chunks.iter().any(|(height, _)| *height == y);
                 if let Some(heights) = self.outdated.get_mut(&stack) {
-                    heights.retain(|&y, needed| *needed > sequence || !is_replaced(y));
+                    heights.retain(|&(y, needed)| needed > sequence || !is_replaced(y));
                 }
-                let meshes = self.stacks.entry(stack).or_default();
-                retired.meshes.extend(
-                    meshes.chunks.extract_if(.., |(y, _)| is_replaced(*y)).map(|(_, mesh)| mesh),
-                );
                 for (_, mesh) in &chunks {
                     self.stats.combine(mesh.stats, |total, added| total + added);
                     self.uploads += mesh.stats.chunks;
                 }
-                meshes.chunks.extend(chunks);
-                meshes.chunks.sort_by_key(|(y, _)| *y);
-                meshes.heights = meshes
-                    .chunks
-                    .first()
-                    .zip(meshes.chunks.last())
-                    .map(|(low, high)| [low.0, high.0]);
-                meshes.has_roomless_quads =
-                    meshes.chunks.iter().any(|(_, mesh)| mesh.has_roomless_quads());
+                let replaced = self.stacks.entry(stack).or_default().replace(chunks, is_complete);
+                self.retire(replaced, retired);
             }
             Update::Evicted(stack) => {
-                let chunks = self.stacks.remove(&stack).unwrap_or_default().chunks;
-                retired.meshes.extend(chunks.into_iter().map(|(_, mesh)| mesh));
+                let evicted = self.stacks.remove(&stack).unwrap_or_default();
+                self.retire(evicted.chunks, retired);
                 self.outdated.remove(&stack);
             }
             Update::Hollowed(chunk) => {
-                retired.meshes.extend(self.mesh_mut(chunk).map(ChunkMesh::hollow_out))
+                let quads = self.mesh_mut(chunk).map(|mesh| (chunk.0.y, mesh.hollow_out()));
+                self.retire(Vec::from_iter(quads), retired);
             }
             Update::Moved(copy) => retired.ranges.push(match self.mesh_mut(copy.chunk) {
                 Some(mesh) => mesh.relocate(copy),
@@ -146,9 +161,13 @@ impl Scene {
             }),
             Update::Horizon(distance) => self.horizon = distance,
         }
-        for mesh in &retired.meshes[already_retired..] {
+    }
+
+    fn retire(&mut self, chunks: Vec<(i32, ChunkMesh)>, retired: &mut Retired) {
+        for (_, mesh) in &chunks {
             self.stats.combine(mesh.stats, |total, removed| total - removed);
         }
+        retired.meshes.push(chunks);
     }
 
     fn mesh_mut(&mut self, chunk: ChunkPos) -> Option<&mut ChunkMesh> {

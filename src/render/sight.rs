@@ -68,7 +68,7 @@ pub(super) fn look<'a>(
         for (y, mesh) in &stack.chunks {
             let offset = low.with_y(y - home.0.y);
             let rooms = if is_swept(offset) { RoomSet::ROOMLESS } else { RoomSet::ALL };
-            if culler.sees(offset) && (rooms == RoomSet::ALL || mesh.has_roomless_quads()) {
+            if culler.sees(offset) && (rooms == RoomSet::ALL || mesh.has_roomless_quads) {
                 sightings.push(Sighting { offset, mesh, rooms });
             }
         }

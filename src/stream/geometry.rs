@@ -48,6 +48,8 @@ pub(crate) struct ChunkMesh {
     pub rooms: Rooms,
     /// In drawing order. None if there is nothing to draw, or the chunk is left out while hidden.
     pub parts: Box<[GpuPart]>,
+    /// Whether any of them might show outside the chunk's rooms.
+    pub has_roomless_quads: bool,
     /// Whose sprites and templates it refers to.
     pub generation: Generation,
     /// Set for a dark chunk, until a view has seen it and the workers have been told.
@@ -80,6 +82,7 @@ impl ChunkMesh {
             stats: TerrainStats::default(),
             rooms: mesh.rooms.clone(),
             parts: Box::default(),
+            has_roomless_quads: false,
             generation: mesh.bakery.generation,
             awaits_sighting: (mesh.quad_count() > 0 && mesh.is_dark()).into(),
         }
@@ -92,16 +95,10 @@ impl ChunkMesh {
             stats,
             rooms: Rooms::default(),
             parts,
+            has_roomless_quads: std::mem::take(&mut self.has_roomless_quads),
             generation: self.generation,
             awaits_sighting: false.into(),
         }
-    }
-
-    pub fn has_roomless_quads(&self) -> bool {
-        self.parts
-            .iter()
-            .flat_map(|part| &part.spans)
-            .any(|span| span.rooms.meets(RoomSet::ROOMLESS))
     }
 
     /// Takes the copy in place of its original. Returns the one that is not in use afterwards.
@@ -243,6 +240,10 @@ impl Arenas {
             quads: mesh.quad_count().into(),
             vertices,
         };
-        Ok(ChunkMesh { stats, parts: parts.into(), ..ChunkMesh::hollow(mesh) })
+        let has_roomless_quads = parts
+            .iter()
+            .flat_map(|part| &part.spans)
+            .any(|span| span.rooms.meets(RoomSet::ROOMLESS));
+        Ok(ChunkMesh { stats, parts: parts.into(), has_roomless_quads, ..ChunkMesh::hollow(mesh) })
     }
 }

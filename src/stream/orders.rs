@@ -26,7 +26,8 @@ pub(super) struct Orders {
 /// What no draw list names any more, to be freed off the render thread.
 #[derive(Default)]
 pub(crate) struct Retired {
-    pub meshes: Vec<ChunkMesh>,
+    /// In the lists that their stacks kept them in, by height.
+    pub meshes: Vec<Vec<(i32, ChunkMesh)>>,
     pub ranges: Vec<Allocation>,
 }
 
