@@ -1,7 +1,8 @@
 //! What uploading 512 chunks costs the render thread: our batches beside `write_buffer` for each.
 //!
-//! Ours is timed from the edit until its meshes are drawn, over every frame's `prepare` and `submit`,
-//! with the bookkeeping that the plain way is spared. Both send the same bytes, and neither draws.
+//! Ours is every `prepare` and `submit` that carries the chunks, with the bookkeeping that the plain
+//! way is spared. A second ratio adds the frame before, which passes the edit to the workers. Both
+//! ways send the same bytes, and neither draws.
 //! The last line is JSON, with the plain way's time over ours.
 
 #[expect(dead_code, reason = "this benchmark draws nothing")]
@@ -42,24 +43,23 @@ fn scattered(spacing: usize) -> Result<World> {
     Ok(world)
 }
 
-/// The render thread's time for one edit of every chunk, and the frames that it took.
+/// The render thread's time in each frame of one edit of every chunk. The first only passes it on.
 fn batched(
     host: &Host,
     renderer: &mut Renderer,
     world: &mut World,
     block: &str,
-) -> Result<(Duration, u32)> {
+) -> Result<Vec<Duration>> {
     let block = world.blocks().state(block)?;
     world.edit(|edit| {
         chunks().for_each(|chunk| edit.set(chunk.map(|steps| steps * 32 + 8), block))
     })?;
-    let (before, mut spent, mut frames) = (renderer.memory().chunks_uploaded, Duration::ZERO, 0);
+    let (before, mut frames) = (renderer.memory().chunks_uploaded, Vec::new());
     while renderer.memory().chunks_uploaded < before + SIDE.pow(3) as u64 {
-        spent += frame(host, renderer, world)?;
-        frames += 1;
+        frames.push(frame(host, renderer, world)?);
         std::thread::sleep(WORKERS_TURN);
     }
-    settle(host, renderer, world).map(|()| (spent, frames))
+    settle(host, renderer, world).map(|()| frames)
 }
 
 fn frame(host: &Host, renderer: &mut Renderer, world: &mut World) -> Result<Duration> {
@@ -118,28 +118,29 @@ fn compare(host: &Host, spacing: usize) -> Result<serde_json::Value> {
         mapped_at_creation: false,
     });
 
-    let (mut ours, mut plain, mut frames) = (Vec::new(), Vec::new(), 0);
+    let (mut whole, mut uploading, mut plain, mut frames) = (Vec::new(), Vec::new(), Vec::new(), 0);
     for block in ["dirt", "sand"].into_iter().cycle().take(ROUNDS) {
-        let spent;
-        (spent, frames) = batched(host, &mut renderer, &mut world, block)?;
-        ours.push(spent);
+        let times = batched(host, &mut renderer, &mut world, block)?;
+        frames = times.len() - 1;
+        whole.push(times.iter().sum());
+        uploading.push(times[1..].iter().sum());
         plain.push(one_by_one(host, &arena, &meshes)?);
     }
-    let (ours, plain, bytes) = (median(ours), median(plain), size / meshes.len() as u64);
-    // The first frame only passes the edit on.
-    let frames = frames - 1;
-    println!("{bytes:>14}{frames:>8}{ours:>12.3}{plain:>18.3}{:>8.1}", plain / ours);
-    Ok(
-        json!({ "bytes_a_chunk": bytes, "frames": frames, "batched_ms": ours, "write_buffer_ms": plain, "ratio": plain / ours }),
-    )
+    let [whole, ours, plain] = [whole, uploading, plain].map(median);
+    let (bytes, ratio, with_edit) = (size / meshes.len() as u64, plain / ours, plain / whole);
+    println!("{bytes:>14}{frames:>8}{ours:>12.3}{plain:>18.3}{ratio:>8.1}{with_edit:>16.1}");
+    Ok(json!({
+        "bytes_a_chunk": bytes, "frames": frames, "batched_ms": ours, "write_buffer_ms": plain,
+        "ratio": ratio, "ratio_with_edit": with_edit,
+    }))
 }
 
 fn main() -> Result<()> {
     let host = Host::new([64, 64])?;
     println!("{} chunks on {}", SIDE.pow(3), host.adapter);
     println!(
-        "{:>14}{:>8}{:>12}{:>18}{:>8}",
-        "bytes a chunk", "frames", "batched ms", "write_buffer ms", "ratio"
+        "{:>14}{:>8}{:>12}{:>18}{:>8}{:>16}",
+        "bytes a chunk", "frames", "batched ms", "write_buffer ms", "ratio", "with the edit"
     );
     let (one_frame, several_frames) = (compare(&host, 37)?, compare(&host, 11)?);
     println!("{}", json!({ "ratio": one_frame["ratio"], "rows": [one_frame, several_frames] }));
