@@ -69,9 +69,9 @@ pub(super) fn bake(clip: &Clip, skeleton: &Skeleton) -> Result<BakedClip> {
     let mut stretches = Vec::new();
     for (bone, joint) in skeleton.joints.iter().enumerate() {
         let keys = thinned(&samples(clip, joint).ok_or_else(|| {
-            refuse(&format!(
-                "takes the bone `{}` over {MAX_OFFSET} blocks away, or is not finite there",
-                joint.name
+            Error::invalid(format!(
+                "{file}: the bone `{}` goes over {MAX_OFFSET} blocks away, or is not finite, in the clip `{}`",
+                joint.name, clip.name
             ))
         })?);
         let has_scales = keys.iter().any(|key| key.scale != Vec3::ONE);
