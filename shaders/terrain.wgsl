@@ -13,7 +13,7 @@ const MAX_SEAM = 0.05;
 
 // One for each draw. `DrawInstance` in Rust is the same struct.
 struct Draw {
-    // From the camera's chunk, in chunks.
+    // From the camera's chunk, in chunks; then the KiB of its mesh.
     @location(0) chunk: vec4<i32>,
     // In words of the page: the first record to draw, and where the tables meet.
     @location(1) addresses: vec2<u32>,
@@ -113,7 +113,7 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
     return Fragment(
         view.to_clip * vec4(position, 1.0),
         uv,
-        lighting(corner.shading) * side_shade(side),
+        overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w),
         position,
         sprite.placement,
         vec4(sprite.size, sprite.style, corner.tint, shape | layer << 16u),
@@ -138,7 +138,7 @@ fn sample_sprite(in: Fragment) -> vec4<f32> {
 
 fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
     let tint = mix(vec3(1.0), linear_tint(in.look.z), tint_share);
-    return for_target(fogged(albedo * tint * in.light * in.light, in.position));
+    return for_target(fogged(lit(albedo * tint, in.light), in.position));
 }
 
 // A solid sprite's alpha says how much of the tint a texel takes.
@@ -151,10 +151,12 @@ fn solid_fragment(in: Fragment) -> @location(0) vec4<f32> {
 @fragment
 fn cutout_fragment(in: Fragment) -> @location(0) vec4<f32> {
     let texel = sample_sprite(in);
+    // Before any discard, as an overlay takes derivatives.
+    let color = shade(in, texel.rgb, 1.0);
     if texel.a < 0.5 {
         discard;
     }
-    return vec4(shade(in, texel.rgb, 1.0), 1.0);
+    return vec4(color, 1.0);
 }
 
 @fragment
@@ -168,8 +170,9 @@ fn cutout_depth_fragment(in: Fragment) {
 @fragment
 fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     let texel = sample_sprite(in);
+    let color = shade(in, texel.rgb, 1.0);
     if texel.a == 0.0 || !(is_front || (in.look.z & WATER_FLAG) != 0u) {
         discard;
     }
-    return vec4(shade(in, texel.rgb, 1.0), texel.a);
+    return vec4(color, texel.a);
 }

@@ -53,12 +53,12 @@ pub use formats::pack::Pack;
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{
-    Camera, EntityStats, Fog, FrameStats, MemoryReport, Mood, Options, Projection, Renderer, Sky,
-    Target, Uploads, ViewId,
+    Camera, EntityStats, Fog, FrameStats, MemoryReport, Mood, Options, Overlay, Projection,
+    Renderer, Sky, Target, Uploads, ViewId,
 };
 pub use stream::{Geometry, Progress, Reach, TerrainStats};
 pub use wgpu;
 pub use world::{
-    ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Edit, Generator, Light,
-    LightLevels, RamReport, Section, SectionPos, SourceError, Supply, World,
+    ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Edit, Generator, Hit,
+    Light, LightLevels, RamReport, Section, SectionPos, SourceError, Supply, World,
 };

@@ -1,6 +1,6 @@
 //! The table that gives every block state an id.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
@@ -120,6 +120,13 @@ impl Blocks {
     /// The whole state, as `minecraft:oak_log[axis=y]`, with its properties sorted.
     pub fn describe(&self, id: BlockId) -> String {
         self.state_of(id).to_string()
+    }
+
+    /// The namespaced name of every kind of block that is defined, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let table = self.0.table.read();
+        let names: BTreeSet<&String> = table.kinds.values().map(|block| &block.name).collect();
+        names.into_iter().cloned().collect()
     }
 
     /// Whether `id` is one of the kinds of air.

@@ -6,6 +6,7 @@
 use std::{array::from_fn, hint::black_box, ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
+use glam::{I16Vec3, IVec3};
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::{culling::Culler, scene::Scene, sight::Sighting};
@@ -37,7 +38,7 @@ pub struct FrameStats {
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct DrawInstance {
-    /// The fourth is unused.
+    /// From the camera's chunk, and then the KiB of its mesh.
     chunk: [i16; 4],
     addresses: [u32; 2],
 }
@@ -123,6 +124,14 @@ impl DrawList {
                 _ => entries.sort_by_cached_key(Entry::bindings),
             }
             entries.iter().for_each(|entry| self.add(entry, culler));
+        }
+    }
+
+    /// Moves every draw by whole chunks.
+    pub fn shift(&mut self, chunks: IVec3) {
+        let step = chunks.clamp(I16Vec3::MIN.into(), I16Vec3::MAX.into()).as_i16vec3().extend(0);
+        for instance in self.instances.iter_mut().filter(|_| chunks != IVec3::ZERO) {
+            instance.chunk = step.saturating_add(instance.chunk.into()).into();
         }
     }
 
@@ -231,8 +240,8 @@ impl DrawList {
         if commands.is_empty() {
             return;
         }
-        self.instances
-            .push(DrawInstance { chunk: sighting.offset.as_i16vec3().extend(0).into(), addresses });
+        let chunk = sighting.offset.as_i16vec3().extend(sighting.mesh.kibibytes);
+        self.instances.push(DrawInstance { chunk: chunk.into(), addresses });
         let batches = &mut self.batches[part.stage as usize];
         let bindings = |batch: &Batch| {
             (batch.generation, batch.page.serial, batch.indices.as_ref().map(|page| page.serial))

@@ -1,6 +1,6 @@
 //! The pipelines for one kind of target.
 
-use super::{Target, draws::DrawInstance, layouts::Layouts};
+use super::{Overlay, Target, draws::DrawInstance, layouts::Layouts};
 use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
 const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
@@ -67,14 +67,14 @@ impl Subject {
 pub(super) struct Pipelines(Vec<(Subject, wgpu::RenderPipeline)>);
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, layouts: &Layouts, target: &Target) -> Result<Self> {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, target: &Target, overlay: Overlay) -> Result<Self> {
         let build = |device: &wgpu::Device| {
             let drawn = Subject::ALL
                 .into_iter()
                 .filter(|subject| target.color.is_some() || subject.writes_depth());
             Self(
                 drawn
-                    .map(|subject| (subject, pipeline(device, layouts, target, subject)))
+                    .map(|subject| (subject, pipeline(device, layouts, target, subject, overlay)))
                     .collect(),
             )
         };
@@ -99,6 +99,7 @@ fn pipeline(
     layouts: &Layouts,
     target: &Target,
     subject: Subject,
+    overlay: Overlay,
 ) -> wgpu::RenderPipeline {
     let Layouts { view, assets, crowd, page, terrain_module, entity_module, .. } = layouts;
     let (module, entry_point, groups, buffers): (_, _, &[_], &[_]) =
@@ -130,6 +131,11 @@ fn pipeline(
         bind_group_layouts: groups,
         immediate_size: 0,
     });
+    let constants = overlay.constants(layouts.geometry);
+    let options = wgpu::PipelineCompilationOptions {
+        constants: if matches!(subject, Subject::Terrain(_)) { &constants } else { &[] },
+        ..Default::default()
+    };
     let hides_backs = matches!(subject, Subject::Terrain(Stage::Solid | Stage::Cutout));
     let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
     let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));
@@ -139,7 +145,7 @@ fn pipeline(
         vertex: wgpu::VertexState {
             module,
             entry_point: Some(entry_point),
-            compilation_options: Default::default(),
+            compilation_options: options.clone(),
             buffers,
         },
         primitive: wgpu::PrimitiveState {
@@ -161,7 +167,7 @@ fn pipeline(
         fragment: fragment.map(|entry_point| wgpu::FragmentState {
             module,
             entry_point: Some(entry_point),
-            compilation_options: Default::default(),
+            compilation_options: options.clone(),
             targets: color.as_slice(),
         }),
         multiview_mask: None,

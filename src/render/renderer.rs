@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    Camera, FrameStats, MemoryReport, Mood, Options, Target, Uploads, ViewId,
+    Camera, FrameStats, MemoryReport, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
     pipelines::Pipelines,
@@ -62,8 +62,8 @@ impl Renderer {
     /// If the camera is not finite, or the device cannot draw to such a target.
     pub fn add_view(&mut self, target: Target, camera: Camera) -> Result<ViewId> {
         camera.check(&target)?;
-        let view =
-            View::new(&self.gpu, &self.layouts, self.pipelines_for(&target)?, target, camera)?;
+        let pipelines = self.pipelines_for(&target, Overlay::None)?;
+        let view = View::new(&self.gpu, &self.layouts, pipelines, target, camera)?;
         let id = ViewId::unique();
         self.views.insert(id, view);
         Ok(id)
@@ -91,10 +91,29 @@ impl Renderer {
     /// # Errors
     /// If there is no such view, or the device cannot draw to such a target.
     pub fn set_target(&mut self, view: ViewId, target: Target) -> Result<()> {
-        let pipelines = self.pipelines_for(&target)?;
+        let overlay = self.views.get(&view).ok_or(Error::UnknownView)?.overlay;
+        self.restyle(view, target, overlay)
+    }
+
+    /// Colours a view's terrain to show how it is stored. Call [`prepare`](Self::prepare) before
+    /// drawing the view again.
+    ///
+    /// # Errors
+    /// If there is no such view.
+    pub fn set_overlay(&mut self, view: ViewId, overlay: Overlay) -> Result<()> {
+        let target = self.views.get(&view).ok_or(Error::UnknownView)?.target;
+        self.restyle(view, target, overlay)
+    }
+
+    /// Culls a view for `camera` instead of its own, so that what culling leaves can be seen from
+    /// elsewhere. `None` ends that.
+    ///
+    /// # Errors
+    /// If there is no such view, or the camera is not finite.
+    pub fn set_culling_camera(&mut self, view: ViewId, camera: Option<Camera>) -> Result<()> {
         let view = self.views.get_mut(&view).ok_or(Error::UnknownView)?;
-        (view.target, view.pipelines) = (target, pipelines);
-        view.invalidate();
+        camera.iter().try_for_each(|camera| camera.check(&view.target))?;
+        view.culling_camera = camera;
         Ok(())
     }
 
@@ -242,10 +261,20 @@ impl Renderer {
         }
     }
 
-    fn pipelines_for(&self, target: &Target) -> Result<Pipelines> {
-        match self.views.values().find(|view| Pipelines::are_shared(&view.target, target)) {
+    fn restyle(&mut self, view: ViewId, target: Target, overlay: Overlay) -> Result<()> {
+        let pipelines = self.pipelines_for(&target, overlay)?;
+        let view = self.views.get_mut(&view).ok_or(Error::UnknownView)?;
+        (view.target, view.overlay, view.pipelines) = (target, overlay, pipelines);
+        view.invalidate();
+        Ok(())
+    }
+
+    fn pipelines_for(&self, target: &Target, overlay: Overlay) -> Result<Pipelines> {
+        let is_alike =
+            |view: &&View| view.overlay == overlay && Pipelines::are_shared(&view.target, target);
+        match self.views.values().find(is_alike) {
             Some(view) => Ok(view.pipelines.clone()),
-            None => Pipelines::new(&self.gpu, &self.layouts, target),
+            None => Pipelines::new(&self.gpu, &self.layouts, target, overlay),
         }
     }
 

@@ -11,8 +11,8 @@ pub(super) const ENTITIES: &str = joined!("view" "surface" "entity");
 /// With the sky.
 pub(super) fn terrain(geometry: Geometry) -> &'static str {
     match geometry {
-        Geometry::Packed => joined!("view" "sky" "surface" "terrain" "packed"),
-        Geometry::Indexed => joined!("view" "sky" "surface" "terrain" "indexed"),
+        Geometry::Packed => joined!("view" "sky" "surface" "overlay" "terrain" "packed"),
+        Geometry::Indexed => joined!("view" "sky" "surface" "overlay" "terrain" "indexed"),
     }
 }
 

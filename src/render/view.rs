@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::IVec3;
 
 use super::{
-    Camera, FrameStats, Mood, Options, Target,
+    Camera, FrameStats, Mood, Options, Overlay, Target,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
     culling::Culler,
@@ -36,7 +36,7 @@ pub(super) struct Frame<'a> {
 }
 
 /// What decides which things are in view.
-type Sight = (Camera, [u32; 2], f32);
+type Sight = (Camera, Option<Camera>, [u32; 2], f32);
 
 /// Names a view of one renderer. It is never given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,7 +51,9 @@ impl ViewId {
 
 pub(super) struct View {
     pub camera: Camera,
+    pub culling_camera: Option<Camera>,
     pub target: Target,
+    pub overlay: Overlay,
     pub pipelines: Pipelines,
     uniform: Buffer,
     bind_group: wgpu::BindGroup,
@@ -85,7 +87,9 @@ impl View {
             Default::default();
         Ok(Self {
             camera,
+            culling_camera: None,
             target,
+            overlay: Overlay::None,
             pipelines,
             uniform,
             bind_group,
@@ -130,7 +134,9 @@ impl View {
         }
         self.has_sky = mood.sky.is_some() && self.target.color.is_some();
 
-        let home = ChunkPos::containing(self.camera.block().into());
+        let (camera, uniform) = self.culling_view(frame, &uniform);
+        let [home, origin] =
+            [camera, self.camera].map(|camera| ChunkPos::containing(camera.block().into()));
         let culler = Culler::new(&uniform, true);
         let is_occluded = culler.is_occluded(|cell| {
             world.terrain.is_opaque((IVec3::from(home.min_block()) + cell).into())
@@ -157,6 +163,7 @@ impl View {
         }
         let stages = &Stage::ALL[..if self.target.color.is_some() { 3 } else { 2 }];
         self.draws.build(&sightings, &culler, stages, frame.layouts.has_indirect_draws);
+        self.draws.shift(home.0 - origin.0);
         self.upload_list(frame, uploader).inspect_err(|_| self.invalidate_terrain())?;
         self.terrain_listed = Some(sight);
         Ok(())
@@ -176,10 +183,11 @@ impl View {
         let entities = frame.world.entities();
         let listed = (self.sight(frame), [entities.groups.revision, entities.library.revision]);
         if self.crowd_listed.replace(listed) != Some(listed) {
-            let culler = Culler::new(uniform, frame.options.cull);
+            let (camera, uniform) = self.culling_view(frame, uniform);
+            let culler = Culler::new(&uniform, frame.options.cull);
             self.crowd_draws.build(
                 entities,
-                self.camera.position.into(),
+                camera.position.into(),
                 frame.distance.into(),
                 &culler,
             );
@@ -198,7 +206,14 @@ impl View {
     }
 
     fn sight(&self, frame: &Frame) -> Sight {
-        (self.camera, self.target.size, frame.distance)
+        (self.camera, self.culling_camera, self.target.size, frame.distance)
+    }
+
+    /// The camera to cull for, and its uniform. `shown` is that of the view's own.
+    fn culling_view(&self, frame: &Frame, shown: &ViewUniform) -> (Camera, ViewUniform) {
+        self.culling_camera.map_or((self.camera, *shown), |camera| {
+            (camera, ViewUniform::new(&camera, &self.target, frame.mood, frame.distance))
+        })
     }
 
     fn upload_list(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {

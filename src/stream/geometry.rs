@@ -50,6 +50,8 @@ pub(crate) struct ChunkMesh {
     pub parts: Box<[GpuPart]>,
     /// Whether any of them might show outside the chunk's rooms.
     pub has_roomless_quads: bool,
+    /// What its parts take, rounded up.
+    pub kibibytes: i16,
     /// Whose sprites and templates it refers to.
     pub generation: Generation,
     /// Set for a dark chunk, until a view has seen it and the workers have been told.
@@ -83,6 +85,7 @@ impl ChunkMesh {
             rooms: mesh.rooms.clone(),
             parts: Box::default(),
             has_roomless_quads: false,
+            kibibytes: 0,
             generation: mesh.bakery.generation,
             awaits_sighting: (mesh.quad_count() > 0 && mesh.is_dark()).into(),
         }
@@ -96,6 +99,7 @@ impl ChunkMesh {
             rooms: Rooms::default(),
             parts,
             has_roomless_quads: std::mem::take(&mut self.has_roomless_quads),
+            kibibytes: std::mem::take(&mut self.kibibytes),
             generation: self.generation,
             awaits_sighting: false.into(),
         }
@@ -244,6 +248,13 @@ impl Arenas {
             .iter()
             .flat_map(|part| &part.spans)
             .any(|span| span.rooms.meets(RoomSet::ROOMLESS));
-        Ok(ChunkMesh { stats, parts: parts.into(), has_roomless_quads, ..ChunkMesh::hollow(mesh) })
+        let kibibytes = encoded.bytes().div_ceil(1024).try_into().unwrap_or(i16::MAX);
+        Ok(ChunkMesh {
+            stats,
+            parts: parts.into(),
+            has_roomless_quads,
+            kibibytes,
+            ..ChunkMesh::hollow(mesh)
+        })
     }
 }

@@ -12,11 +12,13 @@ mod mesher;
 mod mishaps;
 mod moods;
 mod oracle;
+mod overlays;
 #[path = "../files/pack.rs"]
 #[expect(dead_code, reason = "the tests of files use the rest")]
 mod pack;
 mod packs;
 mod pictures;
+mod rays;
 mod skinning;
 mod sprites;
 mod stage;
