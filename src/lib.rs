@@ -34,6 +34,7 @@ mod formats;
 mod gpu;
 mod mesh;
 mod render;
+mod report;
 mod stream;
 mod world;
 
@@ -53,8 +54,13 @@ pub use formats::pack::Pack;
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{
-    Camera, EntityStats, Fog, FrameStats, MemoryReport, Mood, Options, Overlay, Projection,
-    Renderer, Sky, Target, Uploads, ViewId,
+    Camera, Fog, FrameStats, Mood, Options, Overlay, Projection, Renderer, Sky, Target, Uploads,
+    ViewId,
+};
+pub use report::{
+    AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,
+    FlightLog, FrameTotals, MemoryReport, ModelCost, Moment, PageMap, PageRange, Percentiles, Row,
+    SpriteCost, SquareCost, Technique,
 };
 pub use stream::{Geometry, Progress, Reach, TerrainStats};
 pub use wgpu;

@@ -7,6 +7,7 @@ use crate::Warning;
 
 /// A sprite that is stored smaller than it was drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Reduction {
     /// Its file, or else what it is.

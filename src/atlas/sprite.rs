@@ -86,6 +86,11 @@ impl Sprite {
         Self::grid(self.size).ilog2() + 1
     }
 
+    /// What all levels of all frames take.
+    pub fn bytes(&self) -> u64 {
+        self.frames.iter().flatten().map(|level| level.rgba().len() as u64).sum()
+    }
+
     /// The texels of the top level of all frames.
     pub fn texels(&self) -> u64 {
         self.kept.size.as_u64vec2().element_product() * self.frames.len() as u64

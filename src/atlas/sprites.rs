@@ -116,6 +116,13 @@ impl Sprites {
         self.revision
     }
 
+    /// What the pictures take in main memory, as drawn and as trimmed with their mip levels.
+    pub(crate) fn ram_bytes(&self) -> u64 {
+        let drawn = self.ids.keys().flat_map(|source| &source.frames);
+        let drawn: u64 = drawn.map(|frame| frame.rgba().len() as u64).sum();
+        drawn + self.iter().map(|sprite| sprite.bytes()).sum::<u64>()
+    }
+
     pub(crate) fn get(&self, id: SpriteId) -> &Sprite {
         sprite_of(&self.entries[usize::from(id.0)])
     }

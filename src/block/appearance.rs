@@ -7,6 +7,11 @@ use crate::atlas::{Alpha, SpriteId};
 
 /// How a quad is blended, and so when it is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "reports",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Stage {
     /// Every texel is opaque.

@@ -9,7 +9,7 @@ use super::{
     Appearance, BlockId, Blocks, Template, TemplateId, oven::Oven, template::Templates,
     theme::Theme, wardrobe::Wardrobe,
 };
-use crate::atlas::Sprites;
+use crate::{atlas::Sprites, error::Warnings};
 
 /// What meshes refer to by id.
 pub(crate) struct Assets {
@@ -76,6 +76,19 @@ impl Bakery {
 
     pub fn assets_version(&self) -> AssetsVersion {
         self.baked.lock().version()
+    }
+
+    /// The pack that the sprite of this name is from, and its path within that.
+    pub fn origin(&self, sprite: &str) -> Option<[String; 2]> {
+        self.theme.as_ref()?.origin(sprite)
+    }
+
+    /// The sprites in use, and every other block texture. One that is broken gives no warning.
+    pub fn whole_pack(&self) -> Sprites {
+        let mut wardrobe = Wardrobe::new(self.theme.clone());
+        wardrobe.sprites = self.assets().sprites;
+        wardrobe.add_all(&Warnings::default());
+        wardrobe.sprites
     }
 
     pub fn template(&self, id: TemplateId) -> Template {

@@ -31,6 +31,9 @@ pub(crate) trait Theme: Send + Sync {
     /// `is_needed` if there is no built-in texture of that name, so that its absence is a fault too.
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork>;
 
+    /// The pack that an [`Artwork::file`] is from, and its path within that.
+    fn origin(&self, file: &str) -> Option<[String; 2]>;
+
     /// The name of every block texture that it has.
     fn texture_names(&self) -> Vec<String>;
 

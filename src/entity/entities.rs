@@ -249,6 +249,12 @@ impl Entities {
         ((self.len() * RECORD_TEXELS as usize + self.extra_texels) * size_of::<Texel>()) as u64
     }
 
+    /// What the entities and their records take in main memory.
+    pub(crate) fn ram_bytes(&self) -> u64 {
+        let instances = self.instances.capacity() * size_of::<Instance>();
+        (instances + size_of_val(self.groups.records.texels())) as u64
+    }
+
     /// Has those entities lit again that may stand near this block's X and Z.
     pub(crate) fn outdate_light(&mut self, block: IVec2) {
         let square = block.div_euclid(IVec2::splat(GROUP_SIZE)).into();

@@ -65,6 +65,11 @@ impl Groups {
         all.map(|(&(_, square), group)| (square.into(), group))
     }
 
+    /// The number of entities of one model.
+    pub fn count(&self, model: ModelId) -> u64 {
+        self.of(model).map(|(_, group)| group.members.len() as u64).sum()
+    }
+
     pub(super) fn members(&self, key: GroupKey) -> &[EntityKey] {
         self.groups.get(&key).map_or(&[], |group| &group.members)
     }

@@ -8,7 +8,7 @@ use slotmap::SlotMap;
 use super::{
     Clip, Model, ModelMesh, Playback, Revision, Sheet,
     bake::bake,
-    layout::{MAX_CLIP_TEXELS, Play, ROW, clock_word},
+    layout::{MAX_CLIP_TEXELS, Play, ROW, Texel, clock_word},
     skeleton::{Skeleton, Stretch},
 };
 use crate::{
@@ -57,6 +57,16 @@ pub(crate) struct SharedModel {
     pub(super) clips: Vec<SharedClip>,
 }
 
+impl SharedModel {
+    pub fn name(&self) -> &str {
+        &self.skeleton.model_name
+    }
+
+    pub fn clip_bytes(&self) -> u64 {
+        self.clips.iter().map(|clip| (clip.texels.len() * size_of::<Texel>()) as u64).sum()
+    }
+}
+
 pub(super) struct SharedClip {
     pub name: String,
     seconds: f32,
@@ -93,10 +103,20 @@ impl Library {
     }
 
     pub fn has_translucent_skin(&self, model: &SharedModel) -> bool {
-        model
-            .skins
-            .iter()
-            .any(|skin| self.sprites.get(self.skins[skin.0].sprite).alpha == Alpha::Translucent)
+        self.sprites_of(model).any(|sprite| self.sprites.get(sprite).alpha == Alpha::Translucent)
+    }
+
+    /// One for each of its skins.
+    pub fn sprites_of(&self, model: &SharedModel) -> impl Iterator<Item = SpriteId> {
+        model.skins.iter().map(|&skin| self.sprite(skin))
+    }
+
+    /// What meshes, skins and clips take in main memory.
+    pub fn ram_bytes(&self) -> u64 {
+        let meshes = self.models.values().map(|SharedModel { mesh, .. }| {
+            size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..])
+        });
+        (meshes.sum::<usize>() + size_of_val(self.clips.texels())) as u64 + self.sprites.ram_bytes()
     }
 
     pub(super) fn skin(&mut self, id: SkinId) -> Result<&mut Skin> {

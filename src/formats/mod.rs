@@ -2,7 +2,8 @@
 
 #[cfg(feature = "bedrock")]
 pub(crate) mod bedrock;
-#[cfg(any(feature = "bedrock", feature = "packs"))]
+#[cfg(any(feature = "bedrock", feature = "packs", feature = "reports"))]
+#[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
 #[cfg(feature = "minecraft")]
 pub(crate) mod minecraft;
@@ -14,5 +15,7 @@ pub(crate) mod pack;
 mod png;
 #[cfg(any(feature = "packs", feature = "tables"))]
 mod reduced;
+#[cfg(feature = "reports")]
+mod report;
 #[cfg(feature = "tables")]
 mod table;

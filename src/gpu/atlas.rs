@@ -45,10 +45,14 @@ impl AtlasTextures {
         let depth_or_array_layers = layout.page_count() + u32::from(spare_layer);
         let size = wgpu::Extent3d { width, height, depth_or_array_layers };
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-        let pages = gpu.texture(category, "voxlean atlas", size, layout.level_count(), format)?;
+        let [pages_label, table_label] = match category {
+            Category::Entities => ["voxlean skins", "voxlean skin table"],
+            _ => ["voxlean sprites", "voxlean sprite table"],
+        };
+        let pages = gpu.texture(category, pages_label, size, layout.level_count(), format)?;
         pages.charge.set_used((layout.bytes() as f64 * layout.occupancy()) as u64);
         let records = sprite_table::records(&layout, 0.0);
-        let sprites = Table::new(gpu, category, "voxlean sprite table", &records, uploader)?;
+        let sprites = Table::new(gpu, category, table_label, &records, uploader)?;
 
         let atlas = Self { layout, pages, sprites };
         // GL copies through a framebuffer, which need not leave sRGB texels as they are.
@@ -57,6 +61,11 @@ impl AtlasTextures {
             None => atlas.send_pages(uploader)?,
         }
         Ok(atlas)
+    }
+
+    /// What its sprites and their table take, without the gaps.
+    pub fn used_bytes(&self) -> u64 {
+        self.pages.charge.used() + self.sprites.0.charge.used()
     }
 
     /// Moves the animated sprites from the time `from` to `to`, uploading only the rows that change.

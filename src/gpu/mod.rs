@@ -19,7 +19,7 @@ pub(crate) use compaction::Move;
 pub use ledger::Usage;
 pub(crate) use ledger::{Category, Claimant};
 pub(crate) use page::{Allocation, Owner, Page, Serial};
-pub(crate) use resources::{Buffer, Gpu, Texture};
+pub(crate) use resources::{Buffer, Gpu, LABEL_PREFIX, Texture};
 pub(crate) use staging::{Shortage, StagingPool};
 pub(crate) use table::Table;
 pub(crate) use upload::Uploader;

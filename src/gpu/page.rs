@@ -35,7 +35,7 @@ pub(crate) struct Owner {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Tenant {
+pub(crate) struct Tenant {
     pub offset: u64,
     pub bytes: u64,
     pub owner: Option<Owner>,
@@ -82,7 +82,7 @@ impl Page {
     }
 
     /// Its ranges from the oldest on, but for those up to `after`.
-    pub(super) fn tenants(&self, after: Option<Serial>) -> Vec<(Serial, Tenant)> {
+    pub fn tenants(&self, after: Option<Serial>) -> Vec<(Serial, Tenant)> {
         let space = self.space.lock();
         let later = space.tenants.iter().filter(|(serial, _)| Some(**serial) > after);
         later.map(|(serial, tenant)| (*serial, *tenant)).collect()

@@ -9,6 +9,9 @@ use std::{
 use super::ledger::{Category, Charge, Ledger};
 use crate::{Error, Result};
 
+/// How the label of every resource starts.
+pub(crate) const LABEL_PREFIX: &str = "voxlean ";
+
 /// The host's device, with the ledger of one renderer.
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -60,7 +63,7 @@ impl Gpu {
             mapped_at_creation: is_staging,
         };
         let (raw, charge) =
-            self.reserve(category, size, |device| device.create_buffer(&descriptor))?;
+            self.reserve(category, label, size, |device| device.create_buffer(&descriptor))?;
         Ok(Buffer { raw, charge })
     }
 
@@ -90,7 +93,7 @@ impl Gpu {
         };
         let bytes = (0..levels).map(level_bytes).sum();
         let (raw, charge) =
-            self.reserve(category, bytes, |device| device.create_texture(&descriptor))?;
+            self.reserve(category, label, bytes, |device| device.create_texture(&descriptor))?;
         Ok(Texture { raw, charge })
     }
 
@@ -99,10 +102,12 @@ impl Gpu {
     fn reserve<T>(
         &self,
         category: Category,
+        label: &'static str,
         bytes: u64,
         create: impl FnOnce(&wgpu::Device) -> T,
     ) -> Result<(T, Charge)> {
-        let charge = self.ledger.charge(category, bytes).ok_or(Error::OutOfMemory { bytes })?;
+        let charge =
+            self.ledger.charge(category, label, bytes).ok_or(Error::OutOfMemory { bytes })?;
         let created = self.attempt(wgpu::ErrorFilter::OutOfMemory, create).ok();
         #[cfg(test)]
         let created = created.filter(|_| {

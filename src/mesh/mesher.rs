@@ -115,7 +115,13 @@ impl Mesher {
     }
 
     /// `eye` is in the chunk's coordinates.
-    fn mesh_area(&mut self, area: &Area, chunk: ChunkPos, blocks: &Blocks, eye: IVec3) -> &Mesh {
+    pub(crate) fn mesh_area(
+        &mut self,
+        area: &Area,
+        chunk: ChunkPos,
+        blocks: &Blocks,
+        eye: IVec3,
+    ) -> &Mesh {
         let _span = tracing::debug_span!("mesh").entered();
         let sections = area.sections_around(chunk);
         let catalog = Catalog::refreshed(&mut self.catalog, blocks);

@@ -56,6 +56,16 @@ impl Mesh {
         })
     }
 
+    /// The cell that each quad of `stage` belongs to; of a merged one, the lowest.
+    pub(crate) fn cells(&self, stage: Stage) -> impl Iterator<Item = IVec3> {
+        self.stage(stage).map(|quad| quad.patch.cell())
+    }
+
+    /// The room that its lists of quads have grown to.
+    pub(crate) fn capacity_bytes(&self) -> usize {
+        self.groups.as_flattened().iter().map(Vec::capacity).sum::<usize>() * size_of::<Quad>()
+    }
+
     pub(super) fn reset(&mut self, bakery: &Arc<Bakery>) {
         self.groups.as_flattened_mut().iter_mut().for_each(Vec::clear);
         // Biome blends and fluid levels would add looks without end.

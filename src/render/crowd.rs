@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EntityStats, layouts::Layouts, mirror::Mirror};
+use super::{layouts::Layouts, mirror::Mirror};
 use crate::{
-    Atlas, Entities, ModelId, Result,
+    Atlas, Entities, EntityStats, ModelId, Result,
     entity::ModelMesh,
     gpu::{Allocation, Arena, ArenaLayout, AtlasTextures, Category, Gpu, Uploader},
 };
@@ -26,7 +26,7 @@ pub(super) struct Crowd {
     indices: Arena,
     /// Those that have any face.
     pub models: FxHashMap<ModelId, GpuModel>,
-    skins: AtlasTextures,
+    pub skins: AtlasTextures,
     /// The revision of the sprites, and the budget.
     skins_made_for: (u64, Option<u64>),
     clips: Mirror,
@@ -102,7 +102,7 @@ impl Crowd {
             indices: arena("voxlean model indices", wgpu::BufferUsages::INDEX, INDEX_PAGE_WORDS),
             models: FxHashMap::default(),
             skins_made_for: (library.sprites.revision(), gpu.ledger.budget()),
-            records: Mirror::new(gpu, "voxlean entities", &entities.groups.records)?,
+            records: Mirror::new(gpu, "voxlean entity records", &entities.groups.records)?,
             assets: layouts.bind_assets(gpu, &skins, &clips.table),
             bound: [&skins.pages, &clips.table.0].map(|texture| texture.raw.clone()),
             skins,

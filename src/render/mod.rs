@@ -1,4 +1,4 @@
-//! The renderer: views, culling, the passes and the memory report.
+//! The renderer: views, culling, the passes and the profile.
 
 mod camera;
 mod crowd;
@@ -12,8 +12,8 @@ mod mood;
 mod options;
 mod overlay;
 mod pipelines;
+mod profile;
 mod renderer;
-mod report;
 mod scene;
 mod session;
 mod shaders;
@@ -29,7 +29,6 @@ pub use mood::{Fog, Mood, Sky};
 pub use options::Options;
 pub use overlay::Overlay;
 pub use renderer::Renderer;
-pub use report::{EntityStats, MemoryReport};
 pub use target::Target;
 pub use uploads::Uploads;
 pub use view::ViewId;

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    Camera, FrameStats, MemoryReport, Mood, Options, Overlay, Target, Uploads, ViewId,
+    Camera, FrameStats, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
     pipelines::Pipelines,
@@ -12,7 +12,7 @@ use super::{
     view::View,
 };
 use crate::{
-    ChunkPos, Error, Progress, Reach, Result, Stage, World,
+    ChunkPos, Error, MemoryReport, Progress, Reach, Result, Stage, World,
     gpu::{Category, Gpu},
     stream::LEAST_STAGING_BYTES,
 };
@@ -24,13 +24,13 @@ use crate::{
 /// that are far larger than the terrain in them.
 pub struct Renderer {
     pub(crate) gpu: Gpu,
-    options: Options,
+    pub(super) options: Options,
     mood: Mood,
     layouts: Layouts,
-    views: BTreeMap<ViewId, View>,
+    pub(super) views: BTreeMap<ViewId, View>,
     outbox: Outbox,
     /// `None` before the first frame, and after an error.
-    session: Option<Session>,
+    pub(super) session: Option<Session>,
 }
 
 impl Renderer {
@@ -236,12 +236,12 @@ impl Renderer {
     }
 
     /// The video memory that it holds. This reads a few counters, so it can be called every frame.
+    /// [`profile`](Self::profile) fills in the details.
     pub fn memory(&self) -> MemoryReport {
         let (ledger, scene) =
             (&self.gpu.ledger, self.session.as_ref().map(|session| &session.scene));
         let skins = self.crowd().into_iter().flat_map(|crowd| crowd.skins().reductions());
         MemoryReport {
-            geometry: self.layouts.geometry,
             terrain: ledger.usage(Category::Meshes) + ledger.usage(Category::TerrainTables),
             atlas: ledger.usage(Category::Atlas),
             entities: ledger.usage(Category::Entities),
@@ -258,6 +258,7 @@ impl Renderer {
             chunks_uploaded: scene.map_or(0, |scene| scene.uploads),
             terrain_stats: scene.map(|scene| scene.stats).unwrap_or_default(),
             entity_stats: self.crowd().map(|crowd| crowd.stats).unwrap_or_default(),
+            ..MemoryReport::empty(self.layouts.geometry)
         }
     }
 
@@ -278,7 +279,7 @@ impl Renderer {
         }
     }
 
-    fn crowd(&self) -> Option<&Crowd> {
+    pub(super) fn crowd(&self) -> Option<&Crowd> {
         self.session.as_ref()?.crowd.as_ref()
     }
 

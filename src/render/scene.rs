@@ -92,6 +92,19 @@ impl Scene {
         self.assets.values().flat_map(|assets| assets.textures.atlas.layout.reductions())
     }
 
+    /// From the oldest generation on.
+    pub fn assets(&self) -> impl DoubleEndedIterator<Item = &AssetTextures> {
+        self.assets.values().map(|assets| &assets.textures)
+    }
+
+    /// The chunks that have quads, in no order.
+    pub fn meshes(&self) -> impl Iterator<Item = (ChunkPos, &ChunkMesh)> {
+        let all = self.stacks.iter().flat_map(|(stack, meshes)| {
+            meshes.chunks.iter().map(|(y, mesh)| (stack.chunk(*y), mesh))
+        });
+        all.filter(|(_, mesh)| !mesh.parts.is_empty())
+    }
+
     pub fn bind_group(&self, generation: Generation) -> &wgpu::BindGroup {
         &self.assets[&generation].bind_group
     }

@@ -20,6 +20,8 @@ pub(crate) struct AssetTextures {
     share: Option<u64>,
     pub atlas: Arc<AtlasTextures>,
     pub templates: Arc<Table>,
+    /// What the bakery holds of both. Asking it could mean waiting for a worker.
+    pub ram_bytes: u64,
 }
 
 /// Each bakery that a staged mesh came from, and what the GPU has of it.
@@ -109,7 +111,15 @@ impl AssetStore {
                 )?)
             }
         };
-        Ok(AssetTextures { generation: bakery.generation, version, share, atlas, templates })
+        let ram_bytes = assets.sprites.ram_bytes() + templates.0.charge.used();
+        Ok(AssetTextures {
+            generation: bakery.generation,
+            version,
+            share,
+            atlas,
+            templates,
+            ram_bytes,
+        })
     }
 
     /// Keeps room for what there is, and for the larger of its replacement and `coming` bytes.

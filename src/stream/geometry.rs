@@ -11,6 +11,11 @@ use crate::{
 
 /// How terrain is stored on the GPU. Both draw the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "reports",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Geometry {
     /// A word for each quad, expanded in the vertex shader. Needs storage buffers there.
@@ -21,6 +26,7 @@ pub enum Geometry {
 
 /// What the resident terrain consists of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TerrainStats {
     /// Chunks that have anything to draw.
@@ -77,7 +83,25 @@ pub(crate) enum Placement {
     },
 }
 
+impl GpuPart {
+    pub fn ranges(&self) -> impl Iterator<Item = &Allocation> {
+        let ranges = match &self.placement {
+            Placement::Packed { words, .. } => [Some(words), None],
+            Placement::Indexed { vertices, indices } => [Some(vertices), Some(indices)],
+        };
+        ranges.into_iter().flatten()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.ranges().map(Allocation::bytes).sum()
+    }
+}
+
 impl ChunkMesh {
+    pub fn bytes(&self) -> u64 {
+        self.parts.iter().map(GpuPart::bytes).sum()
+    }
+
     /// Without any of `mesh`'s quads.
     pub fn hollow(mesh: &Mesh) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use std::{
     ops::RangeInclusive,
-    sync::{Arc, mpsc},
+    sync::{Arc, atomic::Ordering::Relaxed, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -98,6 +98,7 @@ impl Stream {
                 sender.clone(),
             )),
             progress: Mutex::default(),
+            scratch_bytes: 0.into(),
         });
         let new_worker = || Worker::new(shared.clone(), setup.geometry);
         let local = Local { messages, worker: (setup.workers == 0).then(new_worker) };
@@ -172,6 +173,11 @@ impl Stream {
 
     pub fn has_lost_uploads(&self) -> bool {
         self.pool.has_lost_uploads()
+    }
+
+    /// The main memory in which the workers hold meshes on their way to a staging buffer.
+    pub fn scratch_bytes(&self) -> u64 {
+        self.shared.scratch_bytes.load(Relaxed)
     }
 
     /// As the workers last saw it, which may be before the latest orders.

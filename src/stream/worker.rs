@@ -2,7 +2,10 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -37,6 +40,8 @@ pub(super) struct Shared {
     pub dispatch: Mutex<Dispatch>,
     /// The plan's, behind a lock that the render thread never has to wait for.
     pub progress: Mutex<Progress>,
+    /// The sum of the workers' own.
+    pub scratch_bytes: AtomicU64,
 }
 
 pub(super) enum Step {
@@ -49,6 +54,8 @@ pub(super) struct Worker {
     shared: Arc<Shared>,
     mesher: Mesher,
     encoded: Encoded,
+    /// The most that one chunk has needed for its quads and their encoding, which it keeps.
+    scratch_bytes: u64,
     task: Option<Task>,
 }
 
@@ -65,7 +72,13 @@ struct Task {
 
 impl Worker {
     pub fn new(shared: Arc<Shared>, geometry: Geometry) -> Self {
-        Self { shared, mesher: Mesher::default(), encoded: Encoded::new(geometry), task: None }
+        Self {
+            shared,
+            mesher: Mesher::default(),
+            encoded: Encoded::new(geometry),
+            scratch_bytes: 0,
+            task: None,
+        }
     }
 
     /// Works until the mailbox is closed.
@@ -156,6 +169,11 @@ impl Worker {
         let Some(&chunk) = left.last() else { return Ok(()) };
         let mesh = self.mesher.mesh_for_renderer(area, chunk, &self.shared.terrain.blocks, job.eye);
         self.encoded.encode(mesh);
+        let needed = mesh.capacity_bytes() as u64 + self.encoded.bytes();
+        if needed > self.scratch_bytes {
+            self.shared.scratch_bytes.fetch_add(needed - self.scratch_bytes, Relaxed);
+            self.scratch_bytes = needed;
+        }
 
         let (y, bytes, is_dark) =
             (chunk.0.y, self.encoded.bytes(), mesh.quad_count() > 0 && mesh.is_dark());

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::IVec3;
+
 use super::{ChunkPos, Column, Section, StackPos};
+use crate::BlockId;
 
 pub(crate) struct Area {
     pub(super) stack: StackPos,
@@ -24,6 +27,15 @@ impl Area {
         heights.sort_unstable();
         heights.dedup();
         heights.into_iter().map(|y| self.stack.chunk(y)).collect()
+    }
+
+    /// Looks up the block in a cell of `chunk`.
+    pub fn blocks_of(&self, chunk: ChunkPos) -> impl Fn(IVec3) -> BlockId {
+        let sections = self.sections_around(chunk);
+        move |cell| {
+            let IVec3 { x, y, z } = (cell >> 4) + 1;
+            sections[(y * 16 + z * 4 + x) as usize].block(cell.as_u8vec3().into())
+        }
     }
 
     /// The chunk's 2³ sections and the shell around them, at `y * 16 + z * 4 + x`.

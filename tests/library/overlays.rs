@@ -30,7 +30,10 @@ fn a_light_chunk_is_a_cold_colour_and_a_heavy_one_a_warm() {
         stage.renderer.set_overlay(stage.view, Overlay::ChunkBytes).unwrap();
         let picture = stage.look([0.0, 20.0, 16.0], [0.0, 0.0, 16.0]).shoot(&mut world);
         let [light, heavy] = [0.3, 0.7].map(|x| picture.at(x, 0.5));
-        assert!(light[0] < light[1].max(light[2]) / 2 && heavy[2] < heavy[0] / 2, "{light:?} and {heavy:?}");
+        assert!(
+            light[0] < light[1].max(light[2]) / 2 && heavy[2] < heavy[0] / 2,
+            "{light:?} and {heavy:?}"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! Packs laid over each other, and the files that show from above.
 
-use std::{fmt, hash::Hash};
+use std::{fmt, hash::Hash, path::Path};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -59,6 +59,13 @@ impl Stack {
     pub fn find(&self, location: &Location, kind: Kind) -> Option<File<'_>> {
         let names = renames::file_names(location);
         self.layers().find_map(|layer| names.iter().find_map(|name| layer.find(name, kind)))
+    }
+
+    /// Splits a [`File`], as it is displayed, into its pack and its path within that.
+    pub fn origin<'a>(&'a self, file: &'a Path) -> Option<[&'a Path; 2]> {
+        let packs = self.packs.iter().map(|pack| pack.0.path.as_path());
+        let splits = packs.filter_map(|pack| Some([pack, file.strip_prefix(pack).ok()?]));
+        splits.max_by_key(|[pack, _]| pack.as_os_str().len())
     }
 
     /// The fault of a file that no pack has.

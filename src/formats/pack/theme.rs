@@ -133,6 +133,10 @@ impl Theme for PackTheme {
         artwork.map_err(|fault| warnings.push(fault)).ok()
     }
 
+    fn origin(&self, file: &str) -> Option<[String; 2]> {
+        self.stack.origin(file.as_ref()).map(|paths| paths.map(|path| path.display().to_string()))
+    }
+
     fn texture_names(&self) -> Vec<String> {
         let paths = self.stack.layers().flat_map(|layer| layer.paths());
         let textures = paths.filter_map(Location::of_block_texture_file);

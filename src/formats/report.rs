@@ -1,0 +1,154 @@
+//! A memory report as JSON.
+//!
+//! The keys are the fields of [`MemoryReport`], but for a few that the command line promises in
+//! another place. Keys may be added within a version, and one that is unknown is passed over.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use serde::Deserialize;
+use serde_json_lenient::{Map, Value, json};
+
+use super::json;
+use crate::{Error, MemoryReport, Result};
+
+const FORMAT: &str = "voxlean memory report";
+/// Raised when a key changes its meaning or goes.
+const VERSION: u64 = 1;
+/// Enough for a scene of some gigabytes.
+const MAX_BYTES: u64 = 32 << 20;
+/// The fields whose counts are saved with their category's bytes.
+const MERGED: [(&str, &str); 2] = [("terrain_stats", "terrain"), ("entity_stats", "entities")];
+const REMEDY: &str = "save one with `voxlean profile --json` or `MemoryReport::save`";
+
+impl MemoryReport {
+    /// The report as `voxlean profile --json` prints it.
+    pub fn to_json(&self) -> String {
+        let mut document = json!({ "format": FORMAT, "version": VERSION, "total": self.total() });
+        let fields = members(json!(self));
+        for (key, value) in fields {
+            match MERGED.iter().find(|(field, _)| *field == key) {
+                Some((_, category)) => {
+                    members(value)
+                        .into_iter()
+                        .for_each(|(key, count)| document[category][key] = count);
+                }
+                None => document[key] = value,
+            }
+        }
+        let ram = |name: &str| {
+            self.ram.iter().find(|row| row.name == name).map_or(0, |row| row.usage.used_bytes)
+        };
+        document["ram"] =
+            json!({ "block_bytes": ram("blocks"), "light_bytes": ram("light"), "rows": self.ram });
+        document["entities"]["draws"] = self.frame.entity_draws.into();
+        document["balance"] = json!(self.balance());
+        laid_out(&document, 0)
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, in UTF-8 or, with a byte-order mark, UTF-16.
+    ///
+    /// # Errors
+    /// If it is no report, is damaged, has more than 32 MiB, or is of a newer version.
+    pub fn from_json(bytes: &[u8]) -> Result<Self> {
+        parse(bytes).map_err(Error::invalid)
+    }
+
+    /// Writes [`to_json`](Self::to_json) to a file, which `voxlean profile` can open.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        std::fs::write(&path, self.to_json() + "\n").map_err(|error| Error::File {
+            path: path.as_ref().into(),
+            problem: format!("it cannot be written ({error}); choose another path"),
+        })
+    }
+
+    /// Reads a file that [`save`](Self::save) or `voxlean profile --json` wrote.
+    ///
+    /// # Errors
+    /// If it cannot be read, and as [`from_json`](Self::from_json).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        start_of(path.as_ref(), MAX_BYTES + 1)
+            .map_err(|error| format!("it cannot be read ({error}); check the path"))
+            .and_then(|bytes| parse(&bytes))
+            .map_err(|problem| Error::File { path: path.as_ref().into(), problem })
+    }
+
+    /// Whether a file says that it is a report, whatever its name and even if it is damaged.
+    pub fn is_saved_at(path: impl AsRef<Path>) -> bool {
+        const OPENING_BYTES: u64 = 256;
+        let text = |limit| {
+            let bytes = start_of(path.as_ref(), limit).unwrap_or_default();
+            encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+        };
+        path.as_ref().is_file()
+            && text(OPENING_BYTES).trim_start().starts_with(['{', '/'])
+            && text(MAX_BYTES).contains(&format!("\"{FORMAT}\""))
+    }
+}
+
+fn start_of(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn parse(bytes: &[u8]) -> Result<MemoryReport, String> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(format!("a report may have {} MiB; profile a smaller scene", MAX_BYTES >> 20));
+    }
+    let mut document: Value = json::parse(bytes).map_err(|why| format!("{why}; {REMEDY}"))?;
+    if document["format"] != FORMAT {
+        return Err(format!("it is not a memory report; {REMEDY}"));
+    }
+    match document["version"].as_u64() {
+        Some(VERSION) => {}
+        Some(newer @ VERSION..) => {
+            return Err(format!(
+                "the report is of version {newer}, and this voxlean reads up to {VERSION}; update voxlean"
+            ));
+        }
+        _ => return Err(format!("the report has no valid version; {REMEDY}")),
+    }
+    for (field, category) in MERGED {
+        document[field] = document[category].clone();
+    }
+    document["ram"] = document["ram"]["rows"].clone();
+    MemoryReport::deserialize(document)
+        .map_err(|error| format!("the report is damaged ({error}); {REMEDY}"))
+}
+
+fn members(object: Value) -> Map<String, Value> {
+    match object {
+        Value::Object(members) => members,
+        _ => Map::new(),
+    }
+}
+
+/// Indented, but with each record that holds no list of others on one line, as there are thousands.
+fn laid_out(value: &Value, depth: usize) -> String {
+    let line = |value| laid_out(value, depth + 1);
+    let (brackets, lines): (_, Vec<String>) = match value {
+        Value::Array(items) if has_list(value) => (['[', ']'], items.iter().map(line).collect()),
+        Value::Object(members) if depth < 2 || has_list(value) => {
+            let member = |(key, value)| format!("{}: {}", json!(key), line(value));
+            (['{', '}'], members.iter().map(member).collect())
+        }
+        _ => return value.to_string(),
+    };
+    let ([open, close], indent) = (brackets, "  ".repeat(depth));
+    format!("{open}\n{indent}  {}\n{indent}{close}", lines.join(&format!(",\n{indent}  ")))
+}
+
+/// Whether it is, or holds, an array of anything but numbers.
+fn has_list(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => !items.iter().all(Value::is_number),
+        Value::Object(members) => members.values().any(has_list),
+        _ => false,
+    }
+}

@@ -1,0 +1,65 @@
+//! Ranks chunks, sprites and models by the sizes that are already known.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use crate::{
+    Atlas, ChunkCost, ModelCost, SpriteCost, SquareCost, World,
+    render::{crowd::Crowd, scene::Scene},
+};
+
+const HEAVIEST_CHUNKS: usize = 20;
+
+pub(super) fn chunks(scene: &Scene) -> Vec<ChunkCost> {
+    let mut chunks = Vec::from_iter(scene.meshes().map(|(chunk, mesh)| ChunkCost {
+        min: chunk.min_block(),
+        quads: mesh.stats.quads,
+        bytes: mesh.bytes(),
+    }));
+    chunks.sort_unstable_by_key(|chunk| (Reverse(chunk.bytes), chunk.min));
+    chunks.truncate(HEAVIEST_CHUNKS);
+    chunks
+}
+
+pub(super) fn squares(scene: &Scene) -> Vec<SquareCost> {
+    let mut squares = BTreeMap::new();
+    for (chunk, mesh) in scene.meshes() {
+        let [x, _, z] = chunk.min_block();
+        *squares.entry((z, x)).or_default() += mesh.bytes();
+    }
+    squares.into_iter().map(|((z, x), bytes)| SquareCost { min: [x, z], bytes }).collect()
+}
+
+pub(super) fn sprites(atlas: &Atlas, world: &World) -> Vec<SpriteCost> {
+    let bakery = world.blocks().bakery();
+    let mut sprites = Vec::from_iter(atlas.placements().map(|(sprite, _)| {
+        let (pack, file) = match bakery.origin(&sprite.name) {
+            Some([pack, file]) => (Some(pack), file),
+            None => (None, sprite.name.to_string()),
+        };
+        let (size, frames) = (sprite.kept.size.into(), sprite.frames.len() as u64);
+        SpriteCost { pack, file, size, frames, bytes: sprite.bytes() }
+    }));
+    sprites.sort_by(|a, b| b.bytes.cmp(&a.bytes).then_with(|| a.file.cmp(&b.file)));
+    sprites
+}
+
+pub(super) fn models(crowd: &Crowd, world: &World) -> Vec<ModelCost> {
+    let (library, groups) = (&world.entities().library, &world.entities().groups);
+    let skins = Vec::from_iter(crowd.skins().placements().map(|(sprite, _)| sprite.bytes()));
+    let mut models = Vec::from_iter(library.models().map(|(id, model)| {
+        let (mesh, sprites) =
+            (crowd.models.get(&id), BTreeSet::from_iter(library.sprites_of(model)));
+        ModelCost {
+            name: model.name().into(),
+            entities: groups.count(id),
+            mesh_bytes: mesh.map_or(0, |mesh| mesh.vertices.bytes() + mesh.indices.bytes()),
+            skin_bytes: sprites.iter().filter_map(|sprite| skins.get(usize::from(sprite.0))).sum(),
+            clip_bytes: model.clip_bytes(),
+        }
+    }));
+    models.sort_by_key(|model| Reverse(model.bytes()));
+    models
+}

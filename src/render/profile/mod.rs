@@ -1,0 +1,119 @@
+//! The details of a renderer's memory. Nothing here runs unless it is asked for.
+
+mod block_costs;
+mod costs;
+mod pages;
+mod remesh;
+mod rows;
+mod techniques;
+
+use super::{Renderer, scene::Scene};
+use crate::{
+    AllocatorStats, Atlas, BlockCost, Comparison, FrameTotals, MemoryReport, Result, World,
+    gpu::LABEL_PREFIX,
+};
+
+impl Renderer {
+    /// [`memory`](Self::memory) with its details. It visits every mesh and section, so call it about
+    /// once a second at most. `world` is the one that was last given to [`prepare`](Self::prepare).
+    ///
+    /// ```no_run
+    /// # use voxlean::*;
+    /// # fn host(renderer: &Renderer, world: &World) -> Result<()> {
+    /// let mut report = renderer.profile(world);
+    /// report.rows.push(Row::new("shadow map", Usage::full(16 << 20)));
+    /// report.block_types = renderer.block_costs(world)?;
+    /// println!("{report}");
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn profile(&self, world: &World) -> MemoryReport {
+        let _span = tracing::debug_span!("profile").entered();
+        let (no_scene, info) = (Scene::default(), self.gpu.device.adapter_info());
+        let scene = self.scene().unwrap_or(&no_scene);
+        let rows = rows::video(&self.gpu, scene);
+        // The workers go on meanwhile, so the totals are taken from the same reading as the rows.
+        let [terrain, atlas, entities, staging] = rows.each_ref().map(|row| row.usage);
+        MemoryReport {
+            terrain,
+            atlas,
+            entities,
+            staging,
+            adapter: format!("{} ({:?})", info.name, info.backend),
+            frame: self.frame_totals(),
+            allocator: self.gpu.device.generate_allocator_report().map(allocator_stats),
+            rows: rows.into(),
+            ram: rows::ram(world, self.session.as_ref()),
+            pages: pages::maps(scene, self.crowd()),
+            heat_map: costs::squares(scene),
+            chunks: costs::chunks(scene),
+            sprites: self.atlas().map(|atlas| costs::sprites(atlas, world)).unwrap_or_default(),
+            models: self.crowd().map(|crowd| costs::models(crowd, world)).unwrap_or_default(),
+            ..self.memory()
+        }
+    }
+
+    /// The block sprites as they lie in video memory; `None` until a mesh needs any.
+    pub fn atlas(&self) -> Option<&Atlas> {
+        Some(&self.scene()?.assets().next_back()?.atlas.layout)
+    }
+
+    /// What each kind of block adds to the resident meshes, the costliest first.
+    ///
+    /// A quad belongs to the block in its cell, and a merged one to that in its lowest. The bytes
+    /// of each stage of a chunk, tables included, are shared equally among that stage's quads.
+    ///
+    /// Meshes do not record their blocks, so this meshes every resident chunk again, on
+    /// [`Options::workers`](crate::Options::workers) threads, and returns when that is done.
+    ///
+    /// # Errors
+    /// If the source cannot supply a column that has left memory.
+    pub fn block_costs(&self, world: &World) -> Result<Vec<BlockCost>> {
+        let _span = tracing::debug_span!("block costs").entered();
+        let costs = |scene| block_costs::of(scene, world, self.options.workers);
+        self.scene().map_or(Ok(Vec::new()), costs)
+    }
+
+    /// What the resident terrain, sprites and entities would take without each technique.
+    ///
+    /// This meshes every resident chunk twice, as [`block_costs`](Self::block_costs) does once, and
+    /// reads every block texture of the packs.
+    ///
+    /// # Errors
+    /// If the source cannot supply a column that has left memory.
+    pub fn compare(&self, world: &World) -> Result<Vec<Comparison>> {
+        let _span = tracing::debug_span!("compare").entered();
+        let memory = self.memory();
+        let terrain = self
+            .scene()
+            .filter(|scene| scene.stats.chunks > 0)
+            .map(|scene| techniques::terrain(scene, world, memory.geometry, self.options.workers));
+        let atlas = self.atlas().map(|atlas| techniques::atlas(atlas, world));
+        let crowd = self.crowd().filter(|crowd| crowd.stats.count > 0);
+        let entities = crowd.map(|crowd| Ok(techniques::entities(crowd, world, memory.entities)));
+        [terrain, atlas, entities].into_iter().flatten().collect()
+    }
+
+    fn scene(&self) -> Option<&Scene> {
+        self.session.as_ref().map(|session| &session.scene)
+    }
+
+    fn frame_totals(&self) -> FrameTotals {
+        let mut totals = FrameTotals::default();
+        for stats in self.views.values().map(|view| view.stats()) {
+            totals.draws += u64::from(stats.draws);
+            totals.quads_drawn += stats.quads_drawn;
+            totals.entity_draws += u64::from(stats.entity_draws);
+        }
+        totals
+    }
+}
+
+fn allocator_stats(report: wgpu::AllocatorReport) -> AllocatorStats {
+    let labelled = report.allocations.iter().filter(|each| each.name.starts_with(LABEL_PREFIX));
+    AllocatorStats {
+        allocated_bytes: report.total_allocated_bytes,
+        reserved_bytes: report.total_reserved_bytes,
+        labelled_bytes: labelled.map(|each| each.size).sum(),
+    }
+}

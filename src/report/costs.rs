@@ -1,0 +1,79 @@
+//! The things in a scene, each with the video memory that it takes.
+
+/// The meshes of one chunk of 32³ blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ChunkCost {
+    /// Its lowest block.
+    pub min: [i32; 3],
+    /// After merging.
+    pub quads: u64,
+    /// With their tables.
+    pub bytes: u64,
+}
+
+/// The meshes above one square of 32×32 blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SquareCost {
+    /// The X and Z of its lowest block.
+    pub min: [i32; 2],
+    /// Of all its chunks.
+    pub bytes: u64,
+}
+
+/// One kind of block's share of the meshes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct BlockCost {
+    /// Namespaced, and the same for all its states.
+    pub name: String,
+    /// After merging.
+    pub quads: u64,
+    /// See [`Renderer::block_costs`](crate::Renderer::block_costs).
+    pub bytes: u64,
+}
+
+/// One sprite of the block atlas.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SpriteCost {
+    /// The path of the resource pack that it is from, if any.
+    pub pack: Option<String>,
+    /// Its path within that pack, or else its own path or what it is.
+    pub file: String,
+    /// The width and height that are stored, after trimming and any reduction.
+    pub size: [u32; 2],
+    /// The distinct frames.
+    pub frames: u64,
+    /// With all frames and mip levels.
+    pub bytes: u64,
+}
+
+/// What all entities of one model share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ModelCost {
+    /// As it was given to [`Model::new`](crate::Model::new).
+    pub name: String,
+    /// The entities that use it.
+    pub entities: u64,
+    /// Its vertices and indices.
+    pub mesh_bytes: u64,
+    /// Its skins. One that two models have in common counts for both.
+    pub skin_bytes: u64,
+    /// Its baked clips.
+    pub clip_bytes: u64,
+}
+
+impl ModelCost {
+    /// Its mesh, skins and clips.
+    pub fn bytes(&self) -> u64 {
+        self.mesh_bytes.saturating_add(self.skin_bytes).saturating_add(self.clip_bytes)
+    }
+}

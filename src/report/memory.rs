@@ -1,0 +1,172 @@
+//! Where the video memory goes.
+
+use super::{
+    AllocatorStats, BlockCost, Change, ChunkCost, Comparison, Flight, ModelCost, PageMap, Row,
+    SpriteCost, SquareCost,
+};
+use crate::{Geometry, Reduction, TerrainStats, Usage};
+
+/// All the video memory that one renderer holds. Printing it gives a table.
+///
+/// [`Renderer::memory`](crate::Renderer::memory) gives the totals, up to
+/// [`entity_stats`](Self::entity_stats). [`Renderer::profile`](crate::Renderer::profile) adds the
+/// details, up to [`models`](Self::models). The rest is the host's to fill in.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct MemoryReport {
+    /// The encoding in use.
+    pub geometry: Geometry,
+    /// Meshes with their tables, the shared quad indices, model templates and each view's draws.
+    pub terrain: Usage,
+    /// Sprites with their mip levels, and the table that locates them.
+    pub atlas: Usage,
+    /// Entities' models, skins, clips and records.
+    pub entities: Usage,
+    /// The mapped buffers that uploads pass through, and each view's constants.
+    pub staging: Usage,
+    /// The cap on the total: the one that was set, or less once the device has refused an allocation.
+    pub budget_bytes: Option<u64>,
+    /// The most that was ever reserved in all, however briefly.
+    pub peak_reserved_bytes: u64,
+    /// The distance in blocks at which the budget ends the terrain, if that is within the reach.
+    pub horizon: Option<u32>,
+    /// The sprites and skins that have lost their top mip levels.
+    pub reduced_sprites: Vec<Reduction>,
+    /// The chunk meshes that have been uploaded for this world so far.
+    pub chunks_uploaded: u64,
+    /// What the terrain consists of.
+    pub terrain_stats: TerrainStats,
+    /// What the entities consist of.
+    pub entity_stats: EntityStats,
+
+    /// The GPU and its backend.
+    pub adapter: String,
+    /// What the views draw.
+    pub frame: FrameTotals,
+    /// What wgpu reports for the whole device, on Vulkan and DX12.
+    pub allocator: Option<AllocatorStats>,
+    /// Video memory as a tree: `terrain`, `atlas`, `entities` and `staging`. The host can add its own.
+    pub rows: Vec<Row>,
+    /// Main memory as a tree: `blocks`, `light`, `meshes in flight`, `assets` and `entities`. The
+    /// host can add its own.
+    pub ram: Vec<Row>,
+    /// Each arena page that anything is drawn from, the oldest first.
+    pub pages: Vec<PageMap>,
+    /// Each square of 32×32 blocks that has meshes, in rows along X.
+    pub heat_map: Vec<SquareCost>,
+    /// The twenty heaviest chunks, the heaviest first.
+    pub chunks: Vec<ChunkCost>,
+    /// Each resident block sprite, the largest first.
+    pub sprites: Vec<SpriteCost>,
+    /// Each entity model, the largest first.
+    pub models: Vec<ModelCost>,
+
+    /// From [`Renderer::block_costs`](crate::Renderer::block_costs).
+    pub block_types: Vec<BlockCost>,
+    /// From [`Renderer::compare`](crate::Renderer::compare).
+    pub comparisons: Vec<Comparison>,
+    /// From a [`FlightLog`](super::FlightLog).
+    pub flight: Option<Flight>,
+    /// From [`growth_since`](Self::growth_since).
+    pub growth: Option<Vec<Change>>,
+    /// The frame's colour and depth, which are outside the rows.
+    pub targets_bytes: u64,
+    /// What went wrong while the scene was loaded.
+    pub warnings: Vec<String>,
+}
+
+/// What a world's entities consist of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct EntityStats {
+    /// The entities, in view or not.
+    pub count: u64,
+    /// The models that they share.
+    pub models: u64,
+    /// Their records, with their poses, fades and tints.
+    pub instance_bytes: u64,
+}
+
+/// The sum of all views' [`FrameStats`](crate::FrameStats).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct FrameTotals {
+    /// Draw calls, of which a multi-draw is one.
+    pub draws: u64,
+    /// Terrain quads that are left after culling.
+    pub quads_drawn: u64,
+    /// The draw calls of entities.
+    pub entity_draws: u64,
+}
+
+impl MemoryReport {
+    /// The sum of the renderer's categories, without the host's rows.
+    pub fn total(&self) -> Usage {
+        self.terrain + self.atlas + self.entities + self.staging
+    }
+
+    /// [`rows`](Self::rows), or for a report without details one for each category.
+    pub fn video_rows(&self) -> Vec<Row> {
+        if !self.rows.is_empty() {
+            return self.rows.clone();
+        }
+        let Self { terrain, atlas, entities, staging, .. } = *self;
+        [("terrain", terrain), ("atlas", atlas), ("entities", entities), ("staging", staging)]
+            .map(|(name, usage)| Row::new(name, usage))
+            .into()
+    }
+
+    /// What the host has added to [`rows`](Self::rows).
+    pub fn host(&self) -> Usage {
+        let (all, own) = (Row::sum(&self.rows), self.total());
+        Usage::new(
+            all.used_bytes.saturating_sub(own.used_bytes),
+            all.reserved_bytes.saturating_sub(own.reserved_bytes),
+        )
+    }
+
+    /// Of a renderer that holds nothing. This allocates nothing.
+    pub(crate) fn empty(geometry: Geometry) -> Self {
+        let (terrain, atlas, entities, staging, budget_bytes, peak_reserved_bytes) =
+            Default::default();
+        let (horizon, reduced_sprites, chunks_uploaded, terrain_stats, entity_stats) =
+            Default::default();
+        let (adapter, frame, allocator, rows, ram, pages, heat_map, chunks, sprites, models) =
+            Default::default();
+        let (block_types, comparisons, flight, growth, targets_bytes, warnings) =
+            Default::default();
+        Self {
+            geometry,
+            terrain,
+            atlas,
+            entities,
+            staging,
+            budget_bytes,
+            peak_reserved_bytes,
+            horizon,
+            reduced_sprites,
+            chunks_uploaded,
+            terrain_stats,
+            entity_stats,
+            adapter,
+            frame,
+            allocator,
+            rows,
+            ram,
+            pages,
+            heat_map,
+            chunks,
+            sprites,
+            models,
+            block_types,
+            comparisons,
+            flight,
+            growth,
+            targets_bytes,
+            warnings,
+        }
+    }
+}
