@@ -10,7 +10,7 @@ mod host;
 
 use std::time::Duration;
 
-use host::{Host, Result};
+use host::{Host, Result, median_ms};
 use serde_json::json;
 use voxlean::{
     Blocks, Camera, Geometry, Light, Mesher, Options, PackedMesh, Reach, Renderer, Section,
@@ -91,11 +91,6 @@ fn one_by_one(host: &Host, arena: &wgpu::Buffer, meshes: &[Vec<u8>]) -> Result<D
     })
 }
 
-fn median(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 2].as_secs_f64() * 1e3
-}
-
 fn compare(host: &Host, spacing: usize) -> Result<serde_json::Value> {
     let (mut world, mut options) = (scattered(spacing)?, Options::default());
     (options.geometry, options.reach) = (Some(Geometry::Packed), Reach::Whole);
@@ -126,7 +121,7 @@ fn compare(host: &Host, spacing: usize) -> Result<serde_json::Value> {
         uploading.push(times[1..].iter().sum());
         plain.push(one_by_one(host, &arena, &meshes)?);
     }
-    let [whole, ours, plain] = [whole, uploading, plain].map(median);
+    let [whole, ours, plain] = [whole, uploading, plain].map(median_ms);
     let (bytes, ratio, with_edit) = (size / meshes.len() as u64, plain / ours, plain / whole);
     println!("{bytes:>14}{frames:>8}{ours:>12.3}{plain:>18.3}{ratio:>8.1}{with_edit:>16.1}");
     Ok(json!({

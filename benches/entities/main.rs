@@ -10,7 +10,7 @@ mod instanced;
 mod plain;
 mod subject;
 
-use host::{Host, Result};
+use host::{Host, Result, median_ms};
 use instanced::Instanced;
 use plain::Plain;
 
@@ -22,9 +22,7 @@ const TIMED_FRAMES: usize = 9;
 fn milliseconds(host: &Host, mut frame: impl FnMut(f32) -> Result<()>) -> Result<f64> {
     let frames =
         (1..=WARM_UP_FRAMES + TIMED_FRAMES).map(|number| host.time(|| frame(number as f32 / 60.0)));
-    let mut times = frames.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_FRAMES);
-    times.sort();
-    Ok(times[TIMED_FRAMES / 2].as_secs_f64() * 1e3)
+    Ok(median_ms(frames.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_FRAMES)))
 }
 
 fn main() -> Result<()> {

@@ -9,6 +9,11 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
+pub fn median_ms(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e3
+}
+
 pub struct Host {
     /// The adapter's name and backend.
     pub adapter: String,

@@ -16,8 +16,11 @@ mod packs_blockstates;
 mod packs_files;
 mod packs_models;
 mod palettes;
+mod profiles;
 mod refusals;
 mod regions;
 mod run;
 mod save;
 mod tables;
+#[cfg(target_os = "linux")]
+mod viewer;

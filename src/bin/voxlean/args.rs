@@ -30,7 +30,7 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.png")]
         output: PathBuf,
     },
-    /// Report the video memory that a scene takes
+    /// Report the video memory that a scene takes, or show a saved report
     Profile(ProfileArgs),
     /// Count the blocks of a world; needs no GPU
     Inspect(InspectArgs),
@@ -48,6 +48,18 @@ pub struct ProfileArgs {
     /// First fly straight ahead at 100 blocks a second, for this many frames of 1/60 s
     #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub fly: Option<u32>,
+    /// Also show what each technique saves on this scene
+    #[arg(long)]
+    pub compare: bool,
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "OUT.html")]
+    pub html: Option<PathBuf>,
+    /// Also show what grew since this saved report
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Exit with 3 if the peak of reserved memory is above this, as 64MiB
+    #[arg(long, value_name = "SIZE")]
+    pub fail_over: Option<ByteSize>,
 }
 
 #[derive(Args)]
@@ -78,7 +90,7 @@ pub struct InspectArgs {
     pub world: WorldArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct WorldArgs {
     /// Of a world folder: overworld, nether, end or namespace:name
     #[arg(long, value_name = "NAME", requires = "input")]
@@ -102,7 +114,7 @@ impl WorldArgs {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct SceneArgs {
     /// A Minecraft Java world's folder, a region folder, one .mca file or a Bedrock model [default: a generated world]
     pub input: Option<PathBuf>,
@@ -176,7 +188,7 @@ fn triple<T: FromStr>(text: &str) -> Result<[T; 3], &'static str> {
     numbers(text, &[',']).ok_or("expected three coordinates, as in -330,72,625")
 }
 
-fn point(text: &str) -> Result<[f64; 3], &'static str> {
+pub fn point(text: &str) -> Result<[f64; 3], &'static str> {
     let point = triple::<f64>(text)?;
     point
         .iter()

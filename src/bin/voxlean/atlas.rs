@@ -10,11 +10,11 @@ use crate::{
     census::Census,
     console,
     input::{self, Input},
-    picture::PictureFile,
+    output::OutputFile,
 };
 
 pub fn run(args: &AtlasArgs) -> Result<()> {
-    let output = PictureFile::at(&args.output)?;
+    let output = OutputFile::at(&args.output, &["png"])?;
     let (sprites, world) = match &args.input {
         Some(path) => {
             let world = Input::open(path, &args.world)?.world;

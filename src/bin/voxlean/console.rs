@@ -62,6 +62,11 @@ pub fn warnings() -> Vec<String> {
     WARNINGS.lock().clone()
 }
 
+/// The warnings after the first `seen`.
+pub fn warnings_from(seen: usize) -> Vec<String> {
+    WARNINGS.lock().iter().skip(seen).cloned().collect()
+}
+
 /// Shows only on a terminal, and leaves nothing behind.
 pub fn progress_bar(activity: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4}")

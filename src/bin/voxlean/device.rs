@@ -1,6 +1,6 @@
-//! Finding a GPU, and the pass that the viewer and the headless commands both draw.
+//! Finding a GPU, and making and reading textures on it.
 
-use voxlean::{Renderer, Target, Uploads, ViewId, wgpu};
+use voxlean::{Image, wgpu};
 
 use crate::Result;
 
@@ -51,7 +51,18 @@ impl Gpu {
     pub fn attachment(
         &self,
         label: &str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.multisampled(label, size, 1, format, usage)
+    }
+
+    pub fn multisampled(
+        &self,
+        label: &str,
         [width, height]: [u32; 2],
+        sample_count: u32,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
@@ -59,7 +70,7 @@ impl Gpu {
             label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
-            sample_count: 1,
+            sample_count,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
@@ -67,60 +78,43 @@ impl Gpu {
         })
     }
 
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    /// Waits for the GPU. `color` has four channels of a byte each.
+    pub fn read(&self, color: &wgpu::Texture) -> Result<Image> {
+        let row_bytes = color.width() * 4;
+        let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: u64::from(pitch) * u64::from(color.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.encoder("readback");
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            color.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            color.size(),
+        );
+        // A mapping that failed shows when its range is asked for.
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        let padded = buffer.get_mapped_range(..)?;
+        let rows: Vec<&[u8]> =
+            padded.chunks(pitch as usize).map(|row| &row[..row_bytes as usize]).collect();
+        let mut rgba = rows.concat();
+        if color.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            rgba.chunks_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(Image::new([color.width(), color.height()], &rgba)?)
+    }
+
     pub fn largest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
-    }
-}
-
-/// One view with its depth buffer.
-pub struct Canvas {
-    pub view: ViewId,
-    pub target: Target,
-    pub depth: wgpu::Texture,
-    /// In sRGB.
-    background: [u8; 3],
-}
-
-impl Canvas {
-    pub fn new(gpu: &Gpu, view: ViewId, target: Target, background: Option<[u8; 3]>) -> Self {
-        let depth =
-            gpu.attachment("depth", target.size, target.depth, wgpu::TextureUsages::empty());
-        Self { view, target, depth, background: background.unwrap_or_default() }
-    }
-
-    /// Submits `uploads` and a frame drawn into `color`.
-    pub fn draw(&self, gpu: &Gpu, renderer: &Renderer, uploads: Uploads, color: &wgpu::Texture) {
-        let [r, g, b] = self.background.map(|level| match f64::from(level) / 255.0 {
-            encoded if self.target.encode_srgb => encoded,
-            low @ ..=0.04045 => low / 12.92,
-            high => ((high + 0.055) / 1.055).powf(2.4),
-        });
-        let mut encoder = gpu
-            .device
-            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("terrain"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &color.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth.create_view(&Default::default()),
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(self.target.far_depth()),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        renderer.render(self.view, &mut pass);
-        drop(pass);
-        gpu.queue.submit(uploads.chain([encoder.finish()]));
     }
 }

@@ -2,16 +2,17 @@
 
 mod args;
 mod atlas;
+mod canvas;
 mod census;
 mod console;
 mod device;
-mod fly;
+
 mod framing;
 mod input;
 mod inspect;
 mod model;
 mod offscreen;
-mod picture;
+mod output;
 mod population;
 mod profile;
 mod render;
@@ -28,18 +29,19 @@ type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Resu
 
 fn main() -> ExitCode {
     let Cli { command, view } = Cli::parse();
-    let outcome = match command.unwrap_or(Command::View(view)) {
-        Command::View(scene) => viewer::run(&scene),
-        Command::Render { scene, output } => render::run(&scene, &output),
-        Command::Profile(args) => profile::run(&args),
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Atlas(args) => atlas::run(&args),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            console::tell("error", &error);
-            ExitCode::FAILURE
-        }
+    run(command.unwrap_or(Command::View(view))).unwrap_or_else(|error| {
+        console::tell("error", &error);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::View(scene) => viewer::run(&scene)?,
+        Command::Render { scene, output } => render::run(&scene, &output)?,
+        Command::Profile(args) => return profile::run(&args),
+        Command::Inspect(args) => inspect::run(&args)?,
+        Command::Atlas(args) => atlas::run(&args)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -11,7 +11,7 @@ use voxlean::{BedrockModel, LoadedModel};
 
 use crate::{Result, args::SceneArgs, console};
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct ModelArgs {
     /// A Bedrock model, as Blockbench and GeckoLib write them
     #[arg(long = "model", value_name = "FILE.geo.json")]
@@ -68,7 +68,7 @@ pub fn refuse_as_world(path: &Path) -> Result<()> {
 }
 
 /// No file of a world is JSON, so all JSON goes to the reader that can say what is wrong with it.
-fn is_model(path: &Path) -> bool {
+pub fn is_model(path: &Path) -> bool {
     let mut start = Vec::new();
     let opens_object = path.is_file()
         && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()

@@ -7,11 +7,12 @@ use voxlean::{Camera, Mood, Reach, Renderer, Target, World, wgpu};
 use crate::{
     Result,
     args::SceneArgs,
+    canvas::Canvas,
     console,
-    device::{self, Canvas, Gpu},
+    device::{self, Gpu},
     framing,
     input::{self, Input},
-    population::{self, Herds, Outlook},
+    population::{Headcount, Herds, Outlook, Population},
 };
 
 /// An input of up to four regions is shown whole, unless the user places or limits the view.
@@ -85,7 +86,8 @@ impl Offscreen {
             reach: options.reach,
             has_sky: input.has_sky,
         };
-        offscreen.herds = population::populate(scene, &mut offscreen.world, &outlook)?;
+        offscreen.herds =
+            Population::new(scene, &mut offscreen.world, Headcount::of(scene), &outlook)?.herds;
         Ok(offscreen)
     }
 

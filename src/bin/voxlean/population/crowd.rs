@@ -25,20 +25,23 @@ struct Kind {
 }
 
 impl Crowd {
-    /// Adds `models`, of which there must be one, and finds the ground in view. No one is there yet.
-    pub fn new(world: &mut World, models: &[Model], outlook: &Outlook) -> Result<Self> {
-        let entities = world.entities_mut();
+    /// Adds `models`, of which there must be one. No one is there yet.
+    pub fn new(entities: &mut Entities, models: &[Model]) -> Result<Self> {
         let kinds = models.iter().map(|model| {
             let model = entities.add_model(model)?;
             let clips = entities.clips(model)?.map(|(_, clip)| clip).collect();
             Ok(Kind { model, skins: entities.skins(model)?.to_vec(), clips })
         });
         let kinds = kinds.collect::<Result<_>>()?;
-        Ok(Self { kinds, cells: standing_room::in_view(world, outlook)?, members: Vec::new() })
+        Ok(Self { kinds, cells: Vec::new(), members: Vec::new() })
     }
 
-    /// Spawns or removes the difference.
-    pub fn set_count(&mut self, entities: &mut Entities, count: usize) -> Result<()> {
+    /// Spawns or removes the difference. The first to come find the ground in view.
+    pub fn set_count(&mut self, world: &mut World, count: usize, outlook: &Outlook) -> Result<()> {
+        if self.members.is_empty() && count > 0 {
+            self.cells = standing_room::in_view(world, outlook)?;
+        }
+        let entities = world.entities_mut();
         let surplus = self.members.drain(count.min(self.members.len())..);
         surplus.rev().try_for_each(|member| entities.remove(member))?;
         for number in self.members.len()..count {

@@ -6,26 +6,83 @@ mod footing;
 mod herds;
 mod standing_room;
 
-use voxlean::{Model, World};
+use voxlean::{Model, Reach, World};
 
 use crate::{Result, args::SceneArgs, model};
 use crowd::Crowd;
 pub use herds::Herds;
 pub use standing_room::Outlook;
 
-/// Spawns the crowd that was asked for. Otherwise a generated world gets herds, for the caller to move.
-pub fn populate(scene: &SceneArgs, world: &mut World, outlook: &Outlook) -> Result<Option<Herds>> {
-    let (models, count) = match (model::chosen(scene), scene.entities) {
-        _ if model::shown_alone(scene).is_some() => return Ok(None),
-        (None, None) if scene.input.is_none() => {
-            return Herds::new(world, scene.seed.cast_unsigned(), outlook.reach).map(Some);
+#[derive(Clone, Copy, PartialEq)]
+pub struct Headcount {
+    /// The entities that stay in place.
+    pub crowd: u32,
+    pub has_herds: bool,
+}
+
+impl Headcount {
+    /// The crowd that was asked for. Otherwise a generated world has herds.
+    pub fn of(scene: &SceneArgs) -> Self {
+        let has_model = model::chosen(scene).is_some();
+        Self {
+            crowd: scene
+                .entities
+                .unwrap_or((has_model && model::shown_alone(scene).is_none()).into()),
+            has_herds: scene.input.is_none() && scene.entities.is_none() && !has_model,
         }
-        (None, None) | (_, Some(0)) => return Ok(None),
-        (None, Some(count)) => (Model::creatures(), count),
-        (Some(path), count) => {
-            (vec![scene.model.load(path)?.model.repeating()], count.unwrap_or(1))
+    }
+}
+
+/// A crowd and herds. Neither adds its models to the world before it is wanted.
+pub struct Population {
+    scene: SceneArgs,
+    crowd: Option<Crowd>,
+    pub herds: Option<Herds>,
+}
+
+impl Population {
+    pub fn new(
+        scene: &SceneArgs,
+        world: &mut World,
+        headcount: Headcount,
+        outlook: &Outlook,
+    ) -> Result<Self> {
+        let mut population = Self { scene: scene.clone(), crowd: None, herds: None };
+        population.set_headcount(world, headcount, outlook).map(|()| population)
+    }
+
+    /// Herds know only the generated world.
+    pub fn can_roam(&self) -> bool {
+        self.scene.input.is_none() && model::shown_alone(&self.scene).is_none()
+    }
+
+    /// A crowd that was empty gathers on the ground that `outlook` shows.
+    pub fn set_headcount(
+        &mut self,
+        world: &mut World,
+        headcount: Headcount,
+        outlook: &Outlook,
+    ) -> Result<()> {
+        if headcount.crowd > 0 && self.crowd.is_none() {
+            let models = match model::chosen(&self.scene) {
+                Some(path) => vec![self.scene.model.load(path)?.model.repeating()],
+                None => Model::creatures(),
+            };
+            self.crowd = Some(Crowd::new(world.entities_mut(), &models)?);
         }
-    };
-    let mut crowd = Crowd::new(world, &models, outlook)?;
-    crowd.set_count(world.entities_mut(), count as usize).map(|()| None)
+        if let Some(crowd) = &mut self.crowd {
+            crowd.set_count(world, headcount.crowd as usize, outlook)?;
+        }
+        if headcount.has_herds && self.herds.is_none() {
+            self.herds = Some(Herds::new(world, self.scene.seed.cast_unsigned(), outlook.reach)?);
+        }
+        if let Some(herds) = &mut self.herds {
+            herds.set_reach(if headcount.has_herds { outlook.reach } else { Reach::Distance(0) });
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, world: &mut World, eye: [f64; 3], clock: f64) -> Result<()> {
+        self.herds.as_mut().map_or(Ok(()), |herds| herds.advance(world, eye, clock))
+    }
 }

@@ -1,6 +1,17 @@
-//! `voxlean view`: a window with a fly camera.
+//! `voxlean view`: a window to fly through, edit and profile a scene in.
 
-mod flight;
+mod command;
+mod display;
+mod editor;
+mod hands;
+mod history;
+mod interface;
+mod opening;
+mod pilot;
+mod scene;
+mod screenshot;
+mod settings;
+mod timer;
 mod window;
 
 use winit::{
@@ -10,24 +21,21 @@ use winit::{
     window::WindowId,
 };
 
-use crate::{Result, args::SceneArgs, console, input::Input};
+use crate::{Result, args::SceneArgs, input::Input};
 use window::Viewer;
 
-const KEYS: &str = "WASD fly, Space and Shift rise and sink, Ctrl hurries, the wheel sets the speed; \
-                    click to look around with the mouse, Esc to let go of it, Ctrl+Q to quit";
-
-pub fn run(scene: &SceneArgs) -> Result<()> {
-    let input = Input::of(scene)?;
+pub fn run(args: &SceneArgs) -> Result<()> {
+    let input = Input::of(args)?;
     let events = EventLoop::new().map_err(|_| {
         "there is no display to open a window on; run this on a desktop, or write a picture with `voxlean render -o out.png`"
     })?;
-    let mut application = Application { scene, input: Some(input), viewer: None, outcome: Ok(()) };
+    let mut application = Application { args, input: Some(input), viewer: None, outcome: Ok(()) };
     events.run_app(&mut application)?;
     application.outcome
 }
 
 struct Application<'a> {
-    scene: &'a SceneArgs,
+    args: &'a SceneArgs,
     /// Until the window has it.
     input: Option<Input>,
     viewer: Option<Viewer>,
@@ -46,10 +54,8 @@ impl Application<'_> {
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(input) = self.input.take() else { return };
-        let opened = Viewer::open(events, self.scene, input).map(|viewer| {
-            console::tell("keys", &KEYS);
-            self.viewer = Some(viewer);
-        });
+        let opened =
+            Viewer::open(events, self.args, input).map(|viewer| self.viewer = Some(viewer));
         self.stop_on_error(events, opened);
     }
 

@@ -1,227 +1,195 @@
-//! The window, its surface and its frames.
+//! The viewer's frames, and the commands between them.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use bytesize::ByteSize;
 use glam::DVec2;
-use voxlean::{Mood, Renderer, Target, World, wgpu};
-use winit::{
-    dpi::PhysicalSize,
-    event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
-    event_loop::ActiveEventLoop,
-    keyboard::{KeyCode, PhysicalKey},
-    window::{CursorGrabMode, Window},
-};
+use voxlean::{Hit, Uploads, wgpu};
+use winit::{event::WindowEvent, event_loop::ActiveEventLoop};
 
-use super::flight::Flight;
+use super::{
+    command::Command,
+    display::Display,
+    hands::Hands,
+    history::History,
+    interface::{Interface, Readings, describe},
+    opening,
+    scene::Scene,
+    screenshot,
+    settings::Settings,
+    timer::Timer,
+};
 use crate::{
-    Result,
-    args::SceneArgs,
-    console,
-    device::{self, Canvas, Gpu},
-    framing,
-    input::{self, Input},
-    population::{self, Herds, Outlook},
-    showcase::Showcase,
+    Result, args::SceneArgs, canvas::timestamps, console, input::Input, showcase::Showcase,
 };
 
-const TITLE_INTERVAL: Duration = Duration::from_millis(500);
-/// After a longer pause, the camera does not jump to catch up.
-const LONGEST_STEP_SECONDS: f64 = 0.5;
+const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Viewer {
-    renderer: Renderer,
-    surface: wgpu::Surface<'static>,
-    configuration: wgpu::SurfaceConfiguration,
-    canvas: Canvas,
-    background: Option<[u8; 3]>,
-    gpu: Gpu,
-    instance: wgpu::Instance,
-    window: Arc<Window>,
-    world: World,
-    showcase: Option<Showcase>,
-    herds: Option<Herds>,
-    mood: Mood,
-    flight: Flight,
-    has_mouse: bool,
+    scene: Scene,
+    interface: Interface,
+    timer: Option<Timer>,
+    display: Display,
+    hands: Hands,
+    history: History,
     last_frame: Instant,
     last_title: Instant,
-    frames_since_title: u32,
 }
 
 impl Viewer {
-    pub fn open(events: &ActiveEventLoop, scene: &SceneArgs, mut input: Input) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("voxlean")
-            .with_inner_size(PhysicalSize::<u32>::from(scene.size));
-        let window = Arc::new(events.create_window(attributes)?);
-        let display = Box::new(events.owned_display_handle());
-        let instance = device::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = instance.create_surface(window.clone()).ok();
-        let gpu = Gpu::open(&instance, surface.as_ref(), Renderer::WANTED_FEATURES)?;
-        let (surface, mut configuration) = surface
-            .and_then(|surface| {
-                surface
-                    .get_default_config(&gpu.adapter, 1, 1)
-                    .map(|configuration| (surface, configuration))
-            })
-            .ok_or(
-                "this GPU cannot draw to a window; update its driver, or use `voxlean render`",
-            )?;
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-
-        let mut renderer = Renderer::new(&gpu.device, input::options(scene))?;
-        let camera = framing::at_start(scene, &input);
-        let target = Target::new([1, 1], configuration.format);
-        let background = input.background(scene);
-        let canvas = Canvas::new(&gpu, renderer.add_view(target, camera)?, target, background);
-        let outlook = Outlook {
-            camera,
-            target: Target::new(scene.size, configuration.format),
-            reach: input::options(scene).reach,
-            has_sky: input.has_sky,
-        };
-        let herds = population::populate(scene, &mut input.world, &outlook)?;
-        let mut viewer = Self {
-            renderer,
-            surface,
-            configuration,
-            canvas,
-            background,
-            gpu,
-            instance,
-            window,
-            mood: input.mood(scene),
-            world: input.world,
-            showcase: input.showcase,
-            herds,
-            flight: Flight::new(camera),
-            has_mouse: false,
+    pub fn open(events: &ActiveEventLoop, args: &SceneArgs, input: Input) -> Result<Self> {
+        let display = Display::open(events, args.size)?;
+        display.window.request_redraw();
+        Ok(Self {
+            scene: Scene::new(
+                &display.gpu,
+                display.target(),
+                args.clone(),
+                input,
+                Settings::of(args),
+            )?,
+            interface: Interface::new(&display),
+            timer: Timer::new(&display.gpu),
+            display,
+            hands: Hands::default(),
+            history: History::default(),
             last_frame: Instant::now(),
             last_title: Instant::now(),
-            frames_since_title: 0,
-        };
-        viewer.fit_window().map(|()| viewer)
+        })
     }
 
+    /// Fails only if the window cannot go on. Any other error is shown in it.
     pub fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
-        match *event {
-            WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::Resized(_) => return self.fit_window(),
-            WindowEvent::Occluded(false) => self.window.request_redraw(),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Focused(false) => {
-                self.flight.held.clear();
-                self.take_mouse(false);
+        let is_taken = self.interface.handle(&self.display.window, event, self.hands.has_mouse);
+        let commands = match event {
+            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::Resized(_) | WindowEvent::Occluded(false) => {
+                self.display.window.request_redraw();
+                Vec::new()
             }
-            WindowEvent::MouseInput {
-                state: ElementState::Pressed,
-                button: MouseButton::Left,
-                ..
-            } => self.take_mouse(true),
-            WindowEvent::MouseWheel { delta, .. } => self.flight.change_speed(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => lines.into(),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
-            }),
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, .. },
-                ..
-            } => match key {
-                _ if !state.is_pressed() => drop(self.flight.held.remove(&key)),
-                KeyCode::Escape => self.take_mouse(false),
-                KeyCode::KeyQ if self.flight.is_control_held() => events.exit(),
-                _ => drop(self.flight.held.insert(key)),
-            },
-            _ => {}
+            _ => Vec::from_iter(self.hands.handle(event, is_taken, &mut self.scene.pilot)),
+        };
+        for command in commands {
+            let outcome = self.obey(command, events);
+            self.interface.notices.check(outcome);
         }
         Ok(())
     }
 
     pub fn mouse_moved(&mut self, counts: DVec2) {
-        if self.has_mouse {
-            self.flight.turn(counts);
+        if self.hands.has_mouse {
+            self.scene.pilot.turn(counts);
         }
     }
 
-    fn take_mouse(&mut self, is_taken: bool) {
-        // Each platform supports only one of the two ways to hold the cursor.
-        let modes = if is_taken {
-            &[CursorGrabMode::Locked, CursorGrabMode::Confined][..]
-        } else {
-            &[CursorGrabMode::None]
-        };
-        self.has_mouse =
-            modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok()) && is_taken;
-        self.window.set_cursor_visible(!self.has_mouse);
-    }
-
-    fn fit_window(&mut self) -> Result<()> {
-        let size = <[u32; 2]>::from(self.window.inner_size())
-            .map(|side| side.clamp(1, self.gpu.largest_side()));
-        [self.configuration.width, self.configuration.height] = size;
-        self.surface.configure(&self.gpu.device, &self.configuration);
-        let target = Target::new(size, self.configuration.format);
-        self.renderer.set_target(self.canvas.view, target)?;
-        self.canvas = Canvas::new(&self.gpu, self.canvas.view, target, self.background);
-        self.window.request_redraw();
+    fn obey(&mut self, command: Command, events: &ActiveEventLoop) -> Result<()> {
+        let aim = self.aim();
+        let Self { scene, interface, display, hands, .. } = self;
+        let (world, editor) = (&mut scene.input.world, &mut scene.editor);
+        match (command, aim) {
+            (Command::Break, Some(hit)) => editor.break_block(world, hit)?,
+            (Command::Place, Some(hit)) => editor.place(world, hit)?,
+            (Command::Pick, Some(hit)) => editor.held = hit.block,
+            (Command::Break | Command::Place | Command::Pick, None) => {}
+            (Command::Choose(name), _) => editor.held = world.blocks().state(&name)?,
+            (Command::Undo, _) => editor.undo(world)?,
+            (Command::Redo, _) => editor.redo(world)?,
+            (Command::GoTo(position), _) => scene.pilot.go_to(position.into()),
+            (Command::Orbit, _) => {
+                scene.toggle_orbit(aim);
+                hands.take_mouse(&display.window, false);
+            }
+            (Command::Open(path), _) => {
+                opening::open(&path, scene, &display.gpu)?;
+                interface.notices.tell("opened", &path.display());
+            }
+            (Command::Screenshot, _) => {
+                let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
+                interface.notices.tell("saved", &path.display());
+            }
+            (Command::Toggle(pane), _) => {
+                if interface.toggle(pane) {
+                    hands.take_mouse(&display.window, false);
+                }
+            }
+            (command @ (Command::TakeMouse | Command::Cancel), _) => {
+                interface.close_dialog();
+                hands.take_mouse(&display.window, command == Command::TakeMouse);
+            }
+            (Command::Quit, _) => events.exit(),
+        }
         Ok(())
     }
 
-    fn draw(&mut self) -> Result<()> {
-        use wgpu::CurrentSurfaceTexture::*;
-        let (frame, is_suboptimal) = match self.surface.get_current_texture() {
-            Success(frame) => (frame, false),
-            Suboptimal(frame) => (frame, true),
-            Occluded => return Ok(()),
-            Timeout | Outdated => return self.fit_window(),
-            Lost => {
-                self.surface = self.instance.create_surface(self.window.clone())?;
-                return self.fit_window();
-            }
-            Validation => {
-                return Err("the window's surface is not usable; update the GPU's driver".into());
-            }
-        };
-        let seconds =
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
-        self.flight.advance(seconds.min(LONGEST_STEP_SECONDS));
-        self.mood.clock += seconds;
-        if let Some(showcase) = &mut self.showcase {
-            showcase.advance(self.world.entities_mut(), self.mood.clock)?;
-        }
-        self.renderer.set_mood(self.mood);
-        self.renderer.set_camera(self.canvas.view, self.flight.camera())?;
-        if let Some(herds) = &mut self.herds {
-            herds.advance(&mut self.world, self.flight.camera().position, self.mood.clock)?;
-        }
-        let uploads = self.renderer.prepare(&mut self.world)?;
-        self.canvas.draw(&self.gpu, &self.renderer, uploads, &frame.texture);
-        self.window.pre_present_notify();
-        self.gpu.queue.present(frame);
-        self.window.request_redraw();
-        self.update_title();
-        if is_suboptimal { self.fit_window() } else { Ok(()) }
+    /// The block under the cursor, or in the middle of the window while the mouse is taken.
+    fn aim(&self) -> Option<Hit> {
+        let middle = DVec2::from(self.scene.canvas.target.size.map(f64::from)) / 2.0;
+        let cursor = self.hands.cursor.filter(|_| !self.interface.has_pointer());
+        self.scene.aim(if self.hands.has_mouse { middle } else { cursor? })
     }
 
-    fn update_title(&mut self) {
-        self.frames_since_title += 1;
-        let elapsed = self.last_title.elapsed();
-        if elapsed < TITLE_INTERVAL {
-            return;
+    /// Returns what the interface asks for.
+    fn frame(&mut self) -> Result<Vec<Command>> {
+        let Some(frame) = self.display.acquire(self.scene.settings.has_vsync)? else {
+            return Ok(Vec::new());
+        };
+        let size = self.display.target().size;
+        if size != self.scene.canvas.target.size {
+            self.scene.resize(&self.display.gpu, size)?;
         }
-        let rate = f64::from(std::mem::take(&mut self.frames_since_title)) / elapsed.as_secs_f64();
-        let [x, y, z] = self.flight.camera().position;
-        let memory = ByteSize(self.renderer.memory().total().reserved_bytes);
-        let loading = if self.renderer.progress().is_finished() { "" } else { " | loading" };
-        let clip = self.showcase.as_ref().and_then(Showcase::clip_name);
-        let clip = clip.map(|name| format!(" | {}", console::printable(&name))).unwrap_or_default();
-        self.window.set_title(&format!(
-            "voxlean{clip} | {x:.0},{y:.0},{z:.0} | {memory} | {rate:.0} fps{loading}"
-        ));
-        self.last_title = Instant::now();
-        console::report_warnings(&self.world);
+        let seconds =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        self.interface.notices.check(self.scene.advance(seconds));
+        self.history.record(seconds, &self.scene.renderer.memory());
+
+        let (aim, Self { scene, interface, display, history, timer, hands, .. }) =
+            (self.aim(), &mut *self);
+        let gpu_milliseconds = timer.as_ref().map(|timer| timer.milliseconds);
+        let readings =
+            Readings { scene, history, gpu_milliseconds, aim, has_mouse: hands.has_mouse };
+        let wishes = interface.lay_out(display, &readings);
+        scene.pilot.speed = wishes.speed;
+        interface.notices.check(scene.apply(&display.gpu, wishes.settings));
+        let uploads = interface.notices.check(scene.prepare(&display.gpu));
+
+        self.draw(uploads, &frame.texture);
+        self.display.present(frame);
+        if self.last_title.elapsed() >= TITLE_INTERVAL {
+            self.last_title = Instant::now();
+            self.display.window.set_title(&self.title(aim));
+            console::report_warnings(&self.scene.input.world);
+            self.interface.notices.follow_console();
+        }
+        Ok(wishes.commands)
+    }
+
+    fn draw(&mut self, uploads: Option<Uploads>, color: &wgpu::Texture) {
+        let (gpu, color) = (&self.display.gpu, color.create_view(&Default::default()));
+        let mut encoder = gpu.encoder("frame");
+        let mut timer = self.timer.as_mut().filter(|_| self.interface.shows_profiler());
+        let queries = timer.as_mut().and_then(|timer| timer.begin(gpu));
+        self.scene.canvas.record(&mut encoder, &self.scene.renderer, &color, queries.as_ref());
+        self.interface.paint(
+            gpu,
+            &mut encoder,
+            &color,
+            queries.as_ref().map(|queries| timestamps(queries, 2)),
+        );
+        if let (Some(timer), Some(_)) = (timer, queries) {
+            timer.end(&mut encoder);
+        }
+        gpu.queue.submit(uploads.into_iter().flatten().chain([encoder.finish()]));
+    }
+
+    fn title(&self, aim: Option<Hit>) -> String {
+        let Scene { input, pilot, renderer, .. } = &self.scene;
+        let [x, y, z] = pilot.camera().position.map(f64::floor);
+        let parts = [
+            Some("voxlean".to_owned()),
+            input.showcase.as_ref().and_then(Showcase::clip_name).map(str::to_owned),
+            Some(format!("{x},{y},{z}")),
+            aim.map(|hit| describe(input.world.blocks(), hit)),
+            (!renderer.progress().is_finished()).then(|| "loading".to_owned()),
+        ];
+        console::printable(&Vec::from_iter(parts.into_iter().flatten()).join(" | "))
     }
 }

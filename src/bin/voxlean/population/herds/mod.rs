@@ -41,16 +41,17 @@ impl Herds {
         let species = creatures.iter().map(|model| Species::add(world.entities_mut(), model));
         Ok(Self {
             seed,
-            // A square in range lies wholly on terrain that is drawn.
-            range: match reach {
-                Reach::Distance(blocks) => RANGE.min(f64::from(blocks) - f64::from(SIDE) * 0.75),
-                _ => RANGE,
-            },
+            range: range(reach),
             species: species.collect::<Result<_>>()?,
             generator: Generator::new(world.blocks(), seed),
             footings: Footings::new(world.blocks()),
             by_square: BTreeMap::new(),
         })
+    }
+
+    /// With a reach of under 16 blocks, all herds leave.
+    pub fn set_reach(&mut self, reach: Reach) {
+        self.range = range(reach);
     }
 
     /// One frame: moves every creature, and brings in at most one herd. It loads no terrain.
@@ -106,6 +107,14 @@ impl Herds {
             .collect();
         let spawn = |route| Roamer::spawn(world.entities_mut(), species, route, &mut dice);
         routes.into_iter().map(spawn).collect()
+    }
+}
+
+/// A square in range lies wholly on terrain that is drawn.
+fn range(reach: Reach) -> f64 {
+    match reach {
+        Reach::Distance(blocks) => RANGE.min(f64::from(blocks) - f64::from(SIDE) * 0.75),
+        _ => RANGE,
     }
 }
 

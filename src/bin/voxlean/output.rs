@@ -1,4 +1,4 @@
-//! Where a PNG goes.
+//! Where a picture or a page goes.
 
 use std::path::{Path, PathBuf};
 
@@ -7,18 +7,17 @@ use voxlean::Image;
 use crate::Result;
 
 /// A path that was checked before the work began.
-pub struct PictureFile(PathBuf);
+pub struct OutputFile(PathBuf);
 
-impl PictureFile {
-    pub fn at(path: &Path) -> Result<Self> {
-        let shown = path.display();
-        if !path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(format!(
-                "{shown}: the picture is a PNG; give the output a name that ends in .png"
-            )
-            .into());
+impl OutputFile {
+    /// Its name may have no ending, or one of `endings`.
+    pub fn at(path: &Path, endings: &[&str]) -> Result<Self> {
+        let (shown, usual) = (path.display(), endings[0]);
+        if path.extension().is_some_and(|ending| !endings.iter().any(|known| ending.eq_ignore_ascii_case(known))) {
+            let format = usual.to_uppercase();
+            return Err(format!("{shown}: the output is in {format}; give it a name that ends in .{usual}").into());
         }
-        if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
+if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
             return Err(format!(
                 "{shown}: cannot be written, as its folder does not exist; choose another output"
             )
@@ -27,15 +26,16 @@ impl PictureFile {
         Ok(Self(path.into()))
     }
 
-    pub fn save(&self, image: &Image) -> Result<()> {
-        std::fs::write(&self.0, encode(image)?).map_err(|error| {
+    pub fn save(&self, image: &Image) -> Result<()> { self.write(&png(image)?) }
+
+pub fn write(&self, bytes: &[u8]) -> Result<()> { std::fs::write(&self.0, bytes).map_err(|error| {
             format!("{}: cannot be written ({error}); choose another output", self.0.display())
                 .into()
         })
     }
 }
 
-fn encode(image: &Image) -> Result<Vec<u8>> {
+pub fn png(image: &Image) -> Result<Vec<u8>> {
     let [width, height] = image.size();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);

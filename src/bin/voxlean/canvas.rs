@@ -1,0 +1,123 @@
+//! The passes that the viewer and the headless commands both draw.
+
+use voxlean::{Renderer, Target, Uploads, ViewId, wgpu};
+
+use crate::device::Gpu;
+
+/// The two timestamps of a frame's pass.
+pub fn timestamps(query_set: &wgpu::QuerySet, pass: u32) -> wgpu::RenderPassTimestampWrites<'_> {
+    wgpu::RenderPassTimestampWrites {
+        query_set,
+        beginning_of_pass_write_index: Some(2 * pass),
+        end_of_pass_write_index: Some(2 * pass + 1),
+    }
+}
+
+/// One view with its depth buffer.
+pub struct Canvas {
+    pub view: ViewId,
+    pub target: Target,
+    pub depth: wgpu::Texture,
+    /// The colour before it is resolved, with MSAA.
+    samples: Option<wgpu::TextureView>,
+    /// In sRGB.
+    background: [u8; 3],
+}
+
+/// What one pass draws.
+#[derive(Clone, Copy, PartialEq)]
+enum Layers {
+    All,
+    Opaque,
+    Translucent,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Gpu, view: ViewId, target: Target, background: Option<[u8; 3]>) -> Self {
+        let attachment = |label, format| {
+            gpu.multisampled(
+                label,
+                target.size,
+                target.samples,
+                format,
+                wgpu::TextureUsages::empty(),
+            )
+        };
+        let samples = target
+            .color
+            .filter(|_| target.samples > 1)
+            .map(|format| attachment("samples", format).create_view(&Default::default()));
+        Self {
+            view,
+            target,
+            depth: attachment("depth", target.depth),
+            samples,
+            background: background.unwrap_or_default(),
+        }
+    }
+
+    /// Submits `uploads` and a frame drawn into `color`.
+    pub fn draw(&self, gpu: &Gpu, renderer: &Renderer, uploads: Uploads, color: &wgpu::Texture) {
+        let mut encoder = gpu.encoder("frame");
+        self.record(&mut encoder, renderer, &color.create_view(&Default::default()), None);
+        gpu.queue.submit(uploads.chain([encoder.finish()]));
+    }
+
+    /// One pass; or, to time them with `queries`, an opaque and a translucent one.
+    pub fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        renderer: &Renderer,
+        color: &wgpu::TextureView,
+        queries: Option<&wgpu::QuerySet>,
+    ) {
+        let Some(queries) = queries else {
+            return renderer.render(self.view, &mut self.pass(encoder, color, Layers::All, None));
+        };
+        let [opaque, translucent] = [0, 1].map(|pass| Some(timestamps(queries, pass)));
+        renderer.render_opaque(self.view, &mut self.pass(encoder, color, Layers::Opaque, opaque));
+        renderer.render_translucent(
+            self.view,
+            &mut self.pass(encoder, color, Layers::Translucent, translucent),
+        );
+    }
+
+    fn pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color: &wgpu::TextureView,
+        layers: Layers,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
+    ) -> wgpu::RenderPass<'a> {
+        use wgpu::{LoadOp::*, Operations, StoreOp::*};
+        let [r, g, b] = self.background.map(|level| match f64::from(level) / 255.0 {
+            encoded if self.target.encode_srgb => encoded,
+            low @ ..=0.04045 => low / 12.92,
+            high => ((high + 0.055) / 1.055).powf(2.4),
+        });
+        let (is_first, is_last) = (layers != Layers::Translucent, layers != Layers::Opaque);
+        let resolve_target = (is_last && self.samples.is_some()).then_some(color);
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(["scene", "opaque", "translucent"][layers as usize]),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: self.samples.as_ref().unwrap_or(color),
+                depth_slice: None,
+                resolve_target,
+                ops: Operations {
+                    load: if is_first { Clear(wgpu::Color { r, g, b, a: 1.0 }) } else { Load },
+                    store: if resolve_target.is_some() { Discard } else { Store },
+                },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth.create_view(&Default::default()),
+                depth_ops: Some(Operations {
+                    load: if is_first { Clear(self.target.far_depth()) } else { Load },
+                    store: if is_last { Discard } else { Store },
+                }),
+                stencil_ops: None,
+            }),
+            timestamp_writes,
+            ..Default::default()
+        })
+    }
+}

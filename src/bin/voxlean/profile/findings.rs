@@ -1,0 +1,123 @@
+//! A report's details as tables.
+
+use bytesize::ByteSize;
+use voxlean::{Basis, Comparison, FrameTotals, MemoryReport, Percentiles, Row};
+
+use super::table::{
+    Column::{Figure, Text},
+    Table,
+};
+
+/// The JSON has the rest.
+const MOST_RANKED: usize = 10;
+const MOST_CHANGES: usize = 30;
+
+pub fn size(bytes: u64) -> String {
+    ByteSize(bytes).to_string()
+}
+
+/// All but the trees, which the report prints itself.
+pub fn all(report: &MemoryReport) -> impl Iterator<Item = Table> {
+    let comparisons = report.comparisons.iter().map(comparison);
+    let tables = [facts(report), balance(report)].into_iter().chain(rankings(report));
+    tables.chain(comparisons).chain([growth(report)]).flatten()
+}
+
+pub fn tree(title: &'static str, rows: &[Row]) -> Option<Table> {
+    let rows = Row::walk(rows).map(|(depth, Row { name, usage, .. })| {
+        ["    ".repeat(depth) + name, size(usage.used_bytes), size(usage.reserved_bytes)]
+    });
+    Table::new([Text(title), Figure("used"), Figure("reserved")], rows)
+}
+
+pub fn facts(report: &MemoryReport) -> Option<Table> {
+    let FrameTotals { draws, quads_drawn, .. } = report.frame;
+    let mut facts = vec![
+        ("adapter", report.adapter.clone()),
+        ("frame", format!("{quads_drawn} quads in {draws} draws")),
+    ];
+    if let Some(flight) = &report.flight {
+        let Percentiles { p50, p99, max, .. } = flight.render_thread_ms;
+        let (frames, chunks) = (flight.frames, flight.chunks_uploaded);
+        facts.push(("flight", format!("{frames} frames, {chunks} chunks uploaded")));
+        facts.push(("render thread", format!("median {p50:.2} ms, p99 {p99:.2}, max {max:.2}")));
+    }
+    Table::new([Text("run"), Text("")], facts.into_iter().map(|(name, fact)| [name.into(), fact]))
+}
+
+pub fn balance(report: &MemoryReport) -> Option<Table> {
+    let balance = report.balance();
+    let parts = [
+        ("payload", Some(balance.payload_bytes)),
+        ("slack in buffers", Some(balance.slack_bytes)),
+        ("staging", Some(balance.staging_bytes)),
+        ("colour and depth targets", Some(balance.targets_bytes)),
+        ("the driver's padding", balance.padding_bytes),
+        ("wgpu's own, and unlisted", balance.unlisted_bytes),
+        ("the allocator's reserve", balance.allocator_reserve_bytes),
+        ("all that wgpu reports", report.allocator.map(|allocator| allocator.reserved_bytes)),
+    ];
+    let rows = parts.map(|(name, bytes)| [name.into(), bytes.map_or("no report".into(), size)]);
+    Table::new([Text("device memory"), Figure("bytes")], rows)
+}
+
+pub fn rankings(report: &MemoryReport) -> [Option<Table>; 4] {
+    let chunks = report.chunks.iter().take(MOST_RANKED).map(|chunk| {
+        let [x, y, z] = chunk.min;
+        [format!("{x},{y},{z}"), chunk.quads.to_string(), size(chunk.bytes)]
+    });
+    let blocks = report.block_types.iter().take(MOST_RANKED);
+    let blocks = blocks.map(|block| [block.name.clone(), block.quads.to_string(), size(block.bytes)]);
+    let sprites = report.sprites.iter().take(MOST_RANKED).map(|sprite| {
+        let ([width, height], frames) = (sprite.size, sprite.frames);
+        let pack = sprite.pack.clone().unwrap_or_default();
+        [sprite.file.clone(), format!("{width}×{height}×{frames}"), size(sprite.bytes), pack]
+    });
+    let models = report.models.iter().take(MOST_RANKED);
+    let models = models.map(|model| [model.name.clone(), model.entities.to_string(), size(model.bytes())]);
+    [
+        Table::new([Text("heaviest chunks"), Figure("quads"), Figure("bytes")], chunks),
+        Table::new([Text("costliest blocks"), Figure("quads"), Figure("bytes")], blocks),
+        Table::new([Text("largest sprites"), Figure("texels"), Figure("bytes"), Text("pack")], sprites),
+        Table::new([Text("largest models"), Figure("entities"), Figure("bytes")], models),
+    ]
+}
+
+pub fn basis(basis: Basis) -> &'static str {
+    if basis == Basis::Measured { "measured" } else { "computed" }
+}
+
+fn comparison(Comparison { subject, techniques, .. }: &Comparison) -> Option<Table> {
+    let plainest = techniques.first()?.bytes as f64;
+    let rows = techniques.iter().map(|technique| {
+        let mark = if technique.is_in_use { " (in use)" } else { "" };
+        [
+            format!("{subject}: {}{mark}", technique.name),
+            size(technique.bytes),
+            format!("{:.1}×", plainest / technique.bytes.max(1) as f64),
+            basis(technique.basis).into(),
+            technique.method.clone(),
+        ]
+    });
+    Table::new([Text("technique"), Figure("bytes"), Figure("saving"), Text("basis"), Text("method")], rows)
+}
+
+pub fn growth(report: &MemoryReport) -> Option<Table> {
+    let signed = |bytes: i64| match bytes {
+        0 => "0 B".into(),
+        _ => format!("{}{}", if bytes < 0 { '-' } else { '+' }, size(bytes.unsigned_abs())),
+    };
+    let changes = report.growth.as_ref()?;
+    let rows = changes.iter().take(MOST_CHANGES).map(|change| {
+        let [used, reserved] = [change.used_growth(), change.reserved_growth()].map(signed);
+        [change.path.join(" / "), used, reserved, size(change.after.used_bytes)]
+    });
+    let remark = match changes.len() {
+        0 => Some("nothing has changed".into()),
+        1..=MOST_CHANGES => None,
+        count => Some(format!("and {} that grew less, or shrank", count - MOST_CHANGES)),
+    };
+    let remark = remark.map(|remark| [remark, String::new(), String::new(), String::new()]);
+    let columns = [Text("since the baseline"), Figure("used"), Figure("reserved"), Figure("now")];
+    Table::new(columns, rows.chain(remark))
+}

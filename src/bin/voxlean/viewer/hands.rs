@@ -1,0 +1,106 @@
+//! From keys and mouse to steering and commands.
+
+use glam::DVec2;
+use winit::{
+    event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
+    keyboard::{ModifiersState, PhysicalKey},
+    window::{CursorGrabMode, Window},
+};
+
+use super::{
+    command::{Command, is_shortcut},
+    pilot::Pilot,
+};
+
+const PIXELS_A_NOTCH: f64 = 40.0;
+
+#[derive(Default)]
+pub struct Hands {
+    pub has_mouse: bool,
+    /// In pixels, while it is over the window.
+    pub cursor: Option<DVec2>,
+    is_dragging: bool,
+    modifiers: ModifiersState,
+}
+
+impl Hands {
+    /// If the interface has taken `event`, it can end a movement but start nothing.
+    pub fn handle(
+        &mut self,
+        event: &WindowEvent,
+        is_taken: bool,
+        pilot: &mut Pilot,
+    ) -> Option<Command> {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Some(Command::Quit),
+            WindowEvent::DroppedFile(path) => return Some(Command::Open(path.clone())),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Focused(false) => {
+                pilot.held.clear();
+                return self.has_mouse.then_some(Command::Cancel);
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
+            WindowEvent::CursorMoved { position, .. } => {
+                let now = DVec2::new(position.x, position.y);
+                if let Some(before) = self.cursor.replace(now).filter(|_| self.is_dragging) {
+                    pilot.turn((now - before) * 3.0);
+                }
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                return self.key(event, is_taken, pilot).filter(|_| !is_synthetic);
+            }
+            WindowEvent::MouseInput { state, .. } if !state.is_pressed() => {
+                self.is_dragging = false
+            }
+            _ if is_taken => {}
+            WindowEvent::MouseInput { button, .. } => return self.press(*button, pilot),
+            WindowEvent::MouseWheel { delta, .. } => pilot.scroll(match *delta {
+                MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_A_NOTCH,
+            }),
+            _ => {}
+        }
+        None
+    }
+
+    pub fn take_mouse(&mut self, window: &Window, is_taken: bool) {
+        // Each platform supports only one of the two ways to hold the cursor.
+        let modes = match is_taken {
+            true => &[CursorGrabMode::Locked, CursorGrabMode::Confined][..],
+            false => &[CursorGrabMode::None],
+        };
+        self.has_mouse = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok()) && is_taken;
+        window.set_cursor_visible(!self.has_mouse);
+    }
+
+    fn key(&self, event: &KeyEvent, is_taken: bool, pilot: &mut Pilot) -> Option<Command> {
+        let PhysicalKey::Code(code) = event.physical_key else { return None };
+        if !event.state.is_pressed() {
+            pilot.held.remove(&code);
+            return None;
+        }
+        if Pilot::steers_by(code) && !is_taken && !is_shortcut(self.modifiers) {
+            pilot.held.insert(code);
+            return None;
+        }
+        Command::of_key(&event.logical_key, self.modifiers).filter(|command| match command {
+            Command::Cancel | Command::Quit | Command::Screenshot => !event.repeat,
+            Command::Undo | Command::Redo => !is_taken,
+            _ => !is_taken && !event.repeat,
+        })
+    }
+
+    fn press(&mut self, button: MouseButton, pilot: &Pilot) -> Option<Command> {
+        match button {
+            MouseButton::Left if self.has_mouse => Some(Command::Break),
+            MouseButton::Left if pilot.is_orbiting() => {
+                self.is_dragging = true;
+                None
+            }
+            MouseButton::Left => Some(Command::TakeMouse),
+            MouseButton::Right => Some(Command::Place),
+            MouseButton::Middle => Some(Command::Pick),
+            _ => None,
+        }
+    }
+}

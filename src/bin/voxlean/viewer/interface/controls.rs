@@ -1,0 +1,109 @@
+//! The panel of live settings.
+
+use egui::{Checkbox, Color32, Slider, SliderClamping, Ui};
+use voxlean::{Geometry, Overlay, Reach};
+
+use super::Wishes;
+use crate::viewer::{
+    pilot::Pilot,
+    scene::Scene,
+    settings::{Load, Settings},
+};
+
+const MEBIBYTE: u64 = 1 << 20;
+const FIRST_BUDGET: u64 = 64 * MEBIBYTE;
+/// The colours of [`Overlay::ChunkBytes`].
+const HEAT: [(&str, [u8; 3]); 5] = [
+    ("1", [90, 90, 255]),
+    ("4", [60, 255, 255]),
+    ("16", [60, 255, 60]),
+    ("64", [255, 255, 60]),
+    ("256 KiB", [255, 60, 60]),
+];
+
+pub fn show(ui: &mut Ui, scene: &Scene, Wishes { settings, speed, .. }: &mut Wishes) {
+    let geometry = scene.renderer.memory().geometry;
+    ui.heading("Terrain");
+    terrain(ui, &mut settings.load, geometry);
+
+    section(ui, "Scene");
+    let headcount = &mut settings.load.headcount;
+    ui.add(slider(&mut headcount.crowd, 0..=100_000).text("entities"));
+    ui.add_enabled(
+        scene.population.can_roam(),
+        Checkbox::new(&mut headcount.has_herds, "herds roam"),
+    );
+    ui.add(
+        Slider::new(&mut settings.hour, 0.0..=24.0)
+            .clamping(SliderClamping::Edits)
+            .max_decimals(1)
+            .text("hour"),
+    );
+    ui.checkbox(&mut settings.day_passes, "an hour passes each minute");
+    ui.add(slider(speed, Pilot::SPEEDS).max_decimals(0).text("speed"));
+
+    section(ui, "Picture");
+    ui.checkbox(&mut settings.has_msaa, "4× MSAA");
+    ui.checkbox(&mut settings.has_vsync, "vsync");
+
+    section(ui, "Debug");
+    debug(ui, settings, geometry);
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.separator();
+    ui.heading(title);
+}
+
+/// It leaves alone a value from the command line that is beyond its range.
+fn slider<T: egui::emath::Numeric>(
+    value: &mut T,
+    range: std::ops::RangeInclusive<T>,
+) -> Slider<'_> {
+    Slider::new(value, range)
+        .logarithmic(true)
+        .clamping(SliderClamping::Edits)
+        .update_while_editing(false)
+}
+
+fn terrain(ui: &mut Ui, load: &mut Load, in_use: Geometry) {
+    let mut distance = match load.reach {
+        Reach::Distance(blocks) => blocks,
+        _ => 2048,
+    };
+    if ui.add(slider(&mut distance, 32..=2048).text("distance")).changed() {
+        load.reach = Reach::Distance(distance);
+    }
+
+    let mut is_capped = load.budget.is_some();
+    if ui.checkbox(&mut is_capped, "cap video memory").changed() {
+        load.budget = is_capped.then_some(FIRST_BUDGET);
+    }
+    let mut mebibytes = load.budget.unwrap_or(FIRST_BUDGET) / MEBIBYTE;
+    if ui.add_enabled(is_capped, slider(&mut mebibytes, 4..=4096).text("MiB")).changed() {
+        load.budget = Some(mebibytes * MEBIBYTE);
+    }
+
+    ui.horizontal(|ui| {
+        for (geometry, name) in [(Geometry::Packed, "packed"), (Geometry::Indexed, "indexed")] {
+            if ui.radio(in_use == geometry, name).clicked() && in_use != geometry {
+                load.geometry = Some(geometry);
+            }
+        }
+    });
+}
+
+fn debug(ui: &mut Ui, settings: &mut Settings, geometry: Geometry) {
+    ui.radio_value(&mut settings.overlay, Overlay::None, "textures");
+    ui.add_enabled_ui(geometry == Geometry::Packed, |ui| {
+        ui.radio_value(&mut settings.overlay, Overlay::Quads, "quad outlines")
+            .on_disabled_hover_text("only packed terrain has them");
+    });
+    ui.radio_value(&mut settings.overlay, Overlay::ChunkBytes, "chunks by their bytes");
+    if settings.overlay == Overlay::ChunkBytes {
+        ui.horizontal(|ui| {
+            HEAT.map(|(size, [r, g, b])| ui.colored_label(Color32::from_rgb(r, g, b), size))
+        });
+    }
+    ui.checkbox(&mut settings.is_culling_frozen, "freeze culling");
+}

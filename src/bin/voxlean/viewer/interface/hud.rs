@@ -1,0 +1,93 @@
+//! What is always on the screen: the menu, the status and the aim.
+
+use bytesize::ByteSize;
+use egui::{Align2, Area, Color32, Frame, Pos2, Shape, Stroke, Ui, vec2};
+use glam::{DVec3, IVec3, Mat4, Vec3, Vec4Swizzles};
+use voxlean::{BlockId, Blocks, Hit};
+
+use super::{BACKDROP, Readings};
+use crate::viewer::{
+    command::{Command, Dialog, Pane},
+    scene::Scene,
+};
+
+const MENU: [(&str, Pane); 6] = [
+    ("Open", Pane::Dialog(Dialog::Open)),
+    ("Go to", Pane::Dialog(Dialog::GoTo)),
+    ("Blocks", Pane::Dialog(Dialog::Blocks)),
+    ("Controls", Pane::Controls),
+    ("Profiler", Pane::Profiler),
+    ("Keys (F1)", Pane::Dialog(Dialog::Keys)),
+];
+
+pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: &mut Vec<Command>) {
+    let (blocks, [x, y, z]) =
+        (scene.input.world.blocks(), scene.pilot.camera().position.map(f64::floor));
+    card(ui, "menu", Align2::LEFT_TOP, |ui| {
+        ui.horizontal(|ui| {
+            let clicked = MENU.into_iter().filter(|(name, _)| ui.button(*name).clicked());
+            commands.extend(clicked.map(|(_, pane)| Command::Toggle(pane)));
+        });
+    });
+    card(ui, "status", Align2::LEFT_BOTTOM, |ui| {
+        if let Some(hit) = *aim {
+            ui.strong(describe(blocks, hit));
+        }
+        if scene.editor.held != BlockId::AIR {
+            ui.label(format!("holding {}", short_name(blocks, scene.editor.held)));
+        }
+        let (memory, rate) =
+            (ByteSize(scene.renderer.memory().total().reserved_bytes), history.frames_a_second());
+        let loading = if scene.renderer.progress().is_finished() { "" } else { "  ·  loading" };
+        ui.label(format!("{x}, {y}, {z}  ·  {memory}  ·  {rate:.0} fps{loading}"));
+    });
+}
+
+/// A small box in a corner, or at an edge, of what the panels leave free.
+pub fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let free = ui.available_rect_before_wrap().shrink(8.0);
+    Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&free)).show(
+        ui.ctx(),
+        |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            Frame::new().fill(BACKDROP).corner_radius(5).inner_margin(6).show(ui, contents)
+        },
+    );
+}
+
+pub fn describe(blocks: &Blocks, Hit { block, position: [x, y, z], .. }: Hit) -> String {
+    format!("{} at {x},{y},{z}", short_name(blocks, block))
+}
+
+/// Highlights the side of the block that is aimed at, and draws the crosshair.
+pub fn mark_aim(ui: &Ui, Readings { scene, aim, has_mouse, .. }: &Readings) {
+    let (screen, stroke) = (ui.ctx().viewport_rect(), Stroke::new(1.5, Color32::WHITE));
+    if let Some(corners) = aim.and_then(|hit| side_on_screen(scene, hit)) {
+        let corners =
+            corners.into_iter().map(|share| screen.lerp_inside(share.to_vec2())).collect();
+        ui.painter().add(Shape::convex_polygon(corners, Color32::from_white_alpha(24), stroke));
+    }
+    for arm in [vec2(7.0, 0.0), vec2(0.0, 7.0)].into_iter().filter(|_| *has_mouse) {
+        ui.painter().line_segment([screen.center() - arm, screen.center() + arm], stroke);
+    }
+}
+
+fn short_name(blocks: &Blocks, block: BlockId) -> String {
+    blocks.describe(block).trim_start_matches("minecraft:").to_owned()
+}
+
+/// Its corners, as shares of the screen. `None` if one is behind the camera.
+fn side_on_screen(scene: &Scene, hit: Hit) -> Option<Vec<Pos2>> {
+    let (camera, normal) = (scene.pilot.camera(), IVec3::from(hit.side.normal()));
+    let to_clip = Mat4::from_cols_array_2d(&camera.matrix(&scene.canvas.target));
+    let origin = (IVec3::from(hit.position).as_dvec3() - DVec3::from(camera.position)).as_vec3();
+    let ([min, max], axis) = (hit.bounds.map(Vec3::from), normal.abs().max_position());
+    let corner = |[u, v]: [f32; 2]| {
+        let mut share = normal.max(IVec3::ZERO).as_vec3();
+        (share[(axis + 1) % 3], share[(axis + 2) % 3]) = (u, v);
+        let clip = to_clip * (origin + min + (max - min) * share).extend(1.0);
+        let point = clip.xy() / clip.w / 2.0;
+        (clip.w > 0.0).then_some(Pos2::new(0.5 + point.x, 0.5 - point.y))
+    };
+    [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].into_iter().map(corner).collect()
+}

@@ -1,0 +1,188 @@
+//! What the viewer shows: a world, its renderer, and the camera in it.
+
+use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
+use voxlean::{Camera, Hit, Renderer, Target, Uploads};
+
+use super::{
+    editor::Editor,
+    pilot::Pilot,
+    settings::{Load, Settings},
+};
+use crate::{
+    Result,
+    args::SceneArgs,
+    canvas::Canvas,
+    device::Gpu,
+    framing,
+    input::Input,
+    population::{Outlook, Population},
+};
+
+const SECONDS_AN_HOUR: f64 = 60.0;
+/// After a longer pause, the camera does not jump to catch up.
+const LONGEST_STEP_SECONDS: f64 = 0.5;
+/// How far away a block can be named and changed.
+const ARM_BLOCKS: f64 = 256.0;
+
+pub struct Scene {
+    /// What it was opened with, but for the time, which is the present one.
+    pub args: SceneArgs,
+    pub input: Input,
+    pub renderer: Renderer,
+    pub canvas: Canvas,
+    pub pilot: Pilot,
+    pub editor: Editor,
+    pub population: Population,
+    /// Those in force. Change them with [`apply`](Self::apply).
+    pub settings: Settings,
+    /// The last load that was met in full.
+    met: Load,
+    culling_camera: Option<Camera>,
+}
+
+impl Scene {
+    pub fn new(
+        gpu: &Gpu,
+        target: Target,
+        args: SceneArgs,
+        mut input: Input,
+        settings: Settings,
+    ) -> Result<Self> {
+        let mut pilot = Pilot::new(framing::at_start(&args, &input));
+        if let Some(showcase) = &input.showcase {
+            let [min, max] = showcase.space;
+            pilot.speed = min.distance(max).max(*Pilot::SPEEDS.start());
+            pilot.orbit(Some(args.look_at.map_or(min.midpoint(max), DVec3::from)));
+        }
+        let mut editor = Editor::default();
+        if input.showcase.is_none() {
+            editor.held = input.world.blocks().state("bricks")?;
+        }
+        let (renderer, canvas) = renderer(gpu, target, &args, &input, &settings)?;
+        let outlook = outlook(&pilot, target, &input, settings.load);
+        let population =
+            Population::new(&args, &mut input.world, settings.load.headcount, &outlook)?;
+        let (met, culling_camera) = (settings.load, None);
+        Ok(Self {
+            args,
+            input,
+            renderer,
+            canvas,
+            pilot,
+            editor,
+            population,
+            settings,
+            met,
+            culling_camera,
+        })
+    }
+
+    /// Settings that cannot be had leave the former ones in force.
+    pub fn apply(&mut self, gpu: &Gpu, wanted: Settings) -> Result<()> {
+        let former = self.settings;
+        self.change(gpu, wanted).inspect_err(|_| drop(self.change(gpu, former)))
+    }
+
+    pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<()> {
+        let mut target = self.canvas.target;
+        (target.size, target.samples) = (size, samples(&self.settings));
+        self.renderer.set_target(self.canvas.view, target)?;
+        self.canvas = Canvas::new(gpu, self.canvas.view, target, self.input.background(&self.args));
+        Ok(())
+    }
+
+    /// Moves the camera, the day and the creatures on.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        let Self { args, input, pilot, settings, .. } = self;
+        pilot.advance(seconds.min(LONGEST_STEP_SECONDS));
+        if settings.day_passes && input.showcase.is_none() {
+            settings.hour = (settings.hour
+                + (seconds.min(LONGEST_STEP_SECONDS) / SECONDS_AN_HOUR) as f32)
+                % 24.0;
+        }
+        args.time += seconds;
+        if let Some(showcase) = &mut input.showcase {
+            showcase.advance(input.world.entities_mut(), args.time)?;
+        }
+        self.population.advance(&mut input.world, pilot.camera().position, args.time)
+    }
+
+    /// If the load turns out to be too much, the last one that was met comes back.
+    pub fn prepare(&mut self, gpu: &Gpu) -> Result<Uploads> {
+        self.args.hour = self.settings.hour;
+        self.renderer.set_mood(self.input.mood(&self.args));
+        self.renderer.set_camera(self.canvas.view, self.pilot.camera())?;
+        self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
+        let prepared = self.renderer.prepare(&mut self.input.world);
+        match prepared {
+            Ok(_) if self.renderer.progress().is_finished() => self.met = self.settings.load,
+            Ok(_) => {}
+            Err(_) => self.apply(gpu, Settings { load: self.met, ..self.settings })?,
+        }
+        Ok(prepared?)
+    }
+
+    /// The block at a pixel.
+    pub fn aim(&self, pixel: DVec2) -> Option<Hit> {
+        let (camera, target) = (self.pilot.camera(), self.canvas.target);
+        let share = (pixel / DVec2::from(target.size.map(f64::from))).as_vec2();
+        let clip = Vec3::new(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.5);
+        let direction =
+            Mat4::from_cols_array_2d(&camera.matrix(&target)).inverse().project_point3(clip);
+        self.input.world.cast_ray(camera.position, direction.as_dvec3().into(), ARM_BLOCKS)
+    }
+
+    /// Orbits the block that was hit, or else the model, or stops orbiting.
+    pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
+        let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
+        let centre = block.or(self.input.showcase.as_ref().map(|_| self.input.start));
+        self.pilot.orbit(centre.filter(|_| !self.pilot.is_orbiting()));
+    }
+
+    fn change(&mut self, gpu: &Gpu, wanted: Settings) -> Result<()> {
+        let former = std::mem::replace(&mut self.settings, wanted);
+        let (load, target) = (wanted.load, self.canvas.target);
+        if load.geometry != former.load.geometry {
+            (self.renderer, self.canvas) = renderer(gpu, target, &self.args, &self.input, &wanted)?;
+        }
+        if load.budget != former.load.budget {
+            self.renderer.set_budget(load.budget)?;
+        }
+        self.renderer.set_reach(load.reach)?;
+        if load != former.load {
+            let outlook = outlook(&self.pilot, target, &self.input, load);
+            self.population.set_headcount(&mut self.input.world, load.headcount, &outlook)?;
+        }
+        if wanted.has_msaa != former.has_msaa {
+            self.resize(gpu, target.size)?;
+        }
+        if wanted.overlay != former.overlay {
+            self.renderer.set_overlay(self.canvas.view, wanted.overlay)?;
+        }
+        self.culling_camera =
+            wanted.is_culling_frozen.then(|| self.culling_camera.unwrap_or(self.pilot.camera()));
+        Ok(())
+    }
+}
+
+fn samples(settings: &Settings) -> u32 {
+    if settings.has_msaa { 4 } else { 1 }
+}
+
+fn outlook(pilot: &Pilot, target: Target, input: &Input, load: Load) -> Outlook {
+    Outlook { camera: pilot.camera(), target, reach: load.reach, has_sky: input.has_sky }
+}
+
+fn renderer(
+    gpu: &Gpu,
+    mut target: Target,
+    args: &SceneArgs,
+    input: &Input,
+    settings: &Settings,
+) -> Result<(Renderer, Canvas)> {
+    target.samples = samples(settings);
+    let mut renderer = Renderer::new(&gpu.device, settings.load.options(args))?;
+    let view = renderer.add_view(target, framing::at_start(args, input))?;
+    renderer.set_overlay(view, settings.overlay)?;
+    Ok((renderer, Canvas::new(gpu, view, target, input.background(args))))
+}
