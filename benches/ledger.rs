@@ -37,7 +37,10 @@ fn main() -> Result<()> {
         Ok(())
     })?;
     let (reading_ns, ratio) = ((readings / READINGS).as_nanos() as u64, with / without);
-    println!("{}: a frame takes {without:.3} ms, and {with:.3} with a reading of {reading_ns} ns", host.adapter);
+    println!(
+        "{}: a frame takes {without:.3} ms, and {with:.3} with a reading of {reading_ns} ns",
+        host.adapter
+    );
     println!("{}", json!({ "ratio": ratio, "frame_ms": without, "reading_ns": reading_ns }));
     Ok(())
 }

@@ -28,6 +28,7 @@
 
 mod atlas;
 mod block;
+mod cpu;
 mod entity;
 mod error;
 mod formats;
@@ -51,6 +52,8 @@ pub use formats::bedrock::{BedrockModel, LoadedModel};
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]
 pub use formats::pack::Pack;
+#[cfg(feature = "saves")]
+pub use formats::save::{Save, WorldFile};
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{

@@ -123,6 +123,12 @@ impl Sprites {
         drawn + self.iter().map(|sprite| sprite.bytes()).sum::<u64>()
     }
 
+    /// The first frame of a sprite that was not removed, untrimmed.
+    #[cfg(feature = "saves")]
+    pub(crate) fn drawing(&self, id: SpriteId) -> &Image {
+        &self.entries[usize::from(id.0)].as_ref().expect("the sprite is in use").source.frames[0]
+    }
+
     pub(crate) fn get(&self, id: SpriteId) -> &Sprite {
         sprite_of(&self.entries[usize::from(id.0)])
     }

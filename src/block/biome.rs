@@ -71,6 +71,11 @@ impl Biomes {
         }
     }
 
+    /// An id that was never given out is the default biome's.
+    pub fn name(&self, id: BiomeId) -> &str {
+        self.ids.iter().find(|(_, own)| **own == id).map_or("minecraft:plains", |(name, _)| name)
+    }
+
     /// The id of `name`, which starts with the default colours. `None` once the ids are used up.
     pub fn intern(&mut self, name: &str) -> Option<BiomeId> {
         let name = namespaced(name);

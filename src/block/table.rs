@@ -152,6 +152,11 @@ impl Blocks {
         })
     }
 
+    /// The namespaced name of a biome.
+    pub fn biome_name(&self, id: BiomeId) -> String {
+        self.0.biomes.read().name(id).into()
+    }
+
     /// Adds a biome, or gives the one of that name new colours. No pack changes them.
     pub fn define_biome(&self, name: &str, colors: BiomeColors) -> BiomeId {
         let known = self.0.biomes.read().colors.len();
@@ -238,7 +243,7 @@ impl Blocks {
         is_in_use
     }
 
-    fn state_of(&self, id: BlockId) -> Arc<State> {
+    pub(crate) fn state_of(&self, id: BlockId) -> Arc<State> {
         let table = self.0.table.read();
         table.states.get(id.0 as usize).unwrap_or(&table.states[0]).clone()
     }

@@ -93,17 +93,16 @@ pub(super) fn bake(clip: &Clip, skeleton: &Skeleton) -> Result<BakedClip> {
     Ok(BakedClip { texels, stretches })
 }
 
+/// A curve is sampled at the ends and the middle of each of this many spans.
+pub(crate) fn sampled_spans(seconds: f32) -> usize {
+    ((seconds * SAMPLES_A_SECOND) as usize).clamp(1, MAX_SPANS).next_power_of_two()
+}
+
 /// One, or one more than a power of two. `None` if a value cannot be stored.
 fn samples(clip: &Clip, joint: &Joint) -> Option<Vec<Key>> {
-    let curves = [Channel::Rotation, Channel::Position, Channel::Scale].map(|channel| {
-        clip.curves.iter().rfind(|curve| curve.channel == channel && curve.bone == joint.name)
-    });
-    let spans = match curves.iter().any(Option::is_some) {
-        true => {
-            ((clip.seconds * SAMPLES_A_SECOND) as usize).clamp(1, MAX_SPANS).next_power_of_two()
-        }
-        false => 0,
-    };
+    let curves = [Channel::Rotation, Channel::Position, Channel::Scale]
+        .map(|channel| clip.curve_of(&joint.name, channel));
+    let spans = if curves.iter().any(Option::is_some) { sampled_spans(clip.seconds) } else { 0 };
     let at = |span: f32| {
         let time = clip.seconds * span / spans.max(1) as f32;
         let [degrees, units, scale] =

@@ -55,7 +55,7 @@ impl Keyframe {
 }
 
 #[derive(Clone)]
-pub(super) struct Curve {
+pub(crate) struct Curve {
     pub bone: String,
     pub channel: Channel,
     pub value_at: Arc<dyn Fn(f32) -> [f32; 3] + Send + Sync>,
@@ -65,12 +65,12 @@ pub(super) struct Curve {
 /// entities that play it share the samples.
 #[derive(Clone)]
 pub struct Clip {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// The file to blame for it, if that is not the model's.
     pub(crate) file: Option<String>,
-    pub(super) seconds: f32,
-    pub(super) repeats: bool,
-    pub(super) curves: Vec<Curve>,
+    pub(crate) seconds: f32,
+    pub(crate) repeats: bool,
+    pub(crate) curves: Vec<Curve>,
 }
 
 impl Clip {
@@ -113,6 +113,12 @@ impl Clip {
             true => self,
             false => self.curve(bone, channel, move |time| interpolate(&keyframes, time).into()),
         }
+    }
+}
+
+impl Clip {
+    pub(crate) fn curve_of(&self, bone: &str, channel: Channel) -> Option<&Curve> {
+        self.curves.iter().rfind(|curve| curve.channel == channel && curve.bone == bone)
     }
 }
 

@@ -26,7 +26,7 @@ use crate::{Error, Image, Result};
 pub struct Entities {
     pub(crate) library: Library,
     pub(crate) groups: Groups,
-    instances: SlotMap<EntityKey, Instance>,
+    pub(super) instances: SlotMap<EntityKey, Instance>,
     unlit: Vec<EntityKey>,
     fading: FxHashSet<EntityKey>,
     extra_texels: usize,
@@ -71,6 +71,11 @@ impl Entities {
     /// Bakes another clip for a model.
     pub fn add_clip(&mut self, model: ModelId, clip: &Clip) -> Result<ClipId> {
         self.library.add_clip(model, clip)
+    }
+
+    /// Every model with its name, in no set order.
+    pub fn models(&self) -> impl Iterator<Item = (&str, ModelId)> {
+        self.library.models().map(|(id, model)| (model.name(), id))
     }
 
     /// A model's skins, in the order that they were added. There is at least one.

@@ -46,6 +46,8 @@ pub struct BoneId {
 }
 
 pub(crate) struct SharedModel {
+    /// With all clips so far, and without its skins, which are sprites.
+    pub(super) description: Model,
     pub mesh: ModelMesh,
     pub(super) skeleton: Skeleton,
     /// By bone, over all clips.
@@ -141,6 +143,7 @@ impl Library {
     pub(super) fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         let skeleton = Skeleton::of(model)?;
         let id = ModelId(self.models.insert(SharedModel {
+            description: Model { skins: Vec::new(), clips: Vec::new(), ..model.clone() },
             mesh: ModelMesh::of(model),
             stretches: vec![Stretch::NONE; skeleton.joints.len()],
             skeleton,
@@ -176,6 +179,7 @@ impl Library {
             .zip(baked.stretches)
             .for_each(|(most, own)| *most = most.max(own));
         model.radius = model.skeleton.radius(|bone| model.stretches[bone]);
+        model.description.clips.extend((!model.clips.is_empty()).then(|| clip.clone()));
         model.clips.push(SharedClip { name: clip.name.clone(), seconds: clip.seconds, texels });
         self.revision.advance();
         Ok(ClipId { model: id, index: model.clips.len() as u32 - 1 })

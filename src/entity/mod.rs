@@ -13,6 +13,8 @@ mod mesh;
 mod model;
 mod sheet;
 mod skeleton;
+#[cfg(feature = "saves")]
+mod snapshot;
 
 #[cfg(feature = "bedrock")]
 pub(crate) use clip::catmull_rom;
@@ -26,3 +28,8 @@ pub use library::{BoneId, ClipId, ModelId, SkinId};
 pub(crate) use mesh::{ModelMesh, ModelVertex};
 pub use model::{Bone, Model};
 pub(crate) use sheet::{Revision, Sheet};
+#[cfg(feature = "saves")]
+pub(crate) use {
+    bake::sampled_spans,
+    snapshot::{CrowdSnapshot, EntitySnapshot},
+};

@@ -36,11 +36,11 @@ pub(super) fn euler(degrees: Vec3) -> Quat {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) name: String,
-    pub(super) texture_size: Vec2,
-    pub(super) bones: Vec<Bone>,
-    pub(super) skins: Vec<Image>,
-    pub(super) clips: Vec<Clip>,
+    pub(crate) name: String,
+    pub(crate) texture_size: Vec2,
+    pub(crate) bones: Vec<Bone>,
+    pub(crate) skins: Vec<Image>,
+    pub(crate) clips: Vec<Clip>,
 }
 
 impl Model {
@@ -103,7 +103,7 @@ impl Model {
 
 /// Counter-clockwise, with texture coordinates in texels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Quad {
+pub(crate) struct Quad {
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
 }
@@ -112,11 +112,11 @@ pub(super) struct Quad {
 /// before any bone is turned.
 #[derive(Clone, Debug)]
 pub struct Bone {
-    pub(super) name: String,
-    pub(super) parent: Option<String>,
-    pub(super) pivot: Vec3,
-    pub(super) rotation: Vec3,
-    pub(super) quads: Vec<Quad>,
+    pub(crate) name: String,
+    pub(crate) parent: Option<String>,
+    pub(crate) pivot: Vec3,
+    pub(crate) rotation: Vec3,
+    pub(crate) quads: Vec<Quad>,
 }
 
 impl Bone {

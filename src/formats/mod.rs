@@ -17,5 +17,7 @@ mod png;
 mod reduced;
 #[cfg(feature = "reports")]
 mod report;
+#[cfg(feature = "saves")]
+pub(crate) mod save;
 #[cfg(feature = "tables")]
 mod table;

@@ -2,8 +2,7 @@
 
 use glam::IVec3;
 
-use super::masks::set_bits;
-use crate::block::Direction;
+use crate::{block::Direction, cpu::set_bits};
 
 /// A face's place among those of its side: `| 14..10: layer | 9..5: row | 4..0: column |`.
 pub(super) type Place = u16;

@@ -5,13 +5,16 @@ use glam::{IVec3, Vec2};
 use super::{
     face_set::{FaceSet, cell_at},
     look::{DROP_STEPS, Look},
-    masks::{Class, Mask, set_bits},
+    masks::{Class, Mask},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
     shading::{Shader, TOUCHING},
 };
-use crate::block::{Direction, Fluid, FluidLook, Footprint, Orientation, Surface, TemplateId};
+use crate::{
+    block::{Direction, Fluid, FluidLook, Footprint, Orientation, Surface, TemplateId},
+    cpu::set_bits,
+};
 
 /// A cell filled to the brim, in the ninths that depths are counted in.
 const FULL: u32 = 9;

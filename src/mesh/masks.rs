@@ -5,7 +5,8 @@ use glam::IVec3;
 use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
 use crate::{
     block::{Appearance, Direction, Fluid, Footprint},
-    world::{Plane, Section},
+    cpu::set_bits,
+    world::{Plane, Section, rows_of},
 };
 
 /// A plain opaque cube, which most cells hold, is in no class.
@@ -69,16 +70,6 @@ impl Classes {
     fn indices(self) -> impl Iterator<Item = usize> {
         set_bits(self.0.into()).map(|index| index as usize)
     }
-}
-
-/// The places of the ones in `bits`, from the lowest.
-#[inline]
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 /// The padded chunk at `[y][z]`, bit `x`.
@@ -163,7 +154,7 @@ impl Default for Masks {
             masks: Box::new([Mask::EMPTY; CLASS_COUNT]),
             clear: Box::new(Mask::EMPTY),
             present: Classes::default(),
-            section_planes: Box::new([[0; 256]; CLASS_COUNT]),
+            section_planes: Box::new([[0; 64]; CLASS_COUNT]),
         }
     }
 }
@@ -218,31 +209,13 @@ impl Masks {
         around: &Neighbourhood,
     ) -> Classes {
         let [_, ys, zs] = place.map(|place| &SPANS[place]);
-        let rows = ys.start * 16 + zs.start..(ys.end - 1) * 16 + zs.end;
+        let words = ys.start * 4 + zs.start / 4..(ys.end - 1) * 4 + zs.end.div_ceil(4);
         // Nothing asks what the shell itself has to draw.
         let own_only = 1 << Class::Picky as u8 | 1 << Class::Modelled as u8;
         let wanted = if place.iter().all(|place| (1..3).contains(place)) { !0 } else { !own_only };
 
-        let mut filled = Classes::default();
-        let mut matches: Plane = [0; 256];
-        let matches = &mut matches[rows.clone()];
-        for (index, &block) in section.blocks.palette().iter().enumerate() {
-            let classes = Classes(around.catalog.get(block).classes.0 & wanted);
-            if classes == Classes::default() {
-                continue;
-            }
-            section.blocks.find(index, rows.start, matches);
-            for class in classes.indices() {
-                let plane = &mut self.section_planes[class][rows.clone()];
-                if filled.0 >> class & 1 == 0 {
-                    plane.copy_from_slice(matches);
-                } else {
-                    plane.iter_mut().zip(&*matches).for_each(|(row, matched)| *row |= matched);
-                }
-            }
-            filled.0 |= classes.0;
-        }
-        filled
+        let classes = |_, block| around.catalog.get(block).classes.0 & wanted;
+        Classes(section.blocks.classify(classes, words, &mut *self.section_planes))
     }
 }
 
@@ -251,7 +224,7 @@ fn merge(mask: &mut Mask, plane: &Plane, [x, y, z]: [usize; 3]) {
     let (keep, shift) = (if x == 3 { 1 } else { u16::MAX }, x * 16);
     let place = |row: u16| u64::from(row & keep) << shift >> 15;
     for cell_y in SPANS[y].clone() {
-        let rows = &plane.as_chunks::<16>().0[cell_y];
+        let rows = &rows_of(plane).as_chunks::<16>().0[cell_y];
         let targets = &mut mask.0[padded(y, cell_y)];
         match z {
             0 => targets[0] |= place(rows[15]),

@@ -4,13 +4,16 @@ use glam::IVec3;
 
 use super::{
     look::Look,
-    masks::{Class, rows, set_bits},
+    masks::{Class, rows},
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh},
     quad::{Patch, Quad},
     shading::{Shader, Shading},
 };
-use crate::block::{ModelQuad, Tint};
+use crate::{
+    block::{ModelQuad, Tint},
+    cpu::set_bits,
+};
 
 pub(super) fn mesh(around: &Neighbourhood, shader: Shader, mesh: &mut Mesh) {
     if !shader.masks.may_have(Class::Modelled) {

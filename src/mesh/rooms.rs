@@ -5,11 +5,8 @@ use std::cmp::Reverse;
 
 use glam::IVec3;
 
-use super::{
-    masks::{Mask, set_bits},
-    neighbourhood::PADDED,
-};
-use crate::Direction;
+use super::{masks::Mask, neighbourhood::PADDED};
+use crate::{Direction, cpu::set_bits};
 
 /// The smaller spaces of a chunk with more than this share the last.
 const MAX_ROOMS: usize = 7;

@@ -6,7 +6,7 @@ use glam::IVec3;
 use super::{
     face_set::{FaceSet, cell_at},
     look::{Look, LookId, Looks},
-    masks::{Class, Masks, set_bits},
+    masks::{Class, Masks},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     block::{Direction, Footprint},
-    world::Plane,
+    cpu::set_bits,
+    world::{Plane, rows_of},
 };
 
 /// For each byte, its bits in bytes of their own.
@@ -41,11 +42,12 @@ struct Octant {
 
 pub(super) struct Tiles {
     octants: Box<[Octant; 8]>,
+    planes: Vec<Plane>,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self { octants: bytemuck::zeroed_box() }
+        Self { octants: bytemuck::zeroed_box(), planes: Vec::new() }
     }
 }
 
@@ -80,7 +82,7 @@ impl Tiles {
                 octant.looks.iter_mut().zip(sides).for_each(|(looks, look)| looks[index] = look);
             }
             // With the number of planes known, the compiler unrolls the inner loop.
-            match blocks.planes() {
+            match blocks.planes(&mut self.planes) {
                 [] => octant.indices.fill(0),
                 [a, b] => octant.unpack([a, b].into_iter()),
                 [a, b, c] => octant.unpack([a, b, c].into_iter()),
@@ -125,7 +127,7 @@ impl Octant {
     fn unpack<'a>(&mut self, planes: impl DoubleEndedIterator<Item = &'a Plane> + Clone) {
         for (row, indices) in self.indices.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let (mut low, mut high) = (0, 0);
-            for plane in planes.clone().rev() {
+            for plane in planes.clone().rev().map(rows_of) {
                 low = low * 2 + SPREAD[usize::from(plane[row] & 255)];
                 high = high * 2 + SPREAD[usize::from(plane[row] >> 8)];
             }

@@ -125,8 +125,14 @@ impl Column {
     /// Drops the sections that say no more than their absence would.
     pub(crate) fn shrink(&mut self) {
         self.sections.retain(|(_, section)| {
-            !section.is_all_air() || *section.shown_light() != Light::OPEN_SKY
+            !section.is_all_air()
+                || section.is_light_computed
+                || *section.shown_light() != Light::OPEN_SKY
         });
+        self.drop_spare_capacity();
+    }
+
+    pub(crate) fn drop_spare_capacity(&mut self) {
         self.sections.shrink_to_fit();
     }
 

@@ -16,10 +16,13 @@ use crate::{
 
 /// Entities, and blocks and light that are pulled from a [`ChunkSource`], pushed in by the host, or both.
 ///
-/// What a source supplied is dropped again when no camera is near. What the host wrote stays.
+/// What a source supplied is dropped again when no camera is near. What the host wrote stays,
+/// until it is saved to the file that the world was opened from.
 pub struct World {
     pub(crate) terrain: Arc<Terrain>,
     entities: Entities,
+    /// If the host has set one.
+    spawn: Option<[i32; 3]>,
 }
 
 /// What a world's terrain takes in main memory, headers and spare capacity included.
@@ -37,20 +40,37 @@ pub struct RamReport {
 impl World {
     /// A world that loads from `source` as needed.
     pub fn new(blocks: Blocks, source: impl ChunkSource + 'static) -> Self {
-        Self {
-            terrain: Arc::new(Terrain::new(blocks, Some(Box::new(source)))),
-            entities: Entities::new(),
-        }
+        Self::of(Terrain::new(blocks, Some(Box::new(source))))
     }
 
     /// A world of air, for a host that pushes its sections or builds with edits.
     pub fn empty(blocks: Blocks) -> Self {
-        Self { terrain: Arc::new(Terrain::new(blocks, None)), entities: Entities::new() }
+        Self::of(Terrain::new(blocks, None))
     }
 
     /// The table that its ids belong to.
     pub fn blocks(&self) -> &Blocks {
         &self.terrain.blocks
+    }
+
+    /// The block where players appear: the one that was set, or else its source's.
+    pub fn spawn(&self) -> Option<[i32; 3]> {
+        self.spawn.or_else(|| self.terrain.source()?.spawn())
+    }
+
+    /// Sets the block where players appear.
+    pub fn set_spawn(&mut self, block: [i32; 3]) {
+        self.spawn = Some(block);
+    }
+
+    /// Whether the light that it computes includes a sky's.
+    pub fn has_sky(&self) -> bool {
+        self.terrain.has_sky
+    }
+
+    /// The seed that it is generated from, if it is.
+    pub fn seed(&self) -> Option<u64> {
+        self.terrain.seed()
     }
 
     /// Its entities and their models.
@@ -203,6 +223,10 @@ impl World {
             let [low, high] = [feet, feet + IVec3::Y].map(|cell| column.light(cell.into()));
             [low[0].max(high[0]), low[1].max(high[1])]
         });
+    }
+
+    fn of(terrain: Terrain) -> Self {
+        Self { terrain: Arc::new(terrain), entities: Entities::new(), spawn: None }
     }
 
     fn push(&mut self, position: SectionPos, change: impl FnOnce(&mut Column)) -> Result<()> {

@@ -2,6 +2,11 @@
 
 use std::sync::Arc;
 
+use super::section::{ARC_HEADER_BYTES, cell_at, row_of};
+
+/// The words at the start of [`Form::Shared`] that hold its choices.
+const CHOICE_WORDS: usize = 256 / 8;
+
 /// One level from 0 to 15 for each cell of a section.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LightLevels(Form);
@@ -9,7 +14,9 @@ pub struct LightLevels(Form);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Form {
     Uniform(u8),
-    Nibbles(Arc<[u8; 2048]>),
+    /// A byte for each row, that chooses one of the distinct rows after those bytes.
+    Shared(Arc<[u64]>),
+    Dense(Arc<[u64; 256]>),
 }
 
 impl LightLevels {
@@ -21,22 +28,24 @@ impl LightLevels {
     /// Two cells to a byte, the low half first, with X running fastest and then Z.
     pub fn from_nibbles(nibbles: &[u8; 2048]) -> Self {
         let level = nibbles[0] & 15;
-        match *nibbles == [level * 0x11; 2048] {
-            true => Self::uniform(level),
-            false => Self(Form::Nibbles(Arc::new(*nibbles))),
+        if *nibbles == [level * 0x11; 2048] {
+            return Self::uniform(level);
         }
+        let rows = nibbles.as_chunks::<8>().0;
+        let rows = std::array::from_fn(|row| u64::from_le_bytes(rows[row]));
+        Self(shared(&rows).map_or_else(|| Form::Dense(Arc::new(rows)), Form::Shared))
     }
 
     /// The level that `level` gives for each `[x, y, z]`. Above 15 counts as 15.
     pub fn from_fn(mut level: impl FnMut([u8; 3]) -> u8) -> Self {
-        let mut cell = |index| level(super::section::cell_at(index)).min(15);
+        let mut cell = |index| level(cell_at(index)).min(15);
         Self::from_nibbles(&std::array::from_fn(|pair| cell(pair * 2) | cell(pair * 2 + 1) << 4))
     }
 
     /// The level at `[x, y, z]`, each taken modulo 16.
     #[inline]
     pub fn get(&self, [x, y, z]: [u8; 3]) -> u8 {
-        (self.row(super::section::row_of(y, z)) >> (4 * (x & 15)) & 15) as u8
+        (self.row(row_of(y, z)) >> (4 * (x & 15)) & 15) as u8
     }
 
     /// The 16 levels of row `y * 16 + z`, the first in the lowest nibble.
@@ -44,23 +53,47 @@ impl LightLevels {
     pub(crate) fn row(&self, row: u8) -> u64 {
         match &self.0 {
             Form::Uniform(level) => u64::from(*level) * 0x1111_1111_1111_1111,
-            Form::Nibbles(nibbles) => u64::from_le_bytes(nibbles.as_chunks().0[usize::from(row)]),
+            Form::Shared(words) => {
+                let choice = words[usize::from(row / 8)] >> (row % 8 * 8) & 255;
+                words[CHOICE_WORDS + choice as usize]
+            }
+            Form::Dense(rows) => rows[usize::from(row)],
         }
     }
 
     pub(crate) fn as_uniform(&self) -> Option<u8> {
         match self.0 {
             Form::Uniform(level) => Some(level),
-            Form::Nibbles(_) => None,
+            Form::Shared(_) | Form::Dense(_) => None,
         }
     }
 
     fn heap_bytes(&self) -> usize {
         match &self.0 {
             Form::Uniform(_) => 0,
-            Form::Nibbles(nibbles) => super::section::ARC_HEADER_BYTES + nibbles.len(),
+            Form::Shared(words) => ARC_HEADER_BYTES + size_of_val(&**words),
+            Form::Dense(rows) => ARC_HEADER_BYTES + size_of_val(&**rows),
         }
     }
+}
+
+/// Each distinct row once, if that is smaller. Most rows are wholly dark or wholly bright.
+fn shared(rows: &[u64; 256]) -> Option<Arc<[u64]>> {
+    const VACANT: u8 = u8::MAX;
+    let (mut words, mut used) = ([0; 256], CHOICE_WORDS);
+    let mut choices = [VACANT; 1024];
+    for (place, &row) in rows.iter().enumerate() {
+        let mut slot = (row.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize;
+        while choices[slot] != VACANT && words[CHOICE_WORDS + usize::from(choices[slot])] != row {
+            slot = (slot + 1) % choices.len();
+        }
+        if choices[slot] == VACANT {
+            (*words.get_mut(used)?, choices[slot]) = (row, (used - CHOICE_WORDS) as u8);
+            used += 1;
+        }
+        words[place / 8] |= u64::from(choices[slot]) << (place % 8 * 8);
+    }
+    Some(words[..used].into())
 }
 
 /// How much light reaches each cell of a section from the sky and from glowing blocks.
@@ -91,5 +124,22 @@ impl Light {
 
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + self.sky.heap_bytes() + self.block.heap_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_read_back_and_take_room_only_for_distinct_rows() {
+        for (distinct, bytes) in [(2, 288), (100, 1072), (224, 2064), (225, 2064), (256, 2064)] {
+            let level = |[x, y, z]: [u8; 3]| {
+                ((u16::from(row_of(y, z)) % distinct) >> (x % 2 * 4)) as u8 & 15
+            };
+            let levels = LightLevels::from_fn(level);
+            assert!((0..4096).map(cell_at).all(|cell| levels.get(cell) == level(cell)));
+            assert_eq!(levels.heap_bytes(), bytes);
+        }
     }
 }

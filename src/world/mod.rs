@@ -12,12 +12,15 @@ mod lighting;
 mod position;
 mod ray;
 mod section;
+#[cfg(feature = "saves")]
+mod snapshot;
 mod source;
 mod store;
 mod terrain;
 
 pub(crate) use area::Area;
-pub(crate) use block_grid::Plane;
+pub(crate) use block_grid::{Plane, rows_of};
+
 pub(crate) use changes::Changes;
 pub use column::Column;
 pub use edit::Edit;
@@ -30,3 +33,9 @@ pub use ray::Hit;
 pub use section::Section;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
 pub(crate) use terrain::{Advance, Terrain};
+#[cfg(feature = "saves")]
+pub(crate) use {
+    block_grid::{BlockGrid, Run, Runs},
+    snapshot::TerrainSnapshot,
+    store::Edition,
+};

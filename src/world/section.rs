@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Light, block_grid::BlockGrid};
+use super::{Light, block_grid::BlockGrid, rows_of};
 use crate::{
     Error, Result,
     block::{BiomeId, BlockId},
@@ -98,7 +98,7 @@ impl Section {
     /// The block at `[x, y, z]`, each taken modulo 16.
     #[inline]
     pub fn block(&self, [x, y, z]: [u8; 3]) -> BlockId {
-        self.blocks.get(row_of(y, z), x.into())
+        self.blocks.get(u16::from(row_of(y, z)) << 4 | u16::from(x & 15))
     }
 
     /// The biome at the block `[x, y, z]`, each taken modulo 16.
@@ -118,7 +118,7 @@ impl Section {
     /// Each block in it, with the number of cells that hold it.
     pub fn counts(&self) -> impl Iterator<Item = (BlockId, u32)> {
         self.blocks.palette().iter().enumerate().map(|(index, &block)| {
-            (block, self.cells_of(index).iter().map(|row| row.count_ones()).sum())
+            (block, self.blocks.cells_of(index).iter().map(|word| word.count_ones()).sum())
         })
     }
 
@@ -128,9 +128,8 @@ impl Section {
         for (index, _) in
             self.blocks.palette().iter().enumerate().filter(|(_, block)| counts(**block))
         {
-            for (row, bits) in
-                self.cells_of(index).into_iter().enumerate().filter(|(_, bits)| *bits != 0)
-            {
+            let cells = self.blocks.cells_of(index);
+            for (row, bits) in rows_of(&cells).iter().enumerate().filter(|(_, bits)| **bits != 0) {
                 let [x, y, z] = occupied;
                 occupied = [x | bits, y | 1 << (row >> 4), z | 1 << (row & 15)];
             }
@@ -181,18 +180,12 @@ impl Section {
         ARC_HEADER_BYTES + self.blocks.bytes() + biomes
     }
 
-    fn of(blocks: BlockGrid) -> Self {
+    pub(crate) fn of(blocks: BlockGrid) -> Self {
         Self {
             blocks: Arc::new(blocks),
             biomes: Biomes::Uniform(BiomeId::default()),
             light: None,
             is_light_computed: false,
         }
-    }
-
-    fn cells_of(&self, palette_index: usize) -> super::Plane {
-        let mut cells = [0; 256];
-        self.blocks.find(palette_index, 0, &mut cells);
-        cells
     }
 }

@@ -1,6 +1,6 @@
 //! Where a world pulls its terrain from.
 
-use std::fmt;
+use std::{any::Any, fmt};
 
 use super::{Column, ColumnPos, Section};
 use crate::block::Blocks;
@@ -27,7 +27,7 @@ pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
 /// assert_eq!(world.column(ColumnPos::new(7, -2))?.block([0, -1, 0]), sand);
 /// # Result::<()>::Ok(())
 /// ```
-pub trait ChunkSource: Send + Sync {
+pub trait ChunkSource: Any + Send + Sync {
     /// Writes the sections of the requested column. It may be asked again after the column was unloaded.
     ///
     /// # Errors
@@ -43,6 +43,17 @@ pub trait ChunkSource: Send + Sync {
     /// Whether light that the world has to compute includes a sky's. Asked once; the default is true.
     fn has_sky(&self) -> bool {
         true
+    }
+
+    /// The block where players appear, if it says so. That may lie outside its columns.
+    fn spawn(&self) -> Option<[i32; 3]> {
+        None
+    }
+
+    /// If it supplies exactly what [`Generator`](super::Generator) does, the seed for that. A saved
+    /// world then holds the seed in place of the columns.
+    fn seed(&self) -> Option<u64> {
+        None
     }
 }
 

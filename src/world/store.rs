@@ -11,12 +11,12 @@ use crate::block::Generation;
 pub(super) enum Slot {
     /// Claimed by a worker, so that no other repeats the work.
     Loading,
-    Loaded {
-        column: Arc<Column>,
-        /// Holds the host's writes, which the source could not give back.
-        pinned: bool,
-    },
+    Loaded(Arc<Column>),
 }
+
+/// Counts the host's writes.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) struct Edition(u64);
 
 /// Numbers the attempts to light a stack, so that one that a write has overtaken is not kept.
 pub(super) type Ticket = u64;
@@ -35,13 +35,18 @@ pub(super) struct Store {
     pub light: FxHashMap<StackPos, LightState>,
     /// The stacks whose light has changed since entities were last told.
     pub relit: FxHashSet<StackPos>,
+    /// Each column that the host has written, and when it last did.
+    pub written: FxHashMap<ColumnPos, Edition>,
+    pub edition: Edition,
+    /// The source can give back what was written up to this. Later writes stay in memory.
+    pub released: Edition,
     tickets: Ticket,
 }
 
 impl Store {
     pub fn column(&self, position: ColumnPos) -> Option<&Arc<Column>> {
         match self.slots.get(&position)? {
-            Slot::Loaded { column, .. } => Some(column),
+            Slot::Loaded(column) => Some(column),
             Slot::Loading => None,
         }
     }
@@ -71,24 +76,30 @@ impl Store {
     }
 
     /// Replaces a column with the host's version, and outdates all light that depends on it.
-    pub fn write(&mut self, position: ColumnPos, column: Column) {
+    pub fn write(&mut self, position: ColumnPos, mut column: Column) {
+        column.drop_spare_capacity();
         for (x, z) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
             self.light.remove(&position.offset(x, z).stack());
         }
-        self.put(position, Arc::new(column), true);
+        self.edition.0 += 1;
+        self.written.insert(position, self.edition);
+        self.put(position, Arc::new(column));
     }
 
-    pub fn put(&mut self, position: ColumnPos, column: Arc<Column>, pinned: bool) {
-        self.slots.insert(position, Slot::Loaded { column, pinned });
+    pub fn put(&mut self, position: ColumnPos, column: Arc<Column>) {
+        self.slots.insert(position, Slot::Loaded(column));
         self.relit.insert(position.stack());
     }
 
     /// Takes out the columns that are not `wanted` and that the source can supply again. The others
     /// that are not wanted lose the light that can be computed again.
     pub fn unload(&mut self, wanted: impl Fn(ColumnPos) -> bool) -> Vec<(ColumnPos, Slot)> {
+        let is_pinned =
+            |position| self.written.get(&position).is_some_and(|at| *at > self.released);
         for (&position, slot) in &mut self.slots {
-            if let Slot::Loaded { column, pinned: true } = slot
+            if let Slot::Loaded(column) = slot
                 && !wanted(position)
+                && is_pinned(position)
                 && column.has_computed_light()
             {
                 Arc::make_mut(column).forget_computed_light();
@@ -96,7 +107,7 @@ impl Store {
             }
         }
         let is_spare = |&position: &ColumnPos, slot: &mut Slot| {
-            matches!(slot, Slot::Loaded { pinned: false, .. }) && !wanted(position)
+            matches!(slot, Slot::Loaded(_)) && !wanted(position) && !is_pinned(position)
         };
         let spare: Vec<_> = self.slots.extract_if(is_spare).collect();
         for (position, _) in &spare {

@@ -29,8 +29,8 @@ pub(crate) enum Advance {
 pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
-    has_sky: bool,
-    store: RwLock<Store>,
+    pub has_sky: bool,
+    pub(super) store: RwLock<Store>,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
 }
@@ -40,6 +40,14 @@ impl Terrain {
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
         let (store, listeners, empty) = Default::default();
         Self { blocks, source, has_sky, store, listeners, empty }
+    }
+
+    pub fn source(&self) -> Option<&dyn ChunkSource> {
+        self.source.as_deref()
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.source()?.seed()
     }
 
     /// What is written from now on gathers there, until it is taken.
@@ -64,17 +72,12 @@ impl Terrain {
             Some(source) => source.columns()?,
             None => Box::new(std::iter::empty()),
         };
-        let store = self.store.read();
-        let pinned = store
-            .slots
-            .iter()
-            .filter(|(_, slot)| matches!(slot, Slot::Loaded { pinned: true, .. }));
-        let mut pinned: Vec<ColumnPos> = pinned.map(|(&position, _)| position).collect();
-        pinned.sort_unstable();
+        let mut written = Vec::from_iter(self.store.read().written.keys().copied());
+        written.sort_unstable();
         let mut seen = FxHashSet::default();
         Some(
             supplied
-                .chain(pinned)
+                .chain(written)
                 .filter(move |&at| at.section(0).check().is_ok() && seen.insert(at)),
         )
     }
@@ -96,7 +99,7 @@ impl Terrain {
     }
 
     /// Asks the source, and keeps nothing. `Ok(None)` if it has no column there.
-    pub(super) fn fetch(&self, position: ColumnPos) -> Result<Option<Column>> {
+    pub fn fetch(&self, position: ColumnPos) -> Result<Option<Column>> {
         let Some(source) = self.source.as_ref().filter(|_| position.section(0).check().is_ok())
         else {
             return Ok(None);
@@ -128,7 +131,7 @@ impl Terrain {
         if let Some(loaded_meanwhile) = store.column(position) {
             return Ok(loaded_meanwhile.clone());
         }
-        store.put(position, column.clone(), false);
+        store.put(position, column.clone());
         Ok(column)
     }
 
@@ -223,7 +226,7 @@ impl Terrain {
             store.light.insert(stack, LightState::Done(generation));
             store.relit.insert(stack);
             for (position, lit) in lit {
-                if let (Some(Slot::Loaded { column, .. }), Some(lit)) =
+                if let (Some(Slot::Loaded(column)), Some(lit)) =
                     (store.slots.get_mut(&position), lit)
                 {
                     *column = Arc::new(lit);

@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::SystemTime};
 
 use fastnbt::{Value, nbt};
-use voxlean::{ColumnPos, MinecraftWorld};
+use voxlean::{ChunkSource, ColumnPos, MinecraftWorld};
 
 use crate::{
     run::voxlean,

@@ -26,7 +26,8 @@ fn profile(options: &str, path: impl AsRef<std::ffi::OsStr>) -> Run {
 /// Writes the report of a scene into its folder.
 fn saved(scene: &Save, options: &str) -> (std::path::PathBuf, MemoryReport) {
     let path = scene.join("report.json");
-    fs::write(&path, &profile(&format!("--json {options}"), scene.join("r.0.0.mca")).exits(0)[0]).unwrap();
+    fs::write(&path, &profile(&format!("--json {options}"), scene.join("r.0.0.mca")).exits(0)[0])
+        .unwrap();
     let report = MemoryReport::open(&path).unwrap();
     (path, report)
 }
@@ -34,7 +35,8 @@ fn saved(scene: &Save, options: &str) -> (std::path::PathBuf, MemoryReport) {
 #[test]
 fn every_breakdown_adds_up_to_its_whole() {
     for geometry in ["packed", "indexed"] {
-        let (_, report) = saved(&scene("minecraft:glass"), &format!("--entities 5 --geometry {geometry}"));
+        let (_, report) =
+            saved(&scene("minecraft:glass"), &format!("--entities 5 --geometry {geometry}"));
         assert_eq!(Row::sum(&report.rows), report.total());
         for (_, row) in Row::walk(&report.rows).filter(|(_, row)| !row.children.is_empty()) {
             assert_eq!(Row::sum(&row.children), row.usage, "{}", row.name);
@@ -44,23 +46,34 @@ fn every_breakdown_adds_up_to_its_whole() {
         let meshes = Row::sum(stages).used_bytes;
         assert_eq!(report.chunks.iter().map(|chunk| chunk.bytes).sum::<u64>(), meshes);
         assert_eq!(report.block_types.iter().map(|block| block.bytes).sum::<u64>(), meshes);
-        assert_eq!(Vec::from_iter(report.heat_map.iter().map(|at| (at.min, at.bytes))), [([32, 64], meshes)]);
+        assert_eq!(
+            Vec::from_iter(report.heat_map.iter().map(|at| (at.min, at.bytes))),
+            [([32, 64], meshes)]
+        );
         let ranges = report.pages.iter().flat_map(|page| &page.ranges);
-        assert_eq!(ranges.filter(|range| range.stage.is_some()).map(|range| range.bytes).sum::<u64>(), meshes);
+        assert_eq!(
+            ranges.filter(|range| range.stage.is_some()).map(|range| range.bytes).sum::<u64>(),
+            meshes
+        );
         assert_eq!(report.models.iter().map(|model| model.entities).sum::<u64>(), 5);
 
         let balance = report.balance();
         let own = balance.payload_bytes + balance.slack_bytes + balance.staging_bytes;
         assert_eq!(own, report.total().reserved_bytes);
-        let beyond = [balance.padding_bytes, balance.unlisted_bytes, balance.allocator_reserve_bytes];
-        let all = beyond.into_iter().sum::<Option<u64>>().map(|beyond| own + balance.targets_bytes + beyond);
+        let beyond =
+            [balance.padding_bytes, balance.unlisted_bytes, balance.allocator_reserve_bytes];
+        let all = beyond
+            .into_iter()
+            .sum::<Option<u64>>()
+            .map(|beyond| own + balance.targets_bytes + beyond);
         assert_eq!(all, report.allocator.map(|allocator| allocator.reserved_bytes));
     }
 }
 
 #[test]
 fn the_comparison_measures_what_is_in_use_and_says_what_it_computes() {
-    let (path, report) = saved(&scene(STONE), "--compare --entities 50");
+    let scene = scene(STONE);
+    let (path, report) = saved(&scene, "--compare --entities 50");
     let subjects = Vec::from_iter(report.comparisons.iter().map(|each| &*each.subject));
     assert_eq!(subjects, ["terrain", "atlas", "entities"]);
     let terrain = &report.comparisons[0].techniques;
@@ -71,15 +84,21 @@ fn the_comparison_measures_what_is_in_use_and_says_what_it_computes() {
 
     let [table, _] = profile("--compare", path).exits(0);
     let line = |words: &str| table.lines().find(|line| line.contains(words)).unwrap();
-    assert!(line("four vertices a face").contains("computed") && line("deduplicated").contains("measured"));
+    assert!(
+        line("four vertices a face").contains("computed")
+            && line("deduplicated").contains("measured")
+    );
 }
 
 #[test]
 fn a_sprite_is_traced_to_its_pack_and_file() {
-    let scene = scene(STONE).file("mine.zip", Draft::default().texture("stone", [9, 9, 9, 255]).zip());
-    let report = profile("--json --pack", scene.join("mine.zip")).on(scene.join("r.0.0.mca")).json();
+    let scene =
+        scene(STONE).file("mine.zip", Draft::default().texture("stone", [9, 9, 9, 255]).zip());
+    let report =
+        profile("--json --pack", scene.join("mine.zip")).on(scene.join("r.0.0.mca")).json();
     let sprites = report["sprites"].as_array().unwrap();
-    let stone = sprites.iter().find(|sprite| sprite["file"] == "assets/minecraft/textures/block/stone.png");
+    let stone =
+        sprites.iter().find(|sprite| sprite["file"] == "assets/minecraft/textures/block/stone.png");
     assert!(stone.expect("it is listed")["pack"].as_str().unwrap().ends_with("mine.zip"));
 }
 
@@ -113,7 +132,9 @@ fn a_hosts_rows_count_against_the_baseline_and_the_limit() {
     let paths = growth.as_array().unwrap().iter().map(|change| change["path"].clone());
     assert!(paths.clone().any(|path| path == Value::from(["video memory", "game", "shadows"])));
     assert_eq!(paths.count(), 3);
-    assert!(profile("--baseline", &baseline).on(&baseline).exits(0)[0].contains("nothing has changed"));
+    assert!(
+        profile("--baseline", &baseline).on(&baseline).exits(0)[0].contains("nothing has changed")
+    );
 
     profile(&format!("--fail-over {}", peak + 1000), &grown).exits(0);
     let [json, complaint] = profile(&format!("--json --fail-over {}", peak + 999), &grown).exits(3);
@@ -126,11 +147,19 @@ fn the_page_stands_alone_and_names_stay_text_in_it() {
     let (path, mut report) = saved(&scene, "");
     report.rows.push(Row::new(MARKUP, Usage::full(1 << 30)));
     report.save(&path).unwrap();
-    for (input, options, pictures) in [(scene.join("r.0.0.mca"), "--fly 2 --compare", 2), (path, "", 0)] {
+    for (input, options, pictures) in
+        [(scene.join("r.0.0.mca"), "--fly 2 --compare", 2), (path, "", 0)]
+    {
         profile(&format!("{options} --html"), scene.join("out.html")).on(input).exits(0);
         let page = fs::read_to_string(scene.join("out.html")).unwrap();
-        assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt;&amp;&quot;") && !page.contains("<script"));
-        assert_eq!([" src=", " src=\"data:", "href="].map(|link| page.matches(link).count()), [pictures, pictures, 0]);
+        assert!(
+            page.contains("&lt;script&gt;alert(1)&lt;/script&gt;&amp;&quot;")
+                && !page.contains("<script")
+        );
+        assert_eq!(
+            [" src=", " src=\"data:", "href="].map(|link| page.matches(link).count()),
+            [pictures, pictures, 0]
+        );
         assert!(page.contains("<svg class=\"treemap\"") && page.contains("<svg class=\"heat\""));
         assert_eq!(page.contains("<polyline"), pictures > 0);
     }

@@ -67,7 +67,8 @@ impl Viewer {
             .spawn();
         let (process, window) = (Process(process.unwrap()), String::new());
         let mut viewer = Self { process, _server: server, display, window, folder };
-        viewer.window = wait_for("the window", || viewer.xdotool("search --onlyvisible --name voxlean"));
+        viewer.window =
+            wait_for("the window", || viewer.xdotool("search --onlyvisible --name voxlean"));
         viewer.act("windowfocus --sync WINDOW mousemove --window WINDOW 200 150");
         viewer.shows("| 8,8,19 | stone at 8,8,15");
         viewer
@@ -75,7 +76,10 @@ impl Viewer {
 
     fn xdotool(&self, commands: &str) -> Result<String, String> {
         let commands = commands.replace("WINDOW", &self.window);
-        let output = Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display).output();
+        let output = Command::new("xdotool")
+            .args(commands.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
         let output = output.expect("xdotool is installed");
         let text = String::from_utf8_lossy(&output.stdout).trim().to_owned();
         if output.status.success() { Ok(text) } else { Err(self.log()) }
@@ -153,7 +157,9 @@ fn a_user_flies_edits_resizes_and_quits() {
     viewer.shows("bricks at 8,8,15");
 
     viewer.act("keydown s");
-    viewer.has_title("the camera to back away", |title| title.contains("| 8,8,") && !title.contains("8,8,19"));
+    viewer.has_title("the camera to back away", |title| {
+        title.contains("| 8,8,") && !title.contains("8,8,19")
+    });
     viewer.act("keyup s key Escape");
     viewer.enter("g", "3,4,20");
     viewer.has_title("the new place", |title| title.contains("| 3,4,20"));

@@ -66,3 +66,15 @@ fn computed_light_equals_the_game_s_in_99_percent_of_the_cells_that_show() {
     println!("{equal} of {cells} cells are equal: {share}");
     assert!(cells > 200_000 && share >= 0.99);
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_column_of_the_forest_takes_at_most_13_kb_in_ram_and_5_5_on_disk() {
+    let (folder, world) = (tempfile::tempdir().unwrap(), open("forest"));
+    let file = voxlean::WorldFile::new(folder.path().join("forest.voxlean"));
+    let columns = crate::saves::save(&world, &file);
+    world.chunks().unwrap();
+    let (ram, disk) = (world.ram(), file.path().metadata().unwrap().len());
+    assert_eq!(ram.columns, columns);
+    assert!(ram.block_bytes <= columns * 13_000 && disk <= columns * 5_500, "{ram:?}, {disk}");
+}

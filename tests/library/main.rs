@@ -19,6 +19,8 @@ mod pack;
 mod packs;
 mod pictures;
 mod rays;
+mod save_mishaps;
+mod saves;
 mod skinning;
 mod sprites;
 mod stage;

@@ -256,6 +256,7 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    pub const EXACT: Self = Self { levels: 0, outliers: 0.0 };
     /// One driver, but shaders or targets that may round differently.
     pub const SAME_DEVICE: Self = Self { levels: 2, outliers: 0.001 };
     /// Keys are rounded and thinned, which moves an edge by a fraction of a pixel.

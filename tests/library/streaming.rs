@@ -18,7 +18,9 @@ use crate::{
 /// A plain whose top is at height zero, once `answer` lets it through.
 struct Plain<F>(BlockId, F);
 
-impl<F: Fn(&ChunkRequest) -> Result<Supply, SourceError> + Send + Sync> ChunkSource for Plain<F> {
+impl<F: Fn(&ChunkRequest) -> Result<Supply, SourceError> + Send + Sync + 'static> ChunkSource
+    for Plain<F>
+{
     fn load(
         &self,
         request: &ChunkRequest,

@@ -160,3 +160,19 @@ fn the_generated_world_has_a_bit_of_everything() {
     );
     assert_eq!(world.take_warnings(), []);
 }
+
+#[test]
+fn a_section_takes_the_smallest_form_after_every_batch() {
+    let mut world = World::empty(Blocks::vanilla());
+    let [stone, dirt] = ["stone", "dirt"].map(|name| world.blocks().state(name).unwrap());
+    let mut bytes_after = |from: [i32; 3], to: [i32; 3], block| {
+        world.edit(|edit| edit.fill(from, to, block)).unwrap();
+        world.ram().block_bytes
+    };
+    let uniform = bytes_after([0; 3], [255; 3], stone);
+    assert!(uniform < 4096 * 200, "{uniform}");
+    let sparse = bytes_after([5; 3], [5; 3], dirt) - uniform;
+    let dense = bytes_after([0; 3], [7, 15, 15], dirt) - uniform;
+    assert!(sparse < 100 && (512..530).contains(&dense), "{sparse} and {dense}");
+    assert_eq!(bytes_after([0; 3], [8, 15, 15], stone), uniform);
+}

@@ -13,11 +13,17 @@ impl OutputFile {
     /// Its name may have no ending, or one of `endings`.
     pub fn at(path: &Path, endings: &[&str]) -> Result<Self> {
         let (shown, usual) = (path.display(), endings[0]);
-        if path.extension().is_some_and(|ending| !endings.iter().any(|known| ending.eq_ignore_ascii_case(known))) {
+        if path
+            .extension()
+            .is_some_and(|ending| !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        {
             let format = usual.to_uppercase();
-            return Err(format!("{shown}: the output is in {format}; give it a name that ends in .{usual}").into());
+            return Err(format!(
+                "{shown}: the output is in {format}; give it a name that ends in .{usual}"
+            )
+            .into());
         }
-if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
+        if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
             return Err(format!(
                 "{shown}: cannot be written, as its folder does not exist; choose another output"
             )
@@ -26,9 +32,12 @@ if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
         Ok(Self(path.into()))
     }
 
-    pub fn save(&self, image: &Image) -> Result<()> { self.write(&png(image)?) }
+    pub fn save(&self, image: &Image) -> Result<()> {
+        self.write(&png(image)?)
+    }
 
-pub fn write(&self, bytes: &[u8]) -> Result<()> { std::fs::write(&self.0, bytes).map_err(|error| {
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        std::fs::write(&self.0, bytes).map_err(|error| {
             format!("{}: cannot be written ({error}); choose another output", self.0.display())
                 .into()
         })

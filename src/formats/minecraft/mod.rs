@@ -44,11 +44,6 @@ impl MinecraftWorld {
         Self::open_in(path.as_ref(), Some(dimension))
     }
 
-    /// Where players appear, if the world says so. That may lie outside the saved chunks.
-    pub fn spawn(&self) -> Option<[i32; 3]> {
-        self.spawn
-    }
-
     /// A finished column to start at: the spawn's, or else one amid the nearest terrain.
     pub fn start(&self) -> Option<ColumnPos> {
         let spawn = self.spawn.map(ColumnPos::containing);
@@ -105,6 +100,10 @@ impl ChunkSource for MinecraftWorld {
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         Some(Box::new(self.index.columns()))
+    }
+
+    fn spawn(&self) -> Option<[i32; 3]> {
+        self.spawn
     }
 
     /// False for the Nether and the End.

@@ -20,6 +20,7 @@ use palette::Palette;
 
 /// Hills, mountains, caves, seas and forests without end. A seed always gives the same world.
 pub struct Generator {
+    seed: u64,
     land: Land,
     caves: Caves,
     dice: Dice,
@@ -27,11 +28,22 @@ pub struct Generator {
 }
 
 impl Generator {
+    /// Saved worlds count on this version's output for good. Any change to it is a new version,
+    /// beside this one.
+    #[cfg(feature = "saves")]
+    pub(crate) const VERSION: u32 = 1;
+
     /// A generator that builds with Minecraft's block names from `blocks`, which must be the table
     /// of the world that it feeds.
     pub fn new(blocks: &Blocks, seed: u64) -> Self {
         let dice = Dice::new(seed);
-        Self { land: Land::new(dice), caves: Caves::new(dice), dice, palette: Palette::new(blocks) }
+        Self {
+            seed,
+            land: Land::new(dice),
+            caves: Caves::new(dice),
+            dice,
+            palette: Palette::new(blocks),
+        }
     }
 
     /// The height of the ground or the water at `[x, z]`, without trees.
@@ -74,6 +86,14 @@ impl ChunkSource for Generator {
             writer.insert(y, section?.with_biomes(&biomes));
         }
         Ok(Supply::Data)
+    }
+
+    fn spawn(&self) -> Option<[i32; 3]> {
+        Some(self.spawn())
+    }
+
+    fn seed(&self) -> Option<u64> {
+        Some(self.seed)
     }
 }
 

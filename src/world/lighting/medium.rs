@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     block::{Direction, Optics},
-    world::{Area, Plane},
+    world::{Area, Plane, rows_of},
 };
 
 /// The rows of a layer, and the bits of a row.
@@ -35,7 +35,7 @@ impl Medium {
         let (murky, walls, lamps) = Default::default();
         let mut medium = Self { open: empty(), clear: empty(), murky, walls, lamps };
         let mut sealed: [Option<Volume>; 6] = Default::default();
-        let mut cells: Plane = [0; 256];
+
         for (layer, &y) in heights.iter().enumerate() {
             for (index, column) in area.columns.iter().enumerate() {
                 let blocks = &column.section_or_empty(y).blocks;
@@ -44,7 +44,7 @@ impl Medium {
                     if optics.opacity >= Optics::OPAQUE && optics.emission == 0 {
                         continue;
                     }
-                    blocks.find(entry, 0, &mut cells);
+                    let cells = blocks.cells_of(entry);
                     let add = |volume: &mut Volume| {
                         add_section(volume, &cells, [index & 3, layer, index >> 2])
                     };
@@ -89,7 +89,7 @@ impl Medium {
 }
 
 fn add_section(volume: &mut Volume, cells: &Plane, [x, y, z]: [usize; 3]) {
-    for (layer, rows) in volume[y * 16..].iter_mut().zip(cells.as_chunks::<16>().0) {
+    for (layer, rows) in volume[y * 16..].iter_mut().zip(rows_of(cells).as_chunks::<16>().0) {
         for (word, &row) in layer[z * 16..][..16].iter_mut().zip(rows) {
             *word |= u64::from(row) << (x * 16);
         }

@@ -35,7 +35,8 @@ fn divide(rows: &[Row], whole: Rect) -> Vec<(usize, Rect)> {
     let mut order = Vec::from_iter((0..rows.len()).filter(|index| bytes(index) > 0));
     // The layout sorts its items this way, and keeps no key.
     order.sort_by_key(|index| std::cmp::Reverse(bytes(index)));
-    let mut items = Vec::from_iter(order.iter().map(|index| MapItem::with_size(bytes(index) as f64)));
+    let mut items =
+        Vec::from_iter(order.iter().map(|index| MapItem::with_size(bytes(index) as f64)));
     TreemapLayout::new().layout_items(&mut items, whole);
     order.into_iter().zip(items.iter().map(|item| *item.bounds())).collect()
 }

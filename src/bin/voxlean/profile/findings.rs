@@ -67,18 +67,23 @@ pub fn rankings(report: &MemoryReport) -> [Option<Table>; 4] {
         [format!("{x},{y},{z}"), chunk.quads.to_string(), size(chunk.bytes)]
     });
     let blocks = report.block_types.iter().take(MOST_RANKED);
-    let blocks = blocks.map(|block| [block.name.clone(), block.quads.to_string(), size(block.bytes)]);
+    let blocks =
+        blocks.map(|block| [block.name.clone(), block.quads.to_string(), size(block.bytes)]);
     let sprites = report.sprites.iter().take(MOST_RANKED).map(|sprite| {
         let ([width, height], frames) = (sprite.size, sprite.frames);
         let pack = sprite.pack.clone().unwrap_or_default();
         [sprite.file.clone(), format!("{width}×{height}×{frames}"), size(sprite.bytes), pack]
     });
     let models = report.models.iter().take(MOST_RANKED);
-    let models = models.map(|model| [model.name.clone(), model.entities.to_string(), size(model.bytes())]);
+    let models =
+        models.map(|model| [model.name.clone(), model.entities.to_string(), size(model.bytes())]);
     [
         Table::new([Text("heaviest chunks"), Figure("quads"), Figure("bytes")], chunks),
         Table::new([Text("costliest blocks"), Figure("quads"), Figure("bytes")], blocks),
-        Table::new([Text("largest sprites"), Figure("texels"), Figure("bytes"), Text("pack")], sprites),
+        Table::new(
+            [Text("largest sprites"), Figure("texels"), Figure("bytes"), Text("pack")],
+            sprites,
+        ),
         Table::new([Text("largest models"), Figure("entities"), Figure("bytes")], models),
     ]
 }
@@ -99,7 +104,10 @@ fn comparison(Comparison { subject, techniques, .. }: &Comparison) -> Option<Tab
             technique.method.clone(),
         ]
     });
-    Table::new([Text("technique"), Figure("bytes"), Figure("saving"), Text("basis"), Text("method")], rows)
+    Table::new(
+        [Text("technique"), Figure("bytes"), Figure("saving"), Text("basis"), Text("method")],
+        rows,
+    )
 }
 
 pub fn growth(report: &MemoryReport) -> Option<Table> {

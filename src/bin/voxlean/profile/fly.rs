@@ -29,7 +29,7 @@ pub fn ahead(offscreen: &mut Offscreen, frames: u32) -> Result<Option<Flight>> {
 
 /// Returns the render thread's CPU time in `prepare`, `render`, `finish` and `submit`.
 fn frame(offscreen: &mut Offscreen, step: DVec3) -> Result<Duration> {
-let due = Instant::now() + Duration::from_secs_f64(FRAME_SECONDS);
+    let due = Instant::now() + Duration::from_secs_f64(FRAME_SECONDS);
     let Offscreen { world, renderer, canvas, camera, mood, herds, .. } = offscreen;
     camera.position = (DVec3::from(camera.position) + step).into();
     mood.clock += FRAME_SECONDS;

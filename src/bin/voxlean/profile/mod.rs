@@ -18,7 +18,8 @@ use page::Pictures;
 const OVER_THE_LIMIT: u8 = 3;
 
 pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
-    let html = args.html.as_deref().map(|path| OutputFile::at(path, &["html", "htm"])).transpose()?;
+    let html =
+        args.html.as_deref().map(|path| OutputFile::at(path, &["html", "htm"])).transpose()?;
     let baseline = args.baseline.as_ref().map(MemoryReport::open).transpose()?;
     let (mut report, pictures) = match &args.scene.input {
         Some(path) if MemoryReport::is_saved_at(path) => (saved(path, args)?, Pictures::default()),
@@ -27,7 +28,8 @@ pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
     report.growth = baseline.map(|baseline| report.growth_since(&baseline));
 
     if let Some(html) = html {
-        let name = args.scene.input.as_deref().map(|path| path.file_name().unwrap_or(path.as_os_str()));
+        let name =
+            args.scene.input.as_deref().map(|path| path.file_name().unwrap_or(path.as_os_str()));
         let title = name.map_or("The generated world".into(), |name| name.to_string_lossy());
         html.write(page::of(&title, &report, &pictures)?.as_bytes())?;
     }
@@ -43,7 +45,10 @@ pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let excess = ByteSize(peak.0 - limit.0);
-    console::tell("error", &format_args!("the peak of {peak} is {excess} over the limit of {limit}"));
+    console::tell(
+        "error",
+        &format_args!("the peak of {peak} is {excess} over the limit of {limit}"),
+    );
     Ok(OVER_THE_LIMIT.into())
 }
 

@@ -36,7 +36,9 @@ impl Table {
         columns: [Column; WIDTH],
         rows: impl IntoIterator<Item = [String; WIDTH]>,
     ) -> Option<Self> {
-        let rows = Vec::from_iter(rows.into_iter().map(|row| row.iter().map(console::printable).collect()));
+        let rows = Vec::from_iter(
+            rows.into_iter().map(|row| row.iter().map(console::printable).collect()),
+        );
         (!rows.is_empty()).then(|| Self { columns: columns.into(), rows })
     }
 }
@@ -45,14 +47,20 @@ impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// A longer cell pushes only its own row aside.
         const WIDEST: usize = 72;
-        let headings = Vec::from_iter(self.columns.iter().map(|column| column.heading().to_owned()));
+        let headings =
+            Vec::from_iter(self.columns.iter().map(|column| column.heading().to_owned()));
         let rows = || [&headings].into_iter().chain(&self.rows);
         let width = |index: usize| rows().map(|row| row[index].chars().count().min(WIDEST)).max();
         let widths = Vec::from_iter((0..headings.len()).filter_map(width));
         let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&self.columns).zip(&widths).map(|((cell, column), &width)| {
-                if column.is_figure() { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
-            });
+            let cells =
+                row.iter().zip(&self.columns).zip(&widths).map(|((cell, column), &width)| {
+                    if column.is_figure() {
+                        format!("{cell:>width$}")
+                    } else {
+                        format!("{cell:<width$}")
+                    }
+                });
             Vec::from_iter(cells).join("  ").trim_end().to_owned()
         };
         formatter.write_str(&Vec::from_iter(rows().map(line)).join("\n"))

@@ -64,7 +64,7 @@ impl OpenDialog {
 
     /// Returns whether Enter was pressed.
     fn prompt(&mut self, ui: &mut Ui, hint: &str) -> bool {
-        let id = ui.id().with("prompt");
+        let id = ui.scope_id().with("prompt");
         if !ui.memory(|memory| memory.has_focus(id)) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }

@@ -107,7 +107,7 @@ impl Interface {
             WindowEvent::KeyboardInput { .. }
                 if self.dialog.as_ref().is_some_and(OpenDialog::takes_text) =>
             {
-                drop(self.state.on_window_event(window, event));
+                let _ = self.state.on_window_event(window, event);
                 true
             }
             _ => self.state.on_window_event(window, event).consumed,

@@ -1,0 +1,121 @@
+//! The names of block states and biomes. A file holds each once, and its columns refer to them by id.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    database::{Database, Problem, Result},
+    record,
+};
+use crate::{BiomeId, BlockId, Blocks, Column};
+
+#[derive(Serialize, Deserialize)]
+struct Name {
+    name: String,
+    /// Sorted. A biome has none.
+    properties: Vec<(String, String)>,
+}
+
+/// From a table's ids to a file's.
+pub(super) struct Numbering {
+    ids: FxHashMap<Vec<u8>, u32>,
+    count: u32,
+    pub blocks: FxHashMap<BlockId, u32>,
+    pub biomes: FxHashMap<BiomeId, u32>,
+}
+
+impl Numbering {
+    pub fn of(database: &Database) -> Result<Self> {
+        let (names, (blocks, biomes)) = (database.names(0)?, Default::default());
+        Ok(Self {
+            count: names.len() as u32,
+            ids: names.into_iter().zip(0..).collect(),
+            blocks,
+            biomes,
+        })
+    }
+
+    /// Numbers all that `column` holds, and adds the new names to the file.
+    pub fn learn(&mut self, column: &Column, table: &Blocks, database: &Database) -> Result<()> {
+        for (_, section) in column.sections() {
+            for &block in section.blocks.palette() {
+                if !self.blocks.contains_key(&block) {
+                    let state = table.state_of(block);
+                    let properties =
+                        state.properties.iter().map(|(key, value)| (key.into(), value.into()));
+                    let id = self.id(
+                        &Name { name: state.name.clone(), properties: properties.collect() },
+                        database,
+                    )?;
+                    self.blocks.insert(block, id);
+                }
+            }
+            for &biome in section.biomes() {
+                if !self.biomes.contains_key(&biome) {
+                    let id = self.id(
+                        &Name { name: table.biome_name(biome), properties: Vec::new() },
+                        database,
+                    )?;
+                    self.biomes.insert(biome, id);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn id(&mut self, name: &Name, database: &Database) -> Result<u32> {
+        let name = record::encode(name)?;
+        if let Some(&id) = self.ids.get(&name) {
+            return Ok(id);
+        }
+        database.add_name(self.count, &name)?;
+        self.ids.insert(name, self.count);
+        self.count += 1;
+        Ok(self.count - 1)
+    }
+}
+
+/// From a file's ids to a table's. A name enters the table only when a column needs it.
+#[derive(Default)]
+pub(super) struct Glossary(Vec<Entry>);
+
+struct Entry {
+    name: Name,
+    block: OnceLock<BlockId>,
+    biome: OnceLock<BiomeId>,
+}
+
+impl Glossary {
+    pub fn has(&self, id: u32) -> bool {
+        (id as usize) < self.0.len()
+    }
+
+    /// Reads the names that saves have added since.
+    pub fn catch_up(&mut self, database: &Database) -> Result<()> {
+        for name in database.names(self.0.len())? {
+            self.0.push(Entry {
+                name: record::decode(&name)?,
+                block: OnceLock::new(),
+                biome: OnceLock::new(),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn block(&self, id: u32, table: &Blocks) -> Result<BlockId> {
+        let Entry { name: Name { name, properties }, block, .. } = self.entry(id)?;
+        Ok(*block.get_or_init(|| {
+            table.saved_state(name, properties.iter().map(|(key, value)| (&**key, &**value)))
+        }))
+    }
+
+    pub fn biome(&self, id: u32, table: &Blocks) -> Result<BiomeId> {
+        self.entry(id).map(|entry| *entry.biome.get_or_init(|| table.biome(&entry.name.name)))
+    }
+
+    fn entry(&self, id: u32) -> Result<&Entry> {
+        self.0.get(id as usize).ok_or_else(|| Problem::Damaged("a name is missing".into()))
+    }
+}

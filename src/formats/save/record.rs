@@ -1,0 +1,47 @@
+//! A record is a value in postcard's encoding, in a zstd frame with its size and a checksum.
+
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
+use zstd::bulk::{Compressor, Decompressor};
+
+use super::database::{Problem, Result};
+use crate::Error;
+
+/// Twice what a million entities take, and thousands of times any real column.
+const MAX_BYTES: u64 = 128 << 20;
+/// Higher levels take several times as long, to save a few hundredths.
+const LEVEL: i32 = 9;
+
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
+    Ok(postcard::to_stdvec(value).map_err(|error| Error::invalid(error.to_string()))?)
+}
+
+pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(Problem::Damaged("a record is malformed".into())),
+    }
+}
+
+pub(super) fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(
+            Error::invalid("a column, a model or its entities may take 128 MiB in a file").into()
+        );
+    }
+    let mut compressor = Compressor::new(LEVEL)?;
+    compressor.include_checksum(true)?;
+    Ok(compressor.compress(bytes)?)
+}
+
+pub(super) fn inflate(frame: &[u8]) -> Result<Vec<u8>> {
+    thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+    let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
+    let size = size.filter(|&size| size <= MAX_BYTES);
+    let size =
+        size.ok_or_else(|| Problem::Damaged("a record has no size of up to 128 MiB".into()))?;
+    let bytes =
+        DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize));
+    bytes.map_err(|error| Problem::Damaged(error.to_string()))
+}

@@ -1,0 +1,58 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+fn scattered(every: usize, kinds: u32) -> [BlockId; 4096] {
+    std::array::from_fn(|cell| {
+        BlockId(if cell % every == 0 { 1 + cell as u32 * 2731 % 4096 % kinds } else { 0 })
+    })
+}
+
+#[test]
+fn the_form_is_the_smallest() {
+    let form = |every, kinds| match BlockGrid::dense(&scattered(every, kinds)).form {
+        Form::Uniform => ("uniform", 0),
+        Form::Sparse(sparse) => ("sparse", sparse.planes().0.len() / sparse.planes().1),
+        Form::Dense(planes) => ("dense", planes.len()),
+    };
+    assert_eq!(form(1, 1), ("uniform", 0));
+    assert_eq!([form(4096, 1), form(5, 16)], [("sparse", 0), ("sparse", 4)]);
+    assert_eq!(
+        [form(2, 1), form(1, 16), form(1, 4096)],
+        [("dense", 1), ("dense", 4), ("dense", 12)]
+    );
+}
+
+#[test]
+fn unused_and_repeated_palette_entries_are_dropped() {
+    let indices = std::array::from_fn(|cell| 1 + cell as u16 % 2);
+    let grid = BlockGrid::paletted(&[BlockId(3), BlockId(7), BlockId(7)], &indices);
+    assert_eq!(grid, Some(BlockGrid::uniform(BlockId(7))));
+    assert_eq!(BlockGrid::paletted(&[BlockId(3), BlockId(7)], &indices), None);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_way_of_reading_gives_the_cells_back(
+        strokes in prop::collection::vec((0..4096_usize, 1..40_usize, any::<u32>()), 0..500),
+        kinds in prop::sample::select(vec![2, 3, 4, 5, 9, 17, 300]),
+        words in (0..64_usize, 1..=64_usize),
+    ) {
+        let mut cells = [BlockId(1); 4096];
+        for (start, length, block) in strokes {
+            cells[start..(start + length).min(4096)].fill(BlockId(block % kinds));
+        }
+        let (grid, words) = (BlockGrid::dense(&cells), words.0..(words.0 + words.1).min(64));
+        prop_assert_eq!(grid.to_dense(), cells);
+        prop_assert_eq!(std::array::from_fn(|cell| grid.get(cell as u16)), cells);
+
+        let mut planes = [[0xdead; 64]; 3];
+        let filled = grid.classify(|_, block| block.0 as u16 & 7, words.clone(), &mut planes);
+        for (class, plane) in planes.iter().enumerate() {
+            let has = |cell: usize| filled >> class & 1 == 1 && plane[cell / 64] >> (cell % 64) & 1 == 1;
+            prop_assert!((words.start * 64..words.end * 64).all(|cell| has(cell) == (cells[cell].0 >> class & 1 == 1)));
+        }
+    }
+}
