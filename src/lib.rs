@@ -54,6 +54,10 @@ pub use formats::minecraft::MinecraftWorld;
 pub use formats::pack::Pack;
 #[cfg(feature = "saves")]
 pub use formats::save::{Save, WorldFile};
+#[cfg(feature = "schematics")]
+pub use formats::schematic::Schematic;
+#[cfg(feature = "vox")]
+pub use formats::vox::VoxScene;
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{

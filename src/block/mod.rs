@@ -13,6 +13,7 @@ mod paint;
 pub(crate) mod rule;
 mod shapes;
 pub(crate) mod state;
+mod swatch;
 mod table;
 mod template;
 pub(crate) mod textures;
@@ -30,5 +31,7 @@ pub use definition::{Block, Tint};
 pub use direction::Direction;
 pub(crate) use optics::Optics;
 pub use shapes::Shape;
+#[cfg(feature = "vox")]
+pub(crate) use swatch::Swatch;
 pub use table::{BlockId, Blocks};
 pub(crate) use template::{Orientation, Template, TemplateId};

@@ -11,6 +11,7 @@ use super::{
     biome::Biomes,
     climate::Colormaps,
     state::{Properties, State, namespaced},
+    swatch::Swatch,
     theme::Theme,
     vanilla,
 };
@@ -93,12 +94,15 @@ impl Blocks {
     /// The id of a state such as `stone` or `minecraft:oak_log[axis=x]`. Properties that are left
     /// out take their defaults. A block that the table lacks becomes a coloured cube, with a warning.
     ///
+    /// Every table knows `vox:RRGGBB`, a cube of that flat colour. It may have `glass`, from 0 to 100
+    /// percent clear, and `light`, a level from 0 to 15: `vox:ff8800[glass=60,light=12]`.
+    ///
     /// # Errors
     /// If `text` is not of that form.
     pub fn state(&self, text: &str) -> Result<BlockId> {
-        let State { name, properties } = text.parse()?;
-        let properties = properties.or(&self.kind(&name).defaults);
-        Ok(self.intern(State { name, properties }))
+        let state: State = text.parse()?;
+        let properties = state.properties.or(&self.kind(&state).defaults);
+        Ok(self.intern(State { properties, ..state }))
     }
 
     /// The id of a state exactly as a file lists it. It looks as if the missing properties had their
@@ -210,7 +214,7 @@ impl Blocks {
 
     pub(super) fn resolve(&self, id: BlockId) -> Resolved {
         let state = self.state_of(id);
-        let block = self.kind(&state.name);
+        let block = self.kind(&state);
         Resolved { properties: state.properties.or(&block.defaults), block }
     }
 
@@ -218,8 +222,10 @@ impl Blocks {
         self.0.table.read().kinds.get(name).cloned()
     }
 
-    fn kind(&self, name: &str) -> Arc<Block> {
-        self.defined_kind(name).unwrap_or_else(|| {
+    fn kind(&self, state: &State) -> Arc<Block> {
+        let name = &state.name;
+        let swatch = || Some(Arc::new(Swatch::of(state)?.block(name)));
+        self.defined_kind(name).or_else(swatch).unwrap_or_else(|| {
             if !self.bakery().theme.as_ref().is_some_and(|theme| theme.has_block(name)) {
                 self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
             }
@@ -252,7 +258,7 @@ impl Blocks {
         if let Some(&id) = self.0.table.read().ids.get(&state) {
             return id;
         }
-        let block = self.kind(&state.name);
+        let block = self.kind(&state);
         let Table { states, optics, ids, .. } = &mut *self.0.table.write();
         *ids.entry(Arc::new(state)).or_insert_with_key(|state| {
             Arc::make_mut(optics).push(Optics::of(&block, &state.properties.or(&block.defaults)));

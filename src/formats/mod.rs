@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bedrock")]
 pub(crate) mod bedrock;
+#[cfg(any(feature = "schematics", feature = "vox"))]
+mod file;
 #[cfg(any(feature = "bedrock", feature = "packs", feature = "reports"))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
@@ -19,5 +21,11 @@ mod reduced;
 mod report;
 #[cfg(feature = "saves")]
 pub(crate) mod save;
+#[cfg(feature = "schematics")]
+pub(crate) mod schematic;
 #[cfg(feature = "tables")]
 mod table;
+#[cfg(any(feature = "schematics", feature = "vox"))]
+mod volume;
+#[cfg(feature = "vox")]
+pub(crate) mod vox;

@@ -9,10 +9,13 @@ use serde::{
 
 use crate::{BlockId, Blocks, SourceError};
 
-/// No chunk or level file inflates to more than this.
+/// The first data version that names its blocks as today, a snapshot of 1.13.
+pub(super) const FLATTENING: i32 = 1451;
+/// No chunk, level file or schematic inflates to more than this.
 const MAX_BYTES: usize = 128 << 20;
 /// Minecraft's own limit.
 const MAX_DEPTH: u32 = 512;
+const NAMELESS: &str = "a palette entry has no block name";
 
 /// Everything that `reader` gives, up to [`MAX_BYTES`].
 pub(super) fn read_bounded(reader: impl Read) -> Result<Vec<u8>, SourceError> {
@@ -95,8 +98,25 @@ impl PaletteEntry<'_> {
                     properties.map(|(name, value)| [name, value].join("=")).collect();
                 Ok(blocks.state(&format!("{}[{}]", id.0, pairs.join(",")))?)
             }
-            (None, None) => Err("a palette entry has no block name".into()),
+            (None, None) => Err(NAMELESS.into()),
         }
+    }
+
+    /// The state as it is listed, for a reader that has no table yet.
+    #[cfg(feature = "schematics")]
+    pub fn state(&self) -> Result<crate::block::state::State, SourceError> {
+        use crate::block::state::{Properties, State};
+
+        let name = self.name.as_ref().or(self.id.as_ref()).ok_or(NAMELESS)?;
+        let listed = self.properties.iter().map(|(name, value)| (&*name.0, &*value.0));
+        let State { name, properties } = name.0.parse()?;
+        Ok(State { name, properties: Properties::new(listed).or(&properties) })
+    }
+
+    /// Whether it leaves out the properties that have their defaults.
+    #[cfg(feature = "schematics")]
+    pub fn is_short(&self) -> bool {
+        self.name.is_none()
     }
 }
 
@@ -147,15 +167,27 @@ impl Packing {
             .find(|packing| packing.longs_for(count) == longs.len())
     }
 
+    /// Indices that follow each other without a gap. `None` if they are too wide.
+    #[cfg(feature = "schematics")]
+    pub fn spanning(bits: u32) -> Option<Self> {
+        (bits <= 16).then_some(Self { bits: bits as usize, spans: true })
+    }
+
     fn longs_for(self, count: usize) -> usize {
         if self.spans { (count * self.bits).div_ceil(64) } else { count.div_ceil(64 / self.bits) }
     }
 
     /// Indices past the end of `longs` are zero.
     pub fn unpack<const COUNT: usize>(self, longs: &[i64]) -> [u16; COUNT] {
-        let mut longs = longs.iter().map(|&long| u128::from(long as u64));
+        let mut indices = self.indices(longs.iter().copied());
+        std::array::from_fn(|_| indices.next().unwrap_or(0))
+    }
+
+    /// Endless: indices past the end of `longs` are zero.
+    pub fn indices(self, longs: impl Iterator<Item = i64>) -> impl Iterator<Item = u16> {
+        let mut longs = longs.map(|long| u128::from(long as u64));
         let (mut pending, mut available) = (0_u128, 0);
-        std::array::from_fn(|_| {
+        std::iter::repeat_with(move || {
             if available < self.bits {
                 if !self.spans {
                     (pending, available) = (0, 0);

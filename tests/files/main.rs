@@ -2,6 +2,7 @@
 
 mod bedrock;
 mod bedrock_pictures;
+mod builds;
 mod chunks;
 mod commands;
 mod corpus;
@@ -21,6 +22,11 @@ mod refusals;
 mod regions;
 mod run;
 mod save;
+mod schematic;
+mod schematics;
 mod tables;
 #[cfg(target_os = "linux")]
 mod viewer;
+mod vox;
+mod vox_looks;
+mod vox_scenes;

@@ -5,11 +5,8 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     ColumnPos, SourceError,
-    formats::nbt::{self, PaletteEntry, Text},
+    formats::nbt::{self, FLATTENING, PaletteEntry, Text},
 };
-
-/// The first version that names its blocks, a snapshot of 1.13.
-const FLATTENING: i32 = 1451;
 
 /// Sound data that is not what we draw.
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,74 @@
+//! The NBT around a schematic: its compression, and which layout its fields have.
+
+use std::{borrow::Cow, collections::BTreeMap, fmt, io};
+
+use flate2::bufread::GzDecoder;
+use serde::{Deserialize, de::IgnoredAny};
+
+use crate::{
+    SourceError,
+    formats::nbt::{self, Text},
+};
+
+const COMPOUND: u8 = 10;
+const FORMATS: &str = "give a Sponge .schem, a .litematic or a structure .nbt";
+
+pub(super) enum Layout {
+    /// Versions 1 and 2.
+    Sponge,
+    /// Version 3.
+    NestedSponge,
+    Litematica,
+    Structure,
+}
+
+impl Layout {
+    /// # Errors
+    /// Names the other things that people have in NBT files.
+    pub fn of(bytes: &[u8]) -> Result<Self, SourceError> {
+        if bytes.first() != Some(&COMPOUND) {
+            return Err(format!("it holds no NBT data, so it is no schematic; {FORMATS}").into());
+        }
+        let root: BTreeMap<Text, IgnoredAny> = parse(bytes)?;
+        let has = |key: &'static str| root.contains_key(&Text(key.into()));
+        if has("Schematic") {
+            Ok(Self::NestedSponge)
+        } else if has("Regions") {
+            Ok(Self::Litematica)
+        } else if has("size") && has("blocks") {
+            Ok(Self::Structure)
+        } else if has("Materials") || (has("Width") && has("Blocks") && has("Data")) {
+            Err("this is an MCEdit schematic, which numbers its blocks as before Minecraft 1.13; \
+                 load it in WorldEdit or Amulet, and save it as a Sponge .schem"
+                .into())
+        } else if has("Width") {
+            Ok(Self::Sponge)
+        } else if has("Data") {
+            Err("this is a level.dat, which holds a world's settings and no blocks; \
+                 give the world's folder"
+                .into())
+        } else {
+            Err(format!("it holds NBT data, but no schematic; {FORMATS}").into())
+        }
+    }
+}
+
+/// The formats ask for gzip, but editors also write plain NBT.
+pub(super) fn inflate(bytes: &[u8]) -> Result<Cow<'_, [u8]>, SourceError> {
+    let plain = match bytes {
+        [0x1f, 0x8b, ..] => nbt::read_bounded(GzDecoder::new(bytes)).map(Cow::Owned),
+        _ => nbt::check_size(bytes.len()).map(|()| Cow::Borrowed(bytes)),
+    };
+    plain.map_err(|problem| match problem.is::<io::Error>() {
+        true => damaged(format_args!("its gzip data is cut short or damaged ({problem})")),
+        false => format!("{problem} once inflated; export a smaller part").into(),
+    })
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
+    nbt::parse(bytes).map_err(damaged)
+}
+
+pub(super) fn damaged(problem: impl fmt::Display) -> SourceError {
+    format!("the schematic is damaged: {problem}; export or download it again").into()
+}

@@ -1,0 +1,62 @@
+//! The game's own structure files, which list each block with its position.
+
+use glam::IVec3;
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{Content, Palette, container::parse, damaged, palette::not_listed};
+use crate::{
+    SourceError,
+    formats::{nbt::PaletteEntry, volume::Draft},
+};
+
+#[derive(Deserialize)]
+struct Structure<Entry, Block> {
+    #[serde(rename = "DataVersion")]
+    data_version: Option<i32>,
+    size: Vector,
+    palette: Option<Vec<Entry>>,
+    /// In place of `palette`, as in shipwrecks. The game picks one of them at random.
+    #[serde(default = "Vec::new")]
+    palettes: Vec<Vec<Entry>>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Deserialize)]
+struct Placed {
+    state: u32,
+    pos: Vector,
+}
+
+/// Read as a whole list, since an array would leave the rest of a longer one unread.
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<i32>")]
+struct Vector(IVec3);
+
+impl TryFrom<Vec<i32>> for Vector {
+    type Error = &'static str;
+
+    fn try_from(list: Vec<i32>) -> Result<Self, Self::Error> {
+        let numbers = <[i32; 3]>::try_from(list);
+        numbers.map(|xyz| Self(xyz.into())).map_err(|_| "a position or size is not three numbers")
+    }
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
+    let outline: Structure<IgnoredAny, IgnoredAny> = parse(bytes)?;
+    Palette::check_count(outline.palette.iter().chain(&outline.palettes).map(Vec::len).sum())?;
+    let size = outline.size.0;
+    let (mut draft, mut palette) = (Draft::new(size.as_i64vec3())?, Palette::default());
+
+    let file: Structure<PaletteEntry, Placed> = parse(bytes)?;
+    let entries = file.palette.as_ref().or(file.palettes.first());
+    let indices = palette.add_list(entries.map_or(&[], |entries| entries))?;
+    for Placed { state, pos: Vector(cell) } in file.blocks {
+        if cell.min_element() < 0 || cell.cmpge(size).any() {
+            return Err(damaged(format_args!("a block at {cell} lies outside its size of {size}")));
+        }
+        if let Some(index) = *indices.get(state as usize).ok_or_else(|| not_listed(state))? {
+            draft.set(cell.as_uvec3(), index)?;
+        }
+    }
+    Ok(Content::new(draft.finish(), palette, file.data_version))
+}
