@@ -11,6 +11,9 @@ use crate::{BlockId, Blocks, SourceError};
 
 /// The first data version that names its blocks as today, a snapshot of 1.13.
 pub(super) const FLATTENING: i32 = 1451;
+/// Why a `level.dat` without its world is of no use.
+pub(super) const ONLY_SETTINGS: &str =
+    "this is a level.dat, which holds a world's settings and no blocks; give the world's folder";
 /// No chunk, level file or schematic inflates to more than this.
 const MAX_BYTES: usize = 128 << 20;
 /// Minecraft's own limit.

@@ -12,11 +12,11 @@ fn corpus(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(name)
 }
 
-/// Each region's name, with what it is known to hold.
-fn regions() -> Map<String, Value> {
+/// The name of each file in `folder`, with what it is known to hold.
+fn files_in(folder: &str) -> Map<String, Value> {
     let text = std::fs::read(corpus("expected.json")).unwrap();
     let mut files: Map<String, Value> = serde_json::from_slice(&text).unwrap();
-    files.retain(|name, _| name.ends_with(".mca"));
+    files.retain(|name, _| name.starts_with(folder));
     assert!(!files.is_empty());
     files
 }
@@ -24,7 +24,7 @@ fn regions() -> Map<String, Value> {
 #[test]
 #[ignore = "needs ../shared/corpus"]
 fn inspect_agrees_on_every_region() {
-    for (name, expected) in regions() {
+    for (name, expected) in files_in("worlds/") {
         for (at, state) in expected["states_at"].as_object().unwrap() {
             let report = voxlean(&format!("inspect --json --at {at}")).on(corpus(&name)).json();
             assert_eq!(report["columns"], expected["columns"], "{name}");
@@ -45,7 +45,7 @@ fn a_region_of_1_12_is_refused() {
 #[test]
 #[ignore = "needs ../shared/corpus"]
 fn as_opaque_cubes_the_mesh_covers_the_solid_faces() {
-    for (name, expected) in regions() {
+    for (name, expected) in files_in("worlds/") {
         // In a table of nothing but air, every other block is unknown and so an opaque cube.
         let world = World::new(Blocks::new(), MinecraftWorld::open(corpus(&name)).unwrap());
         let mut mesher = Mesher::default();
@@ -83,5 +83,28 @@ fn a_whole_pack_fills_95_percent_of_its_atlas() {
         let run = voxlean("atlas --json -o").on(scratch.path().join("atlas.png"));
         let report = run.on("--pack").on(&pack).json();
         assert!(report["occupancy"].as_f64().unwrap() >= 0.95, "{pack:?}: {report}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn inspect_agrees_on_every_schematic() {
+    for (name, expected) in files_in("schematics/") {
+        let report = voxlean("inspect --json").on(corpus(&name)).json();
+        assert_eq!(report["blocks"], expected["blocks"], "{name}");
+        assert_eq!(report["warnings"], json!([]), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn inspect_agrees_on_every_vox_scene() {
+    for (name, expected) in files_in("vox/") {
+        let report = voxlean("inspect --json").on(corpus(&name)).json();
+        let counts = report["blocks"].as_object().unwrap().values();
+        assert_eq!(expected["voxels"], counts.filter_map(Value::as_u64).sum::<u64>(), "{name}");
+        let max = [0, 1, 2].map(|axis| expected["size"][axis].as_u64().unwrap() - 1);
+        assert_eq!(report["bounds"], json!({ "min": [0, 0, 0], "max": max }), "{name}");
+        assert_eq!(report["warnings"], json!([]), "{name}");
     }
 }

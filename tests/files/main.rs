@@ -2,6 +2,7 @@
 
 mod bedrock;
 mod bedrock_pictures;
+mod build_commands;
 mod builds;
 mod chunks;
 mod commands;

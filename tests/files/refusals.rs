@@ -56,7 +56,7 @@ fn every_command_refuses_unusable_input() {
         ("missing", "missing: there is no such file", "check the path"),
         ("unvisited", "no chunks", "visited"),
         ("notes", "no region files", "give a world's folder"),
-        ("notes/notes.txt", "no Minecraft chunk", "give a world's folder"),
+        ("notes/notes.txt", "in no format", "give a world's folder"),
     ];
     for (input, problem, remedy) in cases {
         let render = voxlean("render -o").on(save.join("out.png"));

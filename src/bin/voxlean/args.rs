@@ -78,7 +78,7 @@ pub struct AtlasArgs {
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// A Minecraft Java world's folder, a region folder or one .mca file
+    /// A Minecraft Java world's folder, a region folder, or a .mca, .schem, .litematic, .nbt or .vox file
     pub input: PathBuf,
     /// Print JSON instead of a table
     #[arg(long)]
@@ -116,7 +116,7 @@ impl WorldArgs {
 
 #[derive(Args, Clone)]
 pub struct SceneArgs {
-    /// A Minecraft Java world's folder, a region folder, one .mca file or a Bedrock model [default: a generated world]
+    /// A Minecraft Java world's folder, a region folder, a .mca, .schem, .litematic, .nbt or .vox file, or a Bedrock model [default: a generated world]
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArgs,

@@ -9,6 +9,8 @@ use crate::{args::SceneArgs, input::Input};
 const OVERVIEW: DVec3 = DVec3::new(0.48, 0.73, 0.48);
 /// From a model to the eye: in front of it, to one side and a little above.
 const PORTRAIT: DVec3 = DVec3::new(-0.6, 0.35, -0.72);
+/// From a build to the eye: lower than an overview, and more to the south, where a `.vox` faces.
+const THREE_QUARTERS: DVec3 = DVec3::new(0.48, 0.52, 0.7);
 /// The share of the picture that a framed input may fill.
 const FILL: f64 = 0.97;
 
@@ -16,6 +18,13 @@ const FILL: f64 = 0.97;
 pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
     if let (Some(showcase), None, None) = (&input.showcase, scene.eye, scene.look_at) {
         return fitted(showcase.space, PORTRAIT, scene.size);
+    }
+    if let (Some(space), None, None) = (input.build, scene.eye, scene.look_at) {
+        let camera = fitted(space, THREE_QUARTERS, scene.size);
+        let away = input.start.distance(camera.position.into());
+        if scene.distance.is_none_or(|distance| away < distance.into()) {
+            return camera;
+        }
     }
     let ahead = DVec3::new(-28.0, -16.0, -40.0);
     let (eye, target) = match (scene.eye.map(DVec3::from), scene.look_at.map(DVec3::from)) {

@@ -2,26 +2,30 @@
 
 use std::path::Path;
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 use voxlean::{
     BlockId, Blocks, ChunkSource, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options,
-    Pack, Reach, World,
+    Pack, Reach, Schematic, VoxScene, World,
 };
 
 use crate::{
     Result,
     args::{SceneArgs, WorldArgs},
+    console,
+    format::Format,
     model,
     showcase::Showcase,
 };
 
 pub struct Input {
     pub world: World,
-    /// A place on the ground to look at first.
+    /// What to look at first: a place on the ground, or the middle of a model or a build.
     pub start: DVec3,
     pub has_sky: bool,
     /// If the input is a model.
     pub showcase: Option<Showcase>,
+    /// The lowest and highest corner of an input that is one object, to be seen whole from outside.
+    pub build: Option<[DVec3; 2]>,
 }
 
 impl Input {
@@ -35,7 +39,39 @@ impl Input {
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
-        model::refuse_as_world(path)?;
+        let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
+        match Format::of(path)? {
+            Format::MinecraftWorld => Self::minecraft(path, args),
+            Format::BedrockModel if !path.is_file() => Self::minecraft(path, args),
+            Format::BedrockModel => {
+                refuse("it is JSON, as a model is, and has no blocks; show it with `voxlean view`")
+            }
+            Format::Unknown => refuse(
+                "it is in no format that voxlean reads; give a world's folder, or a .mca, .schem, \
+                 .litematic, .nbt or .vox file",
+            ),
+            Format::Schematic | Format::Vox if args.dimension.is_some() => {
+                refuse("it has no dimensions; leave out --dimension")
+            }
+            Format::Schematic => {
+                let source = Schematic::open(path)?;
+                Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
+            }
+            Format::Vox => {
+                let source = VoxScene::open(path)?;
+                Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
+            }
+        }
+    }
+
+    fn of_build(path: &Path, bounds: Option<[[i32; 3]; 2]>, world: World) -> Self {
+        console::warn(bounds.is_none().then(|| format!("{}: it shows no block", path.display())));
+        let [min, max] = bounds.unwrap_or_default().map(|corner| IVec3::from(corner).as_dvec3());
+        let (start, build) = (min.midpoint(max + 1.0), Some([min, max + 1.0]));
+        Self { world, start, has_sky: true, showcase: None, build }
+    }
+
+    fn minecraft(path: &Path, args: &WorldArgs) -> Result<Self> {
         let source = match &args.dimension {
             Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
             None => MinecraftWorld::open(path)?,
@@ -48,14 +84,30 @@ impl Input {
             column = inland(&world, column);
         }
         let start = ground(&*world.column(column)?, column, has_sky);
-        Ok(Self { world, start, has_sky, showcase: None })
+        Ok(Self { world, start, has_sky, showcase: None, build: None })
     }
 
     fn generated(scene: &SceneArgs) -> Result<Self> {
         let blocks = blocks(&scene.world)?;
         let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Ok(Self { world: World::new(blocks, generator), start, has_sky: true, showcase: None })
+        Ok(Self {
+            world: World::new(blocks, generator),
+            start,
+            has_sky: true,
+            showcase: None,
+            build: None,
+        })
+    }
+
+    /// The lowest and highest corner of a model or a build, which the viewer orbits.
+    pub fn object(&self) -> Option<[DVec3; 2]> {
+        self.showcase.as_ref().map(|showcase| showcase.space).or(self.build)
+    }
+
+    /// A build is held whole, wherever the camera is, unless the user limits the view.
+    pub fn is_held_whole(&self, scene: &SceneArgs) -> bool {
+        self.build.is_some() && scene.distance.is_none()
     }
 
     pub fn mood(&self, scene: &SceneArgs) -> Mood {

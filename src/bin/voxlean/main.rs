@@ -7,6 +7,7 @@ mod census;
 mod console;
 mod device;
 
+mod format;
 mod framing;
 mod input;
 mod inspect;

@@ -1,20 +1,16 @@
-//! From the command line to a Bedrock model.
+//! From the command line to an entity's model.
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use voxlean::{BedrockModel, LoadedModel};
+use voxlean::{BedrockModel, Model, VoxScene};
 
-use crate::{Result, args::SceneArgs, console};
+use crate::{Result, args::SceneArgs, console, format::Format};
 
 #[derive(Args, Clone, Default)]
 pub struct ModelArgs {
-    /// A Bedrock model, as Blockbench and GeckoLib write them
-    #[arg(long = "model", value_name = "FILE.geo.json")]
+    /// A Bedrock model, as Blockbench and GeckoLib write them, or a MagicaVoxel .vox
+    #[arg(long = "model", value_name = "FILE")]
     pub path: Option<PathBuf>,
     /// A skin for the model; repeatable [default: those that lie with it]
     #[arg(long = "texture", value_name = "FILE.png")]
@@ -24,13 +20,39 @@ pub struct ModelArgs {
     pub animations: Vec<PathBuf>,
 }
 
+pub struct Loaded {
+    pub model: Model,
+    /// How long each clip lasts. Zero is a pose.
+    pub clip_seconds: Vec<f32>,
+}
+
 impl ModelArgs {
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
-    pub fn load(&self, path: &Path) -> Result<LoadedModel> {
+    pub fn load(&self, path: &Path) -> Result<Loaded> {
+        let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
+        match Format::of(path)? {
+            Format::Vox if self.is_dressed() => {
+                refuse("it has its own colours and no bones; leave out --texture and --animation")
+            }
+            Format::Vox => {
+                Ok(Loaded { model: VoxScene::open(path)?.to_model()?, clip_seconds: Vec::new() })
+            }
+            Format::Schematic => {
+                refuse("a schematic cannot be a model; give a Bedrock .geo.json or a .vox")
+            }
+            _ => self.load_bedrock(path),
+        }
+    }
+
+    fn load_bedrock(&self, path: &Path) -> Result<Loaded> {
         let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
         let loaded = self.animations.iter().fold(model, BedrockModel::animation).load()?;
         console::warn(&loaded.warnings);
-        Ok(loaded)
+        Ok(Loaded { model: loaded.model, clip_seconds: loaded.clip_seconds })
+    }
+
+    fn is_dressed(&self) -> bool {
+        !(self.textures.is_empty() && self.animations.is_empty())
     }
 }
 
@@ -50,28 +72,13 @@ pub fn shown_alone(scene: &SceneArgs) -> Option<&Path> {
 }
 
 pub fn check(scene: &SceneArgs) -> Result<()> {
-    match chosen(scene).is_some()
-        || (scene.model.textures.is_empty() && scene.model.animations.is_empty())
-    {
+    match chosen(scene).is_some() || !scene.model.is_dressed() {
         true => Ok(()),
         false => Err("--texture and --animation need a model; give one with --model".into()),
     }
 }
 
-/// For the commands that look at blocks.
-pub fn refuse_as_world(path: &Path) -> Result<()> {
-    if path.is_file() && is_model(path) {
-        let problem = "it is JSON, as a model is, and has no blocks";
-        return Err(format!("{}: {problem}; show it with `voxlean view`", path.display()).into());
-    }
-    Ok(())
-}
-
-/// No file of a world is JSON, so all JSON goes to the reader that can say what is wrong with it.
-pub fn is_model(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let opens_object = path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{');
-    opens_object || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+/// A `.vox` file is a model only where `--model` names it.
+pub fn is_model(input: &Path) -> bool {
+    matches!(Format::of(input), Ok(Format::BedrockModel))
 }

@@ -57,7 +57,7 @@ impl Offscreen {
         };
         let mut options = input::options(scene);
         options.workers = workers;
-        if !is_placed && scene.distance.is_none() && is_small() {
+        if input.is_held_whole(scene) || (!is_placed && scene.distance.is_none() && is_small()) {
             options.reach = Reach::Whole;
         }
         let mut renderer = Renderer::new(&gpu.device, options)?;
@@ -75,6 +75,7 @@ impl Offscreen {
         offscreen.finish_loading()?;
         if options.reach == Reach::Whole
             && !is_placed
+            && input.build.is_none()
             && let Some(bounds) = offscreen.world.bounds()
         {
             offscreen.camera = framing::around(bounds, scene.size);

@@ -1,9 +1,9 @@
 //! One model in an empty world, playing its clips in turn.
 
 use glam::{DVec3, Vec3};
-use voxlean::{Blocks, ClipId, Entities, EntityId, LoadedModel, Playback, Transform, World};
+use voxlean::{Blocks, ClipId, Entities, EntityId, Playback, Transform, World};
 
-use crate::{Result, input::Input};
+use crate::{Result, input::Input, model::Loaded};
 
 /// A shorter clip repeats, or stays at its end, until it has had this long.
 const LEAST_TURN_SECONDS: f32 = 4.0;
@@ -29,7 +29,7 @@ struct Turn {
 
 impl Showcase {
     /// Puts the model's low corner at the origin, and starts the first of its clips that moves.
-    pub fn stage(loaded: &LoadedModel) -> Result<Input> {
+    pub fn stage(loaded: &Loaded) -> Result<Input> {
         let [min, max] = loaded.model.bounds()?.map(|corner| Vec3::from(corner).as_dvec3());
         let mut world = World::empty(Blocks::new());
         let entities = world.entities_mut();
@@ -46,7 +46,7 @@ impl Showcase {
         let size = max - min;
         let margin = DVec3::splat(size.max_element().max(1.0) * MARGIN);
         let showcase = Self { space: [-margin, size + margin], entity, turns, turn_start: None };
-        Ok(Input { world, start: size / 2.0, has_sky: true, showcase: Some(showcase) })
+        Ok(Input { world, start: size / 2.0, has_sky: true, showcase: Some(showcase), build: None })
     }
 
     /// Fades to the next clip once this one has had its turn.

@@ -29,7 +29,9 @@ pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, Source
     })?;
     let wanted = dimension.map(full_name);
     if metadata.is_file() && path.file_name().is_some_and(|name| name == "level.dat") {
-        return in_world(&path.with_file_name("."), wanted);
+        let world = path.with_file_name(".");
+        let is_alone = entries(&world).iter().all(|entry| !entry.is_dir());
+        return if is_alone { Err(nbt::ONLY_SETTINGS.into()) } else { in_world(&world, wanted) };
     }
     if has_extension(path, "mcworld") || has_extension(path, "ldb") {
         return Err(BEDROCK.into());

@@ -44,9 +44,7 @@ impl Layout {
         } else if has("Width") {
             Ok(Self::Sponge)
         } else if has("Data") {
-            Err("this is a level.dat, which holds a world's settings and no blocks; \
-                 give the world's folder"
-                .into())
+            Err(nbt::ONLY_SETTINGS.into())
         } else {
             Err(format!("it holds NBT data, but no schematic; {FORMATS}").into())
         }

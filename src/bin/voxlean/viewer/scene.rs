@@ -1,7 +1,7 @@
 //! What the viewer shows: a world, its renderer, and the camera in it.
 
 use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
-use voxlean::{Camera, Hit, Renderer, Target, Uploads};
+use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads};
 
 use super::{
     editor::Editor,
@@ -46,12 +46,14 @@ impl Scene {
         target: Target,
         args: SceneArgs,
         mut input: Input,
-        settings: Settings,
+        mut settings: Settings,
     ) -> Result<Self> {
+        if input.is_held_whole(&args) {
+            settings.load.reach = Reach::Whole;
+        }
         let mut pilot = Pilot::new(framing::at_start(&args, &input));
-        if let Some(showcase) = &input.showcase {
-            let [min, max] = showcase.space;
-            pilot.speed = min.distance(max).max(*Pilot::SPEEDS.start());
+        if let Some([min, max]) = input.object() {
+            pilot.speed = min.distance(max).clamp(*Pilot::SPEEDS.start(), *Pilot::SPEEDS.end());
             pilot.orbit(Some(args.look_at.map_or(min.midpoint(max), DVec3::from)));
         }
         let mut editor = Editor::default();
@@ -132,10 +134,10 @@ impl Scene {
         self.input.world.cast_ray(camera.position, direction.as_dvec3().into(), ARM_BLOCKS)
     }
 
-    /// Orbits the block that was hit, or else the model, or stops orbiting.
+    /// Orbits the block that was hit, or else the model or build, or stops orbiting.
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
-        let centre = block.or(self.input.showcase.as_ref().map(|_| self.input.start));
+        let centre = block.or(self.input.object().map(|_| self.input.start));
         self.pilot.orbit(centre.filter(|_| !self.pilot.is_orbiting()));
     }
 
