@@ -1,10 +1,8 @@
 //! Mip levels that neither darken, nor take colour from invisible texels, nor thin out cutouts.
 
-use std::sync::LazyLock;
-
 use glam::{UVec2, Vec3};
 
-use super::{Alpha, Image, Texel};
+use super::{Alpha, Image, Texel, to_linear, to_srgb};
 
 /// The alpha from which the cutout shader keeps a texel.
 const CUTOUT_THRESHOLD: u8 = 128;
@@ -29,18 +27,16 @@ pub(super) fn chain(base: Image, count: u32, alpha: Alpha) -> Vec<Image> {
 
 /// Averages each 2×2 square in linear light, weighting colour by alpha where alpha means coverage.
 pub(super) fn halve(image: &Image, alpha: Alpha) -> Image {
-    let (linear, srgb) = (&*LINEAR, &*SRGB);
     Image::from_fn((image.extent() + 1) / 2, |at| {
         let (mut colour, mut weight, mut alpha_sum) = (Vec3::ZERO, 0.0, 0);
         for step in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE] {
             let [r, g, b, a] = image.texel(at * 2 + step);
             let share = if alpha == Alpha::TintMask { 1.0 } else { f32::from(a) };
-            colour += Vec3::from([r, g, b].map(|channel| linear[usize::from(channel)])) * share;
+            colour += to_linear([r, g, b]) * share;
             weight += share;
             alpha_sum += u32::from(a);
         }
-        let steps = colour / weight.max(1.0) * LINEAR_STEPS as f32 + 0.5;
-        let [r, g, b] = steps.to_array().map(|step| srgb[step as usize]);
+        let [r, g, b] = to_srgb(colour / weight.max(1.0));
         [r, g, b, alpha_sum.div_ceil(4) as u8]
     })
 }
@@ -78,26 +74,6 @@ fn keep_coverage(level: &mut Image, coverage: f32) {
         texel[3] = if rank < kept { 255 } else { 0 };
     }
 }
-
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|level| match level as f32 / 255.0 {
-        low @ ..=0.04045 => low / 12.92,
-        high => ((high + 0.055) / 1.055).powf(2.4),
-    })
-});
-
-/// Enough to tell the darkest sRGB levels apart.
-const LINEAR_STEPS: usize = 8192;
-
-/// The nearest sRGB level to each step of linear light.
-static SRGB: LazyLock<[u8; LINEAR_STEPS + 1]> = LazyLock::new(|| {
-    std::array::from_fn(|step| {
-        let value = step as f32 / LINEAR_STEPS as f32;
-        let above = LINEAR.partition_point(|&level| level < value).clamp(1, 255);
-        let is_nearer_below = value - LINEAR[above - 1] < LINEAR[above] - value;
-        (above - usize::from(is_nearer_below)) as u8
-    })
-});
 
 #[cfg(test)]
 mod tests {

@@ -9,6 +9,7 @@ mod reduce;
 mod source;
 mod sprite;
 mod sprites;
+mod srgb;
 mod timeline;
 
 pub(crate) use alpha::Alpha;
@@ -20,4 +21,5 @@ pub use reduce::Reduction;
 pub(crate) use source::SpriteSource;
 pub(crate) use sprite::Sprite;
 pub use sprites::{SpriteId, Sprites};
+pub(crate) use srgb::{to_linear, to_srgb};
 pub(crate) use timeline::Timeline;
