@@ -24,6 +24,12 @@ pub enum Error {
         /// What is wrong with it, and the remedy.
         problem: String,
     },
+    /// The writer that the host gave has failed.
+    #[error("the output cannot be written ({0}); make room or choose another")]
+    Output(std::io::Error),
+    /// A message is damaged, out of order or of another version.
+    #[error("{0}")]
+    BadMessage(String),
     /// The world's source answered [`Supply::NotYet`](crate::Supply::NotYet).
     #[error("the source cannot supply that terrain yet; try again later")]
     NotLoaded,

@@ -48,6 +48,8 @@ pub use entity::{
 pub use error::{Error, Result, Warning};
 #[cfg(feature = "bedrock")]
 pub use formats::bedrock::{BedrockModel, LoadedModel};
+#[cfg(feature = "gltf")]
+pub use formats::gltf::GlbOptions;
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]
@@ -58,6 +60,8 @@ pub use formats::save::{Save, WorldFile};
 pub use formats::schematic::Schematic;
 #[cfg(feature = "vox")]
 pub use formats::vox::VoxScene;
+#[cfg(feature = "wire")]
+pub use formats::wire::{WireDecoder, WireEncoder};
 pub use gpu::Usage;
 pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
 pub use render::{

@@ -133,6 +133,12 @@ impl Sprites {
         sprite_of(&self.entries[usize::from(id.0)])
     }
 
+    /// The whole picture, before trimming. `None` if it was removed.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn source(&self, id: SpriteId) -> Option<&Arc<SpriteSource>> {
+        self.entries[usize::from(id.0)].as_ref().map(|entry| &entry.source)
+    }
+
     /// By id. One that was removed has no frames.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Sprite>> {
         self.entries.iter().map(sprite_of)

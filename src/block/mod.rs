@@ -31,6 +31,8 @@ pub use definition::{Block, Tint};
 pub use direction::Direction;
 pub(crate) use optics::Optics;
 pub use shapes::Shape;
+#[cfg(feature = "wire")]
+pub(crate) use state::State;
 #[cfg(feature = "vox")]
 pub(crate) use swatch::Swatch;
 pub use table::{BlockId, Blocks};

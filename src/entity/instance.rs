@@ -52,7 +52,7 @@ impl Transform {
         Self { scale, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if !self.position.iter().all(|coordinate| coordinate.abs() <= 1e9) {
             return Err(Error::invalid(
                 "a position must be finite, and within a billion blocks of the origin",

@@ -4,6 +4,8 @@
 pub(crate) mod bedrock;
 #[cfg(any(feature = "schematics", feature = "vox"))]
 mod file;
+#[cfg(feature = "gltf")]
+pub(crate) mod gltf;
 #[cfg(any(feature = "bedrock", feature = "packs", feature = "reports"))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
@@ -29,3 +31,5 @@ mod table;
 mod volume;
 #[cfg(feature = "vox")]
 pub(crate) mod vox;
+#[cfg(feature = "wire")]
+pub(crate) mod wire;

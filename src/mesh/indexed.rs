@@ -93,6 +93,10 @@ impl IndexedVertex {
         [r, g, b]
     }
 
+    pub(super) fn is_water(self) -> bool {
+        self.0[2] >> 24 & 1 != 0
+    }
+
     pub(super) fn drop(self) -> u8 {
         (self.0[2] >> 26) as u8
     }

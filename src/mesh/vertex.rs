@@ -23,6 +23,9 @@ pub struct Vertex {
     pub block_light: f32,
     /// From 0 in the open to 3 in a corner.
     pub occlusion: u8,
+    /// Of a whole side of a cell, whose sprite repeats, and not of a model.
+    pub(crate) is_tile: bool,
+    pub(crate) is_water: bool,
 }
 
 impl Vertex {
@@ -49,6 +52,8 @@ impl Vertex {
             sky_light: f32::from(sky) / 2.0,
             block_light: f32::from(block) / 2.0,
             occlusion: occlusion as u8,
+            is_tile: vertex.template().as_tile().is_some(),
+            is_water: vertex.is_water(),
         }
     }
 }

@@ -14,6 +14,15 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    /// Of columns that need be neither in a world's memory nor lit.
+    #[cfg(feature = "gltf")]
+    pub fn gather<E>(
+        stack: StackPos,
+        column_at: impl FnMut(super::ColumnPos) -> Result<Arc<Column>, E>,
+    ) -> Result<Self, E> {
+        Ok(Self { stack, columns: stack.columns(1).map(column_at).collect::<Result<_, E>>()? })
+    }
+
     /// In rows along X.
     pub(super) fn own_columns(&self) -> impl Iterator<Item = &Column> {
         [5, 6, 9, 10].into_iter().map(|index| &*self.columns[index])

@@ -41,6 +41,12 @@ impl Edit {
         self.fills.push(Fill { min: from.min(to), max: from.max(to), block });
     }
 
+    /// The lowest and highest corner of each change with its block, in order.
+    #[cfg(feature = "wire")]
+    pub(crate) fn boxes(&self) -> impl Iterator<Item = ([IVec3; 2], BlockId)> {
+        self.fills.iter().map(|fill| ([fill.min, fill.max], fill.block))
+    }
+
     pub(super) fn apply(self, terrain: &Terrain) -> Result<()> {
         let mut columns = BTreeMap::new();
         for (position, sections) in self.by_section()? {

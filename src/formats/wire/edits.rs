@@ -1,0 +1,206 @@
+//! A batch of edits. Fields are in the order that they are sent.
+//!
+//! ```text
+//! edits   | list of names that are new to the stream | list of steps |
+//! step    | 1: is a fill | a fill or a run |
+//! fill    | 3 × 32: lowest corner | 3 × 24: sides, less one | block |
+//! run     | vector: its chunk, from the previous run's | list of sets |
+//! set     | 3 × 5: cell in the chunk | block |
+//! block   the number of its name, in as many bits as the stream's highest number has
+//! ```
+
+use std::collections::BTreeMap;
+
+use glam::{I64Vec3, IVec3, UVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::coder::{Coder, malformed};
+use crate::{BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World, block::State};
+
+const CELL_BITS: u32 = 5;
+const SIDE_BITS: u32 = 24;
+/// Bounds the work that a few bytes can ask for. It also keeps a side within [`SIDE_BITS`].
+const MAX_FILLED_SECTIONS: u128 = 1 << 20;
+
+/// The number of each state whose name has been sent.
+pub(super) type Numbering = FxHashMap<BlockId, u32>;
+
+#[derive(Default)]
+pub(super) struct Edits {
+    new_names: Vec<Vec<u8>>,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Fill { min: [u32; 3], sides: [u32; 3], block: u32 },
+    Run { chunk_offset: [i32; 3], sets: Vec<([u32; 3], u32)> },
+}
+
+impl Default for Step {
+    fn default() -> Self {
+        Self::Run { chunk_offset: [0; 3], sets: Vec::new() }
+    }
+}
+
+/// The layout.
+impl Edits {
+    /// `known_names` were sent in earlier messages.
+    pub fn code(&mut self, coder: &mut impl Coder, known_names: usize) -> Result<()> {
+        coder.list(&mut self.new_names, Coder::bytes)?;
+        let highest = (known_names + self.new_names.len()).saturating_sub(1) as u32;
+        let block_bits = u32::BITS - highest.leading_zeros();
+        coder.list(&mut self.steps, |coder, step| {
+            let mut is_fill = matches!(step, Step::Fill { .. });
+            coder.flag(&mut is_fill)?;
+            if is_fill && matches!(step, Step::Run { .. }) {
+                *step = Step::Fill { min: [0; 3], sides: [0; 3], block: 0 };
+            }
+            match step {
+                Step::Fill { min, sides, block } => {
+                    min.iter_mut().try_for_each(|axis| coder.bits(axis, u32::BITS))?;
+                    sides.iter_mut().try_for_each(|side| coder.bits(side, SIDE_BITS))?;
+                    coder.bits(block, block_bits)
+                }
+                Step::Run { chunk_offset, sets } => {
+                    coder.vector(chunk_offset)?;
+                    coder.list(sets, |coder, (cell, block)| {
+                        cell.iter_mut().try_for_each(|axis| coder.bits(axis, CELL_BITS))?;
+                        coder.bits(block, block_bits)
+                    })
+                }
+            }
+        })
+    }
+}
+
+/// Sending.
+impl Edits {
+    /// Adds the new states to `numbering`, unless it fails.
+    pub fn of(edit: &Edit, blocks: &Blocks, numbering: &mut Numbering) -> Result<Self> {
+        let boxes: Vec<_> = edit.boxes().collect();
+        check(boxes.iter().map(|&(corners, _)| corners))?;
+        let (mut new_names, mut new_numbers) = (Vec::new(), Numbering::default());
+        for &(_, block) in &boxes {
+            if !numbering.contains_key(&block) && !new_numbers.contains_key(&block) {
+                new_numbers.insert(block, (numbering.len() + new_names.len()) as u32);
+                new_names.push(name_of(block, blocks)?.into_bytes());
+            }
+        }
+        numbering.extend(new_numbers);
+
+        let (mut steps, mut previous_chunk) = (Vec::new(), IVec3::ZERO);
+        let is_set = |([min, max], _): &([IVec3; 2], BlockId)| min == max;
+        // Between two fills, only the order of sets of one cell matters, and grouping keeps that.
+        for group in boxes.chunk_by(|a, b| is_set(a) && is_set(b)) {
+            if let [fill @ ([min, max], block)] = group
+                && !is_set(fill)
+            {
+                let [min, sides] = [*min, max - min].map(|vector| vector.as_uvec3().into());
+                steps.push(Step::Fill { min, sides, block: numbering[block] });
+                continue;
+            }
+            let mut runs: BTreeMap<[i32; 3], Vec<_>> = BTreeMap::new();
+            for ([at, _], block) in group {
+                let cell = (at & ((1 << CELL_BITS) - 1)).as_uvec3().into();
+                runs.entry((at >> CELL_BITS).into()).or_default().push((cell, numbering[block]));
+            }
+            for (chunk, sets) in runs {
+                let chunk_offset = (IVec3::from(chunk) - previous_chunk).into();
+                steps.push(Step::Run { chunk_offset, sets });
+                previous_chunk = chunk.into();
+            }
+        }
+        Ok(Self { new_names, steps })
+    }
+}
+
+/// Receiving.
+impl Edits {
+    /// Makes the edits and adds the new states to `states`, or else changes nothing.
+    pub fn apply(self, world: &mut World, states: &mut Vec<State>) -> Result<()> {
+        let parse = |name: &Vec<u8>| {
+            let state = str::from_utf8(name).ok().and_then(|text| text.parse().ok());
+            state.ok_or_else(|| malformed("a name is not that of a block state"))
+        };
+        let new_states = self.new_names.iter().map(parse).collect::<Result<Vec<State>>>()?;
+        let boxes = self.boxes()?;
+        check(boxes.iter().map(|&(corners, _)| corners)).map_err(malformed)?;
+        if boxes.iter().any(|&(_, block)| block as usize >= states.len() + new_states.len()) {
+            return Err(malformed("a block's name was never sent"));
+        }
+        // The block table cannot shrink again, so all that could fail comes before it grows.
+        let columns: FxHashSet<_> = boxes.iter().flat_map(|&(at, _)| columns_of(at)).collect();
+        columns.into_iter().try_for_each(|column| world.column(column).map(drop))?;
+
+        let mut ids = FxHashMap::default();
+        let blocks = world.blocks().clone();
+        world.edit(|edit| {
+            for ([min, max], number) in boxes {
+                let id = ids.entry(number as usize).or_insert_with_key(|&number| {
+                    let state = states.get(number);
+                    let state = state.unwrap_or_else(|| &new_states[number - states.len()]);
+                    blocks.saved_state(&state.name, state.properties.iter())
+                });
+                edit.fill(min.into(), max.into(), *id);
+            }
+        })?;
+        states.extend(new_states);
+        Ok(())
+    }
+
+    /// Each change as its two corners and the number of its block.
+    fn boxes(&self) -> Result<Vec<([IVec3; 2], u32)>> {
+        let narrow =
+            |wide: I64Vec3| IVec3::try_from(wide).map_err(|_| malformed("a position overflows"));
+        let wide = |vector: [u32; 3]| UVec3::from(vector).as_i64vec3();
+        let (mut boxes, mut chunk) = (Vec::new(), IVec3::ZERO);
+        for step in &self.steps {
+            match step {
+                Step::Fill { min, sides, block } => {
+                    let min = UVec3::from(*min).as_ivec3();
+                    boxes.push(([min, narrow(min.as_i64vec3() + wide(*sides))?], *block));
+                }
+                Step::Run { chunk_offset, sets } => {
+                    chunk = narrow(chunk.as_i64vec3() + IVec3::from(*chunk_offset).as_i64vec3())?;
+                    for &(cell, block) in sets {
+                        let at = narrow((chunk.as_i64vec3() << CELL_BITS) + wide(cell))?;
+                        boxes.push(([at; 2], block));
+                    }
+                }
+            }
+        }
+        Ok(boxes)
+    }
+}
+
+/// Files may name states with characters that would read back as something else.
+fn name_of(block: BlockId, blocks: &Blocks) -> Result<String> {
+    let name = blocks.describe(block);
+    match name.parse::<State>() {
+        Ok(state) if state.to_string() == name => Ok(name),
+        _ => Err(Error::invalid(format!(
+            "the state `{name}` cannot be sent; name it like oak_log[axis=y], without spaces"
+        ))),
+    }
+}
+
+/// Both ends hold a batch to the same limits.
+fn check(boxes: impl Iterator<Item = [IVec3; 2]>) -> Result<()> {
+    let mut sections = 0;
+    for [min, max] in boxes {
+        SectionPos::containing(min.into()).check()?;
+        SectionPos::containing(max.into()).check()?;
+        if min != max {
+            let sides: IVec3 = (max >> 4) - (min >> 4) + 1;
+            sections += sides.to_array().iter().map(|&side| side as u128).product::<u128>();
+        }
+    }
+    (sections <= MAX_FILLED_SECTIONS).then_some(()).ok_or_else(|| {
+        Error::invalid("the fills of one message may span 1,048,576 sections; split the batch")
+    })
+}
+
+fn columns_of(corners: [IVec3; 2]) -> impl Iterator<Item = ColumnPos> {
+    let [first, last] = corners.map(|corner| ColumnPos::containing(corner.into()));
+    (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ColumnPos::new(x, z)))
+}

@@ -1,0 +1,137 @@
+//! Edits and entities' movements as compact messages. `docs/wire.md` specifies them.
+
+mod coder;
+mod edits;
+mod envelope;
+mod movements;
+mod turn;
+
+use std::fmt;
+
+use self::{
+    edits::{Edits, Numbering},
+    envelope::{Checksum, Kind},
+    movements::{Movements, Whereabouts},
+};
+use crate::{Blocks, Edit, Result, Transform, World, block::State};
+
+/// Writes one stream of messages, for a host that syncs or replays a world.
+///
+/// Each message builds on those before it, so a [`WireDecoder`] must get all of them, whole and in
+/// order. Framing and transport are the host's. A call that fails leaves the stream as it was.
+///
+/// ```
+/// # use voxlean::*;
+/// let blocks = Blocks::vanilla();
+/// let glass = blocks.state("glass")?;
+/// let message = WireEncoder::new(&blocks).edits(|edit| edit.set([3, 70, -9], glass))?;
+///
+/// let mut copy = World::empty(Blocks::vanilla());
+/// WireDecoder::new().apply(&message, &mut copy)?;
+/// assert_eq!(copy.block([3, 70, -9]), Some(copy.blocks().state("glass")?));
+/// # Result::<()>::Ok(())
+/// ```
+pub struct WireEncoder {
+    blocks: Blocks,
+    numbering: Numbering,
+    whereabouts: Whereabouts,
+    checksum: Checksum,
+}
+
+impl WireEncoder {
+    /// Starts a stream for edits whose ids are from `blocks`.
+    pub fn new(blocks: &Blocks) -> Self {
+        let (numbering, whereabouts, checksum) = Default::default();
+        Self { blocks: blocks.clone(), numbering, whereabouts, checksum }
+    }
+
+    /// The message for a batch of changes, given as to [`World::edit`]. No world is changed.
+    ///
+    /// # Errors
+    /// If a position is out of range, the boxes together span over 1,048,576 sections, or a state
+    /// has a name that [`Blocks::state`] could not read.
+    pub fn edits(&mut self, changes: impl FnOnce(&mut Edit)) -> Result<Vec<u8>> {
+        let mut edit = Edit::default();
+        changes(&mut edit);
+        let known_names = self.numbering.len();
+        let mut edits = Edits::of(&edit, &self.blocks, &mut self.numbering)?;
+        envelope::seal(Kind::Edits, &mut self.checksum, |writer| edits.code(writer, known_names))
+    }
+
+    /// The message for entities' new places. The host numbers its entities, and should reuse the
+    /// numbers of those that are gone, as both ends remember each one. Of two places for one number,
+    /// the later wins.
+    ///
+    /// Positions arrive within 1/512 of a block on each axis, rotations within 0.4°, and scales exactly.
+    ///
+    /// # Errors
+    /// If a transform is out of range.
+    pub fn movements(
+        &mut self,
+        movements: impl IntoIterator<Item = (u32, Transform)>,
+    ) -> Result<Vec<u8>> {
+        let mut movements = Movements::of(movements, &mut self.whereabouts)?;
+        envelope::seal(Kind::Movements, &mut self.checksum, |writer| movements.code(writer))
+    }
+}
+
+/// Reads the stream of one [`WireEncoder`].
+#[derive(Default)]
+pub struct WireDecoder {
+    /// By their numbers in the stream.
+    states: Vec<State>,
+    whereabouts: Whereabouts,
+    checksum: Checksum,
+}
+
+impl WireDecoder {
+    /// Awaits a stream's first message.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the next message. Edits are made in `world`, as one batch. Movements are returned by
+    /// rising number, since only the host knows which entity each one names.
+    ///
+    /// # Errors
+    /// [`Error::BadMessage`](crate::Error::BadMessage) if it is cut off, corrupt, out of order or of
+    /// another version, and [`Error::NotLoaded`](crate::Error::NotLoaded) if the world's source
+    /// cannot supply a column yet. Neither the world, its block table nor the decoder has then
+    /// changed, so the message can be given again.
+    pub fn apply(&mut self, message: &[u8], world: &mut World) -> Result<Vec<(u32, Transform)>> {
+        let (kind, mut reader, checksum) = envelope::open(message, self.checksum)?;
+        let moved = match kind {
+            Kind::Edits => {
+                let mut edits = Edits::default();
+                edits.code(&mut reader, self.states.len())?;
+                reader.finish()?;
+                edits.apply(world, &mut self.states)?;
+                Vec::new()
+            }
+            Kind::Movements => {
+                let mut movements = Movements::default();
+                movements.code(&mut reader)?;
+                reader.finish()?;
+                movements.resolve(&mut self.whereabouts)?
+            }
+        };
+        self.checksum = checksum;
+        Ok(moved)
+    }
+}
+
+impl fmt::Debug for WireEncoder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("WireEncoder");
+        fields.field("names", &self.numbering.len()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for WireDecoder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("WireDecoder")
+            .field("names", &self.states.len())
+            .finish_non_exhaustive()
+    }
+}
