@@ -6,6 +6,7 @@ mod build_commands;
 mod builds;
 mod chunks;
 mod commands;
+mod convert;
 mod corpus;
 mod crowds;
 mod damage;

@@ -36,6 +36,8 @@ pub enum Command {
     Inspect(InspectArgs),
     /// Write the packed block sprites to a PNG; needs no GPU
     Atlas(AtlasArgs),
+    /// Write a world in another format; needs no GPU
+    Convert(ConvertArgs),
 }
 
 #[derive(Args)]
@@ -72,6 +74,16 @@ pub struct AtlasArgs {
     /// Print JSON instead of a sentence
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub world: WorldArgs,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// The world to read
+    pub input: PathBuf,
+    /// The file to write or replace: .glb for a mesh with its textures
+    pub output: PathBuf,
     #[command(flatten)]
     pub world: WorldArgs,
 }

@@ -5,6 +5,7 @@ mod atlas;
 mod canvas;
 mod census;
 mod console;
+mod convert;
 mod device;
 
 mod format;
@@ -43,6 +44,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Profile(args) => return profile::run(&args),
         Command::Inspect(args) => inspect::run(&args)?,
         Command::Atlas(args) => atlas::run(&args)?,
+        Command::Convert(args) => convert::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
