@@ -32,3 +32,4 @@ mod viewer;
 mod vox;
 mod vox_looks;
 mod vox_scenes;
+mod world_files;

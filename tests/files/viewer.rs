@@ -113,6 +113,11 @@ impl Viewer {
         wait_for(words, || self.log().contains(words).then_some(()).ok_or(self.log()));
     }
 
+    #[track_caller]
+    fn asks(&self) {
+        self.has_title("the question", |title| title.contains("| Unsaved edits"));
+    }
+
     fn enter(&self, key: &str, text: &str) {
         self.act(&format!("key {key} type {text}"));
         self.act("key Return");
@@ -138,7 +143,7 @@ fn changed_pixels(a: &Image, b: &Image) -> usize {
 }
 
 #[test]
-fn a_user_flies_edits_resizes_and_quits() {
+fn a_user_flies_edits_resizes_saves_and_quits() {
     let mut viewer = Viewer::open();
     let whole = viewer.screenshot(1);
     assert_eq!(whole.size(), [400, 300]);
@@ -164,12 +169,25 @@ fn a_user_flies_edits_resizes_and_quits() {
     viewer.enter("g", "3,4,20");
     viewer.has_title("the new place", |title| title.contains("| 3,4,20"));
     viewer.enter("ctrl+o", "notes.txt");
+    viewer.asks();
+    viewer.act("key Delete");
     viewer.tells("error: notes.txt");
 
     viewer.act("key p key c windowsize --sync WINDOW 700 500");
     viewer.enter("g", "5,4,20");
     viewer.has_title("a frame at the new size", |title| title.contains("| 5,4,20"));
     assert_eq!(viewer.screenshot(4).size(), [700, 500]);
+
     viewer.act("key ctrl+q");
+    viewer.asks();
+    viewer.act("key Return");
+    viewer.has_title("a name to be asked for", |title| title.contains("| Save the world as"));
+    viewer.act("type mine");
+    viewer.act("key Return");
     viewer.ends_well();
+    let saved = voxlean("inspect --json --at 8,8,15").on(viewer.folder.join("mine.voxlean")).json();
+    assert_eq!(
+        (&saved["state_at"], &saved["blocks"][STONE]),
+        (&"minecraft:bricks".into(), &4095.into())
+    );
 }

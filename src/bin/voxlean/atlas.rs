@@ -17,8 +17,9 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
     let output = OutputFile::at(&args.output, &["png"])?;
     let (sprites, world) = match &args.input {
         Some(path) => {
-            let world = Input::open(path, &args.world)?.world;
-            let census = Census::take(&world, args.world.workers_or_all_cores())?;
+            let input = Input::open(path, &args.world)?;
+            let (census, world) =
+                (Census::take(&input, args.world.workers_or_all_cores())?, input.world);
             // Ids are given out as threads meet the states, and the picture must not depend on that.
             let mut states: Vec<_> = census.states.into_keys().collect();
             states.sort_by_cached_key(|&state| world.blocks().describe(state));

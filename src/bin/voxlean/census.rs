@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use glam::IVec3;
-use voxlean::{BlockId, ColumnPos, World};
+use voxlean::BlockId;
 
-use crate::{Result, console};
+use crate::{Result, console, input::Input};
 
 #[derive(Default)]
 pub struct Census {
@@ -15,9 +15,9 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn take(world: &World, threads: usize) -> Result<Self> {
+    pub fn take(input: &Input, threads: usize) -> Result<Self> {
         let threads = threads.max(1);
-        let positions: Vec<ColumnPos> = world.columns()?.collect();
+        let (world, positions) = (&input.world, input.columns()?);
         let bar = console::progress_bar("reading");
         bar.set_length(positions.len() as u64);
         let census = Mutex::new(Self::default());

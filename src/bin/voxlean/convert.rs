@@ -6,19 +6,24 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
-use voxlean::GlbOptions;
+use voxlean::{GlbOptions, WorldFile};
 
 use crate::{Result, args::ConvertArgs, console, input::Input};
 
 enum Format {
+    Voxlean,
     Glb,
 }
 
 impl Format {
     fn of(output: &Path) -> Result<Self> {
         match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("voxlean") => Ok(Self::Voxlean),
             Some("glb") => Ok(Self::Glb),
-            _ => Err(refusal(output, "its ending names no format to write; end it in .glb")),
+            _ => Err(refusal(
+                output,
+                "its ending names no format to write; end it in .voxlean or .glb",
+            )),
         }
     }
 }
@@ -39,23 +44,35 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
         let problem = format!("cannot be written ({}); choose another output", error.kind());
         refusal(&args.output, &problem)
     };
-    let draft = draft_beside(&output).map_err(unwritable)?;
+
     let bar = console::progress_bar("converting");
     let progress = |done, total| {
         bar.set_length(total);
         bar.set_position(done);
     };
     match format {
+        Format::Voxlean => {
+            let save = WorldFile::new(&args.output).save(&input.world);
+            save.with_threads(args.world.workers_or_all_cores()).write(progress)?;
+        }
+        Format::Glb if input.world.seed().is_some() => {
+            return Err(refusal(
+                &args.input,
+                "a generated world has no end to write a mesh of; convert a finite one",
+            ));
+        }
         Format::Glb => {
+            let draft = draft_beside(&output).map_err(unwritable)?;
             let mut options = GlbOptions::default();
             // The system's temporary folder is often in RAM.
             options.spool_folder = output.parent().map(PathBuf::from);
             input.world.write_glb(draft.as_file(), &options, progress)?;
+            replace(&output, draft).map_err(unwritable)?;
         }
     }
     bar.finish_and_clear();
     console::report_warnings(&input.world);
-    replace(&output, draft).map_err(unwritable)
+    Ok(())
 }
 
 /// In the same folder, since a rename is atomic only within one file system. Dropping it removes it.

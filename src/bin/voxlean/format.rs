@@ -15,6 +15,8 @@ pub enum Format {
     /// Any other NBT. Its reader tells the layouts apart, and names those that it does not read.
     Schematic,
     Vox,
+    /// Any SQLite file, as that reader can say whether it is one of ours.
+    Voxlean,
     /// Any JSON, as that reader can say what is wrong with it.
     BedrockModel,
     Unknown,
@@ -34,10 +36,12 @@ impl Format {
         };
         Ok(match start.as_deref() {
             Some([b'V', b'O', b'X', b' ', ..]) => Self::Vox,
+            Some(start) if start.starts_with(b"SQLite format 3") => Self::Voxlean,
             _ if path.ends_with("level.dat") => Self::MinecraftWorld,
             // gzip, or a compound with a short name.
             Some([0x1f, 0x8b, ..] | [10, 0, ..]) => Self::Schematic,
             Some(start) if opens_json_object(start) => Self::BedrockModel,
+            _ if ends_in(&["voxlean"]) && !path.is_dir() => Self::Voxlean,
             _ if ends_in(&["json"]) => Self::BedrockModel,
             // A region has no signature, but starts with a sector's number, which is small.
             None | Some([0, ..]) => Self::MinecraftWorld,

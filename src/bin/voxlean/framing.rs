@@ -31,7 +31,7 @@ pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
         (Some(eye), Some(target)) => (eye, target),
         (Some(eye), None) => (eye, input.start),
         (None, Some(target)) => (target - ahead, target),
-        (None, None) if input.has_sky => {
+        (None, None) if input.world.has_sky() => {
             (input.start + DVec3::Y * 26.0, input.start + DVec3::Y * 26.0 + ahead)
         }
         (None, None) => (input.start + DVec3::Y * 2.0, input.start + ahead.with_y(0.0)),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{DVec3, IVec3};
 use voxlean::{
-    BlockId, Blocks, ChunkSource, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options,
-    Pack, Reach, Schematic, VoxScene, World,
+    BlockId, Blocks, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options, Pack, Reach,
+    Schematic, VoxScene, World, WorldFile,
 };
 
 use crate::{
@@ -21,7 +21,8 @@ pub struct Input {
     pub world: World,
     /// What to look at first: a place on the ground, or the middle of a model or a build.
     pub start: DVec3,
-    pub has_sky: bool,
+    /// If the input is a `.voxlean` world.
+    pub file: Option<WorldFile>,
     /// If the input is a model.
     pub showcase: Option<Showcase>,
     /// The lowest and highest corner of an input that is one object, to be seen whole from outside.
@@ -29,6 +30,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn new(world: World, start: DVec3) -> Self {
+        Self { world, start, file: None, showcase: None, build: None }
+    }
+
     pub fn of(scene: &SceneArgs) -> Result<Self> {
         model::check(scene)?;
         if let Some(path) = model::shown_alone(scene) {
@@ -48,15 +53,16 @@ impl Input {
             }
             Format::Unknown => refuse(
                 "it is in no format that voxlean reads; give a world's folder, or a .mca, .schem, \
-                 .litematic, .nbt or .vox file",
+                 .litematic, .nbt, .vox or .voxlean file",
             ),
-            Format::Schematic | Format::Vox if args.dimension.is_some() => {
+            Format::Schematic | Format::Vox | Format::Voxlean if args.dimension.is_some() => {
                 refuse("it has no dimensions; leave out --dimension")
             }
             Format::Schematic => {
                 let source = Schematic::open(path)?;
                 Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
             }
+            Format::Voxlean => Self::saved(path, args),
             Format::Vox => {
                 let source = VoxScene::open(path)?;
                 Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
@@ -68,7 +74,7 @@ impl Input {
         console::warn(bounds.is_none().then(|| format!("{}: it shows no block", path.display())));
         let [min, max] = bounds.unwrap_or_default().map(|corner| IVec3::from(corner).as_dvec3());
         let (start, build) = (min.midpoint(max + 1.0), Some([min, max + 1.0]));
-        Self { world, start, has_sky: true, showcase: None, build }
+        Self { build, ..Self::new(world, start) }
     }
 
     fn minecraft(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -77,26 +83,40 @@ impl Input {
             None => MinecraftWorld::open(path)?,
         };
 
-        let (mut column, has_sky) = (source.start().unwrap_or_default(), source.has_sky());
-        let is_at_spawn = source.spawn().map(ColumnPos::containing) == Some(column);
-        let world = World::new(blocks(args)?, source);
-        if !is_at_spawn {
-            column = inland(&world, column);
-        }
-        let start = ground(&*world.column(column)?, column, has_sky);
-        Ok(Self { world, start, has_sky, showcase: None, build: None })
+        let column = source.start().unwrap_or_default();
+        Self::starting_near(World::new(blocks(args)?, source), column)
+    }
+
+    fn saved(path: &Path, args: &WorldArgs) -> Result<Self> {
+        let (world, file) = WorldFile::open(path, blocks(args)?)?;
+        let spawn = ColumnPos::containing(world.spawn().unwrap_or_default());
+        let steps = |at: &ColumnPos| at.x.abs_diff(spawn.x).max(at.z.abs_diff(spawn.z));
+        let nearest = world.columns().ok().and_then(|columns| columns.min_by_key(steps));
+        Ok(Self { file: Some(file), ..Self::starting_near(world, nearest.unwrap_or(spawn))? })
+    }
+
+    fn starting_near(world: World, column: ColumnPos) -> Result<Self> {
+        let is_at_spawn = world.spawn().map(ColumnPos::containing) == Some(column);
+        let column = if is_at_spawn { column } else { inland(&world, column) };
+        let start = match (world.seed(), world.spawn()) {
+            (Some(_), Some(spawn)) => IVec3::from(spawn).as_dvec3(),
+            _ => ground(&*world.column(column)?, column, world.has_sky()),
+        };
+        Ok(Self::new(world, start))
     }
 
     fn generated(scene: &SceneArgs) -> Result<Self> {
         let blocks = blocks(&scene.world)?;
         let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Ok(Self {
-            world: World::new(blocks, generator),
-            start,
-            has_sky: true,
-            showcase: None,
-            build: None,
+        Ok(Self::new(World::new(blocks, generator), start))
+    }
+
+    /// Every column that may hold data. Of a saved generated world, those that were edited.
+    pub fn columns(&self) -> Result<Vec<ColumnPos>> {
+        Ok(match &self.file {
+            Some(file) => file.columns()?,
+            None => self.world.columns()?.collect(),
         })
     }
 
@@ -113,7 +133,7 @@ impl Input {
     pub fn mood(&self, scene: &SceneArgs) -> Mood {
         let mut mood = Mood::at_hour(scene.hour);
         mood.clock = scene.time;
-        if !self.has_sky {
+        if !self.world.has_sky() {
             (mood.ambient_light, mood.horizon, mood.sky) =
                 ([0.3, 0.26, 0.24], [0.05, 0.012, 0.012], None);
         }
@@ -125,7 +145,7 @@ impl Input {
 
     /// In sRGB: what shows where neither terrain nor a sky is drawn.
     pub fn background(&self, scene: &SceneArgs) -> Option<[u8; 3]> {
-        scene.background.or((!self.has_sky).then_some([63, 29, 29]))
+        scene.background.or((!self.world.has_sky()).then_some([63, 29, 29]))
     }
 }
 

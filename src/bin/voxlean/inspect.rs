@@ -8,9 +8,9 @@ use voxlean::ColumnPos;
 use crate::{Result, args::InspectArgs, census::Census, console, input::Input};
 
 pub fn run(args: &InspectArgs) -> Result<()> {
-    let world = Input::open(&args.input, &args.world)?.world;
-    let blocks = world.blocks();
-    let census = Census::take(&world, args.world.workers_or_all_cores())?;
+    let input = Input::open(&args.input, &args.world)?;
+    let (world, blocks) = (&input.world, input.world.blocks());
+    let census = Census::take(&input, args.world.workers_or_all_cores())?;
     let mut counts: BTreeMap<String, u64> = BTreeMap::new();
     for (&state, count) in census.states.iter().filter(|(state, _)| !blocks.is_air(**state)) {
         *counts.entry(blocks.name(state)).or_default() += count;
@@ -20,7 +20,7 @@ pub fn run(args: &InspectArgs) -> Result<()> {
     });
     let state_at = state_at.transpose()?;
     let bounds = census.bounds.map(|corners| corners.map(|corner| corner.to_array()));
-    console::report_warnings(&world);
+    console::report_warnings(world);
 
     if args.json {
         let bounds = bounds.map(|[min, max]| json!({ "min": min, "max": max }));

@@ -85,7 +85,7 @@ impl Offscreen {
             camera: offscreen.camera,
             target,
             reach: options.reach,
-            has_sky: input.has_sky,
+            has_sky: offscreen.world.has_sky(),
         };
         offscreen.herds =
             Population::new(scene, &mut offscreen.world, Headcount::of(scene), &outlook)?.herds;

@@ -46,7 +46,7 @@ impl Showcase {
         let size = max - min;
         let margin = DVec3::splat(size.max_element().max(1.0) * MARGIN);
         let showcase = Self { space: [-margin, size + margin], entity, turns, turn_start: None };
-        Ok(Input { world, start: size / 2.0, has_sky: true, showcase: Some(showcase), build: None })
+        Ok(Input { showcase: Some(showcase), ..Input::new(world, size / 2.0) })
     }
 
     /// Fades to the next clip once this one has had its turn.

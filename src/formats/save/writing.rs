@@ -153,6 +153,9 @@ impl Save {
             database.all_or_nothing(|| self.fill(&database, positions, stamp, progress))?;
         drop(database);
         draft.as_file().sync_all()?;
+        if let Ok(former) = path.metadata() {
+            draft.as_file().set_permissions(former.permissions())?;
+        }
         // The journal of a save that was cut off must be spent on the old file, not on the new.
         drop(Database::open(path));
         draft.persist(path).map_err(|failure| failure.error)?;

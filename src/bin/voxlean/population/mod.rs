@@ -21,14 +21,14 @@ pub struct Headcount {
 }
 
 impl Headcount {
-    /// The crowd that was asked for. Otherwise a generated world has herds.
+    /// The crowd that was asked for. Otherwise herds, in a world that can have them.
     pub fn of(scene: &SceneArgs) -> Self {
         let has_model = model::chosen(scene).is_some();
         Self {
             crowd: scene
                 .entities
                 .unwrap_or((has_model && model::shown_alone(scene).is_none()).into()),
-            has_herds: scene.input.is_none() && scene.entities.is_none() && !has_model,
+            has_herds: scene.entities.is_none() && !has_model,
         }
     }
 }
@@ -51,11 +51,6 @@ impl Population {
         population.set_headcount(world, headcount, outlook).map(|()| population)
     }
 
-    /// Herds know only the generated world.
-    pub fn can_roam(&self) -> bool {
-        self.scene.input.is_none() && model::shown_alone(&self.scene).is_none()
-    }
-
     /// A crowd that was empty gathers on the ground that `outlook` shows.
     pub fn set_headcount(
         &mut self,
@@ -73,8 +68,9 @@ impl Population {
         if let Some(crowd) = &mut self.crowd {
             crowd.set_count(world, headcount.crowd as usize, outlook)?;
         }
-        if headcount.has_herds && self.herds.is_none() {
-            self.herds = Some(Herds::new(world, self.scene.seed.cast_unsigned(), outlook.reach)?);
+        // Herds know only the generated world.
+        if let Some(seed) = world.seed().filter(|_| headcount.has_herds && self.herds.is_none()) {
+            self.herds = Some(Herds::new(world, seed, outlook.reach)?);
         }
         if let Some(herds) = &mut self.herds {
             herds.set_reach(if headcount.has_herds { outlook.reach } else { Reach::Distance(0) });

@@ -16,6 +16,11 @@ pub enum Command {
     GoTo([f64; 3]),
     Orbit,
     Open(PathBuf),
+    /// To where it was saved before, or else to a file that it asks for.
+    Save,
+    SaveAs(PathBuf),
+    /// Goes on with what had to wait because of unsaved edits.
+    Discard,
     Screenshot,
     Toggle(Pane),
     TakeMouse,
@@ -39,9 +44,24 @@ pub enum Dialog {
     Blocks,
     GoTo,
     Open,
+    SaveAs,
+    Unsaved,
 }
 
-pub const KEYS: [[&str; 2]; 16] = [
+impl Dialog {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Keys => "Keys",
+            Self::Blocks => "Blocks",
+            Self::GoTo => "Go to",
+            Self::Open => "Open a world, model or pack",
+            Self::SaveAs => "Save the world as",
+            Self::Unsaved => "Unsaved edits",
+        }
+    }
+}
+
+pub const KEYS: [[&str; 2]; 17] = [
     ["W A S D, arrows", "fly"],
     ["Space, Shift", "rise, sink"],
     ["F, wheel", "hurry; set the speed, or the orbit's distance"],
@@ -54,6 +74,7 @@ pub const KEYS: [[&str; 2]; 16] = [
     ["C", "controls"],
     ["P", "profiler"],
     ["Ctrl+O, or drop a file", "open a world, model or pack"],
+    ["Ctrl+S, Ctrl+Shift+S", "save the world; save it as"],
     ["F2", "save a screenshot"],
     ["F1, H", "these keys"],
     ["Ctrl+plus, Ctrl+minus", "scale the interface"],
@@ -81,6 +102,8 @@ impl Command {
             (true, "z") => Self::Undo,
             (true, "y") => Self::Redo,
             (true, "o") => open(Dialog::Open),
+            (true, "s") if modifiers.shift_key() => open(Dialog::SaveAs),
+            (true, "s") => Self::Save,
             (true, "q") => Self::Quit,
             (false, "e") => open(Dialog::Blocks),
             (false, "g") => open(Dialog::GoTo),

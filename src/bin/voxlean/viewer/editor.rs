@@ -8,12 +8,21 @@ use crate::Result;
 /// A block to put in a cell.
 type Change = ([i32; 3], BlockId);
 
+/// Names what the edits so far have made of the world. Undoing goes back to an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct State(u64);
+
+/// A change, and the state that it leads to.
+type Step = (Change, State);
+
 #[derive(Default)]
 pub struct Editor {
     /// What is placed.
     pub held: BlockId,
-    undoable: Vec<Change>,
-    redoable: Vec<Change>,
+    pub state: State,
+    newest: State,
+    undoable: Vec<Step>,
+    redoable: Vec<Step>,
 }
 
 impl Editor {
@@ -28,23 +37,30 @@ impl Editor {
     }
 
     pub fn undo(&mut self, world: &mut World) -> Result<()> {
-        replay(world, &mut self.undoable, &mut self.redoable)
+        replay(world, &mut self.state, &mut self.undoable, &mut self.redoable)
     }
 
     pub fn redo(&mut self, world: &mut World) -> Result<()> {
-        replay(world, &mut self.redoable, &mut self.undoable)
+        replay(world, &mut self.state, &mut self.redoable, &mut self.undoable)
     }
 
     fn change(&mut self, world: &mut World, change: Change) -> Result<()> {
-        self.undoable.push(apply(world, change)?);
+        self.undoable.push((apply(world, change)?, self.state));
+        self.newest.0 += 1;
+        self.state = self.newest;
         self.redoable.clear();
         Ok(())
     }
 }
 
-fn replay(world: &mut World, from: &mut Vec<Change>, to: &mut Vec<Change>) -> Result<()> {
-    if let Some(&change) = from.last() {
-        to.push(apply(world, change)?);
+fn replay(
+    world: &mut World,
+    state: &mut State,
+    from: &mut Vec<Step>,
+    to: &mut Vec<Step>,
+) -> Result<()> {
+    if let Some(&(change, next)) = from.last() {
+        to.push((apply(world, change)?, std::mem::replace(state, next)));
         from.pop();
     }
     Ok(())
@@ -76,7 +92,7 @@ mod tests {
         editor.break_block(&mut world, hit).unwrap();
         assert_eq!(pillar(&world), [BlockId::AIR, glass]);
         (0..3).for_each(|_| editor.undo(&mut world).unwrap());
-        assert_eq!(pillar(&world), [stone, BlockId::AIR]);
+        assert_eq!((pillar(&world), editor.state), ([stone, BlockId::AIR], State::default()));
         editor.redo(&mut world).unwrap();
         assert_eq!(pillar(&world), [stone, glass]);
 

@@ -32,7 +32,7 @@ impl Hands {
         pilot: &mut Pilot,
     ) -> Option<Command> {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Some(Command::Quit),
+            WindowEvent::CloseRequested => return Some(Command::Quit),
             WindowEvent::DroppedFile(path) => return Some(Command::Open(path.clone())),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => {

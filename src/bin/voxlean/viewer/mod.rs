@@ -8,6 +8,7 @@ mod history;
 mod interface;
 mod opening;
 mod pilot;
+mod saver;
 mod scene;
 mod screenshot;
 mod settings;

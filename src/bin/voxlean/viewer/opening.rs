@@ -23,7 +23,7 @@ pub fn open(path: &Path, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
 }
 
 /// Whether it is a pack, or meant as one.
-fn is_pack(path: &Path) -> bool {
+pub fn is_pack(path: &Path) -> bool {
     let is_archive = |ending: &std::ffi::OsStr| {
         ["zip", "jar"].iter().any(|known| ending.eq_ignore_ascii_case(known))
     };

@@ -1,11 +1,12 @@
 //! What the viewer shows: a world, its renderer, and the camera in it.
 
 use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
-use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads};
+use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads, WorldFile};
 
 use super::{
     editor::Editor,
     pilot::Pilot,
+    saver::Saver,
     settings::{Load, Settings},
 };
 use crate::{
@@ -32,6 +33,7 @@ pub struct Scene {
     pub canvas: Canvas,
     pub pilot: Pilot,
     pub editor: Editor,
+    pub saver: Saver,
     pub population: Population,
     /// Those in force. Change them with [`apply`](Self::apply).
     pub settings: Settings,
@@ -66,6 +68,7 @@ impl Scene {
             Population::new(&args, &mut input.world, settings.load.headcount, &outlook)?;
         let (met, culling_camera) = (settings.load, None);
         Ok(Self {
+            saver: Saver::new(input.file.clone()),
             args,
             input,
             renderer,
@@ -124,6 +127,18 @@ impl Scene {
         Ok(prepared?)
     }
 
+    /// Starts a save. Herds are left out, as the seed brings them back.
+    pub fn save(&mut self, file: WorldFile) -> Result<()> {
+        let is_herded =
+            |model| self.population.herds.as_ref().is_some_and(|herds| herds.has_model(model));
+        let save = file.save(&self.input.world).with_models(|model| !is_herded(model));
+        self.saver.start(file, save, self.editor.state)
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.editor.state != self.saver.saved
+    }
+
     /// The block at a pixel.
     pub fn aim(&self, pixel: DVec2) -> Option<Hit> {
         let (camera, target) = (self.pilot.camera(), self.canvas.target);
@@ -172,7 +187,7 @@ fn samples(settings: &Settings) -> u32 {
 }
 
 fn outlook(pilot: &Pilot, target: Target, input: &Input, load: Load) -> Outlook {
-    Outlook { camera: pilot.camera(), target, reach: load.reach, has_sky: input.has_sky }
+    Outlook { camera: pilot.camera(), target, reach: load.reach, has_sky: input.world.has_sky() }
 }
 
 fn renderer(

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
-use voxlean::{Hit, Uploads, wgpu};
+use voxlean::{Hit, Uploads, WorldFile, wgpu};
 use winit::{event::WindowEvent, event_loop::ActiveEventLoop};
 
 use super::{
-    command::Command,
+    command::{Command, Dialog, Pane},
     display::Display,
     hands::Hands,
     history::History,
@@ -31,6 +31,8 @@ pub struct Viewer {
     display: Display,
     hands: Hands,
     history: History,
+    /// A command that would drop the scene, until its edits are saved or given up.
+    waiting: Option<Command>,
     last_frame: Instant,
     last_title: Instant,
 }
@@ -52,6 +54,7 @@ impl Viewer {
             display,
             hands: Hands::default(),
             history: History::default(),
+            waiting: None,
             last_frame: Instant::now(),
             last_title: Instant::now(),
         })
@@ -61,7 +64,13 @@ impl Viewer {
     pub fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
         let is_taken = self.interface.handle(&self.display.window, event, self.hands.has_mouse);
         let commands = match event {
-            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::RedrawRequested => {
+                [Vec::from_iter(self.follow_save()), self.frame()?].concat()
+            }
+            WindowEvent::Destroyed => {
+                events.exit();
+                Vec::new()
+            }
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => {
                 self.display.window.request_redraw();
                 Vec::new()
@@ -69,7 +78,7 @@ impl Viewer {
             _ => Vec::from_iter(self.hands.handle(event, is_taken, &mut self.scene.pilot)),
         };
         for command in commands {
-            let outcome = self.obey(command, events);
+            let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
             self.interface.notices.check(outcome);
         }
         Ok(())
@@ -81,6 +90,36 @@ impl Viewer {
         }
     }
 
+    /// Holds back a command that would lose edits or cut a save off, and asks the user if need be.
+    fn admit(&mut self, command: Command) -> Option<Command> {
+        let drops_scene = match &command {
+            Command::Discard => return self.waiting.take(),
+            Command::Open(path) => !opening::is_pack(path),
+            other => *other == Command::Quit,
+        };
+        let is_saving = self.scene.saver.percent().is_some();
+        if !(drops_scene && (is_saving || self.scene.has_unsaved_edits())) {
+            return Some(command);
+        }
+        self.waiting = Some(command);
+        self.interface.close_dialog();
+        (!is_saving).then_some(Command::Toggle(Pane::Dialog(Dialog::Unsaved)))
+    }
+
+    /// Tells of a save that has ended, and returns what was waiting for it to succeed.
+    fn follow_save(&mut self) -> Option<Command> {
+        let Some(outcome) = self.scene.saver.poll() else {
+            // Closing the question is an answer too.
+            let is_asking =
+                matches!(self.interface.dialog(), Some(Dialog::Unsaved | Dialog::SaveAs));
+            self.waiting.take_if(|_| !is_asking && self.scene.saver.percent().is_none());
+            return None;
+        };
+        let (waiting, file) = (self.waiting.take(), self.interface.notices.check(outcome)?);
+        self.interface.notices.tell("saved", &file.path().display());
+        waiting
+    }
+
     fn obey(&mut self, command: Command, events: &ActiveEventLoop) -> Result<()> {
         let aim = self.aim();
         let Self { scene, interface, display, hands, .. } = self;
@@ -89,7 +128,7 @@ impl Viewer {
             (Command::Break, Some(hit)) => editor.break_block(world, hit)?,
             (Command::Place, Some(hit)) => editor.place(world, hit)?,
             (Command::Pick, Some(hit)) => editor.held = hit.block,
-            (Command::Break | Command::Place | Command::Pick, None) => {}
+            (Command::Break | Command::Place | Command::Pick, None) | (Command::Discard, _) => {}
             (Command::Choose(name), _) => editor.held = world.blocks().state(&name)?,
             (Command::Undo, _) => editor.undo(world)?,
             (Command::Redo, _) => editor.redo(world)?,
@@ -102,6 +141,11 @@ impl Viewer {
                 opening::open(&path, scene, &display.gpu)?;
                 interface.notices.tell("opened", &path.display());
             }
+            (Command::Save, _) => match scene.saver.file.clone() {
+                Some(file) => scene.save(file)?,
+                None => self.obey(Command::Toggle(Pane::Dialog(Dialog::SaveAs)), events)?,
+            },
+            (Command::SaveAs(path), _) => scene.save(WorldFile::new(path))?,
             (Command::Screenshot, _) => {
                 let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
                 interface.notices.tell("saved", &path.display());
@@ -184,7 +228,8 @@ impl Viewer {
         let Scene { input, pilot, renderer, .. } = &self.scene;
         let [x, y, z] = pilot.camera().position.map(f64::floor);
         let parts = [
-            Some("voxlean".to_owned()),
+            Some(if self.scene.has_unsaved_edits() { "voxlean*" } else { "voxlean" }.to_owned()),
+            self.interface.dialog().map(|dialog| dialog.title().to_owned()),
             input.showcase.as_ref().and_then(Showcase::clip_name).map(str::to_owned),
             Some(format!("{x},{y},{z}")),
             aim.map(|hit| describe(input.world.blocks(), hit)),

@@ -10,7 +10,7 @@ mod route;
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
-use voxlean::{Generator, Model, Reach, World};
+use voxlean::{Generator, Model, ModelId, Reach, World};
 
 use crate::{
     Result,
@@ -47,6 +47,10 @@ impl Herds {
             footings: Footings::new(world.blocks()),
             by_square: BTreeMap::new(),
         })
+    }
+
+    pub fn has_model(&self, model: ModelId) -> bool {
+        self.species.iter().any(|species| species.model == model)
     }
 
     /// With a reach of under 16 blocks, all herds leave.

@@ -12,7 +12,7 @@ const BANK: f32 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct Species {
-    model: ModelId,
+    pub model: ModelId,
     idle: ClipId,
     walk: ClipId,
     fly: Option<ClipId>,

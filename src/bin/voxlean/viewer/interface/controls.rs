@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, Wishes { settings, speed, .. }: &mut Wis
     let headcount = &mut settings.load.headcount;
     ui.add(slider(&mut headcount.crowd, 0..=100_000).text("entities"));
     ui.add_enabled(
-        scene.population.can_roam(),
+        scene.input.world.seed().is_some(),
         Checkbox::new(&mut headcount.has_herds, "herds roam"),
     );
     ui.add(

@@ -1,4 +1,7 @@
-//! The list of keys, the block chooser, and the prompts for a place and a file.
+//! The list of keys, the block chooser, the prompts for a place and a file, and the question
+//! about unsaved edits.
+
+use std::path::PathBuf;
 
 use egui::{Align2, Key, ScrollArea, TextEdit, Ui, Window};
 
@@ -18,11 +21,13 @@ pub struct OpenDialog {
     problem: Option<&'static str>,
     /// The blocks to choose from, once they have been asked for.
     names: Option<Vec<String>>,
+    /// The file that the user has been warned of.
+    to_replace: Option<PathBuf>,
 }
 
 impl OpenDialog {
     pub fn new(kind: Dialog) -> Self {
-        Self { kind, text: String::new(), problem: None, names: None }
+        Self { kind, text: String::new(), problem: None, names: None, to_replace: None }
     }
 
     pub fn takes_text(&self) -> bool {
@@ -31,14 +36,8 @@ impl OpenDialog {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, scene: &Scene, commands: &mut Vec<Command>) -> bool {
-        let title = match self.kind {
-            Dialog::Keys => "Keys",
-            Dialog::Blocks => "Blocks",
-            Dialog::GoTo => "Go to",
-            Dialog::Open => "Open a world, model or pack",
-        };
         let (kind, mut is_open, mut command) = (self.kind, true, None);
-        let window = Window::new(title)
+        let window = Window::new(kind.title())
             .collapsible(false)
             .resizable(false)
             .anchor(Align2::CENTER_CENTER, [0.0; 2]);
@@ -51,11 +50,10 @@ impl OpenDialog {
                     Err(problem) => self.problem = Some(problem),
                 }
             }
-            // File managers copy a path with quotes around it.
-            Dialog::Open if self.prompt(ui, "its path") && !self.text.trim().is_empty() => {
-                command = Some(Command::Open(self.text.trim().trim_matches(['"', '\'']).into()));
-            }
-            Dialog::GoTo | Dialog::Open => {}
+            Dialog::Open => command = self.ask_for_path(ui).map(Command::Open),
+            Dialog::SaveAs => command = self.ask_where_to_save(ui).map(Command::SaveAs),
+            Dialog::Unsaved => command = ask_about_edits(ui),
+            Dialog::GoTo => {}
         });
         is_open &= command.is_none();
         commands.extend(command);
@@ -71,6 +69,24 @@ impl OpenDialog {
         ui.add(TextEdit::singleline(&mut self.text).id(id).hint_text(hint).return_key(None));
         self.problem.map(|problem| ui.colored_label(RED, problem));
         ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    fn ask_for_path(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        // File managers copy a path with quotes around it.
+        let path =
+            self.prompt(ui, "its path").then(|| self.text.trim().trim_matches(['"', '\'']))?;
+        (!path.is_empty()).then(|| path.into())
+    }
+
+    /// Always with our own ending, so that no other kind of file can be replaced.
+    fn ask_where_to_save(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        let mut path = self.ask_for_path(ui)?;
+        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("voxlean")) {
+            path.add_extension("voxlean");
+        }
+        self.problem = Some("that file exists; press Enter again to replace it");
+        let is_confirmed = self.to_replace.replace(path.clone()).as_ref() == Some(&path);
+        (is_confirmed || !path.exists()).then_some(path)
     }
 
     /// Enter takes a state as it is typed, or else the best match.
@@ -101,6 +117,23 @@ impl OpenDialog {
         );
         chosen.map(str::to_owned)
     }
+}
+
+fn ask_about_edits(ui: &mut Ui) -> Option<Command> {
+    ui.label("The world has edits that are not saved.");
+    let answers = [
+        ("Save (Enter)", Key::Enter, Command::Save),
+        ("Discard (Delete)", Key::Delete, Command::Discard),
+        ("Cancel (Esc)", Key::Escape, Command::Cancel),
+    ];
+    let chosen = ui.horizontal(|ui| {
+        let chosen = answers.map(|(label, key, command)| {
+            (ui.button(label).clicked() || ui.input(|input| input.key_pressed(key)))
+                .then_some(command)
+        });
+        chosen.into_iter().flatten().next()
+    });
+    chosen.inner
 }
 
 fn list_keys(ui: &mut Ui) {

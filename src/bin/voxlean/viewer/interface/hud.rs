@@ -11,8 +11,9 @@ use crate::viewer::{
     scene::Scene,
 };
 
-const MENU: [(&str, Pane); 6] = [
+const MENU: [(&str, Pane); 7] = [
     ("Open", Pane::Dialog(Dialog::Open)),
+    ("Save as", Pane::Dialog(Dialog::SaveAs)),
     ("Go to", Pane::Dialog(Dialog::GoTo)),
     ("Blocks", Pane::Dialog(Dialog::Blocks)),
     ("Controls", Pane::Controls),
@@ -35,6 +36,9 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
         }
         if scene.editor.held != BlockId::AIR {
             ui.label(format!("holding {}", short_name(blocks, scene.editor.held)));
+        }
+        if let Some(percent) = scene.saver.percent() {
+            ui.label(format!("saving, {percent}%"));
         }
         let (memory, rate) =
             (ByteSize(scene.renderer.memory().total().reserved_bytes), history.frames_a_second());

@@ -14,7 +14,7 @@ use voxlean::{Hit, wgpu};
 use winit::{event::WindowEvent, window::Window};
 
 use super::{
-    command::{Command, Pane},
+    command::{Command, Dialog, Pane},
     display::Display,
     history::History,
     scene::Scene,
@@ -27,7 +27,7 @@ pub use hud::describe;
 use notices::Notices;
 use profiler::Profiler;
 
-const BACKDROP: Color32 = Color32::from_rgba_premultiplied(17, 20, 26, 246);
+const BACKDROP: Color32 = Color32::from_rgb(22, 26, 33);
 const BLUE: Color32 = Color32::from_rgb(86, 166, 240);
 const GREEN: Color32 = Color32::from_rgb(110, 200, 120);
 const AMBER: Color32 = Color32::from_rgb(240, 180, 80);
@@ -144,6 +144,10 @@ impl Interface {
                 !was_open
             }
         }
+    }
+
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.dialog.as_ref().map(|dialog| dialog.kind)
     }
 
     pub fn close_dialog(&mut self) {
