@@ -75,7 +75,7 @@ fn a_build_is_framed_whole_however_far_its_ends_lie() {
         Save::new().file("pair.vox", pair.transform(2, 1, &[("_t", "600 600 0")]).bytes(200));
     let picture = render("", &save.join("pair.vox"));
     let shows = |x| (0..64).any(|y| !letters(&picture, [x, y]).is_empty());
-    assert!((0..8).any(shows) && (56..64).any(shows) && !shows(32));
+    assert!((0..16).any(shows) && (48..64).any(shows) && !shows(32));
 }
 
 #[test]

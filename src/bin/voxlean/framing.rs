@@ -20,7 +20,7 @@ pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
         return fitted(showcase.space, PORTRAIT, scene.size);
     }
     if let (Some(space), None, None) = (input.build, scene.eye, scene.look_at) {
-        let camera = fitted(space, THREE_QUARTERS, scene.size);
+        let camera = centred(space, THREE_QUARTERS, scene.size);
         let away = input.start.distance(camera.position.into());
         if scene.distance.is_none_or(|distance| away < distance.into()) {
             return camera;
@@ -45,27 +45,51 @@ pub fn around(blocks: [[i32; 3]; 2], size: [u32; 2]) -> Camera {
     fitted([min, max + 1.0], OVERVIEW, size)
 }
 
-fn fitted([min, max]: [DVec3; 2], towards_eye: DVec3, [width, height]: [u32; 2]) -> Camera {
+/// The nearest camera that shows the whole box, wherever that puts its centre.
+fn fitted(space: [DVec3; 2], towards_eye: DVec3, size: [u32; 2]) -> Camera {
+    placed(space, towards_eye, size, |slopes, reaches| {
+        let [(x, z_for_x), (y, z_for_y)] = [0, 1].map(|axis| {
+            let [ahead, back] = reaches[axis];
+            ((ahead - back) / 2.0, (ahead + back) / (2.0 * slopes[axis]))
+        });
+        DVec3::new(x, y, z_for_x.max(z_for_y))
+    })
+}
+
+/// The nearest camera that shows the whole box and faces its centre, as an orbit does.
+fn centred(space: [DVec3; 2], towards_eye: DVec3, size: [u32; 2]) -> Camera {
+    placed(space, towards_eye, size, |slopes, reaches| {
+        let [z_for_x, z_for_y] =
+            [0, 1].map(|axis| reaches[axis][0].max(reaches[axis][1]) / slopes[axis]);
+        DVec3::Z * z_for_x.max(z_for_y)
+    })
+}
+
+/// On each axis of the picture, slides the two planes of the frustum in until they touch the box.
+/// `eye` gets their slopes and how far out they stop. All is in the camera's axes, about the box's centre.
+fn placed(
+    [min, max]: [DVec3; 2],
+    towards_eye: DVec3,
+    [width, height]: [u32; 2],
+    eye: impl Fn([f64; 2], [[f64; 2]; 2]) -> DVec3,
+) -> Camera {
     let mut camera = Camera::looking_at(towards_eye.into(), [0.0; 3]);
     let Projection::Perspective { fov_y, .. } = camera.projection else { return camera };
     let rotation: DQuat = Quat::from_array(camera.rotation).as_dquat();
+    let centre = min.midpoint(max);
     let corners = (0..8).map(|corner| {
         let is_far = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-        rotation.inverse() * DVec3::select(is_far, max - min, DVec3::ZERO)
+        rotation.inverse() * (DVec3::select(is_far, max, min) - centre)
     });
 
-    // On each axis of the picture, slide the two planes of the frustum in until they touch the box.
     let slope = (f64::from(fov_y) / 2.0).tan() * FILL;
-    let [(x, z_for_x), (y, z_for_y)] =
-        [(0, slope * f64::from(width) / f64::from(height)), (1, slope)].map(|(axis, slope)| {
-            let reach = |sign: f64| {
-                corners
-                    .clone()
-                    .map(|corner| sign * corner[axis] + slope * corner.z)
-                    .fold(f64::MIN, f64::max)
-            };
-            ((reach(1.0) - reach(-1.0)) / 2.0, (reach(1.0) + reach(-1.0)) / (2.0 * slope))
-        });
-    camera.position = (min + rotation * DVec3::new(x, y, z_for_x.max(z_for_y))).into();
+    let slopes = [slope * f64::from(width) / f64::from(height), slope];
+    let reaches = [0, 1].map(|axis| {
+        [1.0, -1.0].map(|sign| {
+            let reach = |corner: DVec3| sign * corner[axis] + slopes[axis] * corner.z;
+            corners.clone().map(reach).fold(f64::MIN, f64::max)
+        })
+    });
+    camera.position = (centre + rotation * eye(slopes, reaches)).into();
     camera
 }
