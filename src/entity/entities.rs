@@ -186,7 +186,7 @@ impl Entities {
     /// Dresses an entity in another skin of its model.
     pub fn set_skin(&mut self, entity: EntityId, skin: SkinId) -> Result<()> {
         let Instance { model, skin: former, .. } = *self.get(entity)?;
-        belongs("skin", self.library.skin(skin)?.model, model)?;
+        belongs("skin", self.library.skin(skin)?.model == model)?;
         self.library.skin(skin)?.wearers += 1;
         self.library.skin(former)?.wearers -= 1;
         self.instances[entity.0].skin = skin;
@@ -197,13 +197,13 @@ impl Entities {
     /// Plays a clip at once, or with `None` puts the entity at rest.
     pub fn play(&mut self, entity: EntityId, playback: Option<Playback>) -> Result<()> {
         let model = self.get(entity)?.model;
-        playback.map_or(Ok(()), |playback| playback.check(model))?;
+        playback.map_or(Ok(()), |playback| playback.check(model, &self.library))?;
         self.restyle(entity, |playing, extras| (*playing, extras.fade) = (playback, None))
     }
 
     /// Blends from the present clip to another, over up to an hour of `seconds` from that one's start.
     pub fn fade_to(&mut self, entity: EntityId, playback: Playback, seconds: f32) -> Result<()> {
-        playback.check(self.get(entity)?.model)?;
+        playback.check(self.get(entity)?.model, &self.library)?;
         if !(0.0..=3600.0).contains(&seconds) {
             return Err(Error::invalid("a fade lasts from 0 to 3,600 seconds"));
         }
@@ -320,7 +320,9 @@ impl Entities {
         bone: BoneId,
         change: impl FnOnce(&mut PosedBone),
     ) -> Result<()> {
-        belongs("bone", bone.model, self.get(entity)?.model)?;
+        let model = self.get(entity)?.model;
+        let exists = usize::from(bone.index) < self.library.model(model)?.skeleton.joints.len();
+        belongs("bone", bone.model == model && exists)?;
         self.restyle(entity, |_, extras| {
             change(extras.bones.entry(bone.index).or_default());
             extras.bones.retain(|_, bone| *bone != PosedBone::default());

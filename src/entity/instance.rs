@@ -106,18 +106,20 @@ impl Playback {
         Self { speed, ..self }
     }
 
-    pub(super) fn check(&self, model: ModelId) -> Result<()> {
+    pub(super) fn check(&self, model: ModelId, library: &Library) -> Result<()> {
         if !(self.start.is_finite() && (0.001..=1000.0).contains(&self.speed)) {
             return Err(Error::invalid(
                 "a clip's start must be finite, and its speed from 0.001 to 1,000",
             ));
         }
-        belongs("clip", self.clip.model, model)
+        let exists = (self.clip.index as usize) < library.model(model)?.clips.len();
+        belongs("clip", self.clip.model == model && exists)
     }
 }
 
-pub(super) fn belongs(what: &str, owner: ModelId, model: ModelId) -> Result<()> {
-    (owner == model)
+/// A model of another world can have the same id, so a part's index has to be checked too.
+pub(super) fn belongs(what: &str, is_own: bool) -> Result<()> {
+    is_own
         .then_some(())
         .ok_or_else(|| Error::invalid(format!("that {what} belongs to another model")))
 }

@@ -29,7 +29,6 @@ pub(crate) use mesh::{ModelMesh, ModelVertex};
 pub use model::{Bone, Model};
 pub(crate) use sheet::{Revision, Sheet};
 #[cfg(feature = "saves")]
-pub(crate) use {
-    bake::sampled_spans,
-    snapshot::{CrowdSnapshot, EntitySnapshot},
-};
+pub(crate) use snapshot::{CrowdSnapshot, EntitySnapshot};
+#[cfg(any(feature = "bedrock", feature = "saves"))]
+pub(crate) use {bake::sampled_spans, skeleton::MAX_BONES};

@@ -8,7 +8,7 @@ use super::model::{Model, UNITS_A_BLOCK, euler};
 use crate::{Error, Result};
 
 /// A bone's number fits a byte, and one value is left to mean no parent.
-const MAX_BONES: usize = 255;
+pub(crate) const MAX_BONES: usize = 255;
 
 /// In the order that the model gave them. Lengths are in blocks.
 #[derive(Debug)]

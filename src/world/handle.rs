@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use glam::IVec3;
+use glam::{IVec2, IVec3};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -163,7 +163,7 @@ impl World {
     /// and otherwise it is computed.
     ///
     /// # Errors
-    /// If the position is out of range.
+    /// If the position is out of range, or the file that the world was opened from is busy.
     pub fn insert_section(&mut self, position: SectionPos, section: Section) -> Result<()> {
         self.push(position, |column| {
             let former = column.section_mut(position.y);
@@ -179,7 +179,7 @@ impl World {
     /// Sets the light of a section, before or after its blocks arrive.
     ///
     /// # Errors
-    /// If the position is out of range.
+    /// If the position is out of range, or the file that the world was opened from is busy.
     pub fn set_light(&mut self, position: SectionPos, light: Light) -> Result<()> {
         self.push(position, |column| {
             let section = column.section_mut(position.y);
@@ -190,7 +190,7 @@ impl World {
     /// Removes a section with its light, which leaves air.
     ///
     /// # Errors
-    /// If the position is out of range.
+    /// If the position is out of range, or the file that the world was opened from is busy.
     pub fn remove_section(&mut self, position: SectionPos) -> Result<()> {
         self.push(position, |column| column.remove(position.y))
     }
@@ -213,7 +213,7 @@ impl World {
     /// Ends the fades that are over, and gives entities the light that is in memory now.
     pub(crate) fn settle_entities(&mut self, clock: f64) {
         for stack in self.terrain.take_relit() {
-            self.entities.outdate_light(stack.0 * CHUNK_SIZE);
+            self.entities.outdate_light(stack.0.saturating_mul(IVec2::splat(CHUNK_SIZE)));
         }
         // The brighter of two cells, so that one whose feet are in the ground is not black.
         self.entities.settle(clock, |feet| {
@@ -225,15 +225,27 @@ impl World {
         });
     }
 
+    /// A world that loads from a file that it can be saved to.
+    #[cfg(feature = "saves")]
+    pub(crate) fn of_saved_file(blocks: Blocks, source: impl ChunkSource) -> Self {
+        let mut terrain = Terrain::new(blocks, Some(Box::new(source)));
+        terrain.is_from_saved_file = true;
+        Self::of(terrain)
+    }
+
     fn of(terrain: Terrain) -> Self {
         Self { terrain: Arc::new(terrain), entities: Entities::new(), spawn: None }
     }
 
     fn push(&mut self, position: SectionPos, change: impl FnOnce(&mut Column)) -> Result<()> {
         position.check()?;
-        // A source that is still waiting for this column has been overtaken by the host.
-        let mut column =
-            self.terrain.load(position.column()).map(Arc::unwrap_or_clone).unwrap_or_default();
+        let mut column = match self.terrain.load(position.column()) {
+            Ok(column) => Arc::unwrap_or_clone(column),
+            // The next save would replace what the file holds with this one section.
+            Err(error) if self.terrain.is_from_saved_file => return Err(error),
+            // A source that is still waiting for this column has been overtaken by the host.
+            Err(_) => Column::default(),
+        };
         change(&mut column);
         let min = IVec3::from(position.min_block());
         let mut chunks: FxHashSet<ChunkPos> = ChunkPos::affected_by(min, min + 15).collect();

@@ -30,6 +30,7 @@ pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
     pub has_sky: bool,
+    pub(super) is_from_saved_file: bool,
     pub(super) store: RwLock<Store>,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
@@ -39,7 +40,7 @@ impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
         let (store, listeners, empty) = Default::default();
-        Self { blocks, source, has_sky, store, listeners, empty }
+        Self { blocks, source, has_sky, is_from_saved_file: false, store, listeners, empty }
     }
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {
@@ -123,16 +124,22 @@ impl Terrain {
 
     /// The column, loaded on this thread if need be, without waiting for any other.
     pub fn load(&self, position: ColumnPos) -> Result<Arc<Column>> {
-        if let Some(column) = self.store.read().column(position) {
-            return Ok(column.clone());
+        loop {
+            let store = self.store.read();
+            if let Some(column) = store.column(position) {
+                return Ok(column.clone());
+            }
+            let written = store.written.get(&position).copied();
+            drop(store);
+            let column = self.fetch(position)?.map_or_else(|| self.empty.clone(), Arc::new);
+            let mut store = self.store.write();
+            // Meanwhile it may have been loaded, or even written, saved and unloaded again.
+            if store.column(position).is_none() && store.written.get(&position) == written.as_ref()
+            {
+                store.put(position, column.clone());
+                return Ok(column);
+            }
         }
-        let column = self.fetch(position)?.map_or_else(|| self.empty.clone(), Arc::new);
-        let mut store = self.store.write();
-        if let Some(loaded_meanwhile) = store.column(position) {
-            return Ok(loaded_meanwhile.clone());
-        }
-        store.put(position, column.clone());
-        Ok(column)
     }
 
     /// The stack's area, loaded and lit on this thread if need be.

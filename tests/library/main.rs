@@ -7,6 +7,7 @@ mod creatures;
 mod culling;
 mod entities;
 mod export;
+mod extremes;
 mod glb;
 mod light;
 mod memory;

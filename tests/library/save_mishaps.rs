@@ -41,6 +41,7 @@ fn a_file_that_is_newer_foreign_or_cut_short_is_refused() {
         ("PRAGMA application_id = 0", "not a voxlean world"),
         ("DELETE FROM names WHERE id = 0", "a name is missing"),
         ("DROP TABLE names; CREATE VIEW names(id, name) AS SELECT 0, x'00'", "damaged"),
+        ("ALTER TABLE crowds ADD COLUMN more AS (zeroblob(1e9))", "a table is computed"),
     ] {
         alter(path, sql);
         assert_refused(path, words);
@@ -111,6 +112,50 @@ fn a_save_by_another_program_is_not_overwritten() {
     let error = our_file.save(&ours).write(|_, _| {}).unwrap_err();
     assert!(error.to_string().contains("another program has saved it"), "{error}");
     assert_eq!(name_at(&open(file.path()).0, [1; 3]), "minecraft:sand");
+}
+
+#[test]
+fn a_record_with_too_long_a_list_is_skipped() {
+    let (_folder, file) = saved();
+    // An empty name, a texture of 1×1, no bones, no skins, and 4,097 clips of zeros.
+    let model = [&[0, 1, 1, 0, 0, 0x81, 0x20][..], &[0; 7 * 4097]].concat();
+    let frames = [&model[..], &[0]].map(|bytes| zstd::bulk::compress(bytes, 1).unwrap());
+    let database = rusqlite::Connection::open(file.path()).unwrap();
+    database.execute("INSERT INTO crowds VALUES (0, ?, ?)", frames).unwrap();
+    // Heights of 0, and nothing else.
+    let sections = [&[0x81, 0x80, 4][..], &[0; 7 * 65_537]].concat();
+    let frame = zstd::bulk::compress(&sections, 1).unwrap();
+    database.execute("UPDATE columns SET record = ?", [frame]).unwrap();
+    let (world, _) = open(file.path());
+    assert!(world.read_source(ColumnPos::new(0, 0)).unwrap().is_none());
+    let is_past_limit = |warning: &voxlean::Warning| warning.to_string().contains("past a limit");
+    assert_eq!(Vec::from_iter(world.take_warnings().iter().map(is_past_limit)), [true; 2]);
+}
+
+#[test]
+fn a_journal_that_outlives_its_file_does_not_spoil_the_next() {
+    let (folder, file) = saved();
+    let (journal, kept) = (folder.path().join("w.voxlean-journal"), folder.path().join("kept"));
+    let database = rusqlite::Connection::open(file.path()).unwrap();
+    // Without syncing, a journal counts from its first page on.
+    database.execute_batch("PRAGMA synchronous = OFF; BEGIN; DELETE FROM columns").unwrap();
+    fs::copy(&journal, &kept).unwrap();
+    drop(database);
+    fs::rename(kept, journal).unwrap();
+    fs::remove_file(file.path()).unwrap();
+    save(&built(&[([0; 3], [1; 3], "dirt")]), &file);
+    assert_eq!(name_at(&open(file.path()).0, [1; 3]), "minecraft:dirt");
+}
+
+#[test]
+fn a_section_does_not_replace_a_column_that_is_only_locked() {
+    let (_folder, file) = saved();
+    let (mut world, _) = open(file.path());
+    let database = rusqlite::Connection::open(file.path()).unwrap();
+    database.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    assert!(world.remove_section(SectionPos::new(0, 5, 0)).is_err());
+    drop(database);
+    assert_eq!(name_at(&world, [1; 3]), "minecraft:stone");
 }
 
 /// These run this test program again, as the process that fails.

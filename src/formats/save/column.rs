@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     database::{Problem, Result},
+    lists::AtMost,
     names::{Glossary, Numbering},
 };
 use crate::{
@@ -15,13 +16,17 @@ use crate::{
 
 /// The sections, by rising height.
 #[derive(Serialize, Deserialize)]
-pub(super) struct ColumnRecord<'a>(#[serde(borrow)] Vec<SectionRecord<'a>>);
+pub(super) struct ColumnRecord<'a>(
+    #[serde(borrow, with = "AtMost::<65_536>")] Vec<SectionRecord<'a>>,
+);
 
 #[derive(Serialize, Deserialize)]
 struct SectionRecord<'a> {
     y: i32,
+    #[serde(with = "AtMost::<4096>")]
     palette: Vec<u32>,
     /// One, or 64.
+    #[serde(with = "AtMost::<64>")]
     biomes: Vec<u32>,
     /// The low byte of each run's palette index. There are no runs for a palette of one.
     #[serde(borrow)]

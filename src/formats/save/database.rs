@@ -2,6 +2,7 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
+    io::ErrorKind,
     path::Path,
 };
 
@@ -105,7 +106,7 @@ impl Database {
         let database = Self::connect(path)?;
         let pragma = |name| database.0.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
         match [pragma("application_id")?, pragma("user_version")?] {
-            [APPLICATION_ID, VERSION] => Ok(database),
+            [APPLICATION_ID, VERSION] => database.check_tables().map(|()| database),
             [APPLICATION_ID, newer] if newer > VERSION => {
                 Err(Problem::Newer { what: "format", found: newer.into(), known: VERSION.into() })
             }
@@ -122,6 +123,18 @@ impl Database {
             PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
         ))?;
         Ok(database)
+    }
+
+    /// Before another file takes its place. SQLite finds a journal by its name alone, so that of a
+    /// save that was cut off must be spent on the old file or, if that is gone or broken, removed.
+    pub fn retire(path: &Path) -> Result<()> {
+        drop(Self::open(path));
+        let mut journal = path.as_os_str().to_owned();
+        journal.push("-journal");
+        match std::fs::remove_file(journal) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     /// Runs `reads` on one state of the file.
@@ -203,6 +216,16 @@ impl Database {
             self.execute(sql, params![id, crowd.model, crowd.entities])?;
         }
         self.execute("DELETE FROM crowds WHERE id >= ?", [crowds.len() as i64])
+    }
+
+    /// A computed column or a virtual table could make any amount of data out of nothing.
+    fn check_tables(&self) -> Result<()> {
+        let sql = "SELECT EXISTS(SELECT 1 FROM sqlite_schema AS t, pragma_table_xinfo(t.name)
+            WHERE t.type = 'table' AND (hidden OR NOT t.rootpage))";
+        match self.0.query_one(sql, [], |row| row.get(0))? {
+            true => Err(Problem::Damaged("a table is computed, not stored".into())),
+            false => Ok(()),
+        }
     }
 
     fn connect(path: &Path) -> Result<Self> {

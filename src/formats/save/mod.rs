@@ -3,6 +3,7 @@
 mod column;
 mod database;
 mod entities;
+mod lists;
 mod models;
 mod names;
 mod record;
@@ -80,7 +81,7 @@ impl WorldFile {
             let (header, crowds) =
                 database.at_once(|| Ok((database.header()?, database.crowds()?)))?;
             let source = Source::new(database, header, &blocks, file.clone())?;
-            Ok((World::new(blocks, source), header.stamp, crowds))
+            Ok((World::of_saved_file(blocks, source), header.stamp, crowds))
         };
         let (mut world, stamp, crowds) =
             open().map_err(|problem: database::Problem| file.refusal(problem))?;

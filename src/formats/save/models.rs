@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bone, Channel, Clip, Image, Keyframe, Model, Result, entity::sampled_spans};
+use super::lists::AtMost;
+use crate::{
+    Bone, Channel, Clip, Image, Keyframe, Model, Result,
+    entity::{MAX_BONES, sampled_spans},
+};
 
 const CHANNELS: [Channel; 3] = [Channel::Rotation, Channel::Position, Channel::Scale];
 
@@ -10,9 +14,12 @@ const CHANNELS: [Channel; 3] = [Channel::Rotation, Channel::Position, Channel::S
 pub(super) struct ModelRecord {
     name: String,
     texture_size: [u32; 2],
+    #[serde(with = "AtMost::<MAX_BONES>")]
     bones: Vec<BoneRecord>,
     /// Each one's size, and its RGBA.
+    #[serde(with = "AtMost::<65_536>")]
     skins: Vec<([u32; 2], Vec<u8>)>,
+    #[serde(with = "AtMost::<4096>")]
     clips: Vec<ClipRecord>,
 }
 
@@ -37,6 +44,7 @@ struct ClipRecord {
     seconds: f32,
     repeats: bool,
     /// A bone's name and its samples in each of [`CHANNELS`], evenly spread from start to end.
+    #[serde(with = "AtMost::<MAX_BONES>")]
     bones: Vec<(String, [Vec<[f32; 3]>; 3])>,
 }
 

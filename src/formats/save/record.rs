@@ -14,13 +14,15 @@ const MAX_BYTES: u64 = 128 << 20;
 const LEVEL: i32 = 9;
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    Ok(postcard::to_stdvec(value).map_err(|error| Error::invalid(error.to_string()))?)
+    // Only a bounded list can fail, and postcard drops its message.
+    let limits = "in a file, a column may have 65,536 sections and a model 4,096 clips and 65,536 skins; remove some";
+    Ok(postcard::to_stdvec(value).map_err(|_| Error::invalid(limits))?)
 }
 
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),
-        _ => Err(Problem::Damaged("a record is malformed".into())),
+        _ => Err(Problem::Damaged("a record is malformed, or past a limit".into())),
     }
 }
 

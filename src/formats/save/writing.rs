@@ -156,8 +156,7 @@ impl Save {
         if let Ok(former) = path.metadata() {
             draft.as_file().set_permissions(former.permissions())?;
         }
-        // The journal of a save that was cut off must be spent on the old file, not on the new.
-        drop(Database::open(path));
+        Database::retire(path)?;
         draft.persist(path).map_err(|failure| failure.error)?;
         Ok(written)
     }
