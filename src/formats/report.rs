@@ -13,13 +13,18 @@ use serde::Deserialize;
 use serde_json_lenient::{Map, Value, json};
 
 use super::json;
-use crate::{Error, MemoryReport, Result};
+use crate::{Error, MemoryReport, Result, Row};
 
 const FORMAT: &str = "voxlean memory report";
 /// Raised when a key changes its meaning or goes.
 const VERSION: u64 = 1;
 /// Enough for a scene of some gigabytes.
 const MAX_BYTES: u64 = 32 << 20;
+/// Two bytes can be a value that takes hundreds once it is parsed.
+const MAX_VALUES: usize = 1 << 22;
+/// A comparison and a chart spell out the path of each row.
+const MAX_ROWS: usize = 1 << 14;
+const MAX_PATH_BYTES: usize = 4096;
 /// The fields whose counts are saved with their category's bytes.
 const MERGED: [(&str, &str); 2] = [("terrain_stats", "terrain"), ("entity_stats", "entities")];
 const REMEDY: &str = "save one with `voxlean profile --json` or `MemoryReport::save`";
@@ -52,7 +57,7 @@ impl MemoryReport {
     /// Reads what [`to_json`](Self::to_json) wrote, in UTF-8 or, with a byte-order mark, UTF-16.
     ///
     /// # Errors
-    /// If it is no report, is damaged, has more than 32 MiB, or is of a newer version.
+    /// If it is no report, is damaged, is past a limit such as 32 MiB, or is of a newer version.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
         parse(bytes).map_err(Error::invalid)
     }
@@ -98,8 +103,10 @@ fn start_of(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 }
 
 fn parse(bytes: &[u8]) -> Result<MemoryReport, String> {
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("a report may have {} MiB; profile a smaller scene", MAX_BYTES >> 20));
+    let values = || bytes.iter().filter(|byte| b",[{".contains(byte)).count();
+    if bytes.len() as u64 > MAX_BYTES || values() > MAX_VALUES {
+        let limits = format!("{} MiB and {MAX_VALUES} values", MAX_BYTES >> 20);
+        return Err(format!("a report may have {limits}; profile a smaller scene"));
     }
     let mut document: Value = json::parse(bytes).map_err(|why| format!("{why}; {REMEDY}"))?;
     if document["format"] != FORMAT {
@@ -118,8 +125,25 @@ fn parse(bytes: &[u8]) -> Result<MemoryReport, String> {
         document[field] = document[category].clone();
     }
     document["ram"] = document["ram"]["rows"].clone();
-    MemoryReport::deserialize(document)
-        .map_err(|error| format!("the report is damaged ({error}); {REMEDY}"))
+    let report = MemoryReport::deserialize(document)
+        .map_err(|error| format!("the report is damaged ({error}); {REMEDY}"))?;
+    check_tree(&report.rows).and(check_tree(&report.ram)).map(|()| report)
+}
+
+fn check_tree(rows: &[Row]) -> Result<(), String> {
+    let mut path_lengths = Vec::new();
+    for (number, (depth, row)) in Row::walk(rows).enumerate() {
+        path_lengths.truncate(depth);
+        let length = path_lengths.last().unwrap_or(&0) + row.name.len();
+        if number == MAX_ROWS || length > MAX_PATH_BYTES {
+            return Err(format!(
+                "a tree may have {MAX_ROWS} rows, and {MAX_PATH_BYTES} bytes of names down to each; \
+                 merge or rename some"
+            ));
+        }
+        path_lengths.push(length);
+    }
+    Ok(())
 }
 
 fn members(object: Value) -> Map<String, Value> {

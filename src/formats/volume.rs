@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::{BlockId, ColumnPos, Result, Section, SectionPos, SourceError};
 
 const MAX_SIDE: i64 = 1 << 20;
+/// Light is computed over a whole height at once.
+const MAX_HEIGHT: i64 = 1 << 16;
 const MAX_BLOCKS: u64 = 100_000_000;
 const MAX_SECTIONS: usize = 1 << 18;
 
@@ -33,9 +35,10 @@ pub(super) struct Draft {
 impl Draft {
     /// Allocates nothing, whatever the size.
     pub fn new(size: I64Vec3) -> Result<Self, SourceError> {
-        if size.min_element() < 0 || size.max_element() > MAX_SIDE {
+        if size.min_element() < 0 || size.max_element() > MAX_SIDE || size.y > MAX_HEIGHT {
             let I64Vec3 { x, y, z } = size;
-            let problem = format!("its size is {x}×{y}×{z}, and a side may be from 0 to 1,048,576");
+            let problem =
+                format!("its size is {x}×{y}×{z}, and may be 1,048,576 a side and 65,536 high");
             return Err(format!("{problem}; export a smaller part").into());
         }
         Ok(Self { sections: FxHashMap::default(), size: size.as_uvec3(), blocks: 0, bounds: None })

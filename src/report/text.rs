@@ -22,7 +22,7 @@ impl fmt::Display for MemoryReport {
             write!(formatter, "\nthe budget ends the terrain at {horizon} blocks")?;
         }
         for Reduction { name, from: [width, height], to: [x, y] } in &self.reduced_sprites {
-            let name = name.escape_debug();
+            let name = printable(name);
             write!(formatter, "\n{name} is reduced from {width}×{height} to {x}×{y}")?;
         }
         let EntityStats { count, models, instance_bytes } = self.entity_stats;
@@ -53,7 +53,7 @@ fn write_tree(formatter: &mut fmt::Formatter<'_>, title: &str, rows: &[Row]) -> 
     write_line(formatter, title, "used", "reserved")?;
     let total = Row::new("total", Row::sum(rows));
     Row::walk(rows).chain([(0, &total)]).try_for_each(|(depth, Row { name, usage, .. })| {
-        let name = format!("{}{}", "  ".repeat(depth), name.escape_debug());
+        let name = format!("{}{}", "  ".repeat(depth), printable(name));
         write_line(formatter, &name, &size(usage.used_bytes), &size(usage.reserved_bytes))
     })
 }
@@ -65,6 +65,15 @@ fn write_line(
     reserved: &str,
 ) -> fmt::Result {
     writeln!(formatter, "{name:<NAME_WIDTH$}{used:>12}{reserved:>12}")
+}
+
+/// With its control characters spelt out, as a name from a file could hold terminal commands.
+fn printable(name: &str) -> String {
+    let spell = |letter: char| match letter.is_control() {
+        true => letter.escape_default().collect(),
+        false => String::from(letter),
+    };
+    name.chars().map(spell).collect()
 }
 
 fn size(bytes: u64) -> String {

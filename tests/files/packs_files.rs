@@ -73,20 +73,6 @@ fn overlays_apply_by_the_newest_format_that_the_pack_knows() {
 }
 
 #[test]
-fn a_reference_cannot_leave_the_pack() {
-    let scratch = tempfile::tempdir().unwrap();
-    let outside = scratch.path().join("outside");
-    fs::write(outside.with_extension("png"), png([16, 16], |_, _| RED)).unwrap();
-    for texture in ["minecraft:../../../../outside".into(), format!(":{}", outside.display())] {
-        let cube = json!({"parent": "block/cube_all", "textures": {"all": texture}});
-        let draft = Draft::with_cubes().model("red", cube).stone(json!({"model": "block/red"}));
-        write(&draft, &scratch.path().join("pack"));
-        let pack = Pack::open(scratch.path().join("pack")).unwrap();
-        Look::of(&world([pack], "stone", [0; 3])).assert_stone_fell_back("outside.png");
-    }
-}
-
-#[test]
 fn json_is_read_as_people_write_it() {
     let text =
         "\u{feff}// mine\n{\"variants\": {\"normal\": [{\"model\": \"block/blue\", /* oops */

@@ -113,6 +113,10 @@ fn a_saved_report_reads_back_whole_and_needs_no_scene() {
     let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(MemoryReport::from_json(&wide).unwrap(), report);
 
+    let mut renamed = report;
+    renamed.rows[0].name = "Bob's\u{a0}\\maps\u{1b}".into();
+    assert!(renamed.to_string().contains("Bob's\u{a0}\\maps\\u{1b} "));
+
     profile("--fly 3", &path).assert_refused("no scene for --fly", "profile the scene");
     fs::write(&path, text.replace("\"version\": 1", "\"version\": 7")).unwrap();
     profile("", &path).assert_refused("version 7, and this voxlean reads up to 1", "update");

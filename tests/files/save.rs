@@ -88,7 +88,7 @@ impl Region {
 
     pub fn raw(mut self, [x, z]: [i32; 2], kind: u8, data: &[u8]) -> Self {
         let sector = self.0.len().div_ceil(SECTOR);
-        let entry = (sector << 8 | (data.len() + 5).div_ceil(SECTOR)) as u32;
+        let entry = (sector << 8 | (data.len() + 5).div_ceil(SECTOR).min(255)) as u32;
         let slot = (z.rem_euclid(32) * 32 + x.rem_euclid(32)) as usize;
         self.0[slot * 4..][..4].copy_from_slice(&entry.to_be_bytes());
         self.0.resize(sector * SECTOR, 0);

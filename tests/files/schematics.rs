@@ -181,7 +181,7 @@ fn senseless_contents_are_refused_and_never_become_air() {
         (sponge(nbt!({ "Palette": { "stone": 0, "dirt": 0 } })), "the number 0"),
         (sponge(nbt!({ "Palette": { "stone[": 0, "dirt": 1 } })), "`stone[`"),
         (nbt!({ "Width": 1, "Height": 1, "Length": 1, "BlockData": [B; 1] }), "no palette"),
-        (region(cube(i32::MIN)), "a side may be"),
+        (region(cube(i32::MIN)), "1,048,576 a side"),
         (region(cube(1 << 20)), "does not match"),
         (region(nbt!({ "BlockStates": [L; 3] })), "state 3"),
         (region(nbt!({ "Position": [1, 2, 3, 4] })), "expected a map"),
@@ -189,7 +189,7 @@ fn senseless_contents_are_refused_and_never_become_air() {
         (structure(nbt!({ "size": [1, 1, 1] })), "outside"),
         (structure(nbt!({ "size": [2, 1, 1, 0] })), "three numbers"),
         (structure(nbt!({ "palette": [{}, {}] })), "no block name"),
-        (structure(nbt!({ "palette": (vec![nbt!({}); 300_000]) })), "over 262,144"),
+        (structure(nbt!({ "palette": (vec![0_i8; 1 << 21]) })), "over 2,097,152 values"),
     ];
     cases.iter().for_each(|(file, problem)| assert_refused(open(file), problem));
 }

@@ -157,7 +157,10 @@ fn senseless_contents_are_refused() {
         (dot().transform(0, 5, &[]), "node 5"),
         (dots().shape(0, &[(3, "0")]), "model 3"),
         (dots().transform(0, 1, &[]).group(1, &[0]), "cycle"),
-        (dot().group(0, &[99, 1]).transform(1, 99, &[("_t", "0 0 2147483647")]), "a side may be"),
+        (
+            dot().group(0, &[99, 1]).transform(1, 99, &[("_t", "0 0 2147483647")]),
+            "1,048,576 a side",
+        ),
         (doubling(dot(), 60), "over 1,048,576 nodes"),
         (doubling(large, 16), "over 100 million"),
     ];

@@ -9,15 +9,21 @@ use serde_json_lenient::Value;
 
 use super::{
     bones::{self, Bones},
+    effort::Allowance,
     molang::{Expression, FRAMES_A_SECOND, Scripts},
     period::{self, Signal},
     source::Source,
     track::Track,
 };
-use crate::{Channel, Clip, Result, error::Warnings, formats::json::Scalar};
+use crate::{Channel, Clip, Result, entity::sampled_spans, error::Warnings, formats::json::Scalar};
 
 const CHANNELS: [(&str, Channel); 3] =
     [("rotation", Channel::Rotation), ("position", Channel::Position), ("scale", Channel::Scale)];
+
+/// What a sample takes apart from its expressions.
+const STEPS_A_SAMPLE: u64 = 32;
+/// Finding a clip's rate and unknown names costs about as much as this many samples.
+const SAMPLES_TO_SET_UP: u64 = 256;
 
 /// Makes clips for one geometry.
 pub(super) struct Animator<'a> {
@@ -26,6 +32,8 @@ pub(super) struct Animator<'a> {
     warnings: &'a Warnings,
     /// The queries and variables without a value that have had their warning.
     reported: FxHashSet<String>,
+    baking: Allowance,
+    finding_periods: Allowance,
 }
 
 /// What the curves of a clip share.
@@ -34,6 +42,8 @@ struct Playhead {
     /// How much `anim_time` passes in a second.
     rate: f32,
     weight: Expression,
+    /// What each sample takes before its curve is asked.
+    steps: u64,
 }
 
 struct Curve {
@@ -41,11 +51,14 @@ struct Curve {
     channel: Channel,
     at_rest: Vec3,
     track: Track,
+    /// The track's.
+    steps: u64,
 }
 
 impl<'a> Animator<'a> {
     pub fn new(bones: &'a Bones, scripts: Arc<Scripts>, warnings: &'a Warnings) -> Self {
-        Self { bones, scripts, warnings, reported: FxHashSet::default() }
+        let (baking, finding_periods) = (Allowance::for_baking(), Allowance::for_finding_periods());
+        Self { bones, scripts, warnings, reported: FxHashSet::default(), baking, finding_periods }
     }
 
     /// The file's clips that are `wanted`, each with its length in seconds.
@@ -75,6 +88,8 @@ impl<'a> Animator<'a> {
         let setting = |key| animation.get(key).map(Expression::read).transpose();
         let update = setting("anim_time_update")?;
         let weight = setting("blend_weight")?.unwrap_or(Expression::Number(1.0));
+        let steps = STEPS_A_SAMPLE + self.scripts.steps() + weight.steps();
+        self.plan(SAMPLES_TO_SET_UP * (steps + update.as_ref().map_or(0, Expression::steps)))?;
         let expressions = curves.iter().flat_map(|curve| curve.track.expressions());
         for name in self.scripts.unknown_names(expressions.chain(&update).chain([&weight])) {
             if self.reported.insert(name.clone()) {
@@ -84,10 +99,17 @@ impl<'a> Animator<'a> {
         }
 
         let rate = update.map_or(1.0, |update| rate(&update, &self.scripts));
-        let playhead = Arc::new(Playhead { scripts: self.scripts.clone(), rate, weight });
+        let playhead = Arc::new(Playhead { scripts: self.scripts.clone(), rate, weight, steps });
         let stated = Option::<Scalar<f32>>::deserialize(&animation["animation_length"])
             .map_err(|error| format!("`animation_length` is malformed ({error})"))?;
-        let Range { start, end } = playhead.span(&curves, stated.map(|length| length.0));
+        let span = playhead.span(&curves, stated.map(|length| length.0), &self.finding_periods);
+        let Range { start, end } = span.unwrap_or_else(|| {
+            let problem = "finding where its clips repeat takes too long, so some last 20 seconds";
+            self.warnings.push(file.fault(problem));
+            0.0..period::LONGEST_SECONDS
+        });
+        let samples = 2 * sampled_spans(end - start) as u64 + 1;
+        self.plan(samples * curves.iter().map(|curve| steps + curve.steps).sum::<u64>())?;
 
         let mut clip = Clip::new(name, end - start);
         clip.file = Some(file.path.display().to_string());
@@ -102,6 +124,13 @@ impl<'a> Animator<'a> {
         Ok((if repeats { clip } else { clip.once() }, end - start))
     }
 
+    /// Sets `steps` aside for baking.
+    fn plan(&self, steps: u64) -> Result<(), String> {
+        self.baking.spend(steps).then_some(()).ok_or_else(|| {
+            "baking would take over a billion steps of Molang; give fewer or shorter clips".into()
+        })
+    }
+
     fn curves(&self, file: &Source, tracks: &Value) -> Result<Vec<Curve>, String> {
         let mut curves = Vec::new();
         for (name, channels) in tracks.as_object().into_iter().flatten() {
@@ -114,7 +143,13 @@ impl<'a> Animator<'a> {
                 let track = Track::read(&channels[key])
                     .map_err(|problem| format!("the bone `{name}` has a bad {key}: {problem}"))?;
                 let (at_rest, bone) = (self.bones.at_rest(bone, channel), bone.name.clone());
-                curves.extend(track.map(|track| Curve { bone, channel, at_rest, track }));
+                curves.extend(track.map(|track| Curve {
+                    bone,
+                    channel,
+                    at_rest,
+                    steps: track.steps(),
+                    track,
+                }));
             }
         }
         Ok(curves)
@@ -131,17 +166,27 @@ impl Playhead {
     }
 
     /// The seconds to bake: the stated length, or up to the last keyframe, or else one period.
-    fn span(&self, curves: &[Curve], stated: Option<f32>) -> Range<f32> {
+    /// `None` if that cannot be found within `allowance`.
+    fn span(
+        &self,
+        curves: &[Curve],
+        stated: Option<f32>,
+        allowance: &Allowance,
+    ) -> Option<Range<f32>> {
         let keyed = curves.iter().map(|curve| curve.track.end()).fold(0.0, f32::max);
         let length = stated.filter(|&length| length > 0.0).unwrap_or(keyed);
         if length > 0.0 && self.rate > 0.0 {
-            return 0.0..length / self.rate;
+            return Some(0.0..length / self.rate);
         }
         let signals = curves.iter().map(|curve| Signal {
-            value_at: move |seconds| self.value(curve, seconds),
+            value_at: move |seconds| match allowance.spend(self.steps + curve.steps) {
+                true => self.value(curve, seconds),
+                // It is near no other value, so the search ends quickly.
+                false => Vec3::NAN,
+            },
             is_angle: curve.channel == Channel::Rotation,
         });
-        period::find(&signals.collect::<Vec<_>>())
+        Some(period::find(&signals.collect::<Vec<_>>())).filter(|_| !allowance.is_spent())
     }
 }
 

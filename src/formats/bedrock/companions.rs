@@ -1,20 +1,16 @@
 //! Finds the textures, animations and scripts that go with a model.
 
-use std::{
-    fs,
-    path::{Component, Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde_json_lenient::{Map, Value};
 
 use super::{
     molang::{Expression, Scripts},
+    search::Search,
     source::Source,
 };
 use crate::error::Warnings;
-
-/// How many levels of folders are searched below `textures`, `animations` and `entity`.
-const SEARCH_DEPTH: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Companions {
@@ -28,12 +24,12 @@ pub(super) struct Companions {
 #[derive(Default)]
 pub(super) struct Selection {
     own_file: Option<PathBuf>,
-    listed: Vec<String>,
+    listed: FxHashSet<String>,
 }
 
 impl Selection {
     pub fn includes(&self, file: &Source, clip: &str) -> bool {
-        self.own_file.as_ref() == Some(&file.path) || self.listed.iter().any(|name| name == clip)
+        self.own_file.as_ref() == Some(&file.path) || self.listed.contains(clip)
     }
 }
 
@@ -42,18 +38,23 @@ impl Companions {
         let Some(folder) = model.folder() else { return Self::default() };
         let name = stem(&model.path);
         let is_named = |path: &&PathBuf| stem(path) == name;
-        let root = pack_root(&folder);
-        let in_pack = |kind, ending| {
-            root.map(|root| files(&root.join(kind), ending, SEARCH_DEPTH)).unwrap_or_default()
-        };
-        let (entity_file, entity) = client_entity(in_pack("entity", ".json"), identifier).unzip();
+        let search = Search::around(&folder);
+        let (entity_file, entity) =
+            client_entity(search.in_pack("entity", ".json"), identifier).unzip();
         let entity = entity.unwrap_or_default();
 
-        let listed = strings(&entity["textures"]).filter(|path| stays_inside(Path::new(path)));
-        let mut textures: Vec<PathBuf> =
-            listed.filter_map(|path| Some(root?.join(path).with_added_extension("png"))).collect();
+        let mut textures = Vec::new();
+        for name in strings(&entity["textures"]) {
+            match search.resolve(&format!("{name}.png")) {
+                Some(path) => textures.push(path),
+                None => warnings.push(model.fault(format_args!(
+                    "its texture `{name}` lies outside its pack, so that skin is left out"
+                ))),
+            }
+        }
         if textures.is_empty() {
-            let pictures = [files(&folder, ".png", 0), in_pack("textures", ".png")].concat();
+            let pictures =
+                [search.in_folder(&folder, ".png"), search.in_pack("textures", ".png")].concat();
             let in_own_folder = |path: &&PathBuf| path.parent().map(stem).as_ref() == Some(&name);
             textures = match pictures.iter().find(is_named) {
                 Some(picture) => vec![picture.clone()],
@@ -61,7 +62,8 @@ impl Companions {
             };
         }
 
-        let candidates = [files(&folder, ".animation.json", 0), in_pack("animations", ".json")];
+        let candidates =
+            [search.in_folder(&folder, ".animation.json"), search.in_pack("animations", ".json")];
         let own_file = candidates.iter().flatten().find(is_named).cloned();
         let listed = strings(&entity["animations"]).map(String::from).collect();
         let clips = Selection { own_file, listed };
@@ -77,35 +79,11 @@ impl Companions {
     }
 }
 
-/// The files with that ending, in any case, down to `depth` folders below. Sorted by path.
-pub(super) fn files(folder: &Path, ending: &str, depth: usize) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if depth > 0 && path.is_dir() {
-            found.extend(files(&path, ending, depth - 1));
-        } else if path.to_string_lossy().to_lowercase().ends_with(ending) && path.is_file() {
-            found.push(path);
-        }
-    }
-    found.sort();
-    found
-}
-
 /// `fox` for `Fox.geo.json`, `fox.animation.json` and `fox.png`.
 fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let endings = [".json", ".png", ".geo", ".animation", ".animations"];
     endings.iter().fold(&*name, |name, ending| name.trim_end_matches(ending)).into()
-}
-
-/// The folder that holds a pack's `models`, or a mod's `geo`.
-fn pack_root(folder: &Path) -> Option<&Path> {
-    let holds_models = |folder: &&Path| folder.ends_with("models") || folder.ends_with("geo");
-    folder.ancestors().take(SEARCH_DEPTH).find(holds_models)?.parent()
-}
-
-fn stays_inside(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The first file that describes an entity with that geometry, and the description.
@@ -118,7 +96,7 @@ fn client_entity(files: Vec<PathBuf>, identifier: &str) -> Option<(Source, Value
     })
 }
 
-fn has_any(file: &Source, clips: &[String]) -> bool {
+fn has_any(file: &Source, clips: &FxHashSet<String>) -> bool {
     let defines = |file: Value| clips.iter().any(|clip| file["animations"].get(clip).is_some());
     !clips.is_empty() && file.json().is_ok_and(defines)
 }

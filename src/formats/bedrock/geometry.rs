@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json_lenient::{Map, Value};
 
-use super::{bones::Bones, companions, source::Source};
-use crate::{Result, error::Warnings, formats::json::Scalar};
+use super::{bones::Bones, search::Search, source::Source};
+use crate::{Result, entity::MAX_BONES, error::Warnings, formats::json::Scalar};
 
 const MAX_GENERATIONS: usize = 16;
 /// Of a model that states none and has no texture.
@@ -42,6 +42,13 @@ impl Geometry {
                 .push(source.fault(format_args!("of its {count} geometries, `{first}` is read")));
         }
         for generation in 0.. {
+            // Before bones are looked up by name, which takes the square of their number.
+            if let Some(bone) = entry.bones.get(MAX_BONES) {
+                let name = bone["name"].as_str().unwrap_or_default();
+                return Err(source.fault(format_args!(
+                    "the bone `{name}` is one more than the {MAX_BONES} that a model may have"
+                )));
+            }
             let Some(name) = &entry.parent else { break };
             let refuse = |problem| source.fault(format_args!("the geometry `{name}` {problem}"));
             if generation == MAX_GENERATIONS {
@@ -128,6 +135,9 @@ fn entries(source: &Source) -> Result<Vec<Entry>> {
 
 /// The geometries of the files in the same folder, which are read only as far as is needed.
 fn neighbours(source: &Source) -> impl Iterator<Item = Entry> {
-    (source.folder().into_iter().flat_map(|folder| companions::files(&folder, ".json", 0)))
-        .flat_map(|path| entries(&Source::file(path)).unwrap_or_default())
+    (source
+        .folder()
+        .into_iter()
+        .flat_map(|folder| Search::around(&folder).in_folder(&folder, ".json")))
+    .flat_map(|path| entries(&Source::file(path)).unwrap_or_default())
 }

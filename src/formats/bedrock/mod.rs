@@ -4,10 +4,12 @@ mod animation;
 mod bones;
 mod companions;
 mod easing;
+mod effort;
 mod geometry;
 mod molang;
 mod period;
 mod polygons;
+mod search;
 mod source;
 mod track;
 
@@ -18,6 +20,9 @@ use animation::Animator;
 use companions::Companions;
 use geometry::Geometry;
 use source::Source;
+
+/// Of all skins together: twice the largest image.
+const MAX_SKIN_BYTES: usize = 512 << 20;
 
 /// The files of a Bedrock model: a `.geo.json`, with textures and `.animation.json` files.
 ///
@@ -96,8 +101,8 @@ impl BedrockModel {
     ///
     /// # Errors
     /// If a JSON file is unreadable or over 4 MiB, a parent is missing, bones form a cycle or are
-    /// over 255, cubes and polygons are over 10,000, or an expression is bad. The message names the file, and
-    /// the bone if there is one.
+    /// over 255, cubes and polygons are over 10,000, an expression is bad, or the clips would take
+    /// too long to bake. The message names the file, and the bone if there is one.
     pub fn load(&self) -> Result<LoadedModel> {
         let warnings = Warnings::default();
         let geometry = Geometry::read(&self.source, self.identifier.as_deref(), &warnings)?;
@@ -135,6 +140,17 @@ impl BedrockModel {
             warnings.push(self.source.fault("no texture was found for it, so its skin is plain"));
         }
         let skip = |error| warnings.push(format_args!("{error}, so that skin is left out"));
-        textures.iter().filter_map(|texture| texture.image().map_err(skip).ok()).collect()
+        let (mut skins, mut bytes) = (Vec::new(), 0);
+        for texture in textures {
+            let Ok(skin) = texture.image().map_err(skip) else { continue };
+            bytes += skin.rgba().len();
+            if bytes > MAX_SKIN_BYTES {
+                let problem = "it takes the skins over 512 MiB, so it and the rest are left out";
+                warnings.push(texture.fault(problem));
+                break;
+            }
+            skins.push(skin);
+        }
+        skins
     }
 }

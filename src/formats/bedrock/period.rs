@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-const LONGEST_SECONDS: f32 = 20.0;
+pub(super) const LONGEST_SECONDS: f32 = 20.0;
 const STEP_SECONDS: f32 = 0.001;
 const PROBES: usize = 24;
 /// How far a curve may be from repeating, as a share of its swing. The stricter is tried first.

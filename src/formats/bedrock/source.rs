@@ -31,18 +31,19 @@ impl Source {
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        json::parse(&self.read(json::MAX_BYTES)?).map_err(|problem| self.fault(problem))
+        json::parse(&self.read(json::MAX_BYTES, "; split it")?)
+            .map_err(|problem| self.fault(problem))
     }
 
     pub fn image(&self) -> Result<Image> {
-        Image::from_png(&self.read(MAX_IMAGE_BYTES)?).map_err(|error| self.fault(error))
+        Image::from_png(&self.read(MAX_IMAGE_BYTES, "")?).map_err(|error| self.fault(error))
     }
 
     pub fn fault(&self, problem: impl Display) -> Error {
         Error::File { path: self.path.clone(), problem: problem.to_string() }
     }
 
-    fn read(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+    fn read(&self, limit: u64, remedy: &str) -> Result<Cow<'_, [u8]>> {
         let mut bytes = Cow::from(self.bytes.as_deref().unwrap_or_default());
         if self.bytes.is_none() {
             File::open(&self.path)
@@ -51,7 +52,7 @@ impl Source {
         }
         match bytes.len() as u64 <= limit {
             true => Ok(bytes),
-            false => Err(self.fault(format_args!("it is larger than {} MiB", limit >> 20))),
+            false => Err(self.fault(format_args!("it is larger than {} MiB{remedy}", limit >> 20))),
         }
     }
 }

@@ -64,6 +64,13 @@ impl Track {
         self.0.iter().flat_map(|key| key.pre.iter().chain(&key.post))
     }
 
+    /// The most steps that a value takes, which blends up to four keyframes.
+    pub fn steps(&self) -> u64 {
+        let vectors = self.0.iter().flat_map(|key| [&key.pre, &key.post]);
+        let steps = vectors.map(|vector| vector.iter().map(Expression::steps).sum::<u64>());
+        steps.max().unwrap_or(0) * self.0.len().min(4) as u64
+    }
+
     /// The value at the scope's `anim_time`.
     pub fn value<'a>(&'a self, scope: &mut Scope<'a>, this: Vec3) -> Vec3 {
         let (keys, time) = (&self.0, scope.anim_time);

@@ -14,10 +14,12 @@ use super::{
     chunk::{Chunk, Unusable},
     region::{self, RegionPos, Slot},
 };
-use crate::{ColumnPos, SourceError};
+use crate::{ColumnPos, SourceError, formats::nbt::Excess};
 
 /// Up to this many files, every one is asked.
 const SMALL_FOLDER: usize = 64;
+/// After this many chunks past a limit, each slow to refuse, a file is asked no further.
+const MAX_EXCESSES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -171,8 +173,11 @@ pub(super) fn misplaced(own: ColumnPos, slot: ColumnPos) -> String {
 
 /// Two chunks are asked, so that one with a wrong position cannot move the whole file.
 fn probe(file: &Path) -> Result<Probe, SourceError> {
-    let mut failures = Vec::new();
+    let mut failures: Vec<SourceError> = Vec::new();
     let mut readable = region::slots(file)?.into_iter().filter_map(|slot| {
+        if failures.iter().filter(|failure| failure.is::<Excess>()).count() == MAX_EXCESSES {
+            return None;
+        }
         Some((slot, position_in(file, slot).map_err(|problem| failures.push(problem)).ok()?))
     });
     let Some(first) = readable.next() else {

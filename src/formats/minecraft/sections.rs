@@ -1,5 +1,7 @@
 //! From a chunk's stored sections to ours.
 
+use std::ops::Range;
+
 use fastnbt::ByteArray;
 
 use super::{
@@ -10,8 +12,10 @@ use crate::{
     BlockId, Blocks, ChunkWriter, Light, LightLevels, Section, SourceError, formats::nbt::Packing,
 };
 
-/// The game's worlds are at most 4,064 blocks high.
-const MAX_SECTIONS: usize = 1024;
+/// Four times what the game allows, in sections.
+const HEIGHTS: Range<i32> = -512..512;
+/// In all sections together. Each may enter the block table for good.
+const MAX_PALETTE_ENTRIES: usize = 1 << 18;
 
 pub(super) fn write(
     chunk: &Chunk,
@@ -20,8 +24,16 @@ pub(super) fn write(
 ) -> Result<(), SourceError> {
     let heights = chunk.sections.iter().map(|section| i32::from(section.y));
     let (Some(bottom), Some(top)) = (heights.clone().min(), heights.max()) else { return Ok(()) };
-    if chunk.sections.len().max((top - bottom) as usize) > MAX_SECTIONS {
-        return Err("it is more than 1,024 sections high".into());
+    if !(HEIGHTS.contains(&bottom) && HEIGHTS.contains(&top)) {
+        return Err("it reaches over 8,192 blocks high or deep".into());
+    }
+    if chunk.sections.len() > HEIGHTS.len() {
+        return Err("it has over 1,024 sections".into());
+    }
+    if chunk.sections.iter().map(|section| section.blocks().0.len()).sum::<usize>()
+        > MAX_PALETTE_ENTRIES
+    {
+        return Err("its palettes list over 262,144 block states".into());
     }
     let mut sky_above = sky_above(chunk);
     for y in (bottom..=top).rev() {

@@ -10,6 +10,8 @@ use crate::formats::json;
 
 /// The pack format of Minecraft 26.1, whose blocks are the built-in ones.
 const NEWEST_FORMAT: u64 = 84;
+/// Of those that apply. Each takes a pass over all names.
+const MAX_OVERLAYS: usize = 256;
 
 /// The container's number for each path below `assets/`.
 pub(super) type Assets = FxHashMap<String, usize>;
@@ -17,7 +19,11 @@ pub(super) type Assets = FxHashMap<String, usize>;
 pub(super) fn assets(container: &Container) -> Result<Assets, String> {
     let root = root(&container.names)?;
     let mut assets = Assets::default();
-    let overlays = overlays(container, root).into_iter().map(|folder| format!("{root}{folder}/"));
+    let overlays = overlays(container, root);
+    if overlays.len() > MAX_OVERLAYS {
+        return Err(format!("it has over {MAX_OVERLAYS} overlays; merge some of them"));
+    }
+    let overlays = overlays.into_iter().map(|folder| format!("{root}{folder}/"));
     for layer in [root.to_owned()].into_iter().chain(overlays) {
         let prefix = format!("{layer}assets/");
         assets.extend(container.names.iter().enumerate().filter_map(|(number, name)| {

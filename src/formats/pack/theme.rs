@@ -25,6 +25,8 @@ use crate::{
 
 /// Of one block, with all its parts.
 const MAX_FACES: usize = 4096;
+/// Of a multipart, that apply to one state.
+const MAX_PARTS: usize = 1024;
 /// The game's models of it are only the frame, and the bell itself is drawn in code.
 const BELL: &str = "minecraft:bell";
 
@@ -48,6 +50,10 @@ impl PackTheme {
                 let Some(file) = layer.find(&alias.blockstate, Kind::Blockstate) else { continue };
                 let blockstate = self.blockstates.get(file.id(), || file.json().map(Arc::new))?;
                 if let Some(parts) = blockstate.parts(alias) {
+                    if parts.len() > MAX_PARTS {
+                        let problem = format_args!("a state has over {MAX_PARTS} parts");
+                        return Err(Fault::new(file, problem));
+                    }
                     let choice = |(picks, weight): (Vec<_>, _)| {
                         Ok(Choice { model: self.assemble(&picks, file)?, weight })
                     };

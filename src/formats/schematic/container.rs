@@ -59,12 +59,25 @@ pub(super) fn inflate(bytes: &[u8]) -> Result<Cow<'_, [u8]>, SourceError> {
     };
     plain.map_err(|problem| match problem.is::<io::Error>() {
         true => damaged(format_args!("its gzip data is cut short or damaged ({problem})")),
-        false => format!("{problem} once inflated; export a smaller part").into(),
+        false => with_remedy(problem),
     })
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
-    nbt::parse(bytes).map_err(damaged)
+    // These grow with a build. Only a structure's blocks are read, into less room than they had.
+    let is_bulk = |name: &[u8]| {
+        matches!(name, b"blocks" | b"entities")
+            || name.ends_with(b"Entities")
+            || name.ends_with(b"Ticks")
+    };
+    nbt::parse_with_bulk(bytes, is_bulk).map_err(with_remedy)
+}
+
+fn with_remedy(problem: SourceError) -> SourceError {
+    match problem.is::<nbt::Excess>() {
+        true => format!("{problem}; export a smaller part").into(),
+        false => damaged(problem),
+    }
 }
 
 pub(super) fn damaged(problem: impl fmt::Display) -> SourceError {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastnbt::borrow::LongArray;
 use glam::I64Vec3;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 
 use super::{Content, Palette, cells, container::parse, palette::not_listed, wrong_length};
 use crate::{
@@ -19,19 +19,20 @@ const LEAST_BITS: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Litematic<'a, Entry> {
+struct Litematic<'a> {
     minecraft_data_version: Option<i32>,
     #[serde(borrow)]
-    regions: BTreeMap<Text<'a>, Region<'a, Entry>>,
+    regions: BTreeMap<Text<'a>, Region<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Region<'a, Entry> {
+struct Region<'a> {
     position: Vector,
     /// Negative along an axis on which `position` is the high end. The data is not mirrored.
     size: Vector,
-    block_state_palette: Vec<Entry>,
+    #[serde(borrow)]
+    block_state_palette: Vec<PaletteEntry<'a>>,
     #[serde(borrow)]
     block_states: LongArray<'a>,
 }
@@ -53,11 +54,7 @@ impl TryFrom<BTreeMap<String, i32>> for Vector {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
-    let outline: Litematic<IgnoredAny> = parse(bytes)?;
-    let palettes = outline.regions.values().map(|region| region.block_state_palette.len());
-    Palette::check_count(palettes.sum())?;
-
-    let file: Litematic<PaletteEntry> = parse(bytes)?;
+    let file: Litematic = parse(bytes)?;
     let regions = || file.regions.values().filter(|region| region.extent().min_element() > 0);
     let low = regions().map(Region::low).reduce(I64Vec3::min).unwrap_or_default();
     let end = regions().map(|region| region.low() + region.extent()).fold(low, I64Vec3::max);
@@ -66,7 +63,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
     Ok(Content::new(draft.finish(), palette, file.minecraft_data_version))
 }
 
-impl Region<'_, PaletteEntry<'_>> {
+impl Region<'_> {
     fn low(&self) -> I64Vec3 {
         self.position.0 + (self.size.0 + 1).min(I64Vec3::ZERO)
     }

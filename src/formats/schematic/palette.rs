@@ -9,9 +9,6 @@ use crate::{
     formats::{nbt::PaletteEntry, volume::Index},
 };
 
-/// In all the palettes of one file together.
-const MAX_ENTRIES: usize = 1 << 18;
-
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Entry {
     AsSaved(State),
@@ -27,14 +24,6 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    /// To be asked before entries are parsed, as one takes a hundred times more memory than file.
-    pub fn check_count(entries: usize) -> Result<(), SourceError> {
-        match entries > MAX_ENTRIES {
-            true => Err("it lists over 262,144 block states; export a smaller part".into()),
-            false => Ok(()),
-        }
-    }
-
     /// Adds a state such as `minecraft:oak_log[axis=y]`. Air has no index.
     pub fn add_text(&mut self, text: &str) -> Result<Option<Index>, SourceError> {
         self.add(Entry::AsSaved(text.parse().map_err(damaged)?))

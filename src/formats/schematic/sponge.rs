@@ -138,7 +138,6 @@ fn place(
     if grid.len() != size.as_u64vec3().element_product() {
         return Err(wrong_length(size));
     }
-    Palette::check_count(grid.palette.len())?;
     let mut indices = FxHashMap::default();
     for (state, &number) in &grid.palette {
         if indices.insert(number, palette.add_text(&state.0)?).is_some() {

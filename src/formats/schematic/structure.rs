@@ -1,7 +1,7 @@
 //! The game's own structure files, which list each block with its position.
 
 use glam::IVec3;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 
 use super::{Content, Palette, container::parse, damaged, palette::not_listed};
 use crate::{
@@ -10,15 +10,16 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-struct Structure<Entry, Block> {
+struct Structure<'a> {
     #[serde(rename = "DataVersion")]
     data_version: Option<i32>,
     size: Vector,
-    palette: Option<Vec<Entry>>,
+    #[serde(borrow)]
+    palette: Option<Vec<PaletteEntry<'a>>>,
     /// In place of `palette`, as in shipwrecks. The game picks one of them at random.
-    #[serde(default = "Vec::new")]
-    palettes: Vec<Vec<Entry>>,
-    blocks: Vec<Block>,
+    #[serde(borrow, default)]
+    palettes: Vec<Vec<PaletteEntry<'a>>>,
+    blocks: Vec<Placed>,
 }
 
 #[derive(Deserialize)]
@@ -42,12 +43,9 @@ impl TryFrom<Vec<i32>> for Vector {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
-    let outline: Structure<IgnoredAny, IgnoredAny> = parse(bytes)?;
-    Palette::check_count(outline.palette.iter().chain(&outline.palettes).map(Vec::len).sum())?;
-    let size = outline.size.0;
+    let file: Structure = parse(bytes)?;
+    let size = file.size.0;
     let (mut draft, mut palette) = (Draft::new(size.as_i64vec3())?, Palette::default());
-
-    let file: Structure<PaletteEntry, Placed> = parse(bytes)?;
     let entries = file.palette.as_ref().or(file.palettes.first());
     let indices = palette.add_list(entries.map_or(&[], |entries| entries))?;
     for Placed { state, pos: Vector(cell) } in file.blocks {

@@ -1,8 +1,11 @@
 //! Which column of a table holds what.
 
+use rustc_hash::FxHashSet;
+
 use super::sheet::Record;
 use crate::{Error, Result};
 
+const MAX_COLUMNS: usize = 1024;
 /// Columns that hold one texture, and are named after its slot.
 pub(super) const SLOTS: [&str; 5] = ["top", "side", "bottom", "front", "back"];
 /// The columns of the built-in table.
@@ -39,6 +42,10 @@ impl Header {
     }
 
     pub fn new(cells: &[String]) -> Result<Self> {
+        if cells.len() > MAX_COLUMNS {
+            let problem = format!("a table may have {MAX_COLUMNS} columns; remove some");
+            return Err(Error::invalid(problem));
+        }
         let titles: Vec<String> = cells.iter().map(|cell| canonical(cell)).collect();
         let columns = titles.iter().zip(cells).map(|(title, cell)| match closest(title) {
             Some(known) if titles.iter().filter(|other| *other == known).count() > 1 => {
@@ -56,11 +63,11 @@ impl Header {
 
     /// Names each foreign column that holds something.
     pub fn ignored(&self, records: &[Record]) -> impl Iterator<Item = String> {
-        let is_filled = |index: usize| {
-            records.iter().any(|record| record.cells.get(index).is_some_and(|c| !c.is_empty()))
-        };
+        let cells = records.iter().flat_map(|record| record.cells.iter().enumerate());
+        let filled: FxHashSet<usize> =
+            cells.filter(|(_, cell)| !cell.is_empty()).map(|(index, _)| index).collect();
         self.0.iter().enumerate().filter_map(move |(index, column)| match column {
-            Column::Foreign(title) if is_filled(index) => Some(match title.is_empty() {
+            Column::Foreign(title) if filled.contains(&index) => Some(match title.is_empty() {
                 true => format!("column {}, which has no title,", index + 1),
                 false => format!("the column `{title}`"),
             }),

@@ -55,7 +55,8 @@ impl Images {
     fn load(&mut self, file: &str) -> Option<Texture> {
         let path = self.folder.join(file.replace('\\', "/"));
         let read = |path: &PathBuf| {
-            let png = read_file(path, MAX_MEBIBYTES).and_then(|bytes| Reduced::from_png(&bytes));
+            let png =
+                read_file(path, MAX_MEBIBYTES, "").and_then(|bytes| Reduced::from_png(&bytes));
             let file = path.display().to_string();
             let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
             self.warnings.extend(png.warning(&file));

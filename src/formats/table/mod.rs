@@ -55,7 +55,7 @@ struct Table {
 
 impl Table {
     fn read(path: &Path, known: &Blocks) -> Result<Self> {
-        let bytes = read_file(path, MAX_MEBIBYTES)?;
+        let bytes = read_file(path, MAX_MEBIBYTES, "; split it")?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let (titles, records) = sheet::split(&text, Header::is_header)?;
         let header = Header::new(&titles.cells).map_err(|error| titles.blame(error))?;
@@ -90,13 +90,15 @@ impl Table {
     }
 }
 
-fn read_file(path: &Path, max_mebibytes: u64) -> Result<Vec<u8>> {
+fn read_file(path: &Path, max_mebibytes: u64, remedy: &str) -> Result<Vec<u8>> {
     let (mut bytes, limit) = (Vec::new(), max_mebibytes << 20);
     fs::File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::invalid(format!("it cannot be read: {error}")))?;
     if bytes.len() as u64 > limit {
-        return Err(Error::invalid(format!("it is larger than the limit of {max_mebibytes} MiB")));
+        return Err(Error::invalid(format!(
+            "it is larger than the limit of {max_mebibytes} MiB{remedy}"
+        )));
     }
     Ok(bytes)
 }

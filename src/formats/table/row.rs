@@ -11,6 +11,9 @@ use crate::{
     block::{rule::Rule, state::namespaced},
 };
 
+/// Of a column that is read.
+const MAX_CELL_BYTES: usize = 4096;
+
 pub(super) struct Row {
     name: String,
     /// The other cells that are filled, by column, spelt as the built-in table would.
@@ -31,6 +34,11 @@ impl Row {
         let mut cells = BTreeMap::new();
         for (column, cell) in header.0.iter().zip(record).filter(|(_, cell)| !cell.is_empty()) {
             let Column::Known(column) = *column else { continue };
+            if cell.len() > MAX_CELL_BYTES {
+                return Err(Error::invalid(format!(
+                    "the cell in the column `{column}` is over {MAX_CELL_BYTES} bytes; shorten it"
+                )));
+            }
             if cell.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(Error::invalid(format!(
                     "`{cell}` is not UTF-8; save the table as CSV in UTF-8"

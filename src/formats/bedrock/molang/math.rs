@@ -7,7 +7,7 @@ use glam::FloatExt;
 use crate::formats::bedrock::easing::Ease;
 
 /// More dice than this are not rolled.
-const MAX_DICE: usize = 256;
+pub(super) const MAX_DICE: usize = 256;
 
 /// Those that a function does not take are zero.
 pub(super) type Arguments = [f32; 3];

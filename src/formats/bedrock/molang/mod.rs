@@ -46,6 +46,16 @@ impl Expression {
         parser::parse(text).map_err(|problem| format!("`{text:.QUOTED_CHARACTERS$}` {problem}"))
     }
 
+    /// The most steps that evaluating it takes.
+    pub fn steps(&self) -> u64 {
+        let mut steps = 0;
+        self.visit(&mut |part| {
+            let is_dice = matches!(part, Self::Call(Function::Dice { .. }, _));
+            steps += if is_dice { math::MAX_DICE as u64 } else { 1 };
+        });
+        steps
+    }
+
     /// Calls `visitor` with this and everything in it.
     fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);

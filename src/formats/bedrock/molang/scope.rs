@@ -43,6 +43,11 @@ impl Scripts {
         scope
     }
 
+    /// The most steps that making a scope takes.
+    pub fn steps(&self) -> u64 {
+        self.initialize.iter().chain(&self.pre_animation).map(Expression::steps).sum()
+    }
+
     /// The names that these scripts and `expressions` read, and that nothing gives a value.
     pub fn unknown_names<'a>(
         &'a self,

@@ -1,6 +1,8 @@
 //! What every NBT-based format shares: bounded parsing, block palettes and packed indices.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt, io::Read};
+mod limits;
+
+use std::{borrow::Cow, collections::BTreeMap, fmt};
 
 use serde::{
     Deserialize, Deserializer,
@@ -8,69 +10,27 @@ use serde::{
 };
 
 use crate::{BlockId, Blocks, SourceError};
+pub(super) use limits::{Excess, check_size, read_bounded};
 
 /// The first data version that names its blocks as today, a snapshot of 1.13.
 pub(super) const FLATTENING: i32 = 1451;
 /// Why a `level.dat` without its world is of no use.
 pub(super) const ONLY_SETTINGS: &str =
     "this is a level.dat, which holds a world's settings and no blocks; give the world's folder";
-/// No chunk, level file or schematic inflates to more than this.
-const MAX_BYTES: usize = 128 << 20;
-/// Minecraft's own limit.
-const MAX_DEPTH: u32 = 512;
 const NAMELESS: &str = "a palette entry has no block name";
 
-/// Everything that `reader` gives, up to [`MAX_BYTES`].
-pub(super) fn read_bounded(reader: impl Read) -> Result<Vec<u8>, SourceError> {
-    let mut bytes = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    check_size(bytes.len()).map(|()| bytes)
-}
-
-pub(super) fn check_size(bytes: usize) -> Result<(), SourceError> {
-    if bytes > MAX_BYTES { Err("it is larger than the limit of 128 MiB".into()) } else { Ok(()) }
-}
-
 pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
-    // The parser recurses without a limit, and a stack overflow cannot be caught.
-    let mut rest = bytes;
-    let root = take(&mut rest, 1).filter(|tag| *tag == [10]);
-    root.and_then(|_| skip(&mut rest, 8, 0))
-        .and_then(|()| skip(&mut rest, 10, 0))
-        .ok_or("its NBT data is cut short, malformed or nested over 512 deep")?;
+    parse_with_bulk(bytes, |_| false)
+}
+
+/// The lists whose names are `is_bulk` may be of any length, so `T` must keep little or nothing of
+/// their items.
+pub(super) fn parse_with_bulk<'a, T: Deserialize<'a>>(
+    bytes: &'a [u8],
+    is_bulk: fn(&[u8]) -> bool,
+) -> Result<T, SourceError> {
+    limits::check_shape(bytes, is_bulk)?;
     Ok(fastnbt::from_bytes(bytes)?)
-}
-
-fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
-    bytes.split_off(..count)
-}
-
-/// Moves past one value of type `tag`.
-fn skip(bytes: &mut &[u8], tag: u8, depth: u32) -> Option<()> {
-    let length = |bytes: &mut &[u8], width| {
-        Some(take(bytes, width)?.iter().fold(0, |length, &byte| length << 8 | usize::from(byte)))
-    };
-    let size = match tag {
-        _ if depth > MAX_DEPTH => return None,
-        1..=6 => [1, 2, 4, 8, 4, 8][usize::from(tag - 1)],
-        7 => length(bytes, 4)?,
-        8 => length(bytes, 2)?,
-        9 => {
-            let element = take(bytes, 1)?[0];
-            return (0..length(bytes, 4)?).try_for_each(|_| skip(bytes, element, depth + 1));
-        }
-        10 => {
-            while let field @ 1.. = take(bytes, 1)?[0] {
-                skip(bytes, 8, depth)?;
-                skip(bytes, field, depth + 1)?;
-            }
-            0
-        }
-        11 => length(bytes, 4)?.checked_mul(4)?,
-        12 => length(bytes, 4)?.checked_mul(8)?,
-        _ => return None,
-    };
-    take(bytes, size).map(drop)
 }
 
 /// A string that is borrowed from the file where its encoding allows.
