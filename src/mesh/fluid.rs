@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     block::{Direction, Fluid, FluidLook, Footprint, Orientation, Surface, TemplateId},
-    cpu::set_bits,
+    cpu::{Cpu, compiled_for, set_bits},
 };
 
 /// A cell filled to the brim, in the ninths that depths are counted in.
@@ -22,7 +22,7 @@ const SOURCE: u32 = 8;
 
 pub(super) fn mesh(
     around: &Neighbourhood,
-    shader: Shader,
+    shader: Shader<impl Cpu>,
     faces: &mut FaceSet,
     merger: &mut Merger,
     mesh: &mut Mesh,
@@ -32,22 +32,25 @@ pub(super) fn mesh(
     {
         let body = Body { around, shader, cells: &shader.masks[kind.into()] };
         for side in Direction::ALL {
-            if body.find_faces(side, faces) {
-                body.mesh_side(side, faces, merger, mesh);
-            }
+            compiled_for!(shader.cpu, {
+                if body.find_faces(side, faces) {
+                    body.mesh_side(side, faces, merger, mesh);
+                }
+            });
         }
     }
 }
 
 /// All of one fluid in a chunk.
-struct Body<'a> {
+struct Body<'a, C> {
     around: &'a Neighbourhood<'a>,
-    shader: Shader<'a>,
+    shader: Shader<'a, C>,
     cells: &'a Mask,
 }
 
-impl Body<'_> {
+impl<C: Cpu> Body<'_, C> {
     /// Returns whether there are any.
+    #[inline(always)]
     fn find_faces(&self, side: Direction, faces: &mut FaceSet) -> bool {
         let masks = self.shader.masks;
         // The surface lies below the top of its cell, so no block can hide it.
@@ -75,6 +78,7 @@ impl Body<'_> {
         any != 0
     }
 
+    #[inline(always)]
     fn mesh_side(
         &self,
         side: Direction,
@@ -130,9 +134,9 @@ impl Body<'_> {
     }
 
     fn surface_drops(&self, cell: IVec3) -> [u8; 4] {
-        let ring = |class| self.shader.masks[class].ring(cell, Direction::Up);
-        let wet = self.cells.ring(cell, Direction::Up);
-        let brimming = wet & self.cells.ring(cell + IVec3::Y, Direction::Up);
+        let ring = |class| self.shader.masks[class].ring(self.shader.cpu, cell, Direction::Up);
+        let wet = self.cells.ring(self.shader.cpu, cell, Direction::Up);
+        let brimming = wet & self.cells.ring(self.shader.cpu, cell + IVec3::Y, Direction::Up);
         let shallow = wet & ring(Class::Shallow);
         let dry = !wet & ring(Class::Open) & !ring(Class::Tiled);
         if brimming | shallow | dry == 0 {

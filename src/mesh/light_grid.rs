@@ -3,14 +3,18 @@
 use glam::IVec3;
 
 use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
-use crate::world::Light;
+use crate::{
+    cpu::{Cpu, compiled_for},
+    world::Light,
+};
 
 /// A cell's place in the grid. Every value is in bounds, so no lookup needs a check.
 pub(super) type Offset = u16;
 
 /// Sky light in the low nibble, block light in the high one.
 pub(super) struct LightGrid {
-    cells: Box<[u8; 1 << 16]>,
+    /// Long enough to read a row of a [`square`](Self::square) from any offset.
+    cells: Box<[u8; (1 << 16) + 3 * PADDED]>,
     /// Set, and `cells` stale, if every cell has this light.
     pub uniform: Option<u8>,
 }
@@ -26,7 +30,7 @@ impl LightGrid {
     /// How far apart neighbours are along X, Y and Z.
     pub const STRIDES: [Offset; 3] = [1, (PADDED * PADDED) as Offset, PADDED as Offset];
 
-    #[inline]
+    #[inline(always)]
     pub fn offset(cell: IVec3) -> Offset {
         (cell + 1).dot(Self::STRIDES.map(i32::from).into()) as Offset
     }
@@ -36,7 +40,23 @@ impl LightGrid {
         self.cells[usize::from(offset)]
     }
 
-    pub fn fill(&mut self, around: &Neighbourhood) {
+    /// The 3×3 cells around `centre` in the plane of `axes`, at `4 * row + column`. The last byte is zero.
+    #[inline(always)]
+    pub fn square(&self, centre: Offset, [across, up]: [usize; 2]) -> [u8; 16] {
+        let (across, up) = (Self::STRIDES[across], Self::STRIDES[up]);
+        let first = centre.wrapping_sub(across + up);
+        let mut rows = [[0; 4]; 4];
+        for (index, row) in (0..3).zip(&mut rows) {
+            let cells = &self.cells[usize::from(first.wrapping_add(index * up))..];
+            *row = match usize::from(across) {
+                1 => [cells[0], cells[1], cells[2], cells[3]],
+                step => [cells[0], cells[step], cells[2 * step], 0],
+            };
+        }
+        bytemuck::cast(rows)
+    }
+
+    pub fn fill(&mut self, cpu: impl Cpu, around: &Neighbourhood) {
         let first = uniform(around.sections[0].shown_light());
         self.uniform = first.filter(|_| {
             around.sections.iter().all(|section| uniform(section.shown_light()) == first)
@@ -46,21 +66,24 @@ impl LightGrid {
         }
         for (index, sections) in around.sections.as_chunks::<4>().0.iter().enumerate() {
             let lights = sections.map(|section| section.shown_light());
+            let [west, near, far, east] =
+                lights.map(|light| [light.sky.rows(), light.block.rows()]);
             let (y, z) = (index >> 2, index & 3);
-            for cell_y in SPANS[y].clone() {
-                for cell_z in SPANS[z].clone() {
-                    let start = (padded(y, cell_y) * PADDED + padded(z, cell_z)) * PADDED;
-                    let [west, near, far, east] = lights.map(|light| {
-                        let row = (cell_y * 16 + cell_z) as u8;
-                        [light.sky.row(row), light.block.row(row)]
-                    });
-                    let cells = &mut self.cells[start..start + PADDED];
-                    cells[0] = (west[0] >> 60 | west[1] >> 60 << 4) as u8;
-                    cells[1..17].copy_from_slice(&interleave(near));
-                    cells[17..33].copy_from_slice(&interleave(far));
-                    cells[33] = (east[0] & 15 | east[1] << 4) as u8;
+            compiled_for!(cpu, {
+                for cell_y in SPANS[y].clone() {
+                    for cell_z in SPANS[z].clone() {
+                        let start = (padded(y, cell_y) * PADDED + padded(z, cell_z)) * PADDED;
+                        let (cells, row) =
+                            (&mut self.cells[start..start + PADDED], (cell_y * 16 + cell_z) as u8);
+                        cells[0] = (west[0].get(row) >> 60 | west[1].get(row) >> 60 << 4) as u8;
+                        cells[1..17]
+                            .copy_from_slice(&interleave(near[0].get(row), near[1].get(row)));
+                        cells[17..33]
+                            .copy_from_slice(&interleave(far[0].get(row), far[1].get(row)));
+                        cells[33] = (east[0].get(row) & 15 | east[1].get(row) << 4) as u8;
+                    }
                 }
-            }
+            });
         }
     }
 }
@@ -70,10 +93,14 @@ fn uniform(light: &Light) -> Option<u8> {
 }
 
 /// Sixteen cells from a row of sky nibbles and a row of block nibbles.
-#[inline]
-fn interleave([sky, block]: [u64; 2]) -> [u8; 16] {
+#[inline(always)]
+fn interleave(sky: u64, block: u64) -> [u8; 16] {
     const LOW: u64 = 0x0f0f_0f0f_0f0f_0f0f;
     let even = (sky & LOW | (block & LOW) << 4).to_le_bytes();
     let odd = (sky >> 4 & LOW | block & !LOW).to_le_bytes();
-    std::array::from_fn(|cell| if cell % 2 == 0 { even[cell / 2] } else { odd[cell / 2] })
+    let mut cells = [0; 16];
+    for pair in 0..8 {
+        (cells[pair * 2], cells[pair * 2 + 1]) = (even[pair], odd[pair]);
+    }
+    cells
 }

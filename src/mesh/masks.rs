@@ -5,7 +5,7 @@ use glam::IVec3;
 use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
 use crate::{
     block::{Appearance, Direction, Fluid, Footprint},
-    cpu::set_bits,
+    cpu::{Cpu, set_bits},
     world::{Plane, Section, rows_of},
 };
 
@@ -67,6 +67,7 @@ impl Classes {
         )
     }
 
+    #[inline(always)]
     fn indices(self) -> impl Iterator<Item = usize> {
         set_bits(self.0.into()).map(|index| index as usize)
     }
@@ -102,19 +103,18 @@ impl Mask {
 
     /// The 3×3 cells around `cell` in the plane of `side`: bit `3 * row + column`.
     #[inline(always)]
-    pub fn ring(&self, cell: IVec3, side: Direction) -> usize {
+    pub fn ring(&self, cpu: impl Cpu, cell: IVec3, side: Direction) -> usize {
         let (x, y, z) = ((cell.x + 1) as usize, (cell.y + 1) as usize, (cell.z + 1) as usize);
+        if side.axis() == 0 {
+            let three =
+                |y: usize| self.0[y][z - 1..].first_chunk().expect("the cell is in the chunk");
+            return cpu.bit_of_each([three(y - 1), three(y), three(y + 1)], x as u32) as usize;
+        }
         let mut ring = 0;
         for row in 0..3 {
-            let three = match side.axis() {
-                0 => {
-                    let words = &self.0[y + row - 1];
-                    words[z - 1] >> x & 1 | (words[z] >> x & 1) << 1 | (words[z + 1] >> x & 1) << 2
-                }
-                1 => self.0[y][z + row - 1] >> (x - 1) & 7,
-                _ => self.0[y + row - 1][z] >> (x - 1) & 7,
-            };
-            ring |= three << (3 * row);
+            let word =
+                if side.axis() == 1 { self.0[y][z + row - 1] } else { self.0[y + row - 1][z] };
+            ring |= (word >> (x - 1) & 7) << (3 * row);
         }
         ring as usize
     }
@@ -178,13 +178,14 @@ impl Masks {
         if self.may_have(Class::Shady) { &self.clear } else { &self[Class::Open] }
     }
 
-    pub fn build(&mut self, around: &Neighbourhood) {
+    #[inline(always)]
+    pub fn build(&mut self, cpu: impl Cpu, around: &Neighbourhood) {
         for class in std::mem::take(&mut self.present).indices() {
             self.masks[class].0.as_flattened_mut().fill(0);
         }
         for (index, section) in around.sections.iter().enumerate() {
             let place = [index & 3, index >> 4, index >> 2 & 3];
-            let classes = self.classify(section, place, around);
+            let classes = self.classify(cpu, section, place, around);
             self.present.0 |= classes.0;
             for class in classes.indices() {
                 merge(&mut self.masks[class], &self.section_planes[class], place);
@@ -202,8 +203,10 @@ impl Masks {
     }
 
     /// Fills the rows of `section_planes` that the padded chunk needs, and returns which planes.
+    #[inline(always)]
     fn classify(
         &mut self,
+        cpu: impl Cpu,
         section: &Section,
         place: [usize; 3],
         around: &Neighbourhood,
@@ -215,11 +218,12 @@ impl Masks {
         let wanted = if place.iter().all(|place| (1..3).contains(place)) { !0 } else { !own_only };
 
         let classes = |_, block| around.catalog.get(block).classes.0 & wanted;
-        Classes(section.blocks.classify(classes, words, &mut *self.section_planes))
+        Classes(section.blocks.classify(cpu, classes, words, &mut *self.section_planes))
     }
 }
 
 /// Adds the part of a section's plane that lies in the padded chunk.
+#[inline(always)]
 fn merge(mask: &mut Mask, plane: &Plane, [x, y, z]: [usize; 3]) {
     let (keep, shift) = (if x == 3 { 1 } else { u16::MAX }, x * 16);
     let place = |row: u16| u64::from(row & keep) << shift >> 15;

@@ -44,6 +44,7 @@ impl Merger {
     }
 
     /// Joins the first `count` runs in place, and returns how many quads that leaves.
+    #[inline(always)]
     fn stack(&mut self, count: usize) -> usize {
         // For each column, the latest quad that ends in it, and where that is kept.
         let mut latest = [(Quad::default(), 0); ROW as usize];

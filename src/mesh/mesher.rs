@@ -22,6 +22,7 @@ use super::{
 use crate::{
     Result,
     block::Blocks,
+    cpu::{Cpu, compiled_for, with_best_cpu},
     world::{Area, CHUNK_SIZE, ChunkPos, World},
 };
 
@@ -123,23 +124,27 @@ impl Mesher {
         eye: IVec3,
     ) -> &Mesh {
         let _span = tracing::debug_span!("mesh").entered();
+        with_best_cpu!(|cpu| self.mesh_on(cpu, area, chunk, blocks));
+        self.mesh.sort_translucent(eye);
+        &self.mesh
+    }
+
+    fn mesh_on(&mut self, cpu: impl Cpu, area: &Area, chunk: ChunkPos, blocks: &Blocks) {
         let sections = area.sections_around(chunk);
         let catalog = Catalog::refreshed(&mut self.catalog, blocks);
         sections.iter().for_each(|section| catalog.learn(section.blocks.palette()));
         self.mesh.reset(&catalog.bakery);
 
         let around = Neighbourhood::new(sections, chunk.min_block().into(), catalog);
-        self.masks.build(&around);
+        compiled_for!(cpu, { self.masks.build(cpu, &around) });
         match self.options.light {
-            true => self.light.fill(&around),
+            true => self.light.fill(cpu, &around),
             false => self.light.uniform = Some(LightGrid::OPEN_SKY),
         }
-        let shader = Shader::new(&self.masks, &self.light);
+        let shader = Shader::new(cpu, &self.masks, &self.light);
         self.tiles.mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
         fluid::mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
         models::mesh(&around, shader, &mut self.mesh);
-        self.mesh.sort_translucent(eye);
-        &self.mesh
     }
 }
 
@@ -152,5 +157,28 @@ impl Default for Mesher {
 impl fmt::Debug for Mesher {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Mesher").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Generator, cpu::Portable};
+
+    #[test]
+    fn every_instruction_set_gives_the_same_quads() {
+        let blocks = Blocks::vanilla();
+        let world = World::new(blocks.clone(), Generator::new(&blocks, 2));
+        let (mut mesher, mut quads) = (Mesher::default(), 0);
+        for step in -2..12 {
+            let chunk = ChunkPos::containing([step / 4 * 320, step % 4 * 32, 0]);
+            let area = world.terrain.area(chunk.stack()).unwrap();
+            mesher.mesh_on(Portable, &area, chunk, &blocks);
+            let portable = mesher.mesh.groups.clone();
+            with_best_cpu!(|cpu| mesher.mesh_on(cpu, &area, chunk, &blocks));
+            assert!(mesher.mesh.groups == portable, "{chunk:?}");
+            quads += mesher.mesh.quad_count();
+        }
+        assert!(quads > 10_000, "{quads}");
     }
 }

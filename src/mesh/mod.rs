@@ -6,6 +6,7 @@ mod catalog;
 mod face_set;
 mod fluid;
 mod indexed;
+mod key_set;
 mod light_grid;
 mod look;
 mod masks;

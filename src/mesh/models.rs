@@ -12,21 +12,22 @@ use super::{
 };
 use crate::{
     block::{ModelQuad, Tint},
-    cpu::set_bits,
+    cpu::{Cpu, compiled_for, set_bits},
 };
 
-pub(super) fn mesh(around: &Neighbourhood, shader: Shader, mesh: &mut Mesh) {
+pub(super) fn mesh(around: &Neighbourhood, shader: Shader<impl Cpu>, mesh: &mut Mesh) {
     if !shader.masks.may_have(Class::Modelled) {
         return;
     }
     for start in rows() {
         for x in set_bits(shader.masks[Class::Modelled].row(start).into()) {
-            mesh_block(around, shader, start.with_x(x as i32), mesh);
+            compiled_for!(shader.cpu, { mesh_block(around, shader, start.with_x(x as i32), mesh) });
         }
     }
 }
 
-fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Mesh) {
+#[inline(always)]
+fn mesh_block(around: &Neighbourhood, shader: Shader<impl Cpu>, cell: IVec3, mesh: &mut Mesh) {
     let block = around.appearance(cell);
     let (mut tint, mut color) = (Tint::NONE, [255; 3]);
     for quad in &block.variant_at(around.origin + cell).quads {
@@ -47,7 +48,8 @@ fn mesh_block(around: &Neighbourhood, shader: Shader, cell: IVec3, mesh: &mut Me
     }
 }
 
-fn shade(shader: Shader, cell: IVec3, quad: &ModelQuad) -> Shading {
+#[inline(always)]
+fn shade(shader: Shader<impl Cpu>, cell: IVec3, quad: &ModelQuad) -> Shading {
     let open = &shader.masks[Class::Open];
     let beside = cell + quad.lit_side.step();
     let is_lit_from_beside = (quad.is_lit_from_beside || !open.has(cell)) && open.has(beside);

@@ -1,8 +1,8 @@
 //! A chunk with the shell of cells around it.
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range};
 
-use glam::{IVec3, U8Vec3};
+use glam::IVec3;
 
 use super::catalog::Catalog;
 use crate::{
@@ -22,6 +22,10 @@ pub(super) const fn padded(section: usize, cell: usize) -> usize {
     section * 16 + cell - 15
 }
 
+/// The biome of each 4³ blocks at `[y][z][x]`, with one more on each side in X and Z. `None` where
+/// there is no section.
+type BiomeCells = [[[Option<BiomeId>; 10]; 10]; 8];
+
 /// Positions are the chunk's own, and may lie up to 16 cells outside it.
 pub(super) struct Neighbourhood<'a> {
     /// At `y * 16 + z * 4 + x`.
@@ -31,6 +35,7 @@ pub(super) struct Neighbourhood<'a> {
     pub catalog: &'a Catalog,
     /// Set if no biome near the chunk has other colours.
     even_colors: Option<BiomeColors>,
+    biomes: OnceCell<BiomeCells>,
 }
 
 impl<'a> Neighbourhood<'a> {
@@ -43,11 +48,11 @@ impl<'a> Neighbourhood<'a> {
                 .all(|other| other == first || colors_of(*other, catalog) == colors)
                 .then_some(colors)
         });
-        Self { sections, origin, catalog, even_colors }
+        Self { sections, origin, catalog, even_colors, biomes: OnceCell::new() }
     }
 
     #[inline]
-    fn section(&self, cell: IVec3) -> &'a Section {
+    pub fn section(&self, cell: IVec3) -> &'a Section {
         let IVec3 { x, y, z } = (cell + 16) >> 4;
         self.sections[(y << 4 | z << 2 | x) as usize & 63]
     }
@@ -79,18 +84,34 @@ impl<'a> Neighbourhood<'a> {
 
     fn blended_color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
         // Five blocks in a row always span exactly two of the four-block biome cells.
-        let first = cell - IVec3::new(2, 0, 2);
-        let mut sum = IVec3::splat(12);
+        let first = cell + IVec3::new(2, 0, 2);
+        let layer = &self.biomes.get_or_init(|| self.biome_cells())[(cell.y >> 2) as usize];
+        let at = |x: i32, z: i32| layer[(z >> 2) as usize][(x >> 2) as usize];
+        let own = at(cell.x + 4, cell.z + 4);
+        // Red, green and blue are summed in one word, 16 bits apart.
+        let mut sum = 0x000c_000c_000c;
         for (x, x_weight) in [(0, 4 - (first.x & 3)), (4, 1 + (first.x & 3))] {
             for (z, z_weight) in [(0, 4 - (first.z & 3)), (4, 1 + (first.z & 3))] {
-                let sample = first + IVec3::new(x, 0, z);
-                let sample = if is_absent(self.section(sample)) { cell } else { sample };
-                let biome = self.section(sample).biome(sample.as_u8vec3().into());
-                sum += U8Vec3::from(colors_of(biome, self.catalog).of(tint)).as_ivec3()
-                    * (x_weight * z_weight);
+                let biome = at(first.x + x, first.z + z).or(own).unwrap_or_default();
+                let [r, g, b] = colors_of(biome, self.catalog).of(tint);
+                sum += u64::from_le_bytes([r, 0, g, 0, b, 0, 0, 0]) * (x_weight * z_weight) as u64;
             }
         }
-        (sum / 25).as_u8vec3().into()
+        [(sum as u16 / 25) as u8, ((sum >> 16) as u16 / 25) as u8, ((sum >> 32) as u16 / 25) as u8]
+    }
+
+    fn biome_cells(&self) -> BiomeCells {
+        let mut cells = [[[None; 10]; 10]; 8];
+        for (y, layer) in (0..).step_by(4).zip(&mut cells) {
+            for (z, row) in (-4..).step_by(4).zip(layer) {
+                for (x, biome) in (-4..).step_by(4).zip(row) {
+                    let section = self.section(IVec3::new(x, y, z));
+                    *biome =
+                        (!is_absent(section)).then(|| section.biome([x as u8, y as u8, z as u8]));
+                }
+            }
+        }
+        cells
     }
 }
 

@@ -19,17 +19,22 @@
 //! The short entry loses nothing. It serves the many small quads that have only one kind of light,
 //! since light changes by at most a level from one cell to the next.
 
-use rustc_hash::FxHashMap;
-
 use super::{
+    key_set::KeySet,
     look::Look,
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::Quad,
+    shading::{EVERY_CORNER, Shading},
 };
-use crate::block::Stage;
+use crate::{
+    block::Stage,
+    cpu::{compiled_for, with_best_cpu},
+};
 
 const MAX_ENTRY_WORDS: usize = 1 << 12;
 const MAX_LOOKS: usize = 1 << 8;
+/// The bits of a record from here on follow from its entry.
+const POINTER_SHIFT: u32 = 18;
 
 /// Where one part lies in a [`PackedMesh`]'s words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,13 +59,28 @@ pub struct PackedMesh {
 #[derive(Debug, Default)]
 struct OpenPart {
     looks: Vec<[u32; 3]>,
-    /// By the mesh's look index: the look's number here, and its side.
-    known_looks: Vec<Option<(u8, u8)>>,
+    /// By the mesh's look index.
+    known_looks: Vec<Option<KnownLook>>,
     entries: Vec<u32>,
-    /// From an entry's content to its bits of a record.
-    known_entries: FxHashMap<u64, u32>,
+    /// Each entry's [`Key`].
+    keys: KeySet,
+    /// By the number of a key: its entry's bits of a record.
+    pointers: Vec<u32>,
+    /// Until the part is closed, the number of its key stands in a record for those bits.
     records: Vec<u32>,
 }
+
+#[derive(Clone, Copy, Debug)]
+struct KnownLook {
+    /// Its number in the part.
+    number: u8,
+    side: u8,
+}
+
+/// All that an entry says: a [`Shading`], whose four spare nibbles hold the width less one, the
+/// height less one, and the look's number.
+#[derive(Clone, Copy)]
+struct Key(u64);
 
 impl PackedMesh {
     /// Replaces the content with `mesh`.
@@ -69,12 +89,17 @@ impl PackedMesh {
         self.parts.clear();
         self.open.known_looks.resize(mesh.looks.len(), None);
         for stage in Stage::ALL {
-            mesh.stage(stage).for_each(|quad| {
-                if self.open.is_full() {
-                    self.close_part(stage);
+            for mut quads in mesh.groups[stage as usize].iter().map(Vec::as_slice) {
+                while !quads.is_empty() {
+                    if self.open.room() == 0 {
+                        self.close_part(stage);
+                    }
+                    let batch = &quads[..quads.len().min(self.open.room())];
+                    quads = &quads[with_best_cpu!(|cpu| compiled_for!(cpu, {
+                        self.open.add(batch, mesh)
+                    }))..];
                 }
-                self.open.add(quad, mesh);
-            });
+            }
             self.close_part(stage);
         }
     }
@@ -99,45 +124,67 @@ impl PackedMesh {
         self.words.append(&mut open.entries);
         let records = (self.words.len() - start) as u32;
         let part = Part { stage, quads: open.records.len() as u32 };
-        self.words.append(&mut open.records);
+        let point = |record: u32| {
+            open.pointers[record as usize >> POINTER_SHIFT] | record & ((1 << POINTER_SHIFT) - 1)
+        };
+        self.words.extend(open.records.drain(..).map(point));
         self.parts.push(PackedPart { part, words: start..self.words.len(), tables, records });
         open.known_looks.fill(None);
-        open.known_entries.clear();
+        open.keys.clear();
+        open.pointers.clear();
     }
 }
 
 impl OpenPart {
-    fn is_full(&self) -> bool {
-        self.records.len() == MAX_PART_QUADS as usize
-            || self.entries.len() >= MAX_ENTRY_WORDS
-            || self.looks.len() == MAX_LOOKS
+    /// How many more quads surely fit, unless they bring too many looks.
+    fn room(&self) -> usize {
+        let entries = MAX_ENTRY_WORDS.saturating_sub(self.entries.len()).div_ceil(2);
+        let records = MAX_PART_QUADS as usize - self.records.len();
+        if self.looks.len() == MAX_LOOKS { 0 } else { entries.min(records) }
     }
 
-    #[inline]
-    fn add(&mut self, quad: &Quad, mesh: &Mesh) {
-        let (look, side) = *self.known_looks[quad.patch.look().index()]
-            .get_or_insert_with(|| add_look(&mut self.looks, &mesh.looks[quad.patch.look()]));
-        let long = long_entry(quad, look);
-        let entry = *self
-            .known_entries
-            .entry(u64::from(long[1]) << 32 | u64::from(long[0]))
-            .or_insert_with(|| {
-                let word = self.entries.len() as u32;
-                let short = short_entry(quad, look);
-                match short {
-                    Some(short) => self.entries.push(short),
-                    None => self.entries.extend(long),
+    /// Returns how many it took. Whether a quad's entry is new cannot be predicted, so the new
+    /// ones are made in a loop of their own.
+    #[inline(always)]
+    fn add(&mut self, quads: &[Quad], mesh: &Mesh) -> usize {
+        let start = self.records.len();
+        self.records.resize(start + quads.len(), 0);
+        let (mut keys, mut taken) = (self.keys.adder(), 0);
+        for (quad, record) in quads.iter().zip(&mut self.records[start..]) {
+            let look = match &mut self.known_looks[quad.patch.look().index()] {
+                Some(known) => *known,
+                None if self.looks.len() == MAX_LOOKS => break,
+                unknown => {
+                    *unknown.insert(add_look(&mut self.looks, &mesh.looks[quad.patch.look()]))
                 }
-                word << 20
+            };
+            let number = keys.number(Key::of(quad, look.number).0);
+            *record = number << POINTER_SHIFT
+                | u32::from(look.side) << 15
+                | u32::from(quad.patch.place());
+            taken += 1;
+        }
+        drop(keys);
+        self.records.truncate(start + taken);
+
+        for key in self.keys.list()[self.pointers.len()..].iter().copied().map(Key) {
+            let (word, short) = (self.entries.len(), key.short_entry());
+            let [first, second] = key.long_entry();
+            self.entries.extend([short.unwrap_or(first), second]);
+            self.entries.truncate(word + 1 + usize::from(short.is_none()));
+            let splits_odd = key.shading().splits_odd();
+            self.pointers.push(
+                (word as u32) << 20
                     | u32::from(short.is_none()) << 19
-                    | u32::from(quad.shading.splits_odd()) << 18
-            });
-        self.records.push(entry | u32::from(side) << 15 | u32::from(quad.patch.place()));
+                    | u32::from(splits_odd) << 18,
+            );
+        }
+        taken
     }
 }
 
-/// Returns the look's number in `looks`, and its side.
-fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> (u8, u8) {
+#[cold]
+fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> KnownLook {
     let side = look.template.as_tile().map_or(0, |(side, _)| side as u8);
     let is_translucent = u32::from(look.stage == Stage::Translucent);
     let words = [
@@ -149,35 +196,58 @@ fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> (u8, u8) {
         looks.push(words);
         looks.len() - 1
     });
-    (number as u8, side)
+    KnownLook { number: number as u8, side }
 }
 
-#[inline]
-fn long_entry(quad: &Quad, look: u8) -> [u32; 2] {
-    let (width, height) = (u32::from(quad.patch.width()) - 1, u32::from(quad.patch.height()) - 1);
-    let corner = |index| u32::from(quad.shading.corner(index).0);
-    [
-        u32::from(look) << 24 | corner(1) << 12 | corner(0),
-        height << 28 | width << 24 | corner(3) << 12 | corner(2),
-    ]
-}
+impl Key {
+    #[inline(always)]
+    fn of(quad: &Quad, look: u8) -> Self {
+        let [width, height] = [quad.patch.width() - 1, quad.patch.height() - 1];
+        let look = u64::from(look);
+        Self(
+            quad.shading.0
+                | u64::from(width) << 12
+                | u64::from(height) << 28
+                | (look & 15) << 44
+                | look >> 4 << 60,
+        )
+    }
 
-#[inline]
-fn short_entry(quad: &Quad, look: u8) -> Option<u32> {
-    let (width, height) = (u32::from(quad.patch.width()) - 1, u32::from(quad.patch.height()) - 1);
-    let (mut any_sky, mut any_block, mut least) = (0, 0, u16::MAX);
-    for index in 0..4 {
-        let [sky, block, _] = quad.shading.corner(index).channels();
-        (any_sky, any_block, least) = (any_sky | sky, any_block | block, least.min(sky | block));
+    #[inline(always)]
+    fn shading(self) -> Shading {
+        Shading(self.0 & 0x0fff_0fff_0fff_0fff)
     }
-    let (mut corners, mut spread) = (0, 0);
-    for index in 0..4 {
-        let [sky, block, occlusion] = quad.shading.corner(index).channels();
-        let excess = (sky | block) - least;
-        spread |= excess;
-        corners |= u32::from(occlusion << 2 | excess) << (4 * index);
+
+    /// The width and the height, each less one, and the look.
+    #[inline(always)]
+    fn rest(self) -> (u32, u32, u32) {
+        let nibble = |index: u32| (self.0 >> (16 * index + 12)) as u32 & 15;
+        (nibble(0), nibble(1), nibble(3) << 4 | nibble(2))
     }
-    let fits = ((any_sky == 0) | (any_block == 0)) & (spread < 4) & (width | height < 2);
-    let head = u32::from(look) << 3 | height << 2 | width << 1 | u32::from(any_sky == 0);
-    fits.then_some(head << 21 | u32::from(least) << 16 | corners)
+
+    #[inline(always)]
+    fn long_entry(self) -> [u32; 2] {
+        let (width, height, look) = self.rest();
+        let corner = |index| u32::from(self.shading().corner(index).0);
+        [
+            look << 24 | corner(1) << 12 | corner(0),
+            height << 28 | width << 24 | corner(3) << 12 | corner(2),
+        ]
+    }
+
+    #[inline(always)]
+    fn short_entry(self) -> Option<u32> {
+        let (width, height, look) = self.rest();
+        let [sky, block, occlusion] = self.shading().channels();
+        let light = Shading(sky | block);
+        let least = (0..4).fold(u16::MAX, |least, index| least.min(light.corner(index).0));
+        let excess = light.0 - u64::from(least) * EVERY_CORNER;
+        let nibbles = occlusion << 2 | excess;
+        let corners = (nibbles | nibbles >> 12 | nibbles >> 24 | nibbles >> 36) as u16;
+        let fits = ((sky == 0) | (block == 0))
+            & (excess & !(3 * EVERY_CORNER) == 0)
+            & (width | height < 2);
+        let head = look << 3 | height << 2 | width << 1 | u32::from(sky == 0);
+        fits.then_some(head << 21 | u32::from(least) << 16 | u32::from(corners))
+    }
 }

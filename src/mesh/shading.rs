@@ -14,7 +14,7 @@ use super::{
     light_grid::LightGrid,
     masks::{Class, Mask, Masks},
 };
-use crate::block::Direction;
+use crate::{block::Direction, cpu::Cpu};
 
 /// The shading of one corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +37,9 @@ impl Corner {
 /// Four corners, 16 bits apart. On a whole side they go (0,0), (1,0), (1,1), (0,1) in its width and
 /// height; on any other quad they follow its template.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
-pub(super) struct Shading(u64);
+pub(super) struct Shading(pub u64);
 
-const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
+pub(super) const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
 
 impl Shading {
     /// The light of one cell at every corner.
@@ -52,6 +52,16 @@ impl Shading {
     #[inline]
     pub fn corner(self, index: usize) -> Corner {
         Corner((self.0 >> (16 * index)) as u16)
+    }
+
+    /// Sky light, block light and occlusion, each of all four corners.
+    #[inline(always)]
+    pub fn channels(self) -> [u64; 3] {
+        [
+            self.0 & (31 * EVERY_CORNER),
+            self.0 >> 5 & (31 * EVERY_CORNER),
+            self.0 >> 10 & (3 * EVERY_CORNER),
+        ]
     }
 
     pub fn has_sky_light(self) -> bool {
@@ -78,13 +88,13 @@ impl Shading {
 
     /// Whether to split the quad between corners 1 and 3 rather than 0 and 2. The choice follows
     /// from the values alone, so a scene that is turned or mirrored shades the same.
-    #[inline]
+    #[inline(always)]
     pub fn splits_odd(self) -> bool {
-        let rank = |index| {
-            let [sky, block, occlusion] = self.corner(index).channels();
-            // The corner itself comes last, so that only equal corners tie.
-            u32::from((3 - occlusion) * 16 + sky + block) << 16 | u32::from(self.corner(index).0)
-        };
+        let [sky, block, occlusion] = self.channels();
+        let brightness = Self((3 * EVERY_CORNER - occlusion) * 16 + sky + block);
+        // The corner itself comes last, so that only equal corners tie.
+        let rank =
+            |index| u32::from(brightness.corner(index).0) << 16 | u32::from(self.corner(index).0);
         let (a, b, c, d) = (rank(0), rank(1), rank(2), rank(3));
         (b + d, b.max(d)) > (a + c, a.max(c))
     }
@@ -124,18 +134,34 @@ static OCCLUSION: [u64; 512] = {
     table
 };
 
-/// For each ring of open cells, what each corner's sum of light is multiplied by to give 256 times
-/// its mean in half levels, and whether its diagonal cell counts.
-static WEIGHTS: [([u16; 4], [u8; 4]); 512] = {
-    let mut table = [([0; 4], [0; 4]); 512];
+/// How the corners take their light from a [`LightGrid::square`].
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Recipe {
+    /// Each corner's four cells, with the square's zero for those that do not count.
+    picks: [u8; 16],
+    /// What gives 256 times a corner's mean in half levels: for sky light, and again for block light.
+    weights: [u16; 8],
+}
+
+/// By the ring of open cells.
+static RECIPES: [Recipe; 512] = {
+    const fn pick(cell: usize, counts: usize) -> u8 {
+        if counts == 1 { (cell / 3 * 4 + cell % 3) as u8 } else { 15 }
+    }
+    let mut table = [Recipe { picks: [pick(4, 1); 16], weights: [0; 8] }; 512];
     let mut index = 0;
     while index < 512 * 4 {
         let (open, corner) = (index / 4, index % 4);
         let [a, b, diagonal] = TOUCHING[corner];
-        let (a, b) = (open >> a & 1, open >> b & 1);
-        let diagonal = open >> diagonal & (a | b);
-        table[open].0[corner] = [512, 256, 171, 128][a + b + diagonal];
-        table[open].1[corner] = diagonal as u8;
+        let (has_a, has_b) = (open >> a & 1, open >> b & 1);
+        let has_diagonal = open >> diagonal & (has_a | has_b);
+        let Recipe { picks, weights } = &mut table[open];
+        picks[corner * 4 + 1] = pick(a, has_a);
+        picks[corner * 4 + 2] = pick(b, has_b);
+        picks[corner * 4 + 3] = pick(diagonal, has_diagonal);
+        weights[corner] = [512, 256, 171, 128][has_a + has_b + has_diagonal];
+        weights[corner + 4] = weights[corner];
         index += 1;
     }
     table
@@ -143,7 +169,8 @@ static WEIGHTS: [([u16; 4], [u8; 4]); 512] = {
 
 /// Shades faces of one chunk. `front` is always the open cell that a face looks into.
 #[derive(Clone, Copy)]
-pub(super) struct Shader<'a> {
+pub(super) struct Shader<'a, C> {
+    pub cpu: C,
     pub masks: &'a Masks,
     clear: &'a Mask,
     light: &'a LightGrid,
@@ -151,16 +178,18 @@ pub(super) struct Shader<'a> {
     even: Option<Shading>,
 }
 
-impl<'a> Shader<'a> {
-    pub fn new(masks: &'a Masks, light: &'a LightGrid) -> Self {
-        Self { masks, clear: masks.clear(), light, even: light.uniform.map(Shading::flat) }
+impl<'a, C: Cpu> Shader<'a, C> {
+    pub fn new(cpu: C, masks: &'a Masks, light: &'a LightGrid) -> Self {
+        Self { cpu, masks, clear: masks.clear(), light, even: light.uniform.map(Shading::flat) }
     }
 
     #[inline(always)]
     pub fn occluded_light(self, front: IVec3, side: Direction) -> Shading {
-        Shading(self.smooth_light(front, side).0 | OCCLUSION[self.clear.ring(front, side) % 512])
+        let occlusion = OCCLUSION[self.clear.ring(self.cpu, front, side) % 512];
+        Shading(self.smooth_light(front, side).0 | occlusion)
     }
 
+    #[inline]
     pub fn flat_light(self, cell: IVec3) -> Shading {
         self.even.unwrap_or_else(|| Shading::flat(self.light.at(LightGrid::offset(cell))))
     }
@@ -170,28 +199,13 @@ impl<'a> Shader<'a> {
         if let Some(even) = self.even {
             return even;
         }
-        let [across, up] = side.plane_axes();
-        let (across, up) = (LightGrid::STRIDES[across], LightGrid::STRIDES[up]);
-        let first = LightGrid::offset(front).wrapping_sub(across + up);
-        let mut cells = [0; 9];
-        for (index, cell) in (0..).zip(&mut cells) {
-            *cell = self.light.at(first.wrapping_add(index % 3 * across + index / 3 * up));
+        let recipe = &RECIPES[self.masks[Class::Open].ring(self.cpu, front, side) % 512];
+        let cells = self.light.square(LightGrid::offset(front), side.plane_axes());
+        let mut means = self.cpu.nibble_sums(cells, recipe.picks);
+        for (mean, weight) in means.iter_mut().zip(&recipe.weights) {
+            *mean = (*mean * weight + 128) >> 8;
         }
-        if cells.iter().fold(0, |differences, cell| differences | cell ^ cells[4]) == 0 {
-            return Shading::flat(cells[4]);
-        }
-        let open = self.masks[Class::Open].ring(front, side) % 512;
-        let (weights, diagonals) = &WEIGHTS[open];
-        // Sky and block light, 16 bits apart, so that they are summed and divided together.
-        let pair =
-            |index: usize, count: u32| ((u32::from(cells[index]) * 0x1001) & 0x000f_000f) * count;
-        let beside = |index: usize| pair(index, open as u32 >> index & 1);
-        let mut corners = 0;
-        for (corner, [a, b, diagonal]) in TOUCHING.into_iter().enumerate() {
-            let sum = pair(4, 1) + beside(a) + beside(b) + pair(diagonal, diagonals[corner].into());
-            let halves = (sum * u32::from(weights[corner]) + 0x0080_0080) >> 8;
-            corners |= u64::from(halves & 31 | halves >> 11 & 31 << 5) << (16 * corner);
-        }
-        Shading(corners)
+        let [sky, block]: [u64; 2] = bytemuck::cast(means);
+        Shading(sky | block << 5)
     }
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     block::{Direction, Footprint},
-    cpu::set_bits,
+    cpu::{Cpu, compiled_for, set_bits},
     world::{Plane, rows_of},
 };
 
@@ -55,20 +55,20 @@ impl Tiles {
     pub fn mesh(
         &mut self,
         around: &Neighbourhood,
-        shader: Shader,
+        shader: Shader<impl Cpu>,
         faces: &mut FaceSet,
         merger: &mut Merger,
         mesh: &mut Mesh,
     ) {
-        self.unpack(around, &mut mesh.looks);
+        self.unpack(shader.cpu, around, &mut mesh.looks);
         // Each side gets its own copy of the loops, with the axes folded into constants.
         macro_rules! mesh_sides {
-            ($($side:literal)*) => { $(self.mesh_side::<$side>(around, shader, faces, merger, mesh);)* };
+            ($($side:literal)*) => { $(compiled_for!(shader.cpu, { self.mesh_side::<$side>(around, shader, faces, merger, mesh) });)* };
         }
         mesh_sides!(0 1 2 3 4 5);
     }
 
-    fn unpack(&mut self, around: &Neighbourhood, looks: &mut Looks) {
+    fn unpack(&mut self, cpu: impl Cpu, around: &Neighbourhood, looks: &mut Looks) {
         for (index, octant) in self.octants.iter_mut().enumerate() {
             let (x, y, z) = (index & 1, index >> 2, index >> 1 & 1);
             let blocks = &around.sections[(y + 1) << 4 | (z + 1) << 2 | (x + 1)].blocks;
@@ -82,7 +82,7 @@ impl Tiles {
                 octant.looks.iter_mut().zip(sides).for_each(|(looks, look)| looks[index] = look);
             }
             // With the number of planes known, the compiler unrolls the inner loop.
-            match blocks.planes(&mut self.planes) {
+            match blocks.planes(cpu, &mut self.planes) {
                 [] => octant.indices.fill(0),
                 [a, b] => octant.unpack([a, b].into_iter()),
                 [a, b, c] => octant.unpack([a, b, c].into_iter()),
@@ -93,11 +93,11 @@ impl Tiles {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn mesh_side<const SIDE: usize>(
         &mut self,
         around: &Neighbourhood,
-        shader: Shader,
+        shader: Shader<impl Cpu>,
         faces: &mut FaceSet,
         merger: &mut Merger,
         mesh: &mut Mesh,
@@ -135,7 +135,7 @@ impl Octant {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn find_look(
         &mut self,
         index: usize,
@@ -144,7 +144,10 @@ impl Octant {
         side: Direction,
         looks: &mut Looks,
     ) -> LookId {
-        let block = around.appearance(cell);
+        let block = match self.can_remember {
+            true => &around.catalog.get(around.section(cell).blocks.palette()[index]).appearance,
+            false => around.appearance(cell),
+        };
         let surface = block.variant_at(around.origin + cell).tiles[side as usize]
             .expect("the masks leave only sides that have a tile");
         let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));

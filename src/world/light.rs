@@ -7,6 +7,38 @@ use super::section::{ARC_HEADER_BYTES, cell_at, row_of};
 /// The words at the start of [`Form::Shared`] that hold its choices.
 const CHOICE_WORDS: usize = 256 / 8;
 
+static UNIFORM_ROWS: [u64; 16] = {
+    let (mut rows, mut level) = ([0; 16], 0);
+    while level < 16 {
+        rows[level] = level as u64 * 0x1111_1111_1111_1111;
+        level += 1;
+    }
+    rows
+};
+
+static IN_ORDER: [u8; 256] = {
+    let (mut choices, mut row) = ([0; 256], 0);
+    while row < 256 {
+        choices[row] = row as u8;
+        row += 1;
+    }
+    choices
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    choices: &'a [u8; 256],
+    distinct: &'a [u64],
+}
+
+impl Rows<'_> {
+    /// As [`LightLevels::row`].
+    #[inline(always)]
+    pub fn get(self, row: u8) -> u64 {
+        self.distinct[usize::from(self.choices[usize::from(row)])]
+    }
+}
+
 /// One level from 0 to 15 for each cell of a section.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LightLevels(Form);
@@ -51,13 +83,22 @@ impl LightLevels {
     /// The 16 levels of row `y * 16 + z`, the first in the lowest nibble.
     #[inline]
     pub(crate) fn row(&self, row: u8) -> u64 {
+        self.rows().get(row)
+    }
+
+    /// Its rows in one shape for all forms, so that reading many does not branch.
+    #[inline]
+    pub(crate) fn rows(&self) -> Rows<'_> {
         match &self.0 {
-            Form::Uniform(level) => u64::from(*level) * 0x1111_1111_1111_1111,
-            Form::Shared(words) => {
-                let choice = words[usize::from(row / 8)] >> (row % 8 * 8) & 255;
-                words[CHOICE_WORDS + choice as usize]
+            Form::Uniform(level) => {
+                Rows { choices: &[0; 256], distinct: &UNIFORM_ROWS[usize::from(*level)..] }
             }
-            Form::Dense(rows) => rows[usize::from(row)],
+            Form::Shared(words) => {
+                let (choices, distinct) =
+                    words.split_first_chunk::<CHOICE_WORDS>().expect("they come first");
+                Rows { choices: bytemuck::cast_ref(choices), distinct }
+            }
+            Form::Dense(rows) => Rows { choices: &IN_ORDER, distinct: &**rows },
         }
     }
 

@@ -14,7 +14,10 @@ pub(crate) use runs::Run;
 pub(crate) use runs::Runs;
 use sparse::Sparse;
 
-use crate::{block::BlockId, cpu::set_bits};
+use crate::{
+    block::BlockId,
+    cpu::{Cpu, compiled_for, set_bits, with_best_cpu},
+};
 
 /// One bit for each cell, at `y * 256 + z * 16 + x`.
 pub(crate) type Plane = [u64; 64];
@@ -66,9 +69,14 @@ impl BlockGrid {
         let planes = runs.planes(bits_for(palette.len()), &renumbered);
         let mut exceptions = [0; 64];
         find(planes.as_flattened(), 64, palette.len() - 1, 0..64, &mut exceptions);
+        exceptions.iter_mut().for_each(|word| *word = !*word);
         let exception_planes = &planes[..bits_for(palette.len() - 1)];
-        let sparse =
-            Sparse::within(size_of_val(&*planes), &exceptions.map(|word| !word), exception_planes);
+        let sparse = with_best_cpu!(|cpu| Sparse::within(
+            cpu,
+            size_of_val(&*planes),
+            &exceptions,
+            exception_planes
+        ));
         let form = sparse.map_or(Form::Dense(planes), |sparse| Form::Sparse(sparse.into()));
         Some(Self { palette: palette.into(), form })
     }
@@ -93,9 +101,10 @@ impl BlockGrid {
 
     /// Sorts the cells of `words` into planes. `classes` gives a bit for each plane that a palette
     /// entry belongs in. Returns those bits of all entries: no other plane is written.
-    #[inline]
+    #[inline(always)]
     pub fn classify(
         &self,
+        cpu: impl Cpu,
         classes: impl Fn(usize, BlockId) -> u16,
         words: Range<usize>,
         planes: &mut [Plane],
@@ -107,7 +116,12 @@ impl BlockGrid {
             Form::Dense(planes) => (planes.as_flattened(), 64, words.clone(), None),
             Form::Sparse(sparse) => {
                 let (planes, stride) = sparse.planes();
-                (planes, stride, 0..stride, Some(classes(last, self.palette[last])))
+                (
+                    planes,
+                    stride,
+                    sparse.packed_span(&words),
+                    Some(classes(last, self.palette[last])),
+                )
             }
         };
         let (mut filled, mut matches) = (0, [0; 64]);
@@ -131,8 +145,10 @@ impl BlockGrid {
         if let (Form::Sparse(sparse), Some(background)) = (&self.form, background) {
             for class in set_bits((filled | background).into()) {
                 let plane = &mut planes[class as usize];
-                let packed = if filled >> class & 1 == 0 { &[][..] } else { &plane[..stride] };
-                *plane = sparse.spread(packed, background >> class & 1 == 1, words.clone());
+                if filled >> class & 1 == 0 {
+                    plane[span.clone()].fill(0);
+                }
+                sparse.spread(cpu, plane, background >> class & 1 == 1, words.clone());
             }
             filled |= background;
         }
@@ -142,29 +158,36 @@ impl BlockGrid {
     /// The cells that hold palette entry `index`.
     pub fn cells_of(&self, index: usize) -> Plane {
         let mut cells = [[0; 64]];
-        self.classify(|entry, _| u16::from(entry == index), 0..64, &mut cells);
+        with_best_cpu!(|cpu| compiled_for!(cpu, {
+            self.classify(cpu, |entry, _| u16::from(entry == index), 0..64, &mut cells)
+        }));
         cells[0]
     }
 
     /// The planes of every cell's index, which may be put together in `scratch`.
-    pub fn planes<'a>(&'a self, scratch: &'a mut Vec<Plane>) -> &'a [Plane] {
+    pub fn planes<'a>(&'a self, cpu: impl Cpu, scratch: &'a mut Vec<Plane>) -> &'a [Plane] {
         match &self.form {
             Form::Uniform => &[],
             Form::Dense(planes) => planes,
             Form::Sparse(sparse) => {
                 let (last, (packed, stride)) = (self.palette.len() - 1, sparse.planes());
-                scratch.clear();
-                scratch.extend((0..bits_for(self.palette.len())).map(|bit| {
-                    let packed = packed.chunks(stride).nth(bit).unwrap_or_default();
-                    sparse.spread(packed, last >> bit & 1 == 1, 0..64)
-                }));
+                scratch.resize(bits_for(self.palette.len()), [0; 64]);
+                compiled_for!(cpu, {
+                    for (bit, plane) in scratch.iter_mut().enumerate() {
+                        match packed.get(bit * stride..(bit + 1) * stride) {
+                            Some(packed) => plane[..stride].copy_from_slice(packed),
+                            None => plane[..stride].fill(0),
+                        }
+                        sparse.spread(cpu, plane, last >> bit & 1 == 1, 0..64);
+                    }
+                });
                 scratch
             }
         }
     }
 
     pub fn runs(&self) -> Runs {
-        Runs::of_planes(self.planes(&mut Vec::new()))
+        with_best_cpu!(|cpu| Runs::of_planes(self.planes(cpu, &mut Vec::new())))
     }
 
     pub fn to_dense(&self) -> [BlockId; 4096] {
@@ -186,7 +209,7 @@ impl BlockGrid {
 }
 
 /// Sets `matches` to the places in `words` where `planes`, each `stride` long, spell `index`.
-#[inline]
+#[inline(always)]
 fn find(planes: &[u64], stride: usize, index: usize, words: Range<usize>, matches: &mut [u64]) {
     matches.fill(u64::MAX);
     for (bit, plane) in planes.chunks_exact(stride).enumerate() {

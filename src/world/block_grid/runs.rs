@@ -5,6 +5,16 @@ use std::ops::Range;
 use super::Plane;
 use crate::cpu::set_bits;
 
+/// For each nibble, its bits in words of their own.
+static NIBBLE_BITS: [[u64; 4]; 16] = {
+    let (mut table, mut index) = ([[0; 4]; 16], 0);
+    while index < 16 * 4 {
+        table[index / 4][index % 4] = (index as u64 / 4) >> (index % 4) & 1;
+        index += 1;
+    }
+    table
+};
+
 /// Cells in a row that have the same palette index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Run {
@@ -72,20 +82,26 @@ impl Runs {
 
     /// Marks where each plane flips, and then fills in between the marks a word at a time.
     pub(super) fn planes(&self, count: usize, renumbered: &[u16]) -> Box<[Plane]> {
-        let (mut planes, mut former) = (vec![[0; 64]; count], 0);
-        for (index, Range { start, .. }) in self.spans() {
-            let index = renumbered[usize::from(index)];
-            let flips = u64::from(index ^ std::mem::replace(&mut former, index));
-            for (bit, plane) in planes.iter_mut().enumerate() {
-                plane[start >> 6 & 63] ^= (flips >> bit & 1) << (start & 63);
+        let mut planes = vec![[0; 64]; count];
+        // Four planes at a time, side by side, so that a mark is one vector operation.
+        for (first, planes) in (0..).step_by(4).zip(planes.chunks_mut(4)) {
+            let (mut marks, mut former, mut start) = ([[0_u64; 4]; 64], 0, 0_u16);
+            for run in &self.0 {
+                let index = renumbered[usize::from(run.index)] >> first;
+                let flips = &NIBBLE_BITS[usize::from((index ^ former) & 15)];
+                let words = &mut marks[usize::from(start / 64 % 64)];
+                words.iter_mut().zip(flips).for_each(|(word, flip)| *word ^= flip << (start % 64));
+                (former, start) = (index, start + run.length);
             }
-        }
-        for plane in &mut planes {
-            plane.iter_mut().fold(0, |carry, word| {
-                *word = carry
-                    ^ [1, 2, 4, 8, 16, 32].iter().fold(*word, |bits, shift| bits ^ bits << shift);
-                (*word >> 63).wrapping_neg()
-            });
+            for (lane, plane) in planes.iter_mut().enumerate() {
+                plane.iter_mut().zip(&marks).fold(0, |carry, (word, marks)| {
+                    *word = carry
+                        ^ [1, 2, 4, 8, 16, 32]
+                            .iter()
+                            .fold(marks[lane], |bits, shift| bits ^ bits << shift);
+                    (*word >> 63).wrapping_neg()
+                });
+            }
         }
         planes.into()
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Plane;
-use crate::cpu::{Cpu, set_bits, with_best_cpu};
+use crate::cpu::{Cpu, compiled_for, set_bits};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Sparse {
@@ -19,8 +19,13 @@ pub(super) struct Sparse {
 
 impl Sparse {
     /// The `exceptions` of `planes`, of which there is at least one, if they take less than `limit` bytes.
-    pub fn within(limit: usize, exceptions: &Plane, planes: &[Plane]) -> Option<Self> {
-        with_best_cpu!(|cpu| {
+    pub fn within(
+        cpu: impl Cpu,
+        limit: usize,
+        exceptions: &Plane,
+        planes: &[Plane],
+    ) -> Option<Self> {
+        compiled_for!(cpu, {
             let occupied =
                 exceptions.iter().rfold(0, |occupied, &mask| occupied << 1 | u64::from(mask != 0));
             let words = || set_bits(occupied).map(|word| word as usize);
@@ -60,34 +65,43 @@ impl Sparse {
     pub fn index(&self, word: usize, bit: u32) -> Option<usize> {
         let slot = rank(self.occupied, word as u32)?;
         let place = usize::from(self.before[slot]) + rank(self.masks[slot], bit)?;
-        let bits = self.planes.iter().skip(place / 64).step_by(self.stride).enumerate();
-        Some(
-            bits.fold(0, |index, (plane, word)| {
-                index | ((word >> (place % 64) & 1) as usize) << plane
-            }),
-        )
+        let (mut index, mut bit, mut at) = (0, 0, place / 64);
+        while let Some(word) = self.planes.get(at) {
+            (index, bit, at) =
+                (index | (word >> (place % 64) & 1) << bit, bit + 1, at + self.stride);
+        }
+        Some(index as usize)
     }
 
-    /// A plane, right within `words`, that has the bits of `packed` at the exceptions, and
-    /// `background` elsewhere. Past its end, `packed` counts as zeros.
-    pub fn spread(&self, packed: &[u64], background: bool, words: Range<usize>) -> Plane {
-        let (fill, mut stream) = (u64::from(background).wrapping_neg(), [0; 65]);
-        stream[..packed.len()].copy_from_slice(packed);
-        let skipped = self.occupied & !(u64::MAX << words.start);
-        let wanted = (self.occupied ^ skipped) & u64::MAX >> (64 - words.end);
-        let mut plane = [fill; 64];
-        with_best_cpu!(|cpu| {
-            let slot = skipped.count_ones() as usize;
-            for (word, (&mask, &first)) in
-                set_bits(wanted).zip(self.masks[slot..].iter().zip(&self.before[slot..]))
-            {
-                let at = usize::from(first / 64 % 64);
-                let pair = u128::from(stream[at + 1]) << 64 | u128::from(stream[at]);
-                plane[word as usize % 64] =
-                    cpu.deposit((pair >> (first % 64)) as u64, mask) | fill & !mask;
-            }
-        });
-        plane
+    /// The packed words that hold the exceptions of `words`.
+    #[inline(always)]
+    pub fn packed_span(&self, words: &Range<usize>) -> Range<usize> {
+        let before = |word| {
+            self.before.get(self.masks_below(word)).map_or(self.stride * 64, |&count| count.into())
+        };
+        before(words.start) / 64..before(words.end).div_ceil(64)
+    }
+
+    /// Moves the packed bits at the start of `plane` out to the exceptions of `words`, and puts
+    /// `background` between them. It goes backwards, so no bit is overwritten before it is read.
+    #[inline(always)]
+    pub fn spread(&self, cpu: impl Cpu, plane: &mut Plane, background: bool, words: Range<usize>) {
+        let (fill, mut slot) = (u64::from(background).wrapping_neg(), self.masks_below(words.end));
+        let last = self.masks.len().min(self.before.len()) - 1;
+        for word in words.rev() {
+            let has_mask = self.occupied >> (word % 64) & 1;
+            slot -= has_mask as usize;
+            let mask = self.masks[slot.min(last)] & has_mask.wrapping_neg();
+            let first = usize::from(self.before[slot.min(last)]);
+            let pair =
+                u128::from(plane[(first / 64 + 1) % 64]) << 64 | u128::from(plane[first / 64 % 64]);
+            plane[word % 64] = cpu.deposit((pair >> (first % 64)) as u64 ^ fill, mask) ^ fill;
+        }
+    }
+
+    #[inline(always)]
+    fn masks_below(&self, word: usize) -> usize {
+        (self.occupied & !u64::MAX.unbounded_shl(word as u32)).count_ones() as usize
     }
 
     pub fn bytes(&self) -> usize {

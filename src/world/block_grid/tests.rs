@@ -49,7 +49,7 @@ proptest! {
         prop_assert_eq!(std::array::from_fn(|cell| grid.get(cell as u16)), cells);
 
         let mut planes = [[0xdead; 64]; 3];
-        let filled = grid.classify(|_, block| block.0 as u16 & 7, words.clone(), &mut planes);
+        let filled = grid.classify(crate::cpu::Portable, |_, block| block.0 as u16 & 7, words.clone(), &mut planes);
         for (class, plane) in planes.iter().enumerate() {
             let has = |cell: usize| filled >> class & 1 == 1 && plane[cell / 64] >> (cell % 64) & 1 == 1;
             prop_assert!((words.start * 64..words.end * 64).all(|cell| has(cell) == (cells[cell].0 >> class & 1 == 1)));
