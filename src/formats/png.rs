@@ -1,6 +1,6 @@
 //! PNG images of every colour type and depth.
 
-use std::io::Cursor;
+use std::{fmt::Display, io::Cursor};
 
 use crate::{Error, Image, Result};
 
@@ -24,7 +24,14 @@ impl<'a> Png<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        decoder.read_info().map(Self).map_err(damaged)
+        let reader = decoder.read_info().map_err(damaged)?;
+        // The decoder would panic on it.
+        if reader.info().color_type == png::ColorType::Indexed
+            && reader.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0)
+        {
+            return Err(damaged("its palette ends within a colour"));
+        }
+        Ok(Self(reader))
     }
 
     pub fn texels(&self) -> u64 {
@@ -56,6 +63,6 @@ impl<'a> Png<'a> {
     }
 }
 
-pub(super) fn damaged(error: png::DecodingError) -> Error {
+pub(super) fn damaged(error: impl Display) -> Error {
     Error::invalid(format!("it is not a readable PNG image ({error})"))
 }

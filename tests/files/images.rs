@@ -49,6 +49,16 @@ fn every_colour_type_and_depth_is_read() {
 }
 
 #[test]
+fn a_palette_that_ends_within_a_colour_is_an_error() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_palette([255, 0, 0, 0].as_slice());
+    encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+    assert!(Image::from_png(&bytes).unwrap_err().to_string().contains("within a colour"));
+}
+
+#[test]
 fn render_scales_down_an_image_too_large_for_the_device_and_names_it_once() {
     let wide = png([40_000, 2], |_, _| BLUE);
     let nbt = chunk([0, 0], vec![filled_section(0, STONE)]);

@@ -182,7 +182,7 @@ fn senseless_contents_are_refused_and_never_become_air() {
         (sponge(nbt!({ "Palette": { "stone[": 0, "dirt": 1 } })), "`stone[`"),
         (nbt!({ "Width": 1, "Height": 1, "Length": 1, "BlockData": [B; 1] }), "no palette"),
         (region(cube(i32::MIN)), "1,048,576 a side"),
-        (region(cube(1 << 20)), "does not match"),
+        (region(cube(1 << 16)), "does not match"),
         (region(nbt!({ "BlockStates": [L; 3] })), "state 3"),
         (region(nbt!({ "Position": [1, 2, 3, 4] })), "expected a map"),
         (structure(nbt!({ "size": [2, -1, 1] })), "2×-1×1"),
