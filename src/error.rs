@@ -64,7 +64,7 @@ pub enum Error {
     UnknownView,
     /// The entity, model or skin was removed.
     #[error("that {0} does not exist any more")]
-    StaleHandle(&'static str),
+    StaleId(&'static str),
     /// The host did not submit the command buffers that `prepare` returned.
     #[error("{0}; submit what `prepare` returns, in order, before calling it again")]
     UploadsNotSubmitted(&'static str),

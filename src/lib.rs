@@ -3,28 +3,55 @@
 //! A [`World`] owns all that lives on the CPU. A [`Renderer`] is middleware: it borrows the host's
 //! device and pass, and never submits or waits.
 //!
-//! ```no_run
+//! ```
 //! # use voxlean::*;
-//! # fn host(device: &wgpu::Device, queue: &wgpu::Queue, mut encoder: wgpu::CommandEncoder,
-//! #         pass: &wgpu::RenderPassDescriptor) -> Result<()> {
+//! # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
+//! # let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
 //! let blocks = Blocks::vanilla();
 //! let mut world = World::new(blocks.clone(), Generator::new(&blocks, 7));
-//! let mut renderer = Renderer::new(device, Options::default())?;
-//! let target = Target::new([1280, 720], wgpu::TextureFormat::Bgra8UnormSrgb);
+//! let mut renderer = Renderer::new(&device, Options::default())?;
+//! let target = Target::new([640, 360], wgpu::TextureFormat::Bgra8UnormSrgb);
 //! let camera = Camera::looking_at([0.0, 110.0, 0.0], [60.0, 70.0, 60.0]);
 //! let view = renderer.add_view(target, camera)?;
+//! # let [color, depth] = [target.color.unwrap(), target.depth].map(|format| {
+//! #     let size = wgpu::Extent3d { width: 640, height: 360, depth_or_array_layers: 1 };
+//! #     let texture = device.create_texture(&wgpu::TextureDescriptor {
+//! #         label: None, size, mip_level_count: 1, sample_count: 1, format, view_formats: &[],
+//! #         dimension: wgpu::TextureDimension::D2, usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+//! #     });
+//! #     texture.create_view(&Default::default())
+//! # });
+//! # let (depth_slice, resolve_target, ops) = Default::default();
+//! # let color = wgpu::RenderPassColorAttachment { view: &color, depth_slice, resolve_target, ops };
 //!
 //! // Each frame:
 //! let stone = blocks.state("stone")?;
 //! world.edit(|edit| edit.fill([0, 80, 0], [3, 83, 3], stone))?;
 //! renderer.set_camera(view, camera)?;
 //! let uploads = renderer.prepare(&mut world)?;
-//! renderer.render(view, &mut encoder.begin_render_pass(pass));
+//! let mut encoder = device.create_command_encoder(&Default::default());
+//! renderer.render(view, &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+//!     color_attachments: &[Some(color)],
+//!     depth_stencil_attachment: Some(target.depth_attachment(&depth)),
+//!     ..Default::default()
+//! }));
 //! queue.submit(uploads.chain([encoder.finish()]));
 //! println!("{}", renderer.memory());
-//! # Ok(())
-//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | draw | [`Renderer`], [`Target`], [`Camera`], [`Mood`] |
+//! | have blocks of your own | [`Blocks`], [`Block`] |
+//! | supply and change terrain | [`World`], [`ChunkSource`], [`Section`] |
+//! | add things that move | [`Entities`], [`Model`] |
+//! | feed another engine | [`Mesher`], [`Atlas`] |
+//! | see where the memory goes | [`MemoryReport`] |
+//!
+//! Y is up, north is −Z, and a block is one unit. Vectors are arrays. Structs of options are made
+//! with `default` or `new`, and then changed field by field. Each file format has a Cargo feature;
+//! the default, `cli`, turns on all of them and the binary.
 
 mod atlas;
 mod block;
@@ -63,14 +90,16 @@ pub use formats::vox::VoxScene;
 #[cfg(feature = "wire")]
 pub use formats::wire::{WireDecoder, WireEncoder};
 pub use gpu::Usage;
-pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, PackedMesh, Vertex};
+// For the benchmarks alone: no part of the API.
+#[doc(hidden)]
+pub use mesh::PackedMesh;
+pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, Vertex};
 pub use render::{
-    Camera, Fog, FrameStats, Mood, Options, Overlay, Projection, Renderer, Sky, Target, Uploads,
-    ViewId,
+    Camera, Fog, Mood, Options, Overlay, Projection, Renderer, Sky, Target, Uploads, ViewId,
 };
 pub use report::{
     AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,
-    FlightLog, FrameTotals, MemoryReport, ModelCost, Moment, PageMap, PageRange, Percentiles, Row,
+    FlightLog, FrameStats, MemoryReport, ModelCost, Moment, PageMap, PageRange, Percentiles, Row,
     SpriteCost, SquareCost, Technique,
 };
 pub use stream::{Geometry, Progress, Reach, TerrainStats};

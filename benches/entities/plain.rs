@@ -173,8 +173,8 @@ fn pipeline(host: &Host) -> wgpu::RenderPipeline {
 fn bindings(host: &Host, pipeline: &wgpu::RenderPipeline) -> wgpu::BindGroup {
     let camera = subject::camera();
     let eye: Vec3 = DVec3::from(camera.position).as_vec3();
-    let to_clip =
-        Mat4::from_cols_array_2d(&camera.matrix(&host.target)) * Mat4::from_translation(-eye);
+    let to_clip = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &host.target))
+        * Mat4::from_translation(-eye);
     let uniform = buffer(host, &to_clip.to_cols_array(), BufferUsages::UNIFORM);
     let descriptor = wgpu::TextureDescriptor {
         label: None,

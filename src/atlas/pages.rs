@@ -127,6 +127,8 @@ impl Atlas {
 
     /// The page that holds the first frame of `sprite`, and where `uv` of the untrimmed sprite falls
     /// on it, both from 0 to 1. `None` if the sprite is not in this atlas.
+    ///
+    /// What was trimmed away falls on other sprites. [`place`](Self::place) takes care of that.
     pub fn locate(&self, sprite: SpriteId, uv: [f32; 2]) -> Option<(u32, [f32; 2])> {
         let slot = self.slots.get(usize::from(sprite.0))?.first()?;
         let Sprite { size, kept, .. } = *self.sprites[usize::from(sprite.0)];
@@ -135,6 +137,9 @@ impl Atlas {
     }
 
     /// Draws one mip level of one page. `None` if there is no such page or level.
+    ///
+    /// In the sprites of [`Stage::Solid`](crate::Stage::Solid), alpha is not coverage but the share
+    /// of a vertex's tint that the texel takes, as on the side of a grass block.
     pub fn page(&self, page: u32, level: u32) -> Option<Image> {
         if page >= self.pages || level >= self.level_count() {
             return None;
@@ -148,6 +153,12 @@ impl Atlas {
             }
         }
         Some(image)
+    }
+
+    /// The first and last corner of what trimming has left of `sprite`, from 0 to 1.
+    pub(crate) fn stored_part(&self, sprite: SpriteId) -> Option<[glam::Vec2; 2]> {
+        let Sprite { size, kept, .. } = **self.sprites.get(usize::from(sprite.0))?;
+        Some([kept.origin, kept.end()].map(|corner| corner.min(size).as_vec2() / size.as_vec2()))
     }
 
     /// Each sprite in the order of its id, with the place of each of its frames.

@@ -13,6 +13,15 @@ use crate::{Error, Result};
 pub struct SpriteId(pub(crate) u16);
 
 /// A growing set of distinct sprites. Cloning shares the texels.
+///
+/// ```
+/// # use voxlean::*;
+/// let mut sprites = Sprites::new();
+/// let red = Image::new([16, 16], &[255, 0, 0, 255].repeat(256))?;
+/// assert_eq!(sprites.add(red.clone())?, sprites.add(red)?);
+/// assert_eq!(Atlas::pack(&sprites, AtlasOptions::default())?.page_size(), [16, 16]);
+/// # Result::<()>::Ok(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Sprites {
     /// By id. `None` where a sprite was removed.

@@ -29,6 +29,15 @@ impl BlockId {
 /// The blocks and biomes of a world. It only grows, so ids stay valid.
 ///
 /// A clone is another handle to the same table, and any thread may add to it at any time.
+///
+/// ```
+/// # use voxlean::*;
+/// let blocks = Blocks::vanilla();
+/// let log = blocks.state("oak_log")?;
+/// assert_eq!(blocks.describe(log), "minecraft:oak_log[axis=y]");
+/// assert_ne!(blocks.state("oak_log[axis=x]")?, log);
+/// # Result::<()>::Ok(())
+/// ```
 #[derive(Clone)]
 pub struct Blocks(Arc<Shared>);
 

@@ -21,7 +21,7 @@ use crate::{Error, Image, Result};
 /// An entity takes 32 bytes of video memory, and uploads nothing while it only plays a clip. A
 /// posed or hidden bone, a fade, and a tint or speed each take 16 more while they are in use.
 ///
-/// A call that fails changes nothing. Each fails with [`Error::StaleHandle`] for an id whose thing is
+/// A call that fails changes nothing. Each fails with [`Error::StaleId`] for an id whose thing is
 /// gone, and refuses numbers that are out of range and parts of another model.
 pub struct Entities {
     pub(crate) library: Library,
@@ -292,7 +292,7 @@ impl Entities {
     }
 
     fn get(&self, entity: EntityId) -> Result<&Instance> {
-        self.instances.get(entity.0).ok_or(Error::StaleHandle("entity"))
+        self.instances.get(entity.0).ok_or(Error::StaleId("entity"))
     }
 
     fn ask_for_light(&mut self, key: EntityKey) {
@@ -335,7 +335,7 @@ impl Entities {
         entity: EntityId,
         change: impl FnOnce(&mut Option<Playback>, &mut Extras),
     ) -> Result<()> {
-        let instance = self.instances.get_mut(entity.0).ok_or(Error::StaleHandle("entity"))?;
+        let instance = self.instances.get_mut(entity.0).ok_or(Error::StaleId("entity"))?;
         let (mut playback, mut extras) =
             (instance.playback, instance.extras.as_deref().cloned().unwrap_or_default());
         change(&mut playback, &mut extras);

@@ -101,7 +101,7 @@ impl Library {
     }
 
     pub fn model(&self, id: ModelId) -> Result<&SharedModel> {
-        self.models.get(id.0).ok_or(Error::StaleHandle("model"))
+        self.models.get(id.0).ok_or(Error::StaleId("model"))
     }
 
     pub fn has_translucent_skin(&self, model: &SharedModel) -> bool {
@@ -122,7 +122,7 @@ impl Library {
     }
 
     pub(super) fn skin(&mut self, id: SkinId) -> Result<&mut Skin> {
-        self.skins.get_mut(id.0).ok_or(Error::StaleHandle("skin"))
+        self.skins.get_mut(id.0).ok_or(Error::StaleId("skin"))
     }
 
     pub(super) fn sprite(&self, skin: SkinId) -> SpriteId {

@@ -18,6 +18,22 @@ impl Image {
     pub fn from_png(bytes: &[u8]) -> Result<Self> {
         Png::open(bytes)?.whole()
     }
+
+    /// Encodes it as a PNG file.
+    ///
+    /// # Errors
+    /// If it is too large for the format.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let ([width, height], mut bytes) = (self.size(), Vec::new());
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(self.rgba())?;
+            writer.finish()
+        });
+        written.map(|()| bytes).map_err(|error| Error::Output(error.into()))
+    }
 }
 
 impl<'a> Png<'a> {

@@ -17,6 +17,7 @@ mod neighbourhood;
 mod order;
 mod output;
 mod packed;
+mod plain;
 mod quad;
 mod rooms;
 mod shading;

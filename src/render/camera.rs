@@ -28,6 +28,14 @@ pub enum Projection {
 }
 
 /// A point of view. Its position keeps full precision anywhere in the world.
+///
+/// ```
+/// # use voxlean::*;
+/// let sun = Camera::looking_at([300.0, 400.0, 0.0], [0.0; 3])
+///     .with_projection(Projection::Orthographic { height: 128.0, depth: 1000.0 });
+/// let [.., origin] = sun.matrix_from([0.0; 3], &Target::depth_only([2048; 2]));
+/// assert!((origin[2] - 0.5).abs() < 1e-4, "the origin is halfway to the far plane");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -61,10 +69,19 @@ impl Camera {
         )
     }
 
-    /// From positions relative to the camera to clip space, in columns: what a host's own geometry
+    /// With another projection.
+    pub fn with_projection(self, projection: Projection) -> Self {
+        Self { projection, ..self }
+    }
+
+    /// From positions relative to `origin` to clip space, in columns: what a host's own geometry
     /// needs to be depth-tested against the terrain.
-    pub fn matrix(&self, target: &Target) -> [[f32; 4]; 4] {
-        self.to_clip(target).to_cols_array_2d()
+    ///
+    /// The camera's position is taken from `origin` before either is rounded, so an origin near the
+    /// geometry keeps it precise anywhere. To look up a shadow map, give both cameras the same one.
+    pub fn matrix_from(&self, origin: [f64; 3], target: &Target) -> [[f32; 4]; 4] {
+        let offset = (DVec3::from(origin) - DVec3::from(self.position)).as_vec3();
+        (self.to_clip(target) * Mat4::from_translation(offset)).to_cols_array_2d()
     }
 
     pub(super) fn projection_matrix(&self, target: &Target) -> Mat4 {

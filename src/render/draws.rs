@@ -11,7 +11,7 @@ use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::{culling::Culler, scene::Scene, sight::Sighting};
 use crate::{
-    Stage,
+    FrameStats, Stage,
     block::Generation,
     gpu::{Page, Serial},
     mesh::{IndexedVertex, QUAD_INDICES},
@@ -20,18 +20,6 @@ use crate::{
 
 /// Drawing this few quads that cannot show is cheaper than skipping them.
 const BRIDGED_QUADS: u32 = 12;
-
-/// What one view draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FrameStats {
-    /// Draw calls, of which a multi-draw is one; those of entities and the sky included.
-    pub draws: u32,
-    /// Terrain quads that are left after culling.
-    pub quads_drawn: u64,
-    /// The draw calls of entities: one for each model in view, and another if it has a translucent skin.
-    pub entity_draws: u32,
-}
 
 /// `Draw` in `shaders/terrain.wgsl`. It is a vertex attribute that steps by instance, as that is the
 /// one way to give a draw a base that works on every backend.
@@ -143,7 +131,7 @@ impl DrawList {
             self.commands.len()
         };
         FrameStats {
-            draws: draws as u32,
+            draws: draws as u64,
             quads_drawn: indices / QUAD_INDICES.len() as u64,
             entity_draws: 0,
         }

@@ -9,6 +9,7 @@ mod draws;
 mod layouts;
 mod mirror;
 mod mood;
+mod needs;
 mod options;
 mod overlay;
 mod pipelines;
@@ -24,7 +25,6 @@ mod uploads;
 mod view;
 
 pub use camera::{Camera, Projection};
-pub use draws::FrameStats;
 pub use mood::{Fog, Mood, Sky};
 pub use options::Options;
 pub use overlay::Overlay;

@@ -153,15 +153,8 @@ fn pipeline(
             ..Default::default()
         },
         depth_stencil: Some(wgpu::DepthStencilState {
-            format: target.depth,
             depth_write_enabled: Some(subject.writes_depth()),
-            // Equal depths pass, so that a model's overlay shows on the face that it lies on.
-            depth_compare: Some(match target.reversed_depth {
-                true => wgpu::CompareFunction::GreaterEqual,
-                false => wgpu::CompareFunction::LessEqual,
-            }),
-            stencil: Default::default(),
-            bias: Default::default(),
+            ..target.depth_stencil()
         }),
         multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
         fragment: fragment.map(|entry_point| wgpu::FragmentState {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    Camera, FrameStats, Mood, Options, Overlay, Target, Uploads, ViewId,
+    Camera, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
     pipelines::Pipelines,
@@ -12,7 +12,7 @@ use super::{
     view::View,
 };
 use crate::{
-    ChunkPos, Error, MemoryReport, Progress, Reach, Result, Stage, World,
+    ChunkPos, Error, FrameStats, MemoryReport, Progress, Reach, Result, Stage, World,
     gpu::{Category, Gpu},
     stream::LEAST_STAGING_BYTES,
 };
@@ -20,8 +20,31 @@ use crate::{
 /// Draws a [`World`] into the host's render passes.
 ///
 /// It borrows the host's device and never submits or waits. All that it holds can be rebuilt from
-/// the world. Ask for `MemoryHints::MemoryUsage` when you make the device, or wgpu reserves blocks
-/// that are far larger than the terrain in them.
+/// the world. It runs on any device, and best on the one that
+/// [`device_descriptor`](Self::device_descriptor) describes.
+///
+/// The [crate's example](crate) draws a frame. This one waits until a place has loaded:
+///
+/// ```
+/// # use voxlean::*;
+/// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
+/// let descriptor = Renderer::device_descriptor(&adapter);
+/// let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+/// let mut options = Options::default();
+/// options.reach = Reach::Distance(16);
+/// let mut renderer = Renderer::new(&device, options)?;
+/// let target = Target::new([640, 360], wgpu::TextureFormat::Rgba8UnormSrgb);
+/// renderer.add_view(target, Camera::looking_at([0.0, 110.0, 0.0], [60.0; 3]))?;
+///
+/// let blocks = Blocks::vanilla();
+/// let mut world = World::new(blocks.clone(), Generator::new(&blocks, 7));
+/// while !renderer.is_drawn([0, 0, 0], [15, 255, 15]) {
+///     queue.submit(renderer.prepare(&mut world)?);
+/// #   std::thread::sleep(std::time::Duration::from_millis(2));
+/// }
+/// assert!(renderer.memory().terrain.used_bytes > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Renderer {
     pub(crate) gpu: Gpu,
     pub(super) options: Options,
@@ -34,10 +57,6 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// The features to ask of the adapter, where it has them. They let draws be batched; without
-    /// them there is one for each run of quads, and the same picture. No limit needs raising.
-    pub const WANTED_FEATURES: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
-
     /// A renderer without views.
     ///
     /// # Errors
@@ -55,8 +74,11 @@ impl Renderer {
         renderer.set_budget(options.budget).map(|()| renderer)
     }
 
-    /// Adds a view. All views share one set of meshes, and terrain is loaded around each. Translucent
-    /// faces within a chunk are ordered for the oldest.
+    /// Adds a view. All views share one set of meshes.
+    ///
+    /// Terrain is loaded around each view that has colour, and translucent faces within a chunk are
+    /// ordered for the oldest of those. A [depth-only](Target::depth_only) view draws what they have
+    /// loaded, from however far away; it loads terrain only while there is no other kind.
     ///
     /// # Errors
     /// If the camera is not finite, or the device cannot draw to such a target.
@@ -219,6 +241,8 @@ impl Renderer {
 
     /// Whether the box between two blocks was drawn as the world had it at the last
     /// [`prepare`](Self::prepare). Terrain out of reach never is.
+    ///
+    /// A section that the host has yet to insert is air, and so may count as drawn.
     pub fn is_drawn(&self, from: [i32; 3], to: [i32; 3]) -> bool {
         let [from, to] = [from, to].map(|block| ChunkPos::containing(block).0);
         self.session.as_ref().is_some_and(|Session { scene, .. }| {

@@ -140,8 +140,12 @@ impl Session {
     /// Gives the workers their orders, and takes in what they have finished.
     fn exchange(&mut self, setting: &mut Setting, world: &World) -> Result<()> {
         let (Self { stream, scene, .. }, ledger) = (self, &setting.gpu.ledger);
+        // A sun's camera is far from where its shadows are seen.
+        let has_color = |view: &View| view.target.color.is_some();
+        let any_has_color = setting.views.values().any(has_color);
+        let loading = setting.views.values().filter(|view| has_color(view) == any_has_color);
         let focus = Focus {
-            eyes: setting.views.values().map(|view| view.camera.eye()).collect(),
+            eyes: loading.map(|view| view.camera.eye()).collect(),
             reach: setting.options.reach,
             generation: world.blocks().bakery().generation,
             memory: (

@@ -3,6 +3,14 @@
 use wgpu::TextureFormat;
 
 /// Describes the host's render pass. The host owns the textures, and clears them.
+///
+/// ```
+/// # use voxlean::*;
+/// let mut target = Target::new([1920, 1080], wgpu::TextureFormat::Rgba16Float);
+/// target.samples = 4;
+/// target.reversed_depth = false;
+/// assert_eq!(target.far_depth(), 1.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
@@ -31,6 +39,7 @@ impl Target {
     }
 
     /// A depth attachment alone, as for a shadow map. Translucent faces are left out.
+    /// There is no depth bias, so add one where the map is read.
     pub fn depth_only(size: [u32; 2]) -> Self {
         Self {
             size,
@@ -45,5 +54,30 @@ impl Target {
     /// The value to clear the depth attachment to.
     pub fn far_depth(&self) -> f32 {
         if self.reversed_depth { 0.0 } else { 1.0 }
+    }
+
+    /// `depth` as a pass's attachment that is cleared to [`far_depth`](Self::far_depth), and stored.
+    pub fn depth_attachment<'a>(
+        &self,
+        depth: &'a wgpu::TextureView,
+    ) -> wgpu::RenderPassDepthStencilAttachment<'a> {
+        let (load, store) = (wgpu::LoadOp::Clear(self.far_depth()), wgpu::StoreOp::Store);
+        let depth_ops = Some(wgpu::Operations { load, store });
+        wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }
+    }
+
+    /// The depth test of opaque terrain, for the host's own pipelines to share.
+    pub fn depth_stencil(&self) -> wgpu::DepthStencilState {
+        wgpu::DepthStencilState {
+            format: self.depth,
+            depth_write_enabled: Some(true),
+            // Equal depths pass, so that a model's overlay shows on the face that it lies on.
+            depth_compare: Some(match self.reversed_depth {
+                true => wgpu::CompareFunction::GreaterEqual,
+                false => wgpu::CompareFunction::LessEqual,
+            }),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }
     }
 }

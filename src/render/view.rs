@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::IVec3;
 
 use super::{
-    Camera, FrameStats, Mood, Options, Overlay, Target,
+    Camera, Mood, Options, Overlay, Target,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
     culling::Culler,
@@ -17,7 +17,7 @@ use super::{
     uniform::ViewUniform,
 };
 use crate::{
-    ChunkPos, Result, Stage, World,
+    ChunkPos, FrameStats, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
     stream::ChunkMesh,
@@ -185,12 +185,9 @@ impl View {
         if self.crowd_listed.replace(listed) != Some(listed) {
             let (camera, uniform) = self.culling_view(frame, uniform);
             let culler = Culler::new(&uniform, frame.options.cull);
-            self.crowd_draws.build(
-                entities,
-                camera.position.into(),
-                frame.distance.into(),
-                &culler,
-            );
+            // No fog hides what is far from a depth-only view.
+            let reach = self.target.color.map_or(f64::INFINITY, |_| frame.distance.into());
+            self.crowd_draws.build(entities, camera.position.into(), reach, &culler);
         }
         let uploaded = self.crowd_draws.upload(crowd, frame.layouts, frame.gpu, uploader);
         uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())
@@ -248,9 +245,9 @@ impl View {
     pub fn stats(&self) -> FrameStats {
         let terrain = self.draws.stats();
         let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
-        let entity_draws = self.crowd_draws.count(false) + blended;
+        let entity_draws = u64::from(self.crowd_draws.count(false) + blended);
         FrameStats {
-            draws: terrain.draws + entity_draws + u32::from(self.has_sky),
+            draws: terrain.draws + entity_draws + u64::from(self.has_sky),
             entity_draws,
             ..terrain
         }

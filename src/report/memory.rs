@@ -43,7 +43,7 @@ pub struct MemoryReport {
     /// The GPU and its backend.
     pub adapter: String,
     /// What the views draw.
-    pub frame: FrameTotals,
+    pub frame: FrameStats,
     /// What wgpu reports for the whole device, on Vulkan and DX12.
     pub allocator: Option<AllocatorStats>,
     /// Video memory as a tree: `terrain`, `atlas`, `entities` and `staging`. The host can add its own.
@@ -89,16 +89,16 @@ pub struct EntityStats {
     pub instance_bytes: u64,
 }
 
-/// The sum of all views' [`FrameStats`](crate::FrameStats).
+/// What one view draws, or all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct FrameTotals {
-    /// Draw calls, of which a multi-draw is one.
+pub struct FrameStats {
+    /// Draw calls, of which a multi-draw is one; those of entities and the sky included.
     pub draws: u64,
     /// Terrain quads that are left after culling.
     pub quads_drawn: u64,
-    /// The draw calls of entities.
+    /// The draw calls of entities: one for each model in view, and another if it has a translucent skin.
     pub entity_draws: u64,
 }
 

@@ -15,6 +15,6 @@ pub use comparison::{Basis, Comparison, Technique};
 pub use costs::{BlockCost, ChunkCost, ModelCost, SpriteCost, SquareCost};
 pub use flight::{Flight, FlightLog, Moment, Percentiles};
 pub use growth::Change;
-pub use memory::{EntityStats, FrameTotals, MemoryReport};
+pub use memory::{EntityStats, FrameStats, MemoryReport};
 pub use page_map::{PageMap, PageRange};
 pub use row::Row;

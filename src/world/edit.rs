@@ -17,7 +17,7 @@ use crate::{Error, Result, block::BlockId};
 const MAX_SECTIONS_A_FILL: u128 = 1 << 20;
 
 /// Collects the changes of one [`World::edit`](super::World::edit). Later ones overwrite earlier ones.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Edit {
     fills: Vec<Fill>,
 }
@@ -30,6 +30,10 @@ struct Fill {
 }
 
 impl Edit {
+    pub(crate) fn empty() -> Self {
+        Self { fills: Vec::new() }
+    }
+
     /// Sets one block.
     pub fn set(&mut self, position: [i32; 3], block: BlockId) {
         self.fill(position, position, block);

@@ -18,6 +18,18 @@ use crate::{
 ///
 /// What a source supplied is dropped again when no camera is near. What the host wrote stays,
 /// until it is saved to the file that the world was opened from.
+///
+/// ```
+/// # use voxlean::*;
+/// let mut world = World::empty(Blocks::vanilla());
+/// let [sand, glass] = [world.blocks().state("sand")?, world.blocks().state("glass")?];
+/// world.insert_section(SectionPos::new(0, -1, 0), Section::uniform(sand))?;
+/// world.edit(|edit| edit.set([3, 0, 3], glass))?;
+///
+/// let hit = world.cast_ray([3.5, 10.0, 3.5], [0.0, -1.0, 0.0], 32.0).unwrap();
+/// assert_eq!((hit.block, hit.side), (glass, Direction::Up));
+/// # Result::<()>::Ok(())
+/// ```
 pub struct World {
     pub(crate) terrain: Arc<Terrain>,
     entities: Entities,
@@ -154,7 +166,7 @@ impl World {
     /// If a position is out of range, a box is too large, or the source cannot supply a column yet.
     /// Then nothing has changed.
     pub fn edit(&mut self, changes: impl FnOnce(&mut Edit)) -> Result<()> {
-        let mut edit = Edit::default();
+        let mut edit = Edit::empty();
         changes(&mut edit);
         edit.apply(&self.terrain)
     }

@@ -31,6 +31,7 @@ pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub use ray::Hit;
 pub use section::Section;
+pub(crate) use source::Seed;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
 pub(crate) use terrain::{Advance, Terrain};
 #[cfg(feature = "saves")]

@@ -24,6 +24,19 @@ pub(super) fn row_of(y: u8, z: u8) -> u8 {
 /// A cube of 16³ blocks, compressed as it is made. Clones share their memory.
 ///
 /// In every array of cells X runs fastest, then Z, then Y.
+///
+/// ```
+/// # use voxlean::*;
+/// let stone = Blocks::vanilla().state("stone")?;
+/// let is_floor = |cell: usize| cell < 16 * 16;
+/// let indices = std::array::from_fn(|cell| u16::from(is_floor(cell)));
+/// let section = Section::paletted(&[BlockId::AIR, stone], &indices)?;
+/// assert_eq!([section.block([5, 0, 9]), section.block([5, 1, 9])], [stone, BlockId::AIR]);
+///
+/// let cells = std::array::from_fn(|cell| if is_floor(cell) { stone } else { BlockId::AIR });
+/// assert_eq!(Section::dense(&cells).block([15, 0, 15]), stone);
+/// # Result::<()>::Ok(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
     pub(crate) blocks: Arc<BlockGrid>,

@@ -52,10 +52,14 @@ pub trait ChunkSource: Any + Send + Sync {
 
     /// If it supplies exactly what [`Generator`](super::Generator) does, the seed for that. A saved
     /// world then holds the seed in place of the columns.
-    fn seed(&self) -> Option<u64> {
+    #[doc(hidden)]
+    fn seed(&self) -> Option<Seed> {
         None
     }
 }
+
+/// Not exported, so that no host's source can have its terrain left out of a save.
+pub struct Seed(pub(crate) u64);
 
 /// A source's answer to a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +93,7 @@ impl ChunkRequest<'_> {
 }
 
 /// Takes the sections of one column.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct ChunkWriter {
     pub(super) column: Column,
     pub(super) warnings: Vec<String>,

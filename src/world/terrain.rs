@@ -48,7 +48,7 @@ impl Terrain {
     }
 
     pub fn seed(&self) -> Option<u64> {
-        self.source()?.seed()
+        Some(self.source()?.seed()?.0)
     }
 
     /// What is written from now on gathers there, until it is taken.
@@ -106,7 +106,7 @@ impl Terrain {
             return Ok(None);
         };
         let _span = tracing::debug_span!("load", position.x, position.z).entered();
-        let mut writer = ChunkWriter::default();
+        let mut writer = ChunkWriter { column: Column::default(), warnings: Vec::new() };
         let answer =
             source.load(&ChunkRequest { column: position, blocks: &self.blocks }, &mut writer);
         writer.warnings.iter().for_each(|warning| self.blocks.warnings().push(warning));

@@ -1,8 +1,10 @@
 //! The atlas packer.
 
+use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use voxlean::{
-    Atlas, AtlasOptions, Block, Blocks, Geometry, Image, Shape, SpriteId, Sprites, World,
+    Atlas, AtlasOptions, Block, Blocks, ChunkPos, Geometry, Image, Mesher, Shape, SpriteId,
+    Sprites, World,
 };
 
 use crate::{
@@ -147,5 +149,42 @@ fn a_large_atlas_keeps_its_sprites_as_it_grows() {
         let x = f64::from(number) * 40.0 + 0.5;
         let picture = stage.look([x, height, 0.5], [x, 0.0, 0.5]).shoot(&mut world);
         assert_eq!(picture.at(0.5, 0.5), color(number));
+    }
+}
+
+#[test]
+fn placed_quads_show_each_texel_where_it_belongs_and_nothing_of_other_sprites() {
+    let mut world = World::empty(Blocks::new());
+    let is_drawn = |x, y| (16..48).contains(&x) && (32..64).contains(&y);
+    let patch = image(64, |x, y| if is_drawn(x, y) { [x as u8, y as u8, 1, 255] } else { [0; 4] });
+    let whole = image(64, |x, y| [x as u8, y as u8, 2, 255]);
+    let patch = world.blocks().define(Block::new("test:patch").shape(Shape::Glass).image(patch));
+    let whole = world.blocks().define(Block::new("test:whole").image(whole));
+    let filled = world.edit(|edit| {
+        edit.fill([3, 2, 5], [7, 2, 7], patch);
+        edit.fill([13, 2, 5], [17, 2, 7], whole);
+    });
+    filled.unwrap();
+    let mut mesher = Mesher::default();
+    let mesh = mesher.mesh(&world, ChunkPos::containing([0; 3])).unwrap();
+    let atlas = Atlas::pack(&world.blocks().sprites(), AtlasOptions::default()).unwrap();
+    let page = atlas.page(0, 0).unwrap();
+
+    for (stage, mark, area) in [(voxlean::Stage::Cutout, 1, 0.25), (voxlean::Stage::Solid, 2, 1.0)]
+    {
+        let tops = Vec::from_iter(mesh.quads(stage).filter(|quad| quad[0].normal[1] == 1.0));
+        let placed = Vec::from_iter(tops.iter().flat_map(|&quad| atlas.place(quad)));
+        assert!(tops.len() < 15 && placed.len() == 15, "{} became {}", tops.len(), placed.len());
+        for (_, quad) in placed {
+            let corners = quad.map(|vertex| Vec3::from(vertex.position));
+            assert_eq!((corners[1] - corners[0]).cross(corners[3] - corners[0]), Vec3::Y * area);
+            for (near, far) in [(0, 2), (1, 3), (2, 0), (3, 1)] {
+                let uv = Vec2::from(quad[near].uv).lerp(quad[far].uv.into(), 0.01);
+                let [x, y] = [0, 1].map(|axis| (uv[axis] * page.size()[axis] as f32) as usize);
+                let shown = page.rgba().as_chunks().0[y * page.size()[0] as usize + x];
+                let texel = (corners[near].lerp(corners[far], 0.01).fract() * 64.0).as_u8vec3();
+                assert_eq!(shown, [texel.x, texel.z, mark, 255]);
+            }
+        }
     }
 }

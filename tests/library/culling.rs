@@ -92,10 +92,7 @@ fn batched_draws_follow_the_pages_and_show_the_same() {
             )
         });
         batched.assert_like(&plain, Tolerance::SAME_DEVICE);
-        assert!(
-            u64::from(few) <= 3 * pages && few * 3 < many,
-            "{few} draws of {pages} MiB, or else {many}"
-        );
+        assert!(few <= 3 * pages && few * 3 < many, "{few} draws of {pages} MiB, or else {many}");
     }
 }
 

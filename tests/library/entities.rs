@@ -164,9 +164,9 @@ fn a_stale_handle_is_an_error_and_never_another_s() {
     let other = entities.add_model(&cube(RED)).unwrap();
     let heir = entities.spawn(other, here).unwrap();
 
-    assert!(matches!(entities.set_transform(gone, here), Err(Error::StaleHandle("entity"))));
-    assert!(matches!(entities.remove(gone), Err(Error::StaleHandle("entity"))));
-    assert!(matches!(entities.spawn(model, here), Err(Error::StaleHandle("model"))));
+    assert!(matches!(entities.set_transform(gone, here), Err(Error::StaleId("entity"))));
+    assert!(matches!(entities.remove(gone), Err(Error::StaleId("entity"))));
+    assert!(matches!(entities.spawn(model, here), Err(Error::StaleId("model"))));
     assert!(entities.play(heir, Some(Playback::new(clip))).is_err());
     for bad in [
         Transform::at([f64::NAN, 0.0, 0.0]),

@@ -9,6 +9,7 @@ mod entities;
 mod export;
 mod extremes;
 mod glb;
+mod hosts;
 mod light;
 mod memory;
 mod mesher;

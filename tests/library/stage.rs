@@ -27,6 +27,12 @@ impl Gpu {
         Self::open_with(instance, None, Renderer::WANTED_FEATURES)
     }
 
+    /// With what the renderer would like, and no more.
+    pub fn as_wanted() -> Self {
+        let instance = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        Self::open_with(instance, Some(Renderer::WANTED_LIMITS), Renderer::WANTED_FEATURES)
+    }
+
     pub fn with_limits(limits: wgpu::Limits) -> Self {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), Some(limits))
     }
@@ -160,6 +166,12 @@ impl Stage {
 
     /// Draws what was last prepared. Of a view without colour, the picture holds the depths' bytes.
     pub fn draw(&self, view: ViewId, target: Target) -> Picture {
+        let bytes = self.record(target, |pass| self.renderer.render(view, pass));
+        Picture { size: target.size, pixels: bytes.as_chunks().0.to_vec() }
+    }
+
+    /// The texels that one pass leaves in `target`.
+    pub fn record(&self, target: Target, draw: impl FnOnce(&mut wgpu::RenderPass)) -> Vec<u8> {
         let Gpu { device, queue } = &self.gpu;
         let size = wgpu::Extent3d {
             width: target.size[0],
@@ -203,27 +215,21 @@ impl Stage {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: attachment.as_slice(),
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(target.far_depth()),
-                    ..Default::default()
-                }),
-                stencil_ops: None,
-            }),
+            depth_stencil_attachment: Some(target.depth_attachment(&depth)),
             ..Default::default()
         });
-        self.renderer.render(view, &mut pass);
+        draw(&mut pass);
         drop(pass);
 
+        let texel_bytes = target.color.unwrap_or(target.depth).block_copy_size(None).unwrap();
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: (size.width * size.height * 4).into(),
+            size: (size.width * size.height * texel_bytes).into(),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(size.width * 4),
+            bytes_per_row: Some(size.width * texel_bytes),
             ..Default::default()
         };
         let source = color.as_ref().unwrap_or(&depth).texture().as_image_copy();
@@ -235,8 +241,7 @@ impl Stage {
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
         queue.submit([encoder.finish()]);
         self.gpu.wait();
-        let pixels = buffer.get_mapped_range(..).unwrap().as_chunks().0.to_vec();
-        Picture { size: target.size, pixels }
+        buffer.get_mapped_range(..).unwrap().to_vec()
     }
 }
 

@@ -33,7 +33,7 @@ impl OutputFile {
     }
 
     pub fn save(&self, image: &Image) -> Result<()> {
-        self.write(&png(image)?)
+        self.write(&image.to_png()?)
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
@@ -42,16 +42,4 @@ impl OutputFile {
                 .into()
         })
     }
-}
-
-pub fn png(image: &Image) -> Result<Vec<u8>> {
-    let [width, height] = image.size();
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.rgba())?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::{
-    Error, Image, Result, SpriteId, Stage,
+    Image, Result, SpriteId, Stage,
     atlas::{Alpha, SpriteSource, to_linear, to_srgb},
     block::Bakery,
 };
@@ -45,7 +45,7 @@ impl Artwork {
             Alpha::TintMask => paint_tint(&mut image, to_linear(tint)),
             Alpha::Cutout | Alpha::Translucent => color_clear_texels(&mut image),
         }
-        encode(&image).map_err(|error| Error::Output(error.into()))
+        image.to_png()
     }
 }
 
@@ -66,14 +66,4 @@ fn color_clear_texels(image: &mut Image) {
     let [r, g, b] = to_srgb(sum / count.max(1) as f32);
     let clear = image.texels_mut().iter_mut().filter(|texel| texel[3] == 0);
     clear.for_each(|texel| *texel = [r, g, b, 0]);
-}
-
-fn encode(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
-    let ([width, height], mut bytes) = (image.size(), Vec::new());
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.rgba())?;
-    writer.finish()?;
-    Ok(bytes)
 }

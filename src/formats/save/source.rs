@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Generator, SourceError, Supply,
+    world::Seed,
 };
 
 pub(super) struct Source {
@@ -100,7 +101,7 @@ impl ChunkSource for Source {
         self.header.spawn
     }
 
-    fn seed(&self) -> Option<u64> {
+    fn seed(&self) -> Option<Seed> {
         self.generator.as_ref()?.seed()
     }
 }

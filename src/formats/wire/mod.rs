@@ -51,7 +51,7 @@ impl WireEncoder {
     /// If a position is out of range, the boxes together span over 1,048,576 sections, or a state
     /// has a name that [`Blocks::state`] could not read.
     pub fn edits(&mut self, changes: impl FnOnce(&mut Edit)) -> Result<Vec<u8>> {
-        let mut edit = Edit::default();
+        let mut edit = Edit::empty();
         changes(&mut edit);
         let known_names = self.numbering.len();
         let mut edits = Edits::of(&edit, &self.blocks, &mut self.numbering)?;

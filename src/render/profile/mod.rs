@@ -9,7 +9,7 @@ mod techniques;
 
 use super::{Renderer, scene::Scene};
 use crate::{
-    AllocatorStats, Atlas, BlockCost, Comparison, FrameTotals, MemoryReport, Result, World,
+    AllocatorStats, Atlas, BlockCost, Comparison, FrameStats, MemoryReport, Result, World,
     gpu::LABEL_PREFIX,
 };
 
@@ -98,12 +98,12 @@ impl Renderer {
         self.session.as_ref().map(|session| &session.scene)
     }
 
-    fn frame_totals(&self) -> FrameTotals {
-        let mut totals = FrameTotals::default();
+    fn frame_totals(&self) -> FrameStats {
+        let mut totals = FrameStats::default();
         for stats in self.views.values().map(|view| view.stats()) {
-            totals.draws += u64::from(stats.draws);
+            totals.draws += stats.draws;
             totals.quads_drawn += stats.quads_drawn;
-            totals.entity_draws += u64::from(stats.entity_draws);
+            totals.entity_draws += stats.entity_draws;
         }
         totals
     }

@@ -10,7 +10,7 @@ mod plants;
 
 use glam::IVec2;
 
-use super::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
+use super::{ChunkRequest, ChunkSource, ChunkWriter, Seed, SourceError, Supply};
 use crate::block::Blocks;
 use canvas::Canvas;
 use caves::Caves;
@@ -92,8 +92,8 @@ impl ChunkSource for Generator {
         Some(self.spawn())
     }
 
-    fn seed(&self) -> Option<u64> {
-        Some(self.seed)
+    fn seed(&self) -> Option<Seed> {
+        Some(Seed(self.seed))
     }
 }
 

@@ -123,7 +123,7 @@ struct Frustum {
 
 impl Frustum {
     fn of(Outlook { camera, target, .. }: &Outlook) -> Self {
-        let matrix = Mat4::from_cols_array_2d(&camera.matrix(target));
+        let matrix = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, target));
         let [x, y, w] = [0, 1, 3].map(|row| matrix.row(row));
         let planes = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         Self { eye: camera.position.into(), planes }

@@ -1,7 +1,7 @@
 //! A report's details as tables.
 
 use bytesize::ByteSize;
-use voxlean::{Basis, Comparison, FrameTotals, MemoryReport, Percentiles, Row};
+use voxlean::{Basis, Comparison, FrameStats, MemoryReport, Percentiles, Row};
 
 use super::table::{
     Column::{Figure, Text},
@@ -31,7 +31,7 @@ pub fn tree(title: &'static str, rows: &[Row]) -> Option<Table> {
 }
 
 pub fn facts(report: &MemoryReport) -> Option<Table> {
-    let FrameTotals { draws, quads_drawn, .. } = report.frame;
+    let FrameStats { draws, quads_drawn, .. } = report.frame;
     let mut facts = vec![
         ("adapter", report.adapter.clone()),
         ("frame", format!("{quads_drawn} quads in {draws} draws")),

@@ -8,7 +8,7 @@ use super::{
     charts,
     findings::{self, size},
 };
-use crate::{Result, output};
+use crate::Result;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
@@ -81,5 +81,5 @@ fn headlines(report: &MemoryReport) -> Markup {
 }
 
 fn data_url(image: &Image) -> Result<String> {
-    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(output::png(image)?)))
+    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(image.to_png()?)))
 }

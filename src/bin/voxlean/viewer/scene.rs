@@ -144,8 +144,9 @@ impl Scene {
         let (camera, target) = (self.pilot.camera(), self.canvas.target);
         let share = (pixel / DVec2::from(target.size.map(f64::from))).as_vec2();
         let clip = Vec3::new(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.5);
-        let direction =
-            Mat4::from_cols_array_2d(&camera.matrix(&target)).inverse().project_point3(clip);
+        let direction = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &target))
+            .inverse()
+            .project_point3(clip);
         self.input.world.cast_ray(camera.position, direction.as_dvec3().into(), ARM_BLOCKS)
     }
 

@@ -83,7 +83,8 @@ fn short_name(blocks: &Blocks, block: BlockId) -> String {
 /// Its corners, as shares of the screen. `None` if one is behind the camera.
 fn side_on_screen(scene: &Scene, hit: Hit) -> Option<Vec<Pos2>> {
     let (camera, normal) = (scene.pilot.camera(), IVec3::from(hit.side.normal()));
-    let to_clip = Mat4::from_cols_array_2d(&camera.matrix(&scene.canvas.target));
+    let to_clip =
+        Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &scene.canvas.target));
     let origin = (IVec3::from(hit.position).as_dvec3() - DVec3::from(camera.position)).as_vec3();
     let ([min, max], axis) = (hit.bounds.map(Vec3::from), normal.abs().max_position());
     let corner = |[u, v]: [f32; 2]| {
