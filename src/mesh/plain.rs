@@ -1,8 +1,8 @@
 //! Quads with plain texture coordinates, for engines whose shaders know nothing of sprites.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
-use glam::{Mat2, Vec2, Vec3};
+use glam::{DMat2, DVec2, Vec2, Vec3};
 
 use super::Vertex;
 use crate::Atlas;
@@ -54,26 +54,31 @@ impl Atlas {
     }
 }
 
-/// Slides each corner along the quad until its coordinates lie between `from` and `to`.
+/// Slides each corner along the quad until its coordinates lie between `from` and `to`. It works in
+/// doubles, so that pieces which meet round to the same positions.
 fn cut(quad: [Vertex; 4], from: Vec2, to: Vec2) -> [Vertex; 4] {
-    let uvs = quad.map(|vertex| Vec2::from(vertex.uv));
-    let to_shares = Mat2::from_cols(uvs[1] - uvs[0], uvs[3] - uvs[0]).inverse_or_zero();
+    let uvs = quad.map(|vertex| Vec2::from(vertex.uv).as_dvec2());
+    let positions = quad.map(|vertex| Vec3::from(vertex.position).as_dvec3());
+    let to_shares = DMat2::from_cols(uvs[1] - uvs[0], uvs[3] - uvs[0]).inverse_or_zero();
     std::array::from_fn(|corner| {
-        let uv = uvs[corner].max(from).min(to);
+        let uv = uvs[corner].max(from.into()).min(to.into());
         let shares =
-            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y][corner] + to_shares * (uv - uvs[corner]);
+            [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y][corner] + to_shares * (uv - uvs[corner]);
         Vertex {
-            position: blend(quad.map(|vertex| Vec3::from(vertex.position)), shares).into(),
-            uv: uv.into(),
-            sky_light: blend(quad.map(|vertex| vertex.sky_light), shares),
-            block_light: blend(quad.map(|vertex| vertex.block_light), shares),
+            position: blend(positions, shares).as_vec3().into(),
+            uv: uv.as_vec2().into(),
+            sky_light: blend(quad.map(|vertex| f64::from(vertex.sky_light)), shares) as f32,
+            block_light: blend(quad.map(|vertex| f64::from(vertex.block_light)), shares) as f32,
             ..quad[corner]
         }
     })
 }
 
 /// The value at `shares` of the way along the quad's first and last edge.
-fn blend<T: Add<Output = T> + Mul<f32, Output = T>>([a, b, c, d]: [T; 4], shares: Vec2) -> T {
-    let mix = |from: T, to: T, share: f32| from * (1.0 - share) + to * share;
+fn blend<T>([a, b, c, d]: [T; 4], shares: DVec2) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
+{
+    let mix = |from: T, to: T, share: f64| from + (to - from) * share;
     mix(mix(a, b, shares.x), mix(d, c, shares.x), shares.y)
 }
