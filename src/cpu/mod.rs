@@ -27,6 +27,12 @@ pub(crate) trait Cpu: Copy {
     fn extract(self, bits: u64, mask: u64) -> u64;
     /// Bit `place` of nine words, the first word's lowest.
     fn bit_of_each(self, words: [&[u64; 3]; 3], place: u32) -> u32;
+    /// The bytes of two words in turn, from the lowest.
+    fn interleave(self, even: u64, odd: u64) -> [u8; 16];
+    /// Doubles each of `bytes`, which are below 128, and adds its bit of `bits`.
+    fn shift_in(self, bytes: [u8; 32], bits: u32) -> [u8; 32];
+    /// A hint that `data` is about to be read.
+    fn prefetch(self, data: &[u64]);
     /// Picks four sets of four `bytes`, by indices below 16. Gives the sum of each set's low
     /// nibbles, and then that of each set's high ones.
     fn nibble_sums(self, bytes: [u8; 16], picks: [u8; 16]) -> [u16; 8];
@@ -62,11 +68,16 @@ pub(crate) use {compiled_for, with_best_cpu};
 mod tests {
     use super::*;
 
-    fn results(cpu: impl Cpu, a: u64, b: u64) -> ([u64; 2], u32, [u16; 8]) {
+    fn results(cpu: impl Cpu, a: u64, b: u64) -> ([u64; 2], u32, [u8; 16], [u8; 32], [u16; 8]) {
         let bytes: [u8; 16] = bytemuck::cast([a, b]);
         (
             [cpu.deposit(a, b), cpu.extract(a, b)],
             cpu.bit_of_each([&[a, b, a ^ b], &[!a, a, b], &[b, !b, a & b]], b as u32 % 64),
+            cpu.interleave(a, b),
+            cpu.shift_in(
+                bytemuck::cast([a, b, !a, !b].map(|word| word & 0x7f7f_7f7f_7f7f_7f7f)),
+                a as u32,
+            ),
             cpu.nibble_sums(bytes, bytes.map(|byte| byte.rotate_left(3) % 16)),
         )
     }

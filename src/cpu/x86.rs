@@ -1,7 +1,7 @@
 //! AVX2, with the bit instructions that came with it.
 //!
-//! SAFETY: every `unsafe` block here only uses instructions of [`Avx2::detect`]'s list, and no
-//! pointer. Each has an `Avx2` at hand, which only a successful detection makes.
+//! SAFETY: every `unsafe` block here only uses instructions of [`Avx2::detect`]'s list, and reads
+//! through no pointer. Each has an `Avx2` at hand, which only a successful detection makes.
 
 #![expect(unsafe_code, reason = "the mesher is measurably faster with it: see docs/performance.md")]
 
@@ -59,6 +59,29 @@ impl Cpu for Avx2 {
             bits |= (signs as u64) << (4 * row);
         }
         self.extract(bits, 0b1011_1011_1011) as u32
+    }
+
+    #[inline(always)]
+    fn interleave(self, even: u64, odd: u64) -> [u8; 16] {
+        unsafe { cast(_mm_unpacklo_epi8(cast([even, 0]), cast([odd, 0]))) }
+    }
+
+    #[inline(always)]
+    fn shift_in(self, bytes: [u8; 32], bits: u32) -> [u8; 32] {
+        const EACH: u64 = 0x0101_0101_0101_0101;
+        let (bytes, bit) = (cast(bytes), cast([0x8040_2010_0804_0201_u64; 4]));
+        unsafe {
+            let copies = _mm256_shuffle_epi8(cast([bits; 8]), cast([0, EACH, 2 * EACH, 3 * EACH]));
+            let minus_ones = _mm256_cmpeq_epi8(_mm256_and_si256(copies, bit), bit);
+            cast(_mm256_sub_epi8(_mm256_add_epi8(bytes, bytes), minus_ones))
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, data: &[u64]) {
+        for line in data.chunks(8) {
+            unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) }
+        }
     }
 
     #[inline(always)]

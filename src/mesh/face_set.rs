@@ -61,18 +61,37 @@ impl FaceSet {
     /// The places of the faces in `rows`, rising. This overwrites `rows`.
     #[inline(always)]
     pub fn places(&mut self, side: Direction) -> &[Place] {
-        let mut count = self.list(side.axis() == 2);
         if side.axis() == 0 {
-            // These faces' layers run across the bits of a row, so they are sorted by a second pass.
-            let rows = self.rows.as_flattened_mut();
-            rows.fill(0);
-            for &place in &self.places[..count] {
-                let place = usize::from(place);
-                rows[(place & 31) << 5 | place >> 10 & 31] |= 1 << (place >> 5 & 31);
-            }
-            count = self.list(false);
+            self.turn();
         }
+        let count = self.list(side.axis() == 2);
         &self.places[..count]
+    }
+
+    /// Makes `rows` `[x][y]`, bit `z`, by swapping ever smaller blocks of bits in all layers at once.
+    #[inline(always)]
+    fn turn(&mut self) {
+        let rows = &mut *self.rows;
+        for y in 0..32 {
+            for z in 0..y {
+                (rows[y][z], rows[z][y]) = (rows[z][y], rows[y][z]);
+            }
+        }
+        for (width, low) in [
+            (16, 0x0000_ffff),
+            (8, 0x00ff_00ff),
+            (4, 0x0f0f_0f0f),
+            (2, 0x3333_3333),
+            (1, 0x5555_5555),
+        ] {
+            for block in rows.chunks_exact_mut(width * 2) {
+                let (near, far) = block.split_at_mut(width);
+                for (near, far) in near.as_flattened_mut().iter_mut().zip(far.as_flattened_mut()) {
+                    let swapped = (*near >> width ^ *far) & low;
+                    (*near, *far) = (*near ^ swapped << width, *far ^ swapped);
+                }
+            }
+        }
     }
 
     /// Lists the set bits a byte at a time, without a branch for each: terrain is too irregular to predict.
@@ -99,11 +118,12 @@ impl FaceSet {
                 let row =
                     if swaps_axes { self.rows[index][layer] } else { self.rows[layer][index] };
                 for column in [0, 8, 16, 24] {
-                    let byte = (row >> column) as usize % 256;
-                    let first = (layer << 10 | index << 5 | column) as u64 * 0x0001_0001_0001_0001;
-                    // Four places to a word: none can carry into the next.
-                    let [low, high]: [u64; 2] = bytemuck::cast(ONES.0[byte]);
-                    let places: [Place; 8] = bytemuck::cast([low + first, high + first]);
+                    let (byte, first) = (
+                        (row >> column) as usize % 256,
+                        (layer << 10 | index << 5) as Place + column,
+                    );
+                    let mut places = ONES.0[byte];
+                    places.iter_mut().for_each(|place| *place += first);
                     self.places[count % (1 << 16)..][..8].copy_from_slice(&places);
                     count += usize::from(ONES.1[byte]);
                 }

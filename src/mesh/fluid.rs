@@ -30,13 +30,18 @@ pub(super) fn mesh(
     for kind in
         [Fluid::Water, Fluid::Lava].into_iter().filter(|&kind| shader.masks.may_have(kind.into()))
     {
-        let body = Body { around, shader, cells: &shader.masks[kind.into()] };
+        let cells = &shader.masks[kind.into()];
+        let is_wet = |y: usize| cells.0[y + 1].iter().fold(0, |any, row| any | row) != 0;
+        let layers = (0..32).fold(0, |layers, y| layers | u32::from(is_wet(y)) << y);
+        let body = Body { around, shader, cells, layers, sole_look: sole_look(around, kind) };
+        // Most faces of a fluid are its surface, so that side gets a copy of the loops to itself.
         for side in Direction::ALL {
-            compiled_for!(shader.cpu, {
-                if body.find_faces(side, faces) {
-                    body.mesh_side(side, faces, merger, mesh);
-                }
-            });
+            match side {
+                Direction::Up => compiled_for!(shader.cpu, {
+                    body.mesh_side(Direction::Up, faces, merger, mesh)
+                }),
+                _ => compiled_for!(shader.cpu, { body.mesh_side(side, faces, merger, mesh) }),
+            }
         }
     }
 }
@@ -46,6 +51,19 @@ struct Body<'a, C> {
     around: &'a Neighbourhood<'a>,
     shader: Shader<'a, C>,
     cells: &'a Mask,
+    /// A bit for each height that may have any.
+    layers: u32,
+    sole_look: Option<&'a FluidLook>,
+}
+
+/// How all of the chunk's blocks show this fluid, if they agree. Their depths may differ.
+fn sole_look<'a>(around: &Neighbourhood<'a>, kind: Fluid) -> Option<&'a FluidLook> {
+    let blocks = (0..8).flat_map(|octant| around.own_section(octant).blocks.palette());
+    let looks = blocks.filter_map(|&block| around.catalog.get(block).appearance.fluid.as_ref());
+    let mut looks = looks.filter(|look| look.kind == kind);
+    looks.next().filter(|first| {
+        looks.all(|look| (look.still, look.flowing) == (first.still, first.flowing))
+    })
 }
 
 impl<C: Cpu> Body<'_, C> {
@@ -58,6 +76,10 @@ impl<C: Cpu> Body<'_, C> {
         let has_doubts = side != Direction::Up && masks.may_have(Class::Sealing);
         let mut any = 0;
         for (y, rows) in faces.rows.iter_mut().enumerate() {
+            if self.layers >> y & 1 == 0 {
+                *rows = [0; 32];
+                continue;
+            }
             let both =
                 |mask| (Mask::layer(mask, y, IVec3::ZERO), Mask::layer(mask, y, side.step()));
             let ((wet, wet_beside), (_, open_beside)) =
@@ -86,20 +108,21 @@ impl<C: Cpu> Body<'_, C> {
         merger: &mut Merger,
         mesh: &mut Mesh,
     ) {
+        if !self.find_faces(side, faces) {
+            return;
+        }
         let mut runs = merger.begin();
-        let mut last = None;
-        for &place in faces.places(side) {
+        let (places, mut last) = (faces.places(side), None);
+        mesh.faces += places.len() as u32;
+        let even_color = self.sole_look.and_then(|fluid| self.around.even_color(fluid.still.tint));
+        for &place in places {
             let cell = cell_at(side, place);
-            let fluid = self
-                .around
-                .appearance(cell)
-                .fluid
-                .as_ref()
-                .expect("the mask holds only cells with this fluid");
+            let fluid = self.sole_look.or_else(|| self.around.appearance(cell).fluid.as_ref());
+            let fluid = fluid.expect("the mask holds only cells with this fluid");
             let key = (
                 std::ptr::from_ref(fluid),
                 self.drops(cell, side),
-                self.around.color(fluid.still.tint, cell),
+                even_color.unwrap_or_else(|| self.around.color(fluid.still.tint, cell)),
             );
             last.take_if(|(last_key, _)| *last_key != key);
             let (_, look) = *last
@@ -119,6 +142,7 @@ impl<C: Cpu> Body<'_, C> {
     }
 
     /// How far each corner of the face lies below the top of the cell.
+    #[inline(always)]
     fn drops(&self, cell: IVec3, side: Direction) -> [u8; 4] {
         if side == Direction::Down || self.cells.has(cell + IVec3::Y) {
             return [0; 4];
@@ -133,6 +157,7 @@ impl<C: Cpu> Body<'_, C> {
         }
     }
 
+    #[inline(always)]
     fn surface_drops(&self, cell: IVec3) -> [u8; 4] {
         let ring = |class| self.shader.masks[class].ring(self.shader.cpu, cell, Direction::Up);
         let wet = self.cells.ring(self.shader.cpu, cell, Direction::Up);
@@ -140,7 +165,7 @@ impl<C: Cpu> Body<'_, C> {
         let shallow = wet & ring(Class::Shallow);
         let dry = !wet & ring(Class::Open) & !ring(Class::Tiled);
         if brimming | shallow | dry == 0 {
-            return [corner_drop([Some(SOURCE), None, None, None]); 4];
+            return [const { drop_of(SOURCE, 1) }; 4];
         }
         // In ninths; `None` for a block that holds the fluid back.
         let depths: [Option<u32>; 9] = std::array::from_fn(|index| match 1 << index {
@@ -187,8 +212,15 @@ fn corner_drop([own, a, b, diagonal]: [Option<u32>; 4]) -> u8 {
         };
         (sum, weights) = (sum + depth * weight, weights + weight);
     }
-    let height = sum as f32 / (weights * FULL) as f32;
-    ((1.0 - height) * DROP_STEPS).round().min(DROP_STEPS - 1.0) as u8
+    drop_of(sum, weights)
+}
+
+/// Of a mean depth.
+#[inline]
+const fn drop_of(sum: u32, weights: u32) -> u8 {
+    let (steps, full) = (DROP_STEPS as u32, weights * FULL);
+    let drop = ((full - sum) * steps + full / 2) / full;
+    (if drop < steps { drop } else { steps - 1 }) as u8
 }
 
 /// The turn that makes a texture run downhill on a top face; `None` if that is level.

@@ -9,7 +9,7 @@ const SLOTS: usize = 1 << 13;
 pub(super) struct KeySet {
     /// By hash: a place in `keys`, or 0.
     slots: Box<[u16; SLOTS]>,
-    /// The first is whichever is being looked for, so that a vacant slot ends a search as a match does.
+    /// From place 1 on.
     keys: Box<[u64; SLOTS]>,
     count: u16,
 }
@@ -47,16 +47,18 @@ impl KeySet {
 impl Adder<'_> {
     #[inline(always)]
     pub fn number(&mut self, key: u64) -> u32 {
-        self.keys[0] = key;
+        self.keys[(usize::from(self.count) + 1) % SLOTS] = key;
         let mut slot = ((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
             >> (64 - SLOTS.ilog2())) as usize;
-        while self.keys[usize::from(self.slots[slot]) % SLOTS] != key {
+        let is_anothers =
+            |place: u16| (self.keys[usize::from(place) % SLOTS] ^ key).min(place.into()) != 0;
+        while is_anothers(self.slots[slot]) {
             slot = (slot + 1) % SLOTS;
         }
         let is_new = self.slots[slot] == 0;
         self.count += u16::from(is_new);
         let place = select_unpredictable(is_new, self.count, self.slots[slot]);
-        (self.slots[slot], self.keys[usize::from(place) % SLOTS]) = (place, key);
+        self.slots[slot] = place;
         u32::from(place) - 1
     }
 }

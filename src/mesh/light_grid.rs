@@ -2,7 +2,10 @@
 
 use glam::IVec3;
 
-use super::neighbourhood::{Neighbourhood, PADDED, SPANS, padded};
+use super::{
+    masks::{Class, Masks},
+    neighbourhood::{Neighbourhood, PADDED, SPANS, padded},
+};
 use crate::{
     cpu::{Cpu, compiled_for},
     world::Light,
@@ -56,7 +59,8 @@ impl LightGrid {
         bytemuck::cast(rows)
     }
 
-    pub fn fill(&mut self, cpu: impl Cpu, around: &Neighbourhood) {
+    /// Leaves out the rows of plain rock, whose light no face takes.
+    pub fn fill(&mut self, cpu: impl Cpu, around: &Neighbourhood, masks: &Masks) {
         let first = uniform(around.sections[0].shown_light());
         self.uniform = first.filter(|_| {
             around.sections.iter().all(|section| uniform(section.shown_light()) == first)
@@ -65,21 +69,35 @@ impl LightGrid {
             return;
         }
         for (index, sections) in around.sections.as_chunks::<4>().0.iter().enumerate() {
-            let lights = sections.map(|section| section.shown_light());
-            let [west, near, far, east] =
-                lights.map(|light| [light.sky.rows(), light.block.rows()]);
+            let rows = |x: usize| {
+                [sections[x].shown_light().sky.rows(), sections[x].shown_light().block.rows()]
+            };
+
             let (y, z) = (index >> 2, index & 3);
             compiled_for!(cpu, {
+                let (west, near, far, east) = (rows(0), rows(1), rows(2), rows(3));
+                let (grid, masks) =
+                    (&mut *self.cells, [&masks[Class::Open], &masks[Class::Modelled]]);
                 for cell_y in SPANS[y].clone() {
                     for cell_z in SPANS[z].clone() {
-                        let start = (padded(y, cell_y) * PADDED + padded(z, cell_z)) * PADDED;
+                        let (at_y, at_z) = (padded(y, cell_y), padded(z, cell_z));
+                        if masks[0].0[at_y][at_z] | masks[1].0[at_y][at_z] == 0 {
+                            continue;
+                        }
+                        let start = (at_y * PADDED + at_z) * PADDED;
                         let (cells, row) =
-                            (&mut self.cells[start..start + PADDED], (cell_y * 16 + cell_z) as u8);
+                            (&mut grid[start..start + PADDED], (cell_y * 16 + cell_z) as u8);
                         cells[0] = (west[0].get(row) >> 60 | west[1].get(row) >> 60 << 4) as u8;
-                        cells[1..17]
-                            .copy_from_slice(&interleave(near[0].get(row), near[1].get(row)));
-                        cells[17..33]
-                            .copy_from_slice(&interleave(far[0].get(row), far[1].get(row)));
+                        cells[1..17].copy_from_slice(&cells_of(
+                            cpu,
+                            near[0].get(row),
+                            near[1].get(row),
+                        ));
+                        cells[17..33].copy_from_slice(&cells_of(
+                            cpu,
+                            far[0].get(row),
+                            far[1].get(row),
+                        ));
                         cells[33] = (east[0].get(row) & 15 | east[1].get(row) << 4) as u8;
                     }
                 }
@@ -94,13 +112,7 @@ fn uniform(light: &Light) -> Option<u8> {
 
 /// Sixteen cells from a row of sky nibbles and a row of block nibbles.
 #[inline(always)]
-fn interleave(sky: u64, block: u64) -> [u8; 16] {
+fn cells_of(cpu: impl Cpu, sky: u64, block: u64) -> [u8; 16] {
     const LOW: u64 = 0x0f0f_0f0f_0f0f_0f0f;
-    let even = (sky & LOW | (block & LOW) << 4).to_le_bytes();
-    let odd = (sky >> 4 & LOW | block & !LOW).to_le_bytes();
-    let mut cells = [0; 16];
-    for pair in 0..8 {
-        (cells[pair * 2], cells[pair * 2 + 1]) = (even[pair], odd[pair]);
-    }
-    cells
+    cpu.interleave(sky & LOW | (block & LOW) << 4, sky >> 4 & LOW | block & !LOW)
 }

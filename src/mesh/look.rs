@@ -1,7 +1,5 @@
 //! All that a quad shows apart from its place, size and shading, stored once.
 
-use std::hash::{Hash, Hasher};
-
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
@@ -12,6 +10,8 @@ use crate::{
 
 /// The steps in which a fluid's corner is lowered from the top of its cell.
 pub(super) const DROP_STEPS: f32 = 64.0;
+
+const RECENT: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Look {
@@ -28,16 +28,18 @@ pub(super) struct Look {
     pub drops: [u8; 4],
 }
 
-impl Hash for Look {
-    /// Two words, where deriving would hash a dozen fields and lengths.
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(u64::from(self.ids_word()) << 32 | u64::from(self.tint_word()));
-        hasher.write_u32(u32::from_le_bytes(self.drops));
-    }
-}
+/// All of a [`Look`], in a form that is quick to compare and to hash.
+type Words = (u64, u64);
 
 impl Look {
+    #[inline]
+    fn words(&self) -> Words {
+        let rest = u64::from(u32::from_le_bytes(self.drops)) << 8
+            | (self.stage as u64) << 1
+            | u64::from(self.overhangs);
+        (u64::from(self.ids_word()) << 32 | u64::from(self.tint_word()), rest)
+    }
+
     pub fn new(Surface { template, sprite, stage, .. }: Surface, tint: [u8; 3]) -> Self {
         Self { template, sprite, tint, stage, is_water: false, overhangs: false, drops: [0; 4] }
     }
@@ -102,7 +104,8 @@ impl LookId {
 #[derive(Default)]
 pub(super) struct Looks {
     list: Vec<Look>,
-    ids: FxHashMap<Look, LookId>,
+    ids: FxHashMap<Words, LookId>,
+    recent: [Option<(Words, LookId)>; RECENT],
     /// By block id.
     sides: Vec<Option<[LookId; 6]>>,
 }
@@ -111,6 +114,7 @@ impl Looks {
     pub fn clear(&mut self) {
         self.list.clear();
         self.ids.clear();
+        self.recent = Default::default();
         self.sides.clear();
     }
 
@@ -143,11 +147,29 @@ impl Looks {
         self.list.len()
     }
 
+    /// Neighbours mostly look alike, so the last few are tried before any hashing.
+    #[inline]
     pub fn intern(&mut self, look: Look) -> LookId {
-        *self.ids.entry(look).or_insert_with(|| {
+        let slot = usize::from(look.template.0 ^ look.sprite.0.wrapping_mul(7)) % RECENT;
+        match self.recent[slot] {
+            Some((words, id)) if words == look.words() => id,
+            _ => {
+                let id = self.look_up(look);
+                self.recent[slot] = Some((look.words(), id));
+                id
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, look: Look) -> LookId {
+        self.ids.get(&look.words()).copied().unwrap_or_else(|| {
             let [across, up] = look.stretches().map(u32::from);
+            let id =
+                LookId((self.list.len() as u32) << 4 | (look.stage as u32) << 2 | up << 1 | across);
             self.list.push(look);
-            LookId((self.list.len() as u32 - 1) << 4 | (look.stage as u32) << 2 | up << 1 | across)
+            self.ids.insert(look.words(), id);
+            id
         })
     }
 }

@@ -144,8 +144,8 @@ pub(super) struct Masks {
     clear: Box<Mask>,
     /// The masks that may have a bit set.
     present: Classes,
-    /// One section's share of each mask.
-    section_planes: Box<[Plane; CLASS_COUNT]>,
+    /// The shares of each mask of four sections along X.
+    section_planes: Box<[[Plane; CLASS_COUNT]; 4]>,
 }
 
 impl Default for Masks {
@@ -154,7 +154,7 @@ impl Default for Masks {
             masks: Box::new([Mask::EMPTY; CLASS_COUNT]),
             clear: Box::new(Mask::EMPTY),
             present: Classes::default(),
-            section_planes: Box::new([[0; 64]; CLASS_COUNT]),
+            section_planes: bytemuck::zeroed_box(),
         }
     }
 }
@@ -183,12 +183,25 @@ impl Masks {
         for class in std::mem::take(&mut self.present).indices() {
             self.masks[class].0.as_flattened_mut().fill(0);
         }
-        for (index, section) in around.sections.iter().enumerate() {
-            let place = [index & 3, index >> 4, index >> 2 & 3];
-            let classes = self.classify(cpu, section, place, around);
+        for (index, sections) in around.sections.as_chunks::<4>().0.iter().enumerate() {
+            let (y, z, mut filled) = (index >> 2, index & 3, [0; 4]);
+            // The next four, unless only one layer of them is needed.
+            for next in
+                around.sections[index * 4 + 4..].iter().take(4).filter(|_| (3..11).contains(&index))
+            {
+                cpu.prefetch(next.blocks.words());
+            }
+            for (x, section) in sections.iter().enumerate() {
+                filled[x] = self.classify(cpu, section, [x, y, z], around).0;
+            }
+            let classes = Classes(filled[0] | filled[1] | filled[2] | filled[3]);
             self.present.0 |= classes.0;
             for class in classes.indices() {
-                merge(&mut self.masks[class], &self.section_planes[class], place);
+                let rows = |x: usize| match filled[x] >> class & 1 {
+                    0 => &[0; 256],
+                    _ => rows_of(&self.section_planes[x][class]),
+                };
+                join(&mut self.masks[class], [rows(0), rows(1), rows(2), rows(3)], y, z);
             }
         }
         if self.may_have(Class::Shady) {
@@ -211,31 +224,34 @@ impl Masks {
         place: [usize; 3],
         around: &Neighbourhood,
     ) -> Classes {
-        let [_, ys, zs] = place.map(|place| &SPANS[place]);
+        let (ys, zs) = (&SPANS[place[1]], &SPANS[place[2]]);
         let words = ys.start * 4 + zs.start / 4..(ys.end - 1) * 4 + zs.end.div_ceil(4);
         // Nothing asks what the shell itself has to draw.
         let own_only = 1 << Class::Picky as u8 | 1 << Class::Modelled as u8;
         let wanted = if place.iter().all(|place| (1..3).contains(place)) { !0 } else { !own_only };
 
         let classes = |_, block| around.catalog.get(block).classes.0 & wanted;
-        Classes(section.blocks.classify(cpu, classes, words, &mut *self.section_planes))
+        Classes(section.blocks.classify(cpu, classes, words, &mut self.section_planes[place[0]]))
     }
 }
 
-/// Adds the part of a section's plane that lies in the padded chunk.
+/// Sets the rows of the padded chunk that four sections along X give to it.
 #[inline(always)]
-fn merge(mask: &mut Mask, plane: &Plane, [x, y, z]: [usize; 3]) {
-    let (keep, shift) = (if x == 3 { 1 } else { u16::MAX }, x * 16);
-    let place = |row: u16| u64::from(row & keep) << shift >> 15;
+fn join(mask: &mut Mask, [west, near, far, east]: [&[u16; 256]; 4], y: usize, z: usize) {
+    let joined = |row: usize| {
+        let word = |rows: &[u16; 256]| u64::from(rows[row]);
+        word(west) >> 15 | word(near) << 1 | word(far) << 17 | (word(east) & 1) << 33
+    };
     for cell_y in SPANS[y].clone() {
-        let rows = &rows_of(plane).as_chunks::<16>().0[cell_y];
-        let targets = &mut mask.0[padded(y, cell_y)];
+        let (first, targets) = (cell_y % 16 * 16, &mut mask.0[padded(y, cell_y)]);
         match z {
-            0 => targets[0] |= place(rows[15]),
-            3 => targets[PADDED - 1] |= place(rows[0]),
+            0 => targets[0] = joined(first + 15),
+            3 => targets[PADDED - 1] = joined(first),
             _ => {
-                let targets = &mut targets[padded(z, 0)..][..16];
-                targets.iter_mut().zip(rows).for_each(|(target, &row)| *target |= place(row));
+                // Gathered apart from the mask, so that the compiler knows that nothing overlaps.
+                let mut rows = [0; 16];
+                rows.iter_mut().enumerate().for_each(|(row, word)| *word = joined(first + row));
+                targets[padded(z, 0)..][..16].copy_from_slice(&rows);
             }
         }
     }

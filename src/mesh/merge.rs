@@ -27,10 +27,11 @@ pub(super) struct Merger {
 
 /// Takes the faces of one side, in the order of their places.
 pub(super) struct Runs<'a> {
-    merger: &'a mut Merger,
+    quads: &'a mut [Quad; MAX_FACES],
+    longest_side: u8,
     previous: Quad,
-    count: usize,
-    faces: u32,
+    /// Where that is kept. It wraps round to 0 for the first.
+    last: u16,
 }
 
 impl Merger {
@@ -40,19 +41,27 @@ impl Merger {
 
     #[inline(always)]
     pub fn begin(&mut self) -> Runs<'_> {
-        Runs { merger: self, previous: Quad::default(), count: 0, faces: 0 }
+        Runs {
+            quads: &mut self.quads,
+            longest_side: self.longest_side,
+            previous: Quad::default(),
+            last: u16::MAX,
+        }
     }
+}
 
+impl Runs<'_> {
     /// Joins the first `count` runs in place, and returns how many quads that leaves.
     #[inline(always)]
     fn stack(&mut self, count: usize) -> usize {
         // For each column, the latest quad that ends in it, and where that is kept.
-        let mut latest = [(Quad::default(), 0); ROW as usize];
+        let (mut latest, mut targets) = ([Quad::default(); ROW as usize], [0_u16; ROW as usize]);
         let mut kept = 0;
         for index in 0..count {
             let run = self.quads[index % MAX_FACES];
             let place = run.patch.place();
-            let (below, target) = &mut latest[usize::from(place % ROW)];
+            let (below, target) =
+                (&mut latest[usize::from(place % ROW)], &mut targets[usize::from(place % ROW)]);
             let height = below.patch.height();
             let differences = below.patch.moved(ROW).with_height(1).difference(run.patch)
                 | run.shading.difference(below.shading)
@@ -65,14 +74,12 @@ impl Merger {
                 patch: run.patch.with_height(select_unpredictable(joins, height, 0) + 1),
                 ..run
             };
-            self.quads[*target % MAX_FACES] = *below;
-            kept += usize::from(!joins);
+            self.quads[usize::from(*target) % MAX_FACES] = *below;
+            kept += u16::from(!joins);
         }
-        kept
+        kept.into()
     }
-}
 
-impl Runs<'_> {
     #[inline(always)]
     pub fn add(&mut self, place: Place, look: LookId, shading: Shading) {
         let (previous, face) = (self.previous, Patch::new(look, place));
@@ -82,20 +89,17 @@ impl Runs<'_> {
             | shading.difference(previous.shading)
             | shading.change_across()
             | u64::from(!look.stretches_across());
-        let joins =
-            (differences == 0) & !place.is_multiple_of(ROW) & (width < self.merger.longest_side);
+        let joins = (differences == 0) & !place.is_multiple_of(ROW) & (width < self.longest_side);
         self.previous =
             Quad { shading, patch: face.with_width(select_unpredictable(joins, width, 0) + 1) };
-        self.count += usize::from(!joins);
-        self.merger.quads[self.count.wrapping_sub(1) % MAX_FACES] = self.previous;
-        self.faces += 1;
+        self.last = self.last.wrapping_add((!joins).into());
+        self.quads[usize::from(self.last) % MAX_FACES] = self.previous;
     }
 
     #[inline(always)]
-    pub fn finish(self, side: Direction, mesh: &mut Mesh) {
-        mesh.faces += self.faces;
-        let count = self.merger.stack(self.count);
-        let quads = &mut self.merger.quads[..count];
+    pub fn finish(mut self, side: Direction, mesh: &mut Mesh) {
+        let count = self.stack(self.last.wrapping_add(1).into());
+        let quads = &mut self.quads[..count];
         let mut stages = 0_u32;
         for Quad { patch, .. } in quads.iter_mut() {
             let first = patch.place()

@@ -138,7 +138,7 @@ impl Mesher {
         let around = Neighbourhood::new(sections, chunk.min_block().into(), catalog);
         compiled_for!(cpu, { self.masks.build(cpu, &around) });
         match self.options.light {
-            true => self.light.fill(cpu, &around),
+            true => self.light.fill(cpu, &around, &self.masks),
             false => self.light.uniform = Some(LightGrid::OPEN_SKY),
         }
         let shader = Shader::new(cpu, &self.masks, &self.light);

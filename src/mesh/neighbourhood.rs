@@ -57,6 +57,12 @@ impl<'a> Neighbourhood<'a> {
         self.sections[(y << 4 | z << 2 | x) as usize & 63]
     }
 
+    /// One of the chunk's eight sections: `| 2: y | 1: z | 0: x |`.
+    #[inline]
+    pub fn own_section(&self, octant: usize) -> &'a Section {
+        self.sections[((octant >> 2) + 1) << 4 | ((octant >> 1 & 1) + 1) << 2 | ((octant & 1) + 1)]
+    }
+
     #[inline]
     pub fn block(&self, cell: IVec3) -> BlockId {
         self.section(cell).block(cell.as_u8vec3().into())
@@ -86,16 +92,20 @@ impl<'a> Neighbourhood<'a> {
         // Five blocks in a row always span exactly two of the four-block biome cells.
         let first = cell + IVec3::new(2, 0, 2);
         let layer = &self.biomes.get_or_init(|| self.biome_cells())[(cell.y >> 2) as usize];
-        let at = |x: i32, z: i32| layer[(z >> 2) as usize][(x >> 2) as usize];
-        let own = at(cell.x + 4, cell.z + 4);
+        let stored = |x: i32, z: i32| layer[(z >> 2) as usize][(x >> 2) as usize];
+        let own = stored(cell.x + 4, cell.z + 4).unwrap_or_default();
+        let at = |x, z| stored(x, z).unwrap_or(own);
+        let (x, z) = (first.x, first.z);
+        let corners = [at(x, z), at(x + 4, z), at(x, z + 4), at(x + 4, z + 4)];
+        if corners.iter().fold(true, |same, &corner| same & (corner == own)) {
+            return colors_of(own, self.catalog).of(tint);
+        }
+        let [x, z] = [x, z].map(|at| [4 - at as u64 % 4, 1 + at as u64 % 4]);
         // Red, green and blue are summed in one word, 16 bits apart.
         let mut sum = 0x000c_000c_000c;
-        for (x, x_weight) in [(0, 4 - (first.x & 3)), (4, 1 + (first.x & 3))] {
-            for (z, z_weight) in [(0, 4 - (first.z & 3)), (4, 1 + (first.z & 3))] {
-                let biome = at(first.x + x, first.z + z).or(own).unwrap_or_default();
-                let [r, g, b] = colors_of(biome, self.catalog).of(tint);
-                sum += u64::from_le_bytes([r, 0, g, 0, b, 0, 0, 0]) * (x_weight * z_weight) as u64;
-            }
+        for (index, biome) in corners.into_iter().enumerate() {
+            let [r, g, b] = colors_of(biome, self.catalog).of(tint);
+            sum += u64::from_le_bytes([r, 0, g, 0, b, 0, 0, 0]) * x[index % 2] * z[index / 2];
         }
         [(sum as u16 / 25) as u8, ((sum >> 16) as u16 / 25) as u8, ((sum >> 32) as u16 / 25) as u8]
     }

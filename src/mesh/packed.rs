@@ -24,7 +24,7 @@ use super::{
     look::Look,
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::Quad,
-    shading::{EVERY_CORNER, Shading},
+    shading::splits_odd,
 };
 use crate::{
     block::Stage,
@@ -35,6 +35,8 @@ const MAX_ENTRY_WORDS: usize = 1 << 12;
 const MAX_LOOKS: usize = 1 << 8;
 /// The bits of a record from here on follow from its entry.
 const POINTER_SHIFT: u32 = 18;
+const IS_LONG: u32 = 1 << 19;
+const LANES: usize = 64;
 
 /// Where one part lies in a [`PackedMesh`]'s words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,12 +74,13 @@ struct OpenPart {
 
 #[derive(Clone, Copy, Debug)]
 struct KnownLook {
-    /// Its number in the part.
-    number: u8,
-    side: u8,
+    /// Its number in the part, as a [`Key`] holds it.
+    key_bits: u64,
+    /// Its side, as a record holds it.
+    record_bits: u32,
 }
 
-/// All that an entry says: a [`Shading`], whose four spare nibbles hold the width less one, the
+/// All that an entry says: a shading, whose four spare nibbles hold the width less one, the
 /// height less one, and the look's number.
 #[derive(Clone, Copy)]
 struct Key(u64);
@@ -149,36 +152,38 @@ impl OpenPart {
     fn add(&mut self, quads: &[Quad], mesh: &Mesh) -> usize {
         let start = self.records.len();
         self.records.resize(start + quads.len(), 0);
-        let (mut keys, mut taken) = (self.keys.adder(), 0);
+        let (mut keys, known_looks, mut taken) = (self.keys.adder(), &mut self.known_looks[..], 0);
         for (quad, record) in quads.iter().zip(&mut self.records[start..]) {
-            let look = match &mut self.known_looks[quad.patch.look().index()] {
+            let look = match &mut known_looks[quad.patch.look().index()] {
                 Some(known) => *known,
                 None if self.looks.len() == MAX_LOOKS => break,
                 unknown => {
                     *unknown.insert(add_look(&mut self.looks, &mesh.looks[quad.patch.look()]))
                 }
             };
-            let number = keys.number(Key::of(quad, look.number).0);
-            *record = number << POINTER_SHIFT
-                | u32::from(look.side) << 15
-                | u32::from(quad.patch.place());
+            let number = keys.number(Key::of(quad, look.key_bits).0);
+            *record = number << POINTER_SHIFT | look.record_bits | u32::from(quad.patch.place());
             taken += 1;
         }
         drop(keys);
         self.records.truncate(start + taken);
 
-        for key in self.keys.list()[self.pointers.len()..].iter().copied().map(Key) {
-            let (word, short) = (self.entries.len(), key.short_entry());
-            let [first, second] = key.long_entry();
-            self.entries.extend([short.unwrap_or(first), second]);
-            self.entries.truncate(word + 1 + usize::from(short.is_none()));
-            let splits_odd = key.shading().splits_odd();
-            self.pointers.push(
-                (word as u32) << 20
-                    | u32::from(short.is_none()) << 19
-                    | u32::from(splits_odd) << 18,
-            );
+        let (new, mut word) = (&self.keys.list()[self.pointers.len()..], self.entries.len());
+        self.entries.resize(word + new.len() * 2, 0);
+        for keys in new.chunks(LANES) {
+            // Side by side, so that the compiler makes many at once.
+            let [mut firsts, mut seconds, mut flags] = [[0; LANES]; 3];
+            for (lane, &key) in keys.iter().enumerate().take(LANES) {
+                [firsts[lane], seconds[lane], flags[lane]] = Key(key).entry();
+            }
+            self.pointers.extend((0..keys.len().min(LANES)).map(|lane| {
+                self.entries[word..word + 2].copy_from_slice(&[firsts[lane], seconds[lane]]);
+                let pointer = (word as u32) << 20 | flags[lane];
+                word += 1 + usize::from(flags[lane] & IS_LONG != 0);
+                pointer
+            }));
         }
+        self.entries.truncate(word);
         taken
     }
 }
@@ -196,58 +201,45 @@ fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> KnownLook {
         looks.push(words);
         looks.len() - 1
     });
-    KnownLook { number: number as u8, side }
+    KnownLook { key_bits: Key::look_bits(number as u8), record_bits: u32::from(side) << 15 }
 }
 
 impl Key {
-    #[inline(always)]
-    fn of(quad: &Quad, look: u8) -> Self {
-        let [width, height] = [quad.patch.width() - 1, quad.patch.height() - 1];
-        let look = u64::from(look);
-        Self(
-            quad.shading.0
-                | u64::from(width) << 12
-                | u64::from(height) << 28
-                | (look & 15) << 44
-                | look >> 4 << 60,
-        )
+    fn look_bits(number: u8) -> u64 {
+        u64::from(number & 15) << 44 | u64::from(number >> 4) << 60
     }
 
     #[inline(always)]
-    fn shading(self) -> Shading {
-        Shading(self.0 & 0x0fff_0fff_0fff_0fff)
+    fn of(quad: &Quad, look_bits: u64) -> Self {
+        // The product puts a copy of the width at bit 12, and one of the height at bit 28.
+        let size = (u64::from(quad.patch.size_less_one()) * 0x0010_1000) & 0xf000_f000;
+        Self(quad.shading.0 | size | look_bits)
     }
 
-    /// The width and the height, each less one, and the look.
+    /// The entry's words, of which a short one has only the first, and its flags for a record.
     #[inline(always)]
-    fn rest(self) -> (u32, u32, u32) {
-        let nibble = |index: u32| (self.0 >> (16 * index + 12)) as u32 & 15;
-        (nibble(0), nibble(1), nibble(3) << 4 | nibble(2))
-    }
+    fn entry(self) -> [u32; 3] {
+        let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
+        let (width, height, look) = (low >> 12 & 15, low >> 28, high >> 28 << 4 | high >> 12 & 15);
+        let corners = [low & 0xfff, low >> 16 & 0xfff, high & 0xfff, high >> 16 & 0xfff];
 
-    #[inline(always)]
-    fn long_entry(self) -> [u32; 2] {
-        let (width, height, look) = self.rest();
-        let corner = |index| u32::from(self.shading().corner(index).0);
+        let (mut any, mut least) = (0, u32::MAX);
+        for corner in corners {
+            (any, least) = (any | corner, least.min((corner | corner >> 5) & 31));
+        }
+        let (mut nibbles, mut spread) = (0, 0);
+        for (index, corner) in corners.into_iter().enumerate() {
+            let excess = ((corner | corner >> 5) & 31) - least;
+            (nibbles, spread) =
+                (nibbles | (corner >> 10 << 2 | excess) << (4 * index), spread | excess);
+        }
+        let (has_sky, has_block) = (any & 31 != 0, any >> 5 & 31 != 0);
+        let is_long = (has_sky & has_block) | (spread > 3) | (width | height > 1);
+        let short = height << 23 | width << 22 | u32::from(!has_sky) << 21 | least << 16 | nibbles;
         [
-            look << 24 | corner(1) << 12 | corner(0),
-            height << 28 | width << 24 | corner(3) << 12 | corner(2),
+            look << 24 | if is_long { corners[1] << 12 | corners[0] } else { short },
+            height << 28 | width << 24 | corners[3] << 12 | corners[2],
+            (u32::from(is_long) * IS_LONG) | u32::from(splits_odd(corners)) << 18,
         ]
-    }
-
-    #[inline(always)]
-    fn short_entry(self) -> Option<u32> {
-        let (width, height, look) = self.rest();
-        let [sky, block, occlusion] = self.shading().channels();
-        let light = Shading(sky | block);
-        let least = (0..4).fold(u16::MAX, |least, index| least.min(light.corner(index).0));
-        let excess = light.0 - u64::from(least) * EVERY_CORNER;
-        let nibbles = occlusion << 2 | excess;
-        let corners = (nibbles | nibbles >> 12 | nibbles >> 24 | nibbles >> 36) as u16;
-        let fits = ((sky == 0) | (block == 0))
-            & (excess & !(3 * EVERY_CORNER) == 0)
-            & (width | height < 2);
-        let head = look << 3 | height << 2 | width << 1 | u32::from(sky == 0);
-        fits.then_some(head << 21 | u32::from(least) << 16 | u32::from(corners))
     }
 }

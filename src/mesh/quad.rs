@@ -58,6 +58,12 @@ impl Patch {
         (self.0 >> 8) as u8
     }
 
+    /// `| 11..8: height − 1 | 3..0: width − 1 |`
+    #[inline]
+    pub fn size_less_one(self) -> u16 {
+        self.0 as u16 - 0x0101
+    }
+
     #[inline]
     pub fn at(self, IVec3 { x, y, z }: IVec3) -> Self {
         Self(self.0 & !0xffff_0000 | ((x | y << 5 | z << 10) as u64) << 16)

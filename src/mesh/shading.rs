@@ -39,7 +39,7 @@ impl Corner {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(super) struct Shading(pub u64);
 
-pub(super) const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
+const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
 
 impl Shading {
     /// The light of one cell at every corner.
@@ -52,16 +52,6 @@ impl Shading {
     #[inline]
     pub fn corner(self, index: usize) -> Corner {
         Corner((self.0 >> (16 * index)) as u16)
-    }
-
-    /// Sky light, block light and occlusion, each of all four corners.
-    #[inline(always)]
-    pub fn channels(self) -> [u64; 3] {
-        [
-            self.0 & (31 * EVERY_CORNER),
-            self.0 >> 5 & (31 * EVERY_CORNER),
-            self.0 >> 10 & (3 * EVERY_CORNER),
-        ]
     }
 
     pub fn has_sky_light(self) -> bool {
@@ -86,17 +76,10 @@ impl Shading {
         (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000
     }
 
-    /// Whether to split the quad between corners 1 and 3 rather than 0 and 2. The choice follows
-    /// from the values alone, so a scene that is turned or mirrored shades the same.
-    #[inline(always)]
+    /// See [`splits_odd`].
+    #[inline]
     pub fn splits_odd(self) -> bool {
-        let [sky, block, occlusion] = self.channels();
-        let brightness = Self((3 * EVERY_CORNER - occlusion) * 16 + sky + block);
-        // The corner itself comes last, so that only equal corners tie.
-        let rank =
-            |index| u32::from(brightness.corner(index).0) << 16 | u32::from(self.corner(index).0);
-        let (a, b, c, d) = (rank(0), rank(1), rank(2), rank(3));
-        (b + d, b.max(d)) > (a + c, a.max(c))
+        splits_odd([0, 1, 2, 3].map(|index| self.corner(index).0.into()))
     }
 
     /// The shading at four points of the face, each in sixteenths of its width and height.
@@ -115,6 +98,18 @@ impl Shading {
             corners << 16 | u64::from(Corner::new(channels).0)
         }))
     }
+}
+
+/// Whether to split a quad between corners 1 and 3 rather than 0 and 2. The choice follows from the
+/// values alone, so a scene that is turned or mirrored shades the same.
+#[inline(always)]
+pub(super) fn splits_odd([a, b, c, d]: [u32; 4]) -> bool {
+    // The corner itself comes last, so that only equal corners tie.
+    let rank = |corner: u32| {
+        ((3 - (corner >> 10)) * 16 + (corner & 31) + (corner >> 5 & 31)) << 16 | corner
+    };
+    let (a, b, c, d) = (rank(a), rank(b), rank(c), rank(d));
+    (b + d > a + c) | (b + d == a + c) & (b.max(d) > a.max(c))
 }
 
 /// For each corner, its two side cells and its diagonal one, as bits of a 3×3 [`Mask::ring`].
@@ -172,6 +167,7 @@ static RECIPES: [Recipe; 512] = {
 pub(super) struct Shader<'a, C> {
     pub cpu: C,
     pub masks: &'a Masks,
+    open: &'a Mask,
     clear: &'a Mask,
     light: &'a LightGrid,
     /// Set if all cells have the same light.
@@ -180,13 +176,25 @@ pub(super) struct Shader<'a, C> {
 
 impl<'a, C: Cpu> Shader<'a, C> {
     pub fn new(cpu: C, masks: &'a Masks, light: &'a LightGrid) -> Self {
-        Self { cpu, masks, clear: masks.clear(), light, even: light.uniform.map(Shading::flat) }
+        Self {
+            cpu,
+            masks,
+            open: &masks[Class::Open],
+            clear: masks.clear(),
+            light,
+            even: light.uniform.map(Shading::flat),
+        }
     }
 
     #[inline(always)]
     pub fn occluded_light(self, front: IVec3, side: Direction) -> Shading {
-        let occlusion = OCCLUSION[self.clear.ring(self.cpu, front, side) % 512];
-        Shading(self.smooth_light(front, side).0 | occlusion)
+        let clear = self.clear.ring(self.cpu, front, side) % 512;
+        let light = match self.even {
+            Some(even) => even,
+            None if std::ptr::eq(self.clear, self.open) => self.light_among(clear, front, side),
+            None => self.light_among(self.open.ring(self.cpu, front, side), front, side),
+        };
+        Shading(light.0 | OCCLUSION[clear])
     }
 
     #[inline]
@@ -196,10 +204,16 @@ impl<'a, C: Cpu> Shader<'a, C> {
 
     #[inline(always)]
     pub fn smooth_light(self, front: IVec3, side: Direction) -> Shading {
-        if let Some(even) = self.even {
-            return even;
+        match self.even {
+            Some(even) => even,
+            None => self.light_among(self.open.ring(self.cpu, front, side), front, side),
         }
-        let recipe = &RECIPES[self.masks[Class::Open].ring(self.cpu, front, side) % 512];
+    }
+
+    /// `open` is the ring of open cells around `front`.
+    #[inline(always)]
+    fn light_among(self, open: usize, front: IVec3, side: Direction) -> Shading {
+        let recipe = &RECIPES[open % 512];
         let cells = self.light.square(LightGrid::offset(front), side.plane_axes());
         let mut means = self.cpu.nibble_sums(cells, recipe.picks);
         for (mean, weight) in means.iter_mut().zip(&recipe.weights) {

@@ -1,10 +1,9 @@
 //! The whole sides of blocks: nearly all of any terrain.
 
-use bytemuck::Zeroable;
 use glam::IVec3;
 
 use super::{
-    face_set::{FaceSet, cell_at},
+    face_set::{FaceSet, Place, cell_at},
     look::{Look, LookId, Looks},
     masks::{Class, Masks},
     merge::Merger,
@@ -15,39 +14,23 @@ use super::{
 use crate::{
     block::{Direction, Footprint},
     cpu::{Cpu, compiled_for, set_bits},
-    world::{Plane, rows_of},
+    world::Plane,
 };
 
-/// For each byte, its bits in bytes of their own.
-static SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        table[index / 8] |= ((index as u64 / 8) >> (index % 8) & 1) << (index % 8 * 8);
-        index += 1;
-    }
-    table
-};
-
-/// One of the chunk's eight sections.
-#[derive(Clone, Copy, Zeroable)]
-struct Octant {
-    /// The low byte of each cell's palette index.
-    indices: [u8; 4096],
-    /// By side and palette index: the block's look, if it is known to be the same all over the chunk.
-    looks: [[LookId; 256]; 6],
-    /// False if the palette is too long for a byte to tell its entries apart.
-    can_remember: bool,
-}
+/// By side, by which of the chunk's eight sections, and by palette index: the block's look, if it is
+/// known to be the same all over the chunk.
+type KnownLooks = [[[LookId; 256]; 8]; 6];
 
 pub(super) struct Tiles {
-    octants: Box<[Octant; 8]>,
+    /// The low byte of each cell's palette index, at `| 14..10: y | 9..5: z | 4..0: x |`.
+    indices: Box<[u8; 1 << 15]>,
+    looks: Box<KnownLooks>,
     planes: Vec<Plane>,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self { octants: bytemuck::zeroed_box(), planes: Vec::new() }
+        Self { indices: bytemuck::zeroed_box(), looks: bytemuck::zeroed_box(), planes: Vec::new() }
     }
 }
 
@@ -69,27 +52,25 @@ impl Tiles {
     }
 
     fn unpack(&mut self, cpu: impl Cpu, around: &Neighbourhood, looks: &mut Looks) {
-        for (index, octant) in self.octants.iter_mut().enumerate() {
-            let (x, y, z) = (index & 1, index >> 2, index >> 1 & 1);
-            let blocks = &around.sections[(y + 1) << 4 | (z + 1) << 2 | (x + 1)].blocks;
-            octant.can_remember = blocks.palette().len() <= 256;
+        for octant in 0..8 {
+            let (x, y, z) = (octant & 1, octant >> 2, octant >> 1 & 1);
+            let blocks = &around.own_section(octant).blocks;
+            // A byte cannot tell the entries of a longer palette apart.
+            let can_know = blocks.palette().len() <= 256;
             for (index, &block) in blocks.palette().iter().take(256).enumerate() {
-                let sides = if octant.can_remember {
+                let sides = if can_know {
                     looks.sides_of(block, around.catalog)
                 } else {
                     [LookId::UNKNOWN; 6]
                 };
-                octant.looks.iter_mut().zip(sides).for_each(|(looks, look)| looks[index] = look);
+                self.looks
+                    .iter_mut()
+                    .zip(sides)
+                    .for_each(|(looks, look)| looks[octant][index] = look);
             }
-            // With the number of planes known, the compiler unrolls the inner loop.
-            match blocks.planes(cpu, &mut self.planes) {
-                [] => octant.indices.fill(0),
-                [a, b] => octant.unpack([a, b].into_iter()),
-                [a, b, c] => octant.unpack([a, b, c].into_iter()),
-                [a, b, c, d] => octant.unpack([a, b, c, d].into_iter()),
-                [a, b, c, d, e] => octant.unpack([a, b, c, d, e].into_iter()),
-                planes => octant.unpack(planes.iter().take(8)),
-            }
+            let (indices, first) = (&mut *self.indices, y << 14 | z << 9 | x << 4);
+            let planes = blocks.planes(cpu, &mut self.planes);
+            compiled_for!(cpu, { unpack(cpu, &planes[..planes.len().min(8)], indices, first) });
         }
     }
 
@@ -106,59 +87,79 @@ impl Tiles {
         find_faces(around, shader.masks, side, faces);
 
         let mut runs = merger.begin();
-        for &place in faces.places(side) {
-            let cell = cell_at(side, place);
-            let IVec3 { x, y, z } = cell;
-            let octant = &mut self.octants[(y >> 4 << 2 | z >> 4 << 1 | x >> 4) as usize];
-            let index =
-                usize::from(octant.indices[((y & 15) << 8 | (z & 15) << 4 | x & 15) as usize]);
-            let look = match octant.looks[SIDE][index] {
-                LookId::UNKNOWN => octant.find_look(index, around, cell, side, &mut mesh.looks),
+        let (places, indices, known) = (faces.places(side), &*self.indices, &mut self.looks[SIDE]);
+        for &place in places {
+            let (cell, at) = (cell_at(side, place), cell_index(side, place));
+            // The product moves the top bit of X, Z and Y side by side.
+            let octant = usize::from((at & 0x4210).wrapping_mul(0x0222) >> 13);
+            let known = &mut known[octant][usize::from(indices[usize::from(at) % (1 << 15)])];
+            let look = match *known {
+                LookId::UNKNOWN => find_look(
+                    known,
+                    indices[usize::from(at) % (1 << 15)],
+                    around,
+                    place,
+                    side,
+                    &mut mesh.looks,
+                ),
                 known => known,
             };
             runs.add(place, look, shader.occluded_light(cell + side.step(), side));
         }
+        mesh.faces += places.len() as u32;
         runs.finish(side, mesh);
     }
 }
 
-impl Octant {
-    #[inline(always)]
-    fn unpack<'a>(&mut self, planes: impl DoubleEndedIterator<Item = &'a Plane> + Clone) {
-        for (row, indices) in self.indices.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let (mut low, mut high) = (0, 0);
-            for plane in planes.clone().rev().map(rows_of) {
-                low = low * 2 + SPREAD[usize::from(plane[row] & 255)];
-                high = high * 2 + SPREAD[usize::from(plane[row] >> 8)];
-            }
-            *indices = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
-        }
+/// Where the face at `place` is in [`Tiles::indices`].
+#[inline(always)]
+fn cell_index(side: Direction, place: Place) -> u16 {
+    match side.axis() {
+        0 => place << 5 & 0x7fe0 | place >> 10,
+        1 => place,
+        _ => place << 5 & 0x7c00 | place >> 5 & 0x03e0 | place & 31,
     }
+}
 
-    #[inline(never)]
-    fn find_look(
-        &mut self,
-        index: usize,
-        around: &Neighbourhood,
-        cell: IVec3,
-        side: Direction,
-        looks: &mut Looks,
-    ) -> LookId {
-        let block = match self.can_remember {
-            true => &around.catalog.get(around.section(cell).blocks.palette()[index]).appearance,
-            false => around.appearance(cell),
-        };
-        let surface = block.variant_at(around.origin + cell).tiles[side as usize]
-            .expect("the masks leave only sides that have a tile");
-        let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));
-        if self.can_remember
-            && block.variants.is_empty()
-            && around.even_color(surface.tint).is_some()
-        {
-            self.looks[side as usize][index] = look;
+/// Writes a section's indices, from its cell at `first` on.
+#[inline(always)]
+fn unpack(cpu: impl Cpu, planes: &[Plane], indices: &mut [u8; 1 << 15], first: usize) {
+    for y in 0..16 {
+        let mut layer = [[0; 32]; 8];
+        for plane in planes.iter().rev() {
+            let bits = &bytemuck::cast_ref::<_, [[u32; 8]; 16]>(plane)[y];
+            layer.iter_mut().zip(bits).for_each(|(rows, &bits)| *rows = cpu.shift_in(*rows, bits));
         }
-        look
+        for (z, row) in layer.as_flattened().as_chunks::<16>().0.iter().enumerate() {
+            indices[first & 0x4210 | y << 10 | z << 5..][..16].copy_from_slice(row);
+        }
     }
+}
+
+/// Sets `known` if every such block of the section looks the same.
+#[inline(never)]
+fn find_look(
+    known: &mut LookId,
+    index: u8,
+    around: &Neighbourhood,
+    place: Place,
+    side: Direction,
+    looks: &mut Looks,
+) -> LookId {
+    let cell = cell_at(side, place);
+    let palette = around.section(cell).blocks.palette();
+    let can_know = palette.len() <= 256;
+    let block = &around
+        .catalog
+        .get(if can_know { palette[usize::from(index)] } else { around.block(cell) })
+        .appearance;
+    let surface = block.variant_at(around.origin + cell).tiles[side as usize]
+        .expect("the masks leave only sides that have a tile");
+    let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));
+    if can_know && block.variants.is_empty() && around.even_color(surface.tint).is_some() {
+        *known = look;
+    }
+    look
 }
 
 #[inline(always)]

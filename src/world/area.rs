@@ -51,8 +51,12 @@ impl Area {
     pub fn sections_around(&self, chunk: ChunkPos) -> [&Section; 64] {
         debug_assert_eq!(chunk.stack(), self.stack);
         let bottom = chunk.0.y * 2 - 1;
-        std::array::from_fn(|index| {
-            self.columns[index & 15].section_or_empty(bottom + index as i32 / 16)
-        })
+        let mut sections = [Section::empty(); 64];
+        for (index, column) in self.columns.iter().enumerate() {
+            for (y, section) in column.sections_from(bottom).take_while(|(y, _)| *y < bottom + 4) {
+                sections[(y - bottom) as usize * 16 + index] = section;
+            }
+        }
+        sections
     }
 }

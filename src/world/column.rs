@@ -52,6 +52,11 @@ impl Column {
             .map(|levels| levels.get(block.map(|coordinate| coordinate as u8)))
     }
 
+    pub(crate) fn sections_from(&self, y: i32) -> impl Iterator<Item = (i32, &Section)> {
+        let (Ok(first) | Err(first)) = self.position(y);
+        self.sections[first..].iter().map(|(y, section)| (*y, section))
+    }
+
     pub(crate) fn section_or_empty(&self, y: i32) -> &Section {
         self.section(y).unwrap_or(Section::empty())
     }

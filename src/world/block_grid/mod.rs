@@ -40,7 +40,7 @@ pub(crate) struct BlockGrid {
 enum Form {
     Uniform,
     /// The cells that do not hold the palette's last entry.
-    Sparse(Box<Sparse>),
+    Sparse(Sparse),
     Dense(Box<[Plane]>),
 }
 
@@ -77,7 +77,7 @@ impl BlockGrid {
             &exceptions,
             exception_planes
         ));
-        let form = sparse.map_or(Form::Dense(planes), |sparse| Form::Sparse(sparse.into()));
+        let form = sparse.map_or(Form::Dense(planes), Form::Sparse);
         Some(Self { palette: palette.into(), form })
     }
 
@@ -199,12 +199,17 @@ impl BlockGrid {
     }
 
     pub fn bytes(&self) -> usize {
-        let indices = match &self.form {
-            Form::Uniform => 0,
-            Form::Sparse(sparse) => sparse.bytes(),
-            Form::Dense(planes) => size_of_val(&**planes),
-        };
-        size_of::<Self>() + size_of_val(&*self.palette) + indices
+        size_of::<Self>() + size_of_val(&*self.palette) + size_of_val(self.words())
+    }
+
+    /// What its indices take, in whichever form.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        match &self.form {
+            Form::Uniform => &[],
+            Form::Sparse(sparse) => sparse.words(),
+            Form::Dense(planes) => planes.as_flattened(),
+        }
     }
 }
 
@@ -212,9 +217,13 @@ impl BlockGrid {
 #[inline(always)]
 fn find(planes: &[u64], stride: usize, index: usize, words: Range<usize>, matches: &mut [u64]) {
     matches.fill(u64::MAX);
-    for (bit, plane) in planes.chunks_exact(stride).enumerate() {
+    for (bit, start) in
+        (0..).map(|bit| (bit, bit * stride)).take_while(|(_, start)| *start < planes.len())
+    {
         let invert = ((index >> bit & 1) as u64).wrapping_sub(1);
-        for (matched, word) in matches.iter_mut().zip(&plane[words.clone()]) {
+        for (matched, word) in
+            matches.iter_mut().zip(&planes[start + words.start..start + words.end])
+        {
             *matched &= word ^ invert;
         }
     }

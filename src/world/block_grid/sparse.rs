@@ -9,12 +9,12 @@ use crate::cpu::{Cpu, compiled_for, set_bits};
 pub(super) struct Sparse {
     /// A bit for each word of a plane that has an exception. Only those words have a mask.
     occupied: u64,
-    masks: Box<[u64]>,
-    /// For each mask, the exceptions in those before it.
-    before: Box<[u16]>,
-    /// The exceptions' indices, in planes of `stride` words.
-    planes: Box<[u64]>,
-    stride: usize,
+    /// In one allocation: the exceptions' indices, in planes of `stride` words; the masks; and for
+    /// each mask a `u16` that counts the exceptions in those before it.
+    words: Box<[u64]>,
+    stride: u16,
+    first_mask: u16,
+    first_count: u16,
 }
 
 impl Sparse {
@@ -31,15 +31,16 @@ impl Sparse {
             let words = || set_bits(occupied).map(|word| word as usize);
             let stride =
                 exceptions.iter().map(|mask| mask.count_ones()).sum::<u32>().div_ceil(64) as usize;
-            if Self::bytes_of(occupied.count_ones() as usize, planes.len() * stride) >= limit {
+            let (first_mask, masks) = (planes.len() * stride, occupied.count_ones() as usize);
+            let length = first_mask + masks + masks.div_ceil(4);
+            if length * size_of::<u64>() >= limit {
                 return None;
             }
-            let masks: Box<[u64]> = words().map(|word| exceptions[word]).collect();
-            let count = |sum: &mut u16, mask: &u64| {
-                Some(std::mem::replace(sum, *sum + mask.count_ones() as u16))
-            };
-            let before: Box<[u16]> = masks.iter().scan(0, count).collect();
-            let mut packed = Vec::with_capacity(planes.len() * stride);
+            let (mut packed, mut before, mut count) = (Vec::with_capacity(length), [0_u16; 64], 0);
+            for (word, before) in words().zip(&mut before) {
+                *before = count;
+                count += exceptions[word].count_ones() as u16;
+            }
             for plane in planes {
                 let mut stream = [0; 65];
                 for (word, &first) in words().zip(&before) {
@@ -50,25 +51,45 @@ impl Sparse {
                 }
                 packed.extend(&stream[..stride]);
             }
-            Some(Self { occupied, masks, before, planes: packed.into(), stride })
+            packed.extend(words().map(|word| exceptions[word]));
+            packed.extend(&bytemuck::cast::<_, [u64; 16]>(before)[..masks.div_ceil(4)]);
+            let [stride, first_mask, first_count] =
+                [stride, first_mask, first_mask + masks].map(|at| at as u16);
+            Some(Self { occupied, words: packed.into(), stride, first_mask, first_count })
         })
     }
 
     /// The packed planes, and the words in each.
     #[inline]
     pub fn planes(&self) -> (&[u64], usize) {
-        (&self.planes, self.stride)
+        (&self.words[..self.first_mask.into()], self.stride.into())
+    }
+
+    /// All that it holds on the heap.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    #[inline(always)]
+    fn masks(&self) -> &[u64] {
+        &self.words[self.first_mask.into()..self.first_count.into()]
+    }
+
+    #[inline(always)]
+    fn before(&self) -> &[u16] {
+        &bytemuck::cast_slice(&self.words[self.first_count.into()..])[..self.masks().len()]
     }
 
     /// `None` for the background.
     #[inline]
     pub fn index(&self, word: usize, bit: u32) -> Option<usize> {
         let slot = rank(self.occupied, word as u32)?;
-        let place = usize::from(self.before[slot]) + rank(self.masks[slot], bit)?;
+        let place = usize::from(self.before()[slot]) + rank(self.masks()[slot], bit)?;
         let (mut index, mut bit, mut at) = (0, 0, place / 64);
-        while let Some(word) = self.planes.get(at) {
-            (index, bit, at) =
-                (index | (word >> (place % 64) & 1) << bit, bit + 1, at + self.stride);
+        let (planes, stride) = self.planes();
+        while let Some(word) = planes.get(at) {
+            (index, bit, at) = (index | (word >> (place % 64) & 1) << bit, bit + 1, at + stride);
         }
         Some(index as usize)
     }
@@ -77,7 +98,9 @@ impl Sparse {
     #[inline(always)]
     pub fn packed_span(&self, words: &Range<usize>) -> Range<usize> {
         let before = |word| {
-            self.before.get(self.masks_below(word)).map_or(self.stride * 64, |&count| count.into())
+            self.before()
+                .get(self.masks_below(word))
+                .map_or(usize::from(self.stride) * 64, |&count| count.into())
         };
         before(words.start) / 64..before(words.end).div_ceil(64)
     }
@@ -86,33 +109,28 @@ impl Sparse {
     /// `background` between them. It goes backwards, so no bit is overwritten before it is read.
     #[inline(always)]
     pub fn spread(&self, cpu: impl Cpu, plane: &mut Plane, background: bool, words: Range<usize>) {
-        let (fill, mut slot) = (u64::from(background).wrapping_neg(), self.masks_below(words.end));
-        let last = self.masks.len().min(self.before.len()) - 1;
-        for word in words.rev() {
-            let has_mask = self.occupied >> (word % 64) & 1;
-            slot -= has_mask as usize;
-            let mask = self.masks[slot.min(last)] & has_mask.wrapping_neg();
-            let first = usize::from(self.before[slot.min(last)]);
-            let pair =
-                u128::from(plane[(first / 64 + 1) % 64]) << 64 | u128::from(plane[first / 64 % 64]);
-            plane[word % 64] = cpu.deposit((pair >> (first % 64)) as u64 ^ fill, mask) ^ fill;
+        let fill = u64::from(background).wrapping_neg();
+        let wanted = below(words.end) & !below(words.start);
+        let slots = self.masks_below(words.start)..self.masks_below(words.end);
+        let mut left = self.occupied & wanted;
+        for (&mask, &first) in self.masks()[slots.clone()].iter().zip(&self.before()[slots]).rev() {
+            let (word, at) = ((left | 1).ilog2(), usize::from(first / 64));
+            let pair = u128::from(plane[(at + 1) % 64]) << 64 | u128::from(plane[at % 64]);
+            plane[word as usize] = cpu.deposit((pair >> (first % 64)) as u64 ^ fill, mask) ^ fill;
+            left ^= 1 << word;
         }
+        set_bits(!self.occupied & wanted).for_each(|word| plane[word as usize] = fill);
     }
 
     #[inline(always)]
     fn masks_below(&self, word: usize) -> usize {
-        (self.occupied & !u64::MAX.unbounded_shl(word as u32)).count_ones() as usize
+        (self.occupied & below(word)).count_ones() as usize
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        Self::bytes_of(self.masks.len(), self.planes.len())
-    }
-
-    fn bytes_of(masks: usize, packed_words: usize) -> usize {
-        size_of::<Self>()
-            + masks * (size_of::<u64>() + size_of::<u16>())
-            + packed_words * size_of::<u64>()
-    }
+#[inline(always)]
+fn below(place: usize) -> u64 {
+    !u64::MAX.unbounded_shl(place as u32)
 }
 
 /// The ones below bit `place`, if that is a one.
