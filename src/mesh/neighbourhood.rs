@@ -36,6 +36,8 @@ pub(super) struct Neighbourhood<'a> {
     /// Set if no biome near the chunk has other colours.
     even_colors: Option<BiomeColors>,
     biomes: OnceCell<BiomeCells>,
+    /// By own section: whether one biome fills it and its rim.
+    has_one_biome: [OnceCell<bool>; 8],
 }
 
 impl<'a> Neighbourhood<'a> {
@@ -48,7 +50,14 @@ impl<'a> Neighbourhood<'a> {
                 .all(|other| other == first || colors_of(*other, catalog) == colors)
                 .then_some(colors)
         });
-        Self { sections, origin, catalog, even_colors, biomes: OnceCell::new() }
+        Self {
+            sections,
+            origin,
+            catalog,
+            even_colors,
+            biomes: OnceCell::new(),
+            has_one_biome: Default::default(),
+        }
     }
 
     #[inline]
@@ -82,6 +91,20 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
+    /// Whether `tint` has one colour all over the section that holds `cell`.
+    #[inline]
+    pub fn is_even_in_section(&self, tint: Tint, cell: IVec3) -> bool {
+        let [x, y, z] = (cell >> 4_i32).as_usizevec3().to_array();
+        let has_one_biome = || {
+            let layers = &self.biomes.get_or_init(|| self.biome_cells())[y * 4..][..4];
+            let own = layers[0][z * 4 + 1][x * 4 + 1];
+            let rows = layers.iter().flat_map(|layer| &layer[z * 4..][..6]);
+            rows.flat_map(|row| &row[x * 4..][..6]).all(|biome| biome.is_none() || *biome == own)
+        };
+        self.even_color(tint).is_some()
+            || *self.has_one_biome[y << 2 | z << 1 | x].get_or_init(has_one_biome)
+    }
+
     /// The mean of `tint` over the 5×5 blocks around `cell`.
     #[inline]
     pub fn color(&self, tint: Tint, cell: IVec3) -> [u8; 3] {
@@ -100,7 +123,8 @@ impl<'a> Neighbourhood<'a> {
         if corners.iter().fold(true, |same, &corner| same & (corner == own)) {
             return colors_of(own, self.catalog).of(tint);
         }
-        let [x, z] = [x, z].map(|at| [4 - at as u64 % 4, 1 + at as u64 % 4]);
+        let weights = |at: i32| [4 - at as u64 % 4, 1 + at as u64 % 4];
+        let (x, z) = (weights(x), weights(z));
         // Red, green and blue are summed in one word, 16 bits apart.
         let mut sum = 0x000c_000c_000c;
         for (index, biome) in corners.into_iter().enumerate() {

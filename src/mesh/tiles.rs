@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// By side, by which of the chunk's eight sections, and by palette index: the block's look, if it is
-/// known to be the same all over the chunk.
+/// known to be the same all over the section.
 type KnownLooks = [[[LookId; 256]; 8]; 6];
 
 pub(super) struct Tiles {
@@ -156,7 +156,7 @@ fn find_look(
     let surface = block.variant_at(around.origin + cell).tiles[side as usize]
         .expect("the masks leave only sides that have a tile");
     let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));
-    if can_know && block.variants.is_empty() && around.even_color(surface.tint).is_some() {
+    if can_know && block.variants.is_empty() && around.is_even_in_section(surface.tint, cell) {
         *known = look;
     }
     look

@@ -128,7 +128,7 @@ impl Look {
     pub fn color(&self, quad: &[Vertex; 4]) -> Color {
         self.texel(
             quad[0].sprite,
-            Vec2::from(quad[0].uv).midpoint(quad[2].uv.into()).fract().into(),
+            Vec2::from(quad[0].uv).midpoint(quad[2].uv.into()).fract_gl().into(),
         )
     }
 

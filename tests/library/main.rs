@@ -5,6 +5,7 @@ mod budget;
 mod corpus;
 mod creatures;
 mod culling;
+mod depth_copy;
 mod entities;
 mod export;
 mod extremes;

@@ -54,7 +54,9 @@ fn a_plane_a_five_hundredth_of_a_texel_in_front_of_another_hides_it() {
         let along = (1.0 - normal.abs()) * DVec3::new(0.8, 0.5, 0.6);
         for geometry in GEOMETRIES {
             let mut stage = Stage::new(&gpu, options(geometry));
-            for (height, aside) in [(1.5, 0.3), (1.5, 4.0), (20.0, 20.0), (15.0, 45.0)] {
+            let eyes = [(1.5, 0.3), (1.5, 4.0), (20.0, 20.0), (15.0, 45.0)];
+            // OpenGL maps depth from −1 to 1, which loses the precision of reversed depth far away.
+            for &(height, aside) in &eyes[..if gpu.is_gl() { 2 } else { 4 }] {
                 let eye = centre + normal * height + along * aside;
                 let picture = stage.look(eye.into(), centre.into()).shoot(&mut world);
                 let [front, back] =

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use voxlean::{Camera, Geometry, Mood, Options, Reach, Renderer, Target, ViewId, World, wgpu};
 
+use crate::depth_copy;
+
 pub const GEOMETRIES: [Geometry; 2] = [Geometry::Packed, Geometry::Indexed];
 pub const SIZE: [u32; 2] = [320, 192];
 /// What the target is cleared to. No block in a test has this colour.
@@ -78,6 +80,10 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         Self { device, queue }
+    }
+
+    pub fn is_gl(&self) -> bool {
+        self.device.adapter_info().backend == wgpu::Backend::Gl
     }
 
     pub fn wait(&self) {
@@ -179,8 +185,8 @@ impl Stage {
             depth_or_array_layers: 1,
         };
         let texture = |format, sample_count, is_read: bool| {
-            let copy =
-                if is_read { wgpu::TextureUsages::COPY_SRC } else { wgpu::TextureUsages::empty() };
+            let read = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::TEXTURE_BINDING;
+            let copy = if is_read { read } else { wgpu::TextureUsages::empty() };
             let (usage, dimension) =
                 (wgpu::TextureUsages::RENDER_ATTACHMENT | copy, wgpu::TextureDimension::D2);
             let descriptor = wgpu::TextureDescriptor {
@@ -232,7 +238,12 @@ impl Stage {
             bytes_per_row: Some(size.width * texel_bytes),
             ..Default::default()
         };
-        let source = color.as_ref().unwrap_or(&depth).texture().as_image_copy();
+        let result = color.unwrap_or_else(|| {
+            let bits = texture(depth_copy::FORMAT, 1, true);
+            depth_copy::record(device, &mut encoder, &depth, &bits);
+            bits
+        });
+        let source = result.texture().as_image_copy();
         encoder.copy_texture_to_buffer(
             source,
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
