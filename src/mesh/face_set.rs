@@ -73,9 +73,11 @@ impl FaceSet {
     fn turn(&mut self) {
         let rows = &mut *self.rows;
         for y in 0..32 {
-            for z in 0..y {
-                (rows[y][z], rows[z][y]) = (rows[z][y], rows[y][z]);
-            }
+            let (below, rest) = rows.split_at_mut(y);
+            below
+                .iter_mut()
+                .zip(&mut rest[0])
+                .for_each(|(layer, row)| std::mem::swap(&mut layer[y], row));
         }
         for (width, low) in [
             (16, 0x0000_ffff),
