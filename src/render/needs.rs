@@ -28,8 +28,14 @@ impl Renderer {
         wgpu::DeviceDescriptor {
             required_features: Self::WANTED_FEATURES & adapter.features(),
             required_limits: wgpu::Limits::defaults().or_worse_values_from(&adapter.limits()),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            memory_hints: Self::memory_hints(None),
             ..Default::default()
         }
+    }
+
+    /// The allocator's block sizes for a device whose renderer has this [budget](super::Options::budget).
+    pub fn memory_hints(budget: Option<u64>) -> wgpu::MemoryHints {
+        let block = budget.map_or(4 << 20, |budget| (budget / 16).clamp(4 << 20, 64 << 20));
+        wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: block..block }
     }
 }

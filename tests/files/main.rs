@@ -15,13 +15,17 @@ mod folders;
 mod images;
 mod light;
 mod limits;
+mod local_paths;
 mod nbt;
 mod pack;
 mod packs_blockstates;
 mod packs_files;
 mod packs_models;
 mod palettes;
+mod peaks;
 mod profiles;
+#[cfg(target_os = "linux")]
+mod recovery;
 mod refusals;
 mod regions;
 mod run;

@@ -1,14 +1,18 @@
 //! The library through its public API. One binary, because each one links wgpu.
 
+mod allocator;
 mod atlas;
+mod blocks;
 mod budget;
 mod corpus;
 mod creatures;
 mod culling;
+mod depth;
 mod depth_copy;
 mod entities;
 mod export;
 mod extremes;
+mod fades;
 mod glb;
 mod hosts;
 mod light;

@@ -1,6 +1,6 @@
 //! Finding a GPU, and making and reading textures on it.
 
-use voxlean::{Image, wgpu};
+use voxlean::{Image, Renderer, wgpu};
 
 use crate::Result;
 
@@ -18,11 +18,12 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 }
 
 impl Gpu {
-    /// With those of the `wanted` features that the adapter has.
+    /// With those of the `wanted` features that the adapter has, and memory blocks to suit `budget`.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
         wanted: wgpu::Features,
+        budget: Option<u64>,
     ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
@@ -38,7 +39,7 @@ impl Gpu {
             label: Some("voxlean"),
             required_features: wanted & adapter.features(),
             required_limits: adapter.limits(),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            memory_hints: Renderer::memory_hints(budget),
             ..Default::default()
         };
         let (device, queue) =

@@ -39,6 +39,7 @@ impl Offscreen {
             &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
             None,
             wanted,
+            input::options(scene).budget,
         )?;
         if scene.size.iter().any(|&side| side > gpu.largest_side()) {
             return Err(format!(

@@ -28,7 +28,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn open(events: &ActiveEventLoop, size: [u32; 2]) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, size: [u32; 2], budget: Option<u64>) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("voxlean")
             .with_inner_size(PhysicalSize::<u32>::from(size));
@@ -36,8 +36,12 @@ impl Display {
         let handle = Box::new(events.owned_display_handle());
         let instance = device::instance(wgpu::InstanceDescriptor::new_with_display_handle(handle));
         let surface = instance.create_surface(window.clone()).ok();
-        let gpu =
-            Gpu::open(&instance, surface.as_ref(), Renderer::WANTED_FEATURES | Timer::FEATURES)?;
+        let gpu = Gpu::open(
+            &instance,
+            surface.as_ref(),
+            Renderer::WANTED_FEATURES | Timer::FEATURES,
+            budget,
+        )?;
         let [width, height] = size.map(|side| side.min(gpu.largest_side()));
         let configure = |surface: wgpu::Surface<'static>| {
             let mut configuration = surface.get_default_config(&gpu.adapter, width, height)?;

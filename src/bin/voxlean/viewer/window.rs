@@ -39,7 +39,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn open(events: &ActiveEventLoop, args: &SceneArgs, input: Input) -> Result<Self> {
-        let display = Display::open(events, args.size)?;
+        let display = Display::open(events, args.size, Settings::of(args).load.budget)?;
         display.window.request_redraw();
         Ok(Self {
             scene: Scene::new(

@@ -1,0 +1,1 @@
+//! No output says where files lie on the computer that made it.

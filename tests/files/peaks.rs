@@ -1,0 +1,1 @@
+//! The peak of video memory, against what a scene ends with.

@@ -1,0 +1,1 @@
+//! The viewer keeps edits through a kill and a lost device.

@@ -1,0 +1,1 @@
+//! What wgpu's allocator reserves, against the budget and the ledger.

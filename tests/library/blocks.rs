@@ -1,0 +1,1 @@
+//! Names and states in a table of blocks.

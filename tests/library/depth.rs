@@ -1,0 +1,1 @@
+//! Depth precision and sampling at the edges of faces.

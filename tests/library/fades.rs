@@ -1,0 +1,1 @@
+//! Changes from one playback to another.
