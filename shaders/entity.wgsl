@@ -13,6 +13,8 @@ const HAS_FADE = 0x200u;
 const HAS_POSES = 0x400u;
 const HAS_SCALES = 0x1000u;
 const KEY_FLAG = 0x800000u;
+const LAST_FADE_FLAG = 0x80000000u;
+const MAX_FADES = 8u;
 // Skins are solid from this alpha, and blended below it.
 const SOLID_ALPHA = 0.98;
 
@@ -67,12 +69,12 @@ fn chained(first: vec4<f32>, second: vec4<f32>) -> vec4<f32> {
 fn decode_turn(words: vec2<u32>, offset: vec3<f32>) -> Pose {
     let parameters = (vec3(pair(words.x), f32(words.y & 0xffffu)) - 32768.0) / 32767.0;
     let factor = 2.0 / (1.0 + dot(parameters, parameters));
-    let scale = select(exp2(f32(words.y >> 16u) / 2048.0 - 16.0), 0.0, words.y >> 16u == 0u);
+    let scale = select(exp2(f32(words.y >> 16u) / 2048.0 - 16.0), 0.0, (words.y >> 16u) == 0u);
     return Pose(vec4(parameters * factor, factor - 1.0), offset, vec3(scale));
 }
 
 fn decode_key(key: vec4<u32>) -> Pose {
-    let steps = vec3(bits(key.z, 0u, 18u), bits(key.w, 0u, 18u), key.z >> 18u | bits(key.w, 18u, 4u) << 14u);
+    let steps = vec3(bits(key.z, 0u, 18u), bits(key.w, 0u, 18u), (key.z >> 18u) | (bits(key.w, 18u, 4u) << 14u));
     return decode_turn(key.xy, vec3<f32>(steps) / STEPS_A_BLOCK - 32.0);
 }
 
@@ -112,12 +114,32 @@ fn sample_joint(cursor: Cursor, joint: u32) -> Pose {
     return blended(pose, next, fract(place));
 }
 
+fn pose_before(fade: vec4<u32>, bone: u32) -> Pose {
+    let cursor = cursor_at(fade.x & 0xffffu, fade.y, fade.z);
+    return sample_joint(cursor, clip_texel(cursor.clip + 1u + bone).w);
+}
+
+// Blends to `present` through `count` fades from `first` on, each of which interrupted the one before.
+fn with_fades(present: Pose, first: u32, count: u32, bone: u32) -> Pose {
+    var pose = pose_before(record_texel(first), bone);
+    for (var index = 0u; index < count; index++) {
+        let fade = record_texel(first + index);
+        var next = present;
+        if index + 1u < count {
+            next = pose_before(record_texel(first + index + 1u), bone);
+        }
+        let length = bits(fade.x, 16u, 11u) << bits(fade.x, 27u, 4u);
+        pose = blended(pose, next, saturate(f32(bitcast<i32>(view.clock - fade.w)) / f32(length)));
+    }
+    return pose;
+}
+
 // Adds what the host does to `bone`, if the list at `first` names it.
 fn with_host_pose(pose: Pose, first: u32, bone: u32) -> Pose {
     var key = vec4(0u);
     for (var index = first; (key.w & KEY_FLAG) == 0u && index < first + NO_PARENT; index++) {
         key = record_texel(index);
-        if key.w >> 24u == bone {
+        if (key.w >> 24u) == bone {
             let own = decode_key(key);
             return Pose(chained(pose.rotation, own.rotation), pose.offset + own.offset, pose.scale * own.scale);
         }
@@ -146,13 +168,10 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
         extra++;
     }
     let cursor = cursor_at(record.z & 0xffffu, place.w, style.y);
-    var former = cursor;
-    var faded = 1.0;
-    if (record.w & HAS_FADE) != 0u {
-        let fade = record_texel(extra);
-        former = cursor_at(fade.x, fade.y, fade.z);
-        faded = saturate(f32(bitcast<i32>(view.clock - place.w)) / f32(fade.w));
-        extra++;
+    var fades = 0u;
+    var has_more_fades = (record.w & HAS_FADE) != 0u;
+    for (; has_more_fades && fades < MAX_FADES; fades++) {
+        has_more_fades = (record_texel(extra + fades).x & LAST_FADE_FLAG) == 0u;
     }
 
     var point = vertex.position;
@@ -160,11 +179,11 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
     for (var depth = 0u; bone != NO_PARENT && depth < NO_PARENT; depth++) {
         let joint = clip_texel(cursor.clip + 1u + bone);
         var pose = sample_joint(cursor, joint.w);
-        if faded < 1.0 {
-            pose = blended(sample_joint(former, clip_texel(former.clip + 1u + bone).w), pose, faded);
+        if fades > 0u {
+            pose = with_fades(pose, extra, fades, bone);
         }
         if (record.w & HAS_POSES) != 0u {
-            pose = with_host_pose(pose, extra, bone);
+            pose = with_host_pose(pose, extra + fades, bone);
         }
         let pivot = bitcast<vec3<f32>>(joint.xyz);
         point = pivot + pose.offset + rotated(pose.rotation, (point - pivot) * pose.scale);
@@ -173,7 +192,7 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
 
     let origin = vec3<f32>(bitcast<vec3<i32>>(place.xyz - view.home)) / STEPS_A_BLOCK - view.eye;
     let body = decode_turn(record.xy, origin);
-    let light = lighting(bits(record.w, 0u, 4u) << 1u | bits(record.w, 4u, 4u) << 6u);
+    let light = lighting((bits(record.w, 0u, 4u) << 1u) | (bits(record.w, 4u, 4u) << 6u));
     let sprite = sprite_of(record.z >> 16u);
     out.position = body.offset + rotated(body.rotation, point * body.scale);
     out.clip = view.to_clip * vec4(out.position, 1.0);
@@ -199,12 +218,12 @@ fn shaded(in: Fragment) -> vec4<f32> {
 }
 
 @fragment
-fn entity_fragment(in: Fragment) -> @location(0) vec4<f32> {
+fn entity_fragment(in: Fragment) -> Output {
     let color = shaded(in);
     if color.a < SOLID_ALPHA {
         discard;
     }
-    return vec4(color.rgb, 1.0);
+    return output(vec4(color.rgb, 1.0), in.position);
 }
 
 @fragment
@@ -214,11 +233,25 @@ fn entity_depth_fragment(in: Fragment) {
     }
 }
 
+fn is_blended(alpha: f32) -> bool {
+    return alpha > 0.0 && alpha < SOLID_ALPHA;
+}
+
 @fragment
-fn entity_translucent_fragment(in: Fragment) -> @location(0) vec4<f32> {
+fn entity_translucent_fragment(in: Fragment) -> Output {
     let color = shaded(in);
-    if color.a == 0.0 || color.a >= SOLID_ALPHA {
+    if !is_blended(color.a) {
         discard;
     }
-    return color;
+    return output(color, in.position);
+}
+
+@fragment
+fn entity_translucent_depth_fragment(in: Fragment) -> @builtin(frag_depth) f32 {
+    if !is_blended(sample_skin(in).a) {
+        discard;
+    }
+    // Worked out as the terrain works out its own, which is compared with it.
+    let clip = view.to_clip * vec4(in.position, 1.0);
+    return clip.z / clip.w;
 }

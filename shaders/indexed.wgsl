@@ -3,7 +3,7 @@
 @vertex
 fn vertex(draw: Draw, @location(2) words: vec3<u32>) -> Fragment {
     let corner = Corner(
-        vec3(words.x) >> vec3(0u, 6u, 12u) & vec3(63u),
+        (vec3(words.x) >> vec3(0u, 6u, 12u)) & vec3(63u),
         words.x >> 30u,
         bits(words.x, 18u, 12u),
         words.y,

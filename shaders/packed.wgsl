@@ -24,13 +24,13 @@ fn vertex(draw: Draw, @builtin(vertex_index) vertex_index: u32) -> Fragment {
     } else {
         let light = bits(entry, 16u, 5u) + bits(entry, index * 4u, 2u);
         size = vec2(bits(entry, 22u, 1u), bits(entry, 23u, 1u)) + 1u;
-        shading = light << (bits(entry, 21u, 1u) * 5u) | bits(entry, index * 4u + 2u, 2u) << 10u;
+        shading = (light << (bits(entry, 21u, 1u) * 5u)) | (bits(entry, index * 4u + 2u, 2u) << 10u);
     }
 
     let look_address = draw.addresses.y - 3u * (1u + (entry >> 24u));
     let ids = page[look_address] | side;
     let tint = page[look_address + 1u];
-    var point = vec3(record) >> vec3(0u, 5u, 10u) & vec3(31u);
+    var point = (vec3(record) >> vec3(0u, 5u, 10u)) & vec3(31u);
     if (ids & TILE_FLAG) != 0u {
         let axes = axes_of(side);
         let reach = unit_corner(index) * size;

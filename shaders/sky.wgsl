@@ -23,8 +23,8 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyFragment {
 fn stars(direction: vec3<f32>, pixel: f32) -> f32 {
     let cell = floor(direction * STAR_CELLS);
     var hash = dot(vec3<u32>(cell + STAR_CELLS), vec3(1u, 0x100u, 0x10000u)) * 0x9e3779b1u;
-    hash = (hash ^ hash >> 15u) * 0x85ebca6bu;
-    let random = vec4<f32>(vec4(hash ^ hash >> 13u) >> vec4(0u, 8u, 16u, 24u) & vec4(255u)) / 255.0;
+    hash = (hash ^ (hash >> 15u)) * 0x85ebca6bu;
+    let random = vec4<f32>((vec4(hash ^ (hash >> 13u)) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) / 255.0;
     let star = normalize(cell + 0.25 + 0.5 * random.xyz);
     let radius = max(STAR_RADIUS, pixel);
     let spot = 1.0 - smoothstep(0.0, radius, distance(direction, star));

@@ -3,9 +3,11 @@
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 @group(1) @binding(1) var atlas_sampler: sampler;
 @group(1) @binding(2) var sprite_table: texture_2d<u32>;
+@group(1) @binding(4) var atlas_overflow: texture_2d_array<f32>;
 
 const TABLE_WIDTH = 256u;
 const CLEAR_OUTSIDE_FLAG = 0x1000u;
+const OVERFLOW_FLAG = 0x2000u;
 const EAST_WEST_SHADE = 0.66;
 const NORTH_SOUTH_SHADE = 0.82;
 const DOWN_SHADE = 0.52;
@@ -17,7 +19,7 @@ struct Sprite {
 }
 
 fn bits(word: u32, first: u32, count: u32) -> u32 {
-    return word >> first & ((1u << count) - 1u);
+    return (word >> first) & ((1u << count) - 1u);
 }
 
 fn pair(word: u32) -> vec2<f32> {
@@ -42,10 +44,13 @@ fn mip_level(sprite: Sprite, uv: vec2<f32>) -> f32 {
     return clamp(fitting, 0.0, f32(bits(sprite.style, 8u, 3u)));
 }
 
-fn sample_frame(slot: u32, texel: vec2<f32>, level: f32) -> vec4<f32> {
-    let origin = vec2(f32(bits(slot, 0u, 13u)), f32(bits(slot, 13u, 13u)));
-    let uv = (origin + texel) / vec2<f32>(textureDimensions(atlas));
-    return textureSampleLevel(atlas, atlas_sampler, uv, slot >> 26u, level);
+fn sample_frame(sprite: Sprite, slot: u32, texel: vec2<f32>, level: f32) -> vec4<f32> {
+    let at = vec2(f32(bits(slot, 0u, 13u)), f32(bits(slot, 13u, 13u))) + texel;
+    if (sprite.style & OVERFLOW_FLAG) != 0u {
+        let uv = at / vec2<f32>(textureDimensions(atlas_overflow));
+        return textureSampleLevel(atlas_overflow, atlas_sampler, uv, slot >> 26u, level);
+    }
+    return textureSampleLevel(atlas, atlas_sampler, at / vec2<f32>(textureDimensions(atlas)), slot >> 26u, level);
 }
 
 // Takes the nearest texel of the two nearest mip levels. Sprites lie on the grid of their smallest
@@ -54,10 +59,10 @@ fn sample_level(sprite: Sprite, uv: vec2<f32>, level: f32) -> vec4<f32> {
     let size = pair(sprite.size);
     let wanted = floor(min(uv * size, size - 0.5)) + 0.5 - pair(sprite.placement.w);
     let texel = clamp(wanted, vec2(0.5), pair(sprite.placement.z) - 0.5);
-    var color = sample_frame(sprite.placement.x, texel, level);
+    var color = sample_frame(sprite, sprite.placement.x, texel, level);
     let blend = bits(sprite.style, 0u, 8u);
     if blend != 0u {
-        color = mix(color, sample_frame(sprite.placement.y, texel, level), f32(blend) / 255.0);
+        color = mix(color, sample_frame(sprite, sprite.placement.y, texel, level), f32(blend) / 255.0);
     }
     let is_trimmed_away = (sprite.style & CLEAR_OUTSIDE_FLAG) != 0u && any(texel != wanted);
     return vec4(color.rgb, select(color.a, 0.0, is_trimmed_away));
@@ -65,7 +70,7 @@ fn sample_level(sprite: Sprite, uv: vec2<f32>, level: f32) -> vec4<f32> {
 
 // From sRGB in the low three bytes, by a cubic that is within half a percent and exact at both ends.
 fn linear_tint(word: u32) -> vec3<f32> {
-    let srgb = vec3<f32>(vec3(word) >> vec3(0u, 8u, 16u) & vec3(255u)) / 255.0;
+    let srgb = vec3<f32>((vec3(word) >> vec3(0u, 8u, 16u)) & vec3(255u)) / 255.0;
     return srgb * (srgb * (srgb * 0.3053 + 0.6822) + 0.0125);
 }
 

@@ -2,6 +2,11 @@
 // both draw the same picture. The bit layouts are drawn in the Rust files that write them.
 
 @group(1) @binding(3) var template_table: texture_2d<u32>;
+// The nearest translucent entity in each pixel, while any is in view.
+@group(0) @binding(1) var entity_depth: texture_2d<f32>;
+
+// Draws translucent faces only where they are in front of that entity (1), or behind it (−1).
+override SIDE_OF_ENTITIES = 0;
 
 const CHUNK_SIZE = 32;
 const DROP_STEPS = 64.0;
@@ -33,7 +38,8 @@ struct Corner {
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
-    @location(0) uv: vec2<f32>,
+    // At the centroid, so that MSAA reads nothing of the texels beyond a quad's edge.
+    @location(0) @interpolate(perspective, centroid) uv: vec2<f32>,
     // Its square root, because an even slope of that looks even.
     @location(1) light: vec3<f32>,
     @location(2) position: vec3<f32>,
@@ -41,6 +47,8 @@ struct Fragment {
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
     // The sprite's size and style, the tint, and the template with a tile's layer above it.
     @location(4) @interpolate(flat, either) look: vec4<u32>,
+    // At the pixel's centre, as derivatives need it.
+    @location(5) even_uv: vec2<f32>,
 }
 
 // The axes of a side: its normal, made positive, then its width and its height.
@@ -57,7 +65,7 @@ fn axes_of(side: u32) -> Axes {
 
 // Where a tile's corner lies along its width and its height: 0 or 1.
 fn unit_corner(index: u32) -> vec2<u32> {
-    return vec2((index ^ index >> 1u) & 1u, index >> 1u);
+    return vec2((index ^ (index >> 1u)) & 1u, index >> 1u);
 }
 
 // Where `point` falls on an upright texture that repeats every block.
@@ -116,7 +124,8 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
         overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w),
         position,
         sprite.placement,
-        vec4(sprite.size, sprite.style, corner.tint, shape | layer << 16u),
+        vec4(sprite.size, sprite.style, corner.tint, shape | (layer << 16u)),
+        uv,
     );
 }
 
@@ -124,7 +133,7 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
 fn tile_uv(uv: vec2<f32>, shape: u32) -> vec2<f32> {
     let cell = vec2<u32>(vec2<i32>(floor(uv)) + 64);
     var hash = (cell.x + (cell.y << 8u) + (shape & 0xffff0000u)) * 0x9e3779b1u;
-    hash = (hash ^ hash >> 15u) * 0x85ebca6bu;
+    hash = (hash ^ (hash >> 15u)) * 0x85ebca6bu;
     let orientation = shape >> (3u + 3u * (hash >> 30u));
     let within = select(fract(uv), fract(uv).yx, (orientation & 4u) != 0u);
     return select(within, 1.0 - within, (vec2(orientation) & vec2(1u, 2u)) != vec2(0u));
@@ -133,7 +142,7 @@ fn tile_uv(uv: vec2<f32>, shape: u32) -> vec2<f32> {
 fn sample_sprite(in: Fragment) -> vec4<f32> {
     let sprite = Sprite(in.placement, in.look.x, in.look.y);
     let uv = select(saturate(in.uv), tile_uv(in.uv, in.look.w), (in.look.w & TILE_FLAG) != 0u);
-    return sample_level(sprite, uv, mip_level(sprite, in.uv));
+    return sample_level(sprite, uv, mip_level(sprite, in.even_uv));
 }
 
 fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
@@ -143,20 +152,20 @@ fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
 
 // A solid sprite's alpha says how much of the tint a texel takes.
 @fragment
-fn solid_fragment(in: Fragment) -> @location(0) vec4<f32> {
+fn solid_fragment(in: Fragment) -> Output {
     let texel = sample_sprite(in);
-    return vec4(shade(in, texel.rgb, texel.a), 1.0);
+    return output(vec4(shade(in, texel.rgb, texel.a), 1.0), in.position);
 }
 
 @fragment
-fn cutout_fragment(in: Fragment) -> @location(0) vec4<f32> {
+fn cutout_fragment(in: Fragment) -> Output {
     let texel = sample_sprite(in);
     // Before any discard, as an overlay takes derivatives.
     let color = shade(in, texel.rgb, 1.0);
     if texel.a < 0.5 {
         discard;
     }
-    return vec4(color, 1.0);
+    return output(vec4(color, 1.0), in.position);
 }
 
 @fragment
@@ -166,13 +175,25 @@ fn cutout_depth_fragment(in: Fragment) {
     }
 }
 
+// By its position rather than its pixel, since the host's viewport may start anywhere.
+fn is_behind_entities(position: vec3<f32>) -> bool {
+    let clip = view.to_clip * vec4(position, 1.0);
+    let size = vec2<f32>(textureDimensions(entity_depth));
+    let texel = clamp((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size, vec2(0.0), size - 1.0);
+    let nearest = textureLoad(entity_depth, vec2<u32>(texel), 0).x;
+    return abs(clip.z / clip.w - view.far_depth) < abs(nearest - view.far_depth);
+}
+
 // Back faces are dropped here and not by the pipeline, so that water needs no second quad.
 @fragment
-fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Output {
     let texel = sample_sprite(in);
     let color = shade(in, texel.rgb, 1.0);
     if texel.a == 0.0 || !(is_front || (in.look.z & WATER_FLAG) != 0u) {
         discard;
     }
-    return vec4(color, texel.a);
+    if SIDE_OF_ENTITIES != 0 && is_behind_entities(in.position) != (SIDE_OF_ENTITIES < 0) {
+        discard;
+    }
+    return output(vec4(color, texel.a), in.position);
 }

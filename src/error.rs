@@ -5,6 +5,8 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use crate::ColumnPos;
+
 /// The result of a fallible voxlean call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -33,6 +35,26 @@ pub enum Error {
     /// The world's source answered [`Supply::NotYet`](crate::Supply::NotYet).
     #[error("the source cannot supply that terrain yet; try again later")]
     NotLoaded,
+    /// The world's source failed to read a column. It is asked again, so the call may yet succeed.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The column.
+        column: ColumnPos,
+        /// What the source said.
+        problem: String,
+    },
+    /// The world's source answered [`Supply::Damaged`](crate::Supply::Damaged).
+    #[error(
+        "column {},{} is damaged, so it cannot be changed; restore its file from a copy",
+        column.x,
+        column.z
+    )]
+    #[non_exhaustive]
+    Damaged {
+        /// The column.
+        column: ColumnPos,
+    },
     /// The whole of an endless world was asked for.
     #[error("this world is endless, so it cannot be loaded whole; give a distance instead")]
     EndlessWorld,

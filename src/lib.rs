@@ -64,6 +64,7 @@ mod mesh;
 mod render;
 mod report;
 mod stream;
+mod text;
 mod world;
 
 pub use atlas::{Atlas, AtlasOptions, Image, Reduction, SpriteId, Sprites};
@@ -73,6 +74,8 @@ pub use entity::{
     Model, ModelId, Playback, SkinId, Transform,
 };
 pub use error::{Error, Result, Warning};
+#[cfg(any(feature = "reports", feature = "saves"))]
+pub use formats::atomic_file::AtomicFile;
 #[cfg(feature = "bedrock")]
 pub use formats::bedrock::{BedrockModel, LoadedModel};
 #[cfg(feature = "gltf")]
@@ -103,8 +106,9 @@ pub use report::{
     SpriteCost, SquareCost, Technique,
 };
 pub use stream::{Geometry, Progress, Reach, TerrainStats};
+pub use text::printable;
 pub use wgpu;
 pub use world::{
     ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Edit, Generator, Hit,
-    Light, LightLevels, RamReport, Section, SectionPos, SourceError, Supply, World,
+    Light, LightLevels, Omissions, RamReport, Section, SectionPos, SourceError, Supply, World,
 };

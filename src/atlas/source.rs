@@ -15,6 +15,10 @@ pub(crate) struct SpriteSource {
 }
 
 impl SpriteSource {
+    pub fn bytes(&self) -> u64 {
+        self.frames.iter().map(|frame| frame.rgba().len() as u64).sum()
+    }
+
     pub fn still(image: Image) -> Self {
         Self { frames: vec![image], timeline: Timeline::default(), alpha: None }
     }

@@ -29,6 +29,7 @@ pub struct Sprites {
     vacant: Vec<SpriteId>,
     ids: FxHashMap<Arc<SpriteSource>, SpriteId>,
     revision: u64,
+    drawn_bytes: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +93,7 @@ impl Sprites {
             .ok_or_else(|| Error::invalid("an atlas holds at most 65,536 sprites"))?;
         let (used, source) = (texels_around(uvs, source.size()), Arc::new(source));
         let sprite = Arc::new(Sprite::new(name.into(), &source, used));
+        self.drawn_bytes += source.bytes();
         self.ids.insert(source.clone(), id);
         self.entries.resize(self.entries.len().max(usize::from(id.0) + 1), None);
         self.entries[usize::from(id.0)] = Some(Entry { source, used, sprite });
@@ -102,6 +104,7 @@ impl Sprites {
     /// Its id will be given to another.
     pub(crate) fn remove(&mut self, id: SpriteId) {
         if let Some(entry) = self.entries[usize::from(id.0)].take() {
+            self.drawn_bytes -= entry.source.bytes();
             self.ids.remove(&entry.source);
             self.vacant.push(id);
             self.revision += 1;
@@ -127,9 +130,29 @@ impl Sprites {
 
     /// What the pictures take in main memory, as drawn and as trimmed with their mip levels.
     pub(crate) fn ram_bytes(&self) -> u64 {
-        let drawn = self.ids.keys().flat_map(|source| &source.frames);
-        let drawn: u64 = drawn.map(|frame| frame.rgba().len() as u64).sum();
-        drawn + self.iter().map(|sprite| sprite.bytes()).sum::<u64>()
+        self.drawn_bytes + self.stored_bytes()
+    }
+
+    /// Of all frames as they were drawn, in RGBA.
+    pub(crate) fn drawn_bytes(&self) -> u64 {
+        self.drawn_bytes
+    }
+
+    /// Of all frames as trimmed, with their mip levels.
+    pub(crate) fn stored_bytes(&self) -> u64 {
+        self.iter().map(|sprite| sprite.bytes()).sum()
+    }
+
+    /// Those that were added or widened since it was `earlier`, under the same ids.
+    pub(crate) fn newer_than(&self, earlier: &Self) -> Self {
+        let mut newer = self.clone();
+        for (id, (own, former)) in (0..=u16::MAX).zip(self.iter().zip(earlier.iter())) {
+            if Arc::ptr_eq(own, former) {
+                newer.entries[usize::from(id)] = None;
+            }
+        }
+        newer.ids.retain(|_, id| newer.entries[usize::from(id.0)].is_some());
+        Self { drawn_bytes: newer.ids.keys().map(|source| source.bytes()).sum(), ..newer }
     }
 
     /// The first frame of a sprite that was not removed, untrimmed.

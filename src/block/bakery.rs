@@ -91,6 +91,14 @@ impl Bakery {
         wardrobe.sprites
     }
 
+    /// The name and the whole picture of a sprite that a mesh of this bakery uses.
+    #[cfg(feature = "gltf")]
+    pub fn sprite(&self, id: crate::SpriteId) -> (Arc<str>, Arc<crate::atlas::SpriteSource>) {
+        let sprites = &self.baked.lock().wardrobe.sprites;
+        let source = sprites.source(id).expect("a bakery removes no sprite");
+        (sprites.get(id).name.clone(), source.clone())
+    }
+
     pub fn template(&self, id: TemplateId) -> Template {
         self.baked.lock().templates.as_slice()[usize::from(id.0)]
     }

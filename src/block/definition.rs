@@ -101,6 +101,8 @@ pub struct Block {
     pub(crate) former_names: Vec<String>,
     /// Set once a host has given it a colour or an image, which no pack then replaces.
     pub(crate) has_own_look: bool,
+    /// Whether it has just the properties that Minecraft gives it.
+    pub(super) is_vanilla: bool,
 }
 
 impl Block {
@@ -119,6 +121,7 @@ impl Block {
             defaults: Properties::default(),
             former_names: Vec::new(),
             has_own_look: false,
+            is_vanilla: false,
         }
     }
 
@@ -181,7 +184,7 @@ impl Block {
     /// Sets what a table's `column` holds, in the syntax of `assets/README.md`.
     pub(crate) fn set(&mut self, column: &str, cell: &str) -> Result<()> {
         match column {
-            "shape" => self.shape = cell.parse()?,
+            "shape" => (self.shape, self.is_vanilla) = (cell.parse()?, false),
             "color" => self.color = parse_color(cell)?,
             "textures" => self.textures = cell.parse()?,
             "opacity" => self.opacity = cell.parse()?,

@@ -11,6 +11,7 @@ mod optics;
 mod oven;
 mod paint;
 pub(crate) mod rule;
+mod schema;
 mod shapes;
 pub(crate) mod state;
 mod swatch;
@@ -24,7 +25,7 @@ mod wardrobe;
 
 pub use appearance::Stage;
 pub(crate) use appearance::{Appearance, FluidLook, Footprint, ModelQuad, Surface};
-pub(crate) use bakery::{AssetsVersion, Bakery, Generation};
+pub(crate) use bakery::{Assets, AssetsVersion, Bakery, Generation};
 pub use biome::{BiomeColors, BiomeId};
 pub(crate) use definition::Fluid;
 pub use definition::{Block, Tint};
@@ -37,3 +38,5 @@ pub(crate) use state::State;
 pub(crate) use swatch::Swatch;
 pub use table::{BlockId, Blocks};
 pub(crate) use template::{Orientation, Template, TemplateId};
+#[cfg(feature = "tables")]
+pub(crate) use wardrobe::MAX_IMAGE_BYTES;

@@ -52,8 +52,31 @@ impl<T: Clone + FromStr> Rule<T> {
         })
     }
 
+    /// Whether any term depends on `property`, and if a `value` is given, names that.
+    pub fn mentions(&self, property: &str, value: Option<&str>) -> bool {
+        self.0.iter().any(|term| {
+            let values = term.condition.get(property);
+            let is_filled_in = || {
+                matches!(&term.value, Value::Pattern(text) if text.contains(&format!("{{{property}}}")))
+            };
+            match value {
+                Some(value) => values.split('|').any(|own| own == value),
+                None => !values.is_empty() || is_filled_in(),
+            }
+        })
+    }
+
     pub fn resolve(&self, properties: &Properties) -> Option<T> {
         self.matches(properties).next_back()
+    }
+}
+
+impl<T> Rule<T> {
+    pub fn fixed_values(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().filter_map(|term| match &term.value {
+            Value::Fixed(value) => Some(value),
+            Value::Pattern(_) => None,
+        })
     }
 }
 

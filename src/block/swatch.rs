@@ -5,7 +5,7 @@ use std::fmt;
 use glam::UVec2;
 
 use super::{Block, Shape, Tint, definition::parse_color, state::State};
-use crate::Image;
+use crate::{Error, Image, Result};
 
 /// A cube of one colour: `vox:ff8800`, or `vox:ff8800[glass=60,light=12]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,19 @@ impl Swatch {
             glass: amount("glass", 100)?,
             light: amount("light", 15)?,
         })
+    }
+
+    /// Fails if `state` names a colour, with a property or a value that those do not have.
+    pub(super) fn check(state: &State) -> Result<()> {
+        let is_swatch =
+            Self::of(&State { properties: Default::default(), ..state.clone() }).is_some();
+        let is_known = state.properties.iter().all(|(name, _)| matches!(name, "glass" | "light"));
+        match is_swatch && !(is_known && Self::of(state).is_some()) {
+            true => Err(Error::invalid(format!(
+                "`{state}` is no colour's state; give only `glass`, from 0 to 100, and `light`, from 0 to 15"
+            ))),
+            false => Ok(()),
+        }
     }
 
     pub fn alpha(self) -> u8 {

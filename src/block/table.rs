@@ -1,6 +1,6 @@
 //! The table that gives every block state an id.
 
-use std::{collections::BTreeSet, fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, path::PathBuf, sync::Arc};
 
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
@@ -47,6 +47,8 @@ struct Shared {
     biomes: RwLock<Biomes>,
     bakery: Mutex<Arc<Bakery>>,
     warnings: Warnings,
+    /// The images that tables have named.
+    table_files: Mutex<Vec<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -57,6 +59,8 @@ struct Table {
     /// One for each of `states`.
     optics: Arc<Vec<Optics>>,
     ids: FxHashMap<Arc<State>, BlockId>,
+    /// The states of each name.
+    by_name: FxHashMap<String, Vec<BlockId>>,
 }
 
 /// A state with its kind, and a value for each of that kind's properties.
@@ -107,11 +111,21 @@ impl Blocks {
     /// percent clear, and `light`, a level from 0 to 15: `vox:ff8800[glass=60,light=12]`.
     ///
     /// # Errors
-    /// If `text` is not of that form.
+    /// If `text` is not of that form, or has a property or a value that its block does not. A block
+    /// of your own has those of its [`Shape`] and `waterlogged`, and those that its table's row names.
     pub fn state(&self, text: &str) -> Result<BlockId> {
-        let state: State = text.parse()?;
-        let properties = state.properties.or(&self.kind(&state).defaults);
-        Ok(self.intern(State { properties, ..state }))
+        let state = self.parse(text)?;
+        // A pack's blockstate may know more of a mod's block than a table's row does.
+        let is_open = |block: &Block| !block.is_vanilla && self.is_in_theme(&block.name);
+        match self.defined_kind(&state.name) {
+            Some(block) if is_open(&block) => {}
+            Some(block) => state
+                .properties
+                .iter()
+                .try_for_each(|(key, value)| block.check_property(key, value))?,
+            None => Swatch::check(&state)?,
+        }
+        Ok(self.completed_state(state))
     }
 
     /// The id of a state exactly as a file lists it. It looks as if the missing properties had their
@@ -183,6 +197,38 @@ impl Blocks {
         id
     }
 
+    /// The files that its tables' images were read from, and all that its packs' folders hold, so that
+    /// no output is written over one.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let themed = self.bakery().theme.as_ref().map(|theme| theme.files());
+        [self.0.table_files.lock().clone(), themed.unwrap_or_default()].concat()
+    }
+
+    #[cfg(feature = "tables")]
+    pub(crate) fn add_files(&self, files: impl IntoIterator<Item = PathBuf>) {
+        self.0.table_files.lock().extend(files);
+    }
+
+    /// The id of `state` with the defaults for what it leaves out, whatever else it has.
+    pub(crate) fn completed_state(&self, state: State) -> BlockId {
+        let properties = state.properties.or(&self.kind(&state).defaults);
+        self.intern(State { properties, ..state })
+    }
+
+    /// The name of a block that is defined may have any characters.
+    fn parse(&self, text: &str) -> Result<State> {
+        let with_list = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let mut readings = [(text, "")].into_iter().chain(with_list);
+        match readings.find(|(name, _)| self.defined_kind(&namespaced(name)).is_some()) {
+            Some((name, list)) => Ok(State { name: namespaced(name), properties: list.parse()? }),
+            None => text.parse(),
+        }
+    }
+
+    fn is_in_theme(&self, name: &str) -> bool {
+        self.bakery().theme.as_ref().is_some_and(|theme| theme.has_block(name))
+    }
+
     pub(crate) fn warnings(&self) -> &Warnings {
         &self.0.warnings
     }
@@ -235,7 +281,7 @@ impl Blocks {
         let name = &state.name;
         let swatch = || Some(Arc::new(Swatch::of(state)?.block(name)));
         self.defined_kind(name).or_else(swatch).unwrap_or_else(|| {
-            if !self.bakery().theme.as_ref().is_some_and(|theme| theme.has_block(name)) {
+            if !self.is_in_theme(name) {
                 self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
             }
             Arc::new(Block::new(name))
@@ -245,14 +291,13 @@ impl Blocks {
     /// Returns whether that changes states that already have an id.
     fn add_kind(&self, block: Block) -> bool {
         let block = Arc::new(block);
-        let Table { kinds, states, optics, .. } = &mut *self.0.table.write();
+        let Table { kinds, states, optics, by_name, .. } = &mut *self.0.table.write();
         let names = || block.former_names.iter().chain([&block.name]);
         kinds.extend(names().map(|name| (name.clone(), block.clone())));
         let mut is_in_use = false;
-        for (id, state) in
-            states.iter().enumerate().filter(|(_, state)| names().any(|name| *name == state.name))
-        {
-            Arc::make_mut(optics)[id] = Optics::of(&block, &state.properties.or(&block.defaults));
+        for id in names().filter_map(|name| by_name.get(name)).flatten().map(|id| id.0 as usize) {
+            let properties = states[id].properties.or(&block.defaults);
+            Arc::make_mut(optics)[id] = Optics::of(&block, &properties);
             is_in_use = true;
         }
         is_in_use
@@ -268,11 +313,13 @@ impl Blocks {
             return id;
         }
         let block = self.kind(&state);
-        let Table { states, optics, ids, .. } = &mut *self.0.table.write();
+        let Table { states, optics, ids, by_name, .. } = &mut *self.0.table.write();
         *ids.entry(Arc::new(state)).or_insert_with_key(|state| {
             Arc::make_mut(optics).push(Optics::of(&block, &state.properties.or(&block.defaults)));
+            let id = BlockId(states.len() as u32);
             states.push(state.clone());
-            BlockId(states.len() as u32 - 1)
+            by_name.entry(state.name.clone()).or_default().push(id);
+            id
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What replaces the built-in look of blocks: in practice, a stack of resource packs.
 
+use std::path::PathBuf;
+
 use super::{Block, model::Model, state::Properties};
 use crate::{Image, atlas::SpriteSource, error::Warnings};
 
@@ -13,6 +15,7 @@ pub(crate) struct Choice {
 
 /// A texture's frames, and the file that they came from.
 pub(crate) struct Artwork {
+    /// Without the folders around its pack or table, as exports and reports show it.
     pub file: String,
     pub source: SpriteSource,
 }
@@ -33,6 +36,9 @@ pub(crate) trait Theme: Send + Sync {
 
     /// The pack that an [`Artwork::file`] is from, and its path within that.
     fn origin(&self, file: &str) -> Option<[String; 2]>;
+
+    /// The files on disk that it may read.
+    fn files(&self) -> Vec<PathBuf>;
 
     /// The name of every block texture that it has.
     fn texture_names(&self) -> Vec<String>;

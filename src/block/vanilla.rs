@@ -1,5 +1,9 @@
 //! The tables that are built into the library.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::{BiomeColors, Block, climate::Climate, definition::parse_color};
 
 /// The rows of a built-in table, whose cells hold no comma or quote, each cell with its column.
@@ -15,8 +19,24 @@ pub(super) fn blocks() -> impl Iterator<Item = Block> {
         for (column, cell) in cells {
             block.set(column, cell).expect("the built-in table is valid");
         }
-        block
+        Block { is_vanilla: true, ..block }
     })
+}
+
+/// The values that `property` takes in the block of this namespaced name, if that has it.
+pub(super) fn values(block: &str, property: &str) -> impl Iterator<Item = &'static str> + use<> {
+    /// By property and block. The empty name stands for all blocks that have no entry.
+    static VALUES: LazyLock<FxHashMap<(&str, &str), &str>> = LazyLock::new(|| {
+        let rows = rows(include_str!("../../assets/properties.csv"));
+        let entries = rows.flat_map(|cells| {
+            let cells = Vec::from_iter(cells.map(|(_, cell)| cell));
+            cells[2].split(' ').map(move |block| ((cells[0], block), cells[1]))
+        });
+        entries.collect()
+    });
+    let names = [block.trim_start_matches("minecraft:"), ""];
+    let values = names.into_iter().find_map(|block| VALUES.get(&(property, block)).copied());
+    values.unwrap_or_default().split_whitespace()
 }
 
 /// Each biome's name, colours and climate.

@@ -17,6 +17,9 @@ use crate::{
     error::Warnings,
 };
 
+/// Of all images in use, in RGBA: about twice a whole pack of 512 texels a side.
+pub(crate) const MAX_IMAGE_BYTES: u64 = 2 << 30;
+
 /// A texture, with the one that lies over it.
 pub(super) type Layers = (Texture, Option<Texture>);
 
@@ -65,7 +68,16 @@ impl Wardrobe {
         uvs: &[Vec2],
         warnings: &Warnings,
     ) -> Option<SpriteId> {
-        let Artwork { file, mut source } = self.load(base, warnings)?;
+        let Artwork { file, mut source } = if self.sprites.drawn_bytes() < MAX_IMAGE_BYTES {
+            self.load(base, warnings)?
+        } else {
+            warnings.push(
+                "the images in use pass the limit of 2 GiB, so further blocks keep their built-in \
+                 look; use a pack of a lower resolution",
+            );
+            (overlay.is_none() && !matches!(base, Texture::Image(..)))
+                .then(|| base.built_in())??
+        };
         if let Some(overlay) = overlay {
             source = overlaid(&source, &self.load(overlay, warnings)?.source)?;
         }

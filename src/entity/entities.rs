@@ -9,6 +9,7 @@ use slotmap::SlotMap;
 use super::{
     BoneId, BonePose, Clip, ClipId, EntityId, GROUP_SIZE, Model, ModelId, Playback, SkinId,
     Transform,
+    animation::Transition,
     groups::{self, Groups},
     instance::{EntityKey, Extras, Instance, NO_TINT, PosedBone, belongs},
     layout::{RECORD_TEXELS, Texel},
@@ -30,6 +31,8 @@ pub struct Entities {
     unlit: Vec<EntityKey>,
     fading: FxHashSet<EntityKey>,
     extra_texels: usize,
+    /// That of the last frame.
+    clock: Option<f64>,
 }
 
 /// Models, skins and clips.
@@ -137,7 +140,7 @@ impl Entities {
 
     /// Removes an entity.
     pub fn remove(&mut self, entity: EntityId) -> Result<()> {
-        self.restyle(entity, |playback, extras| (*playback, *extras) = Default::default())?;
+        self.restyle(entity, |playback, extras, _| (*playback, *extras) = Default::default())?;
         self.leave_group(entity.0);
         let skin = self.get(entity)?.skin;
         self.instances.remove(entity.0);
@@ -194,21 +197,30 @@ impl Entities {
         Ok(())
     }
 
-    /// Plays a clip at once, or with `None` puts the entity at rest.
+    /// Plays a clip at once, or with `None` puts the entity at rest. If only the speed differs from
+    /// what it plays, the clip goes on from where it was in the last frame.
     pub fn play(&mut self, entity: EntityId, playback: Option<Playback>) -> Result<()> {
         let model = self.get(entity)?.model;
         playback.map_or(Ok(()), |playback| playback.check(model, &self.library))?;
-        self.restyle(entity, |playing, extras| (*playing, extras.fade) = (playback, None))
+        let clock = self.clock;
+        self.restyle(entity, |playing, extras, library| {
+            extras.transition.cut([std::mem::replace(playing, playback), playback], clock, library);
+        })
     }
 
-    /// Blends from the present clip to another, over up to an hour of `seconds` from that one's start.
+    /// Blends from what shows now to another clip, over up to an hour of `seconds`.
+    ///
+    /// The fade begins at the playback's start if it was [given one](Playback::starting_at). Otherwise
+    /// it begins with the next frame, and so does a clip that plays once. A fade that interrupts
+    /// another goes on from their blend, eight deep. A change of speed alone is as in [`play`](Self::play).
     pub fn fade_to(&mut self, entity: EntityId, playback: Playback, seconds: f32) -> Result<()> {
         playback.check(self.get(entity)?.model, &self.library)?;
         if !(0.0..=3600.0).contains(&seconds) {
             return Err(Error::invalid("a fade lasts from 0 to 3,600 seconds"));
         }
-        self.restyle(entity, |playing, extras| {
-            extras.fade = Some((playing.replace(playback), seconds))
+        let clock = self.clock;
+        self.restyle(entity, |playing, extras, library| {
+            extras.transition.fade((playing.replace(playback), playback, seconds), clock, library);
         })?;
         self.fading.insert(entity.0);
         Ok(())
@@ -232,7 +244,7 @@ impl Entities {
 
     /// Multiplies an entity's skin by an sRGB colour. White ends that.
     pub fn set_tint(&mut self, entity: EntityId, tint: [u8; 3]) -> Result<()> {
-        self.restyle(entity, |_, extras| extras.tint = (tint != NO_TINT).then_some(tint))
+        self.restyle(entity, |_, extras, _| extras.tint = (tint != NO_TINT).then_some(tint))
     }
 }
 
@@ -246,6 +258,7 @@ impl Entities {
             unlit,
             fading,
             extra_texels,
+            clock: None,
         }
     }
 
@@ -268,18 +281,21 @@ impl Entities {
         members.copied().collect::<Vec<_>>().into_iter().for_each(|key| self.ask_for_light(key));
     }
 
-    /// Ends the fades that are over at `clock`, and lights the entities that wait for it.
+    /// Begins and ends fades at `clock`, and lights the entities that wait for it.
     pub(crate) fn settle(&mut self, clock: f64, mut light_at: impl FnMut(IVec3) -> [u8; 2]) {
-        let is_over = |key: &EntityKey| {
-            let fade = self
-                .instances
-                .get(*key)
-                .and_then(|instance| instance.playback.zip(instance.extras.as_ref()?.fade));
-            fade.is_none_or(|(playback, (_, seconds))| clock >= playback.start + f64::from(seconds))
-        };
-        for key in self.fading.extract_if(is_over).collect::<Vec<_>>() {
-            // One that is gone has no fade to end.
-            let _ = self.restyle(EntityId(key), |_, extras| extras.fade = None);
+        self.clock = Some(clock);
+        let mut due = Vec::new();
+        self.fading.retain(|&key| {
+            let extras = self.instances.get(key).and_then(|instance| instance.extras.as_ref());
+            let transition = extras.map(|extras| &extras.transition);
+            due.extend(transition.filter(|own| own.is_due(clock)).map(|_| EntityId(key)));
+            transition.is_some_and(Transition::is_fading)
+        });
+        for entity in due {
+            // It fails only for want of room, and is then due again in the next frame.
+            let _ = self.restyle(entity, |playback, extras, library| {
+                extras.transition.advance(*playback, clock, library);
+            });
         }
         while let Some(key) = self.unlit.pop() {
             let Some(instance) = self.instances.get_mut(key) else { continue };
@@ -323,7 +339,7 @@ impl Entities {
         let model = self.get(entity)?.model;
         let exists = usize::from(bone.index) < self.library.model(model)?.skeleton.joints.len();
         belongs("bone", bone.model == model && exists)?;
-        self.restyle(entity, |_, extras| {
+        self.restyle(entity, |_, extras, _| {
             change(extras.bones.entry(bone.index).or_default());
             extras.bones.retain(|_, bone| *bone != PosedBone::default());
         })
@@ -333,12 +349,12 @@ impl Entities {
     fn restyle(
         &mut self,
         entity: EntityId,
-        change: impl FnOnce(&mut Option<Playback>, &mut Extras),
+        change: impl FnOnce(&mut Option<Playback>, &mut Extras, &Library),
     ) -> Result<()> {
         let instance = self.instances.get_mut(entity.0).ok_or(Error::StaleId("entity"))?;
         let (mut playback, mut extras) =
             (instance.playback, instance.extras.as_deref().cloned().unwrap_or_default());
-        change(&mut playback, &mut extras);
+        change(&mut playback, &mut extras, &self.library);
         let (texels, sheet) =
             (extras.texels(&self.library, instance.model, playback), &mut self.groups.records);
         if texels.len() != instance.extra_texels.len() {

@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, ops::Range};
 use glam::{DVec3, IVec3, Quat, Vec3};
 
 use super::{
-    ClipId, ModelId, SkinId,
+    ModelId, Playback, SkinId,
+    animation::Transition,
     layout::{self, MAX_OFFSET, RECORD_TEXELS, Record, Texel},
     library::{Library, SharedModel},
     model::UNITS_A_BLOCK,
@@ -76,47 +77,6 @@ fn check_turn(rotation: [f32; 4], scale: f32) -> Result<()> {
     }
 }
 
-/// A clip, and when it plays by [`Mood::clock`](crate::Mood::clock).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Playback {
-    /// One of the entity's model.
-    pub clip: ClipId,
-    /// The time at which the clip is at its beginning. Different ones put a crowd out of step.
-    pub start: f64,
-    /// From 0.001 to 1,000. Any other than 1 takes 16 more bytes.
-    pub speed: f32,
-}
-
-impl Playback {
-    /// From time zero, at the clip's own pace.
-    pub fn new(clip: ClipId) -> Self {
-        Self { clip, start: 0.0, speed: 1.0 }
-    }
-
-    /// From the time `start`.
-    #[must_use]
-    pub fn starting_at(self, start: f64) -> Self {
-        Self { start, ..self }
-    }
-
-    /// At `speed` times the clip's own pace.
-    #[must_use]
-    pub fn with_speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
-    }
-
-    pub(super) fn check(&self, model: ModelId, library: &Library) -> Result<()> {
-        if !(self.start.is_finite() && (0.001..=1000.0).contains(&self.speed)) {
-            return Err(Error::invalid(
-                "a clip's start must be finite, and its speed from 0.001 to 1,000",
-            ));
-        }
-        let exists = (self.clip.index as usize) < library.model(model)?.clips.len();
-        belongs("clip", self.clip.model == model && exists)
-    }
-}
-
 /// A model of another world can have the same id, so a part's index has to be checked too.
 pub(super) fn belongs(what: &str, is_own: bool) -> Result<()> {
     is_own
@@ -177,8 +137,7 @@ pub(super) struct Instance {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Extras {
     pub tint: Option<[u8; 3]>,
-    /// What played before, and the seconds in which it gives way.
-    pub fade: Option<(Option<Playback>, f32)>,
+    pub transition: Transition,
     pub bones: BTreeMap<u8, PosedBone>,
 }
 
@@ -189,8 +148,14 @@ pub(super) struct PosedBone {
 }
 
 impl Instance {
+    /// What it plays, as that is really timed.
+    pub fn timed_playback(&self) -> Option<Playback> {
+        self.extras.as_ref().map_or(self.playback, |extras| extras.transition.timed(self.playback))
+    }
+
     pub fn record(&self, library: &Library) -> [Texel; RECORD_TEXELS as usize] {
-        let (play, extras) = (library.play(self.model, self.playback), self.extras.as_deref());
+        let (play, extras) =
+            (library.play(self.model, self.timed_playback()), self.extras.as_deref());
         let has = |is_set: fn(&Extras) -> bool| extras.is_some_and(is_set);
         let record = Record {
             position: self.transform.position.into(),
@@ -202,7 +167,7 @@ impl Instance {
             extras_texel: self.extra_texels.start,
             has_extras: [
                 play.period != 0 || has(|extras| extras.tint.is_some()),
-                has(|extras| extras.fade.is_some()),
+                has(|extras| extras.transition.is_fading()),
                 has(|extras| !extras.bones.is_empty()),
             ],
         };
@@ -239,8 +204,7 @@ impl Extras {
         let play = library.play(model, playback);
         let has_style = self.tint.is_some() || play.period != 0;
         let style = has_style.then(|| layout::style(self.tint.unwrap_or(NO_TINT), play));
-        let fade =
-            self.fade.map(|(former, seconds)| layout::fade(library.play(model, former), seconds));
+        let fades = self.transition.texels(model, library);
         let poses =
             (1..).zip(&self.bones).map(|(count, (&bone, PosedBone { pose, is_hidden }))| {
                 let (rotation, scale) = (
@@ -255,6 +219,6 @@ impl Extras {
                     count == self.bones.len(),
                 )
             });
-        style.into_iter().chain(fade).chain(poses).collect()
+        style.into_iter().chain(fades).chain(poses).collect()
     }
 }

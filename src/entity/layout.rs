@@ -6,7 +6,8 @@
 //!          | 31..11: extras' texel | 10: has poses | 9: has fade | 8: has style | 7..4: block light | 3..0: sky |
 //! extras   those that the record names, in this order:
 //!   style  tint; the clip's period in milliseconds, or 0 for its own; 0; 0
-//!   fade   the former clip's row, start and period; the fade's length in milliseconds
+//!   fade   one for each, the oldest first: | 31: is the last | 30..27: shift | 26..16: milliseconds
+//!          before that shift | 15..0: the former clip's row |; its start; its period; when the fade begins
 //!   pose   a key for each posed bone, flagged if it is the last
 //!
 //! clip     length in milliseconds; whether it repeats; 0; 0. Then a joint for each bone, then keys
@@ -30,6 +31,8 @@ pub(crate) const RECORDS_A_BATCH: u32 = ROW / RECORD_TEXELS;
 pub(super) const MAX_RECORD_TEXELS: u32 = 1 << 21;
 pub(super) const MAX_CLIP_TEXELS: u32 = ROW << 16;
 pub(super) const MAX_TEXELS_A_CLIP: usize = 1 << 19;
+/// At once, for one entity; the shader has the same number.
+pub(super) const MAX_FADES: usize = 8;
 /// In blocks, along each axis.
 pub(super) const MAX_OFFSET: f32 = 32.0;
 
@@ -87,8 +90,12 @@ pub(super) fn style([r, g, b]: [u8; 3], play: Play) -> Texel {
     [u32::from_le_bytes([r, g, b, 0]), play.period, 0, 0]
 }
 
-pub(super) fn fade(former: Play, seconds: f32) -> Texel {
-    [former.first_texel / ROW, former.start, former.period, clock_word(seconds.into()).max(1)]
+/// A length of over two seconds is rounded down, by less than a thousandth.
+pub(super) fn fade(former: Play, begin: f64, seconds: f32, is_last: bool) -> Texel {
+    let length = clock_word(seconds.into()).max(1);
+    let shift = length.ilog2().saturating_sub(10);
+    let word = u32::from(is_last) << 31 | shift << 27 | length >> shift << 16;
+    [word | (former.first_texel / ROW), former.start, former.period, clock_word(begin)]
 }
 
 pub(super) fn clip(seconds: f32, repeats: bool) -> Texel {

@@ -72,7 +72,15 @@ impl SharedModel {
 pub(super) struct SharedClip {
     pub name: String,
     seconds: f32,
+    repeats: bool,
     texels: Range<u32>,
+}
+
+/// Of a clip at some speed.
+pub(super) struct Timing {
+    /// In whole milliseconds, as the shader has it.
+    pub seconds: f64,
+    pub repeats: bool,
 }
 
 pub(super) struct Skin {
@@ -140,6 +148,16 @@ impl Library {
         Play { first_texel: clip.texels.start, start: clock_word(start), period }
     }
 
+    pub(super) fn timing(&self, playback: Playback) -> Timing {
+        let ClipId { model, index } = playback.clip;
+        let SharedClip { seconds, repeats, .. } = self.models[model.0].clips[index as usize];
+        let period = match self.play(model, Some(playback)).period {
+            0 => clock_word(seconds.into()).max(1),
+            own => own,
+        };
+        Timing { seconds: f64::from(period) / 1000.0, repeats }
+    }
+
     pub(super) fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         let skeleton = Skeleton::of(model)?;
         let id = ModelId(self.models.insert(SharedModel {
@@ -180,7 +198,12 @@ impl Library {
             .for_each(|(most, own)| *most = most.max(own));
         model.radius = model.skeleton.radius(|bone| model.stretches[bone]);
         model.description.clips.extend((!model.clips.is_empty()).then(|| clip.clone()));
-        model.clips.push(SharedClip { name: clip.name.clone(), seconds: clip.seconds, texels });
+        model.clips.push(SharedClip {
+            name: clip.name.clone(),
+            seconds: clip.seconds,
+            repeats: clip.repeats,
+            texels,
+        });
         self.revision.advance();
         Ok(ClipId { model: id, index: model.clips.len() as u32 - 1 })
     }

@@ -1,5 +1,6 @@
 //! Entities: shared models, skins and clips, and a small record for each one that is spawned.
 
+mod animation;
 mod bake;
 mod clip;
 mod creatures;
@@ -16,13 +17,14 @@ mod skeleton;
 #[cfg(feature = "saves")]
 mod snapshot;
 
+pub use animation::Playback;
 #[cfg(feature = "bedrock")]
 pub(crate) use clip::catmull_rom;
 pub use clip::{Channel, Clip, Easing, Keyframe};
 pub use cuboid::Cuboid;
 pub use entities::Entities;
 pub(crate) use groups::GROUP_SIZE;
-pub use instance::{BonePose, EntityId, Playback, Transform};
+pub use instance::{BonePose, EntityId, Transform};
 pub(crate) use layout::{RECORDS_A_BATCH, batch_entry, clock_word, position_words};
 pub use library::{BoneId, ClipId, ModelId, SkinId};
 pub(crate) use mesh::{ModelMesh, ModelVertex};

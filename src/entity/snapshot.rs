@@ -33,14 +33,15 @@ impl Entities {
             let model = Model { skins: skins.collect(), ..shared.description.clone() };
             crowds.insert(id, (&shared.skins, CrowdSnapshot { id, model, entities: Vec::new() }));
         }
-        for Instance { model, skin, transform, playback, extras, .. } in self.instances.values() {
+        for instance @ Instance { model, skin, transform, extras, .. } in self.instances.values() {
             let Some((skins, crowd)) = crowds.get_mut(model) else { continue };
             let bones = extras.iter().flat_map(|extras| &extras.bones);
             crowd.entities.push(EntitySnapshot {
                 transform: *transform,
                 skin: skins.iter().take_while(|other| *other != skin).count() as u32,
                 // The library's first clip is the pose at rest.
-                playback: playback
+                playback: instance
+                    .timed_playback()
                     .map(|playback| (playback.clip.index - 1, playback.start, playback.speed)),
                 tint: extras.as_ref().and_then(|extras| extras.tint),
                 bones: bones.map(|(&bone, posed)| (bone, posed.pose, posed.is_hidden)).collect(),

@@ -1,5 +1,7 @@
 //! Readers, a module for each format. Nothing else in the library imports them.
 
+#[cfg(any(feature = "reports", feature = "saves"))]
+pub(crate) mod atomic_file;
 #[cfg(feature = "bedrock")]
 pub(crate) mod bedrock;
 #[cfg(any(feature = "schematics", feature = "vox"))]

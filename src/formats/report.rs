@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json_lenient::{Map, Value, json};
 
 use super::json;
-use crate::{Error, MemoryReport, Result, Row};
+use crate::{AtomicFile, Error, MemoryReport, Result, Row};
 
 const FORMAT: &str = "voxlean memory report";
 /// Raised when a key changes its meaning or goes.
@@ -32,7 +32,9 @@ const REMEDY: &str = "save one with `voxlean profile --json` or `MemoryReport::s
 impl MemoryReport {
     /// The report as `voxlean profile --json` prints it.
     pub fn to_json(&self) -> String {
-        let mut document = json!({ "format": FORMAT, "version": VERSION, "total": self.total() });
+        let mut document = json!({ "format": FORMAT, "version": VERSION });
+        document["device_bytes"] = json!(self.device_bytes());
+        document["total"] = json!(self.total());
         let fields = members(json!(self));
         for (key, value) in fields {
             match MERGED.iter().find(|(field, _)| *field == key) {
@@ -65,12 +67,9 @@ impl MemoryReport {
     /// Writes [`to_json`](Self::to_json) to a file, which `voxlean profile` can open.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written. It is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        std::fs::write(&path, self.to_json() + "\n").map_err(|error| Error::File {
-            path: path.as_ref().into(),
-            problem: format!("it cannot be written ({error}); choose another path"),
-        })
+        AtomicFile::write(path, &[], (self.to_json() + "\n").as_bytes())
     }
 
     /// Reads a file that [`save`](Self::save) or `voxlean profile --json` wrote.

@@ -2,6 +2,7 @@
 
 mod arena;
 mod atlas;
+mod atlas_pages;
 mod compaction;
 mod ledger;
 mod page;
@@ -15,6 +16,7 @@ mod upload;
 
 pub(crate) use arena::{Arena, ArenaLayout};
 pub(crate) use atlas::AtlasTextures;
+pub(crate) use atlas_pages::{AtlasPages, PageUpload};
 pub(crate) use compaction::Move;
 pub use ledger::Usage;
 pub(crate) use ledger::{Category, Claimant};

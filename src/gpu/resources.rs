@@ -67,7 +67,7 @@ impl Gpu {
         Ok(Buffer { raw, charge })
     }
 
-    /// A 2D texture or array that uploads can be copied into.
+    /// A 2D texture or array that uploads can be copied into or, in a depth format, to draw into.
     pub fn texture(
         &self,
         category: Category,
@@ -76,6 +76,10 @@ impl Gpu {
         levels: u32,
         format: wgpu::TextureFormat,
     ) -> Result<Texture> {
+        let filling = match format.has_depth_aspect() {
+            true => wgpu::TextureUsages::RENDER_ATTACHMENT,
+            false => wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC,
+        };
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
             size,
@@ -83,9 +87,7 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING
-                | wgpu::TextureUsages::COPY_DST
-                | wgpu::TextureUsages::COPY_SRC,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | filling,
             view_formats: &[],
         };
         let level_bytes = |level| {

@@ -41,6 +41,8 @@ struct State {
     calm_frames: u32,
     /// The most that one buffer has carried in the calm frames.
     fullest: u64,
+    has_lent_in_frame: bool,
+    unanswered_frames: u32,
     was_dropped_unsubmitted: bool,
     is_closed: bool,
 }
@@ -68,9 +70,18 @@ impl StagingPool {
         self.sizes.end() * self.capacity as u64
     }
 
-    /// How many times over a large upload takes memory: twice where all of it is staged at once.
-    pub fn copies_in_flight(&self) -> u64 {
-        1 + u64::from(self.shortage == Shortage::Overdraw)
+    pub fn waits(&self) -> bool {
+        self.shortage == Shortage::Wait
+    }
+
+    /// Whether taking a buffer now would make one too many.
+    pub fn would_overdraw(&self) -> bool {
+        !self.waits() && !self.has_spare()
+    }
+
+    /// In how many frames a buffer has gone out since one last came back.
+    pub fn unanswered_frames(&self) -> u32 {
+        self.state.lock().unanswered_frames
     }
 
     /// Whether a command buffer has been dropped instead of submitted.
@@ -84,9 +95,10 @@ impl StagingPool {
         self.returned.notify_all();
     }
 
-    /// Lets the buffers shrink once they have been too large for a while. Call it once a frame.
-    pub fn relax(&self) {
+    /// Lets the buffers shrink once they have been too large for a while.
+    pub fn end_frame(&self) {
         let mut state = self.state.lock();
+        state.unanswered_frames += u32::from(std::mem::take(&mut state.has_lent_in_frame));
         state.calm_frames += 1;
         if state.calm_frames >= CALM_FRAMES {
             while state.doublings > 0 && state.fullest * 4 <= self.buffer_bytes(&state) {
@@ -124,7 +136,8 @@ impl StagingPool {
         let create =
             || self.gpu.buffer(Category::Staging, self.label, bytes, wgpu::BufferUsages::MAP_WRITE);
         let buffer = spare.map_or_else(create, Ok)?;
-        self.state.lock().lent += 1;
+        let mut state = self.state.lock();
+        (state.lent, state.has_lent_in_frame) = (state.lent + 1, true);
         Ok(Loan { raw: buffer.raw.clone(), buffer: Some(buffer), pool: Arc::downgrade(self) })
     }
 }
@@ -155,7 +168,7 @@ impl Loan {
         let (Some(buffer), Some(pool)) = (self.buffer.take(), self.pool.upgrade()) else { return };
         buffer.charge.set_used(0);
         let mut state = pool.state.lock();
-        state.lent -= 1;
+        (state.lent, state.unanswered_frames) = (state.lent - 1, 0);
         if is_mapped
             && buffer.raw.size() == pool.buffer_bytes(&state)
             && state.lent + state.mapped.len() < pool.capacity

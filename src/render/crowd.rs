@@ -6,7 +6,7 @@ use super::{layouts::Layouts, mirror::Mirror};
 use crate::{
     Atlas, Entities, EntityStats, ModelId, Result,
     entity::ModelMesh,
-    gpu::{Allocation, Arena, ArenaLayout, AtlasTextures, Category, Gpu, Uploader},
+    gpu::{Allocation, Arena, ArenaLayout, AtlasPages, AtlasTextures, Category, Gpu, Uploader},
 };
 
 const VERTEX_PAGE_WORDS: u64 = 16 << 10;
@@ -104,7 +104,7 @@ impl Crowd {
             skins_made_for: (library.sprites.revision(), gpu.ledger.budget()),
             records: Mirror::new(gpu, "voxlean entity records", &entities.groups.records)?,
             assets: layouts.bind_assets(gpu, &skins, &clips.table),
-            bound: [&skins.pages, &clips.table.0].map(|texture| texture.raw.clone()),
+            bound: [&skins.main.texture, &clips.table.0].map(|texture| texture.raw.clone()),
             skins,
             clips,
             stats: EntityStats::default(),
@@ -132,7 +132,7 @@ impl Crowd {
         }
         self.clips.follow(&library.clips, gpu, uploader)?;
         self.clips.table.set_used(library.clips.texels().len());
-        let textures = [&self.skins.pages.raw, &self.clips.table.0.raw];
+        let textures = [&self.skins.main.texture.raw, &self.clips.table.0.raw];
         if textures != self.bound.each_ref() {
             self.bound = textures.map(wgpu::Texture::clone);
             self.assets = layouts.bind_assets(gpu, &self.skins, &self.clips.table);
@@ -157,7 +157,7 @@ impl Crowd {
     }
 
     pub fn skins(&self) -> &Atlas {
-        &self.skins.layout
+        &self.skins.main.layout
     }
 }
 
@@ -168,6 +168,6 @@ fn upload_skins(
     uploader: &mut Uploader,
 ) -> Result<AtlasTextures> {
     let share = gpu.ledger.budget().map(|budget| budget / SKIN_PARTS);
-    let layout = AtlasTextures::arrange(&entities.library.sprites, share, gpu)?;
-    AtlasTextures::new(layout, former, Category::Entities, gpu, uploader)
+    let layout = AtlasPages::arrange(&entities.library.sprites, share, gpu)?;
+    AtlasTextures::at_once(layout, former, Category::Entities, gpu, uploader)
 }

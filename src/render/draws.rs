@@ -123,16 +123,13 @@ impl DrawList {
         }
     }
 
-    pub fn stats(&self) -> FrameStats {
-        let indices: u64 = self.commands.iter().map(|command| u64::from(command.index_count)).sum();
-        let draws = if self.is_batched {
-            self.batches.iter().flatten().count()
-        } else {
-            self.commands.len()
-        };
+    pub fn stats(&self, stage: Stage) -> FrameStats {
+        let batches = &self.batches[stage as usize];
+        let commands = batches.iter().flat_map(|batch| batch.commands.clone());
+        let indices = commands.clone().map(|at| u64::from(self.commands[at as usize].index_count));
         FrameStats {
-            draws: draws as u64,
-            quads_drawn: indices / QUAD_INDICES.len() as u64,
+            draws: if self.is_batched { batches.len() } else { commands.count() } as u64,
+            quads_drawn: indices.sum::<u64>() / QUAD_INDICES.len() as u64,
             entity_draws: 0,
         }
     }

@@ -8,7 +8,7 @@ use wgpu::{
 use super::shaders;
 use crate::{
     Error, Geometry, Result,
-    gpu::{AtlasTextures, Gpu, Table, Texture},
+    gpu::{AtlasTextures, Buffer, Category, Gpu, Table, Texture},
 };
 
 pub(super) struct Layouts {
@@ -21,6 +21,8 @@ pub(super) struct Layouts {
     /// Only for packed quads.
     pub page: Option<wgpu::BindGroupLayout>,
     sampler: wgpu::Sampler,
+    /// Stands in for the depth of entities, where a view needs none.
+    no_depth: Texture,
     pub terrain_module: wgpu::ShaderModule,
     pub entity_module: wgpu::ShaderModule,
 }
@@ -75,9 +77,11 @@ impl Layouts {
             (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2));
         let pages =
             texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
+        let depth =
+            texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let device = &gpu.device;
-        let module = |label, source: &'static str| {
+        let module = |label, source: String| {
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
                 source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -90,12 +94,21 @@ impl Layouts {
             view: layout(
                 device,
                 "voxlean view",
-                &[(ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform))],
+                &[
+                    (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
+                    (ShaderStages::FRAGMENT, depth),
+                ],
             ),
             assets: layout(
                 device,
                 "voxlean assets",
-                &[(ShaderStages::FRAGMENT, pages), (ShaderStages::FRAGMENT, sampler), table, table],
+                &[
+                    (ShaderStages::FRAGMENT, pages),
+                    (ShaderStages::FRAGMENT, sampler),
+                    table,
+                    table,
+                    (ShaderStages::FRAGMENT, pages),
+                ],
             ),
             page,
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
@@ -103,19 +116,40 @@ impl Layouts {
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 ..Default::default()
             }),
+            no_depth: gpu.texture(
+                Category::Staging,
+                "voxlean view",
+                wgpu::Extent3d::default(),
+                1,
+                wgpu::TextureFormat::Rgba8Unorm,
+            )?,
             crowd: layout(device, "voxlean crowd", &[table, table]),
-            terrain_module: module("voxlean terrain", shaders::terrain(geometry)),
-            entity_module: module("voxlean entities", shaders::ENTITIES),
+            terrain_module: module("voxlean terrain", shaders::terrain(geometry, gpu.is_gl)),
+            entity_module: module("voxlean entities", shaders::entities(gpu.is_gl)),
         })
+    }
+
+    pub fn bind_view(
+        &self,
+        gpu: &Gpu,
+        uniform: &Buffer,
+        entity_depth: Option<&Texture>,
+    ) -> wgpu::BindGroup {
+        let depth = view(entity_depth.unwrap_or(&self.no_depth), TextureViewDimension::D2);
+        let resources = [uniform.raw.as_entire_binding(), BindingResource::TextureView(&depth)];
+        gpu.bind("voxlean view", &self.view, &resources)
     }
 
     /// `shapes` holds terrain's templates, or entities' clips.
     pub fn bind_assets(&self, gpu: &Gpu, atlas: &AtlasTextures, shapes: &Table) -> wgpu::BindGroup {
+        let [main, overflow] = [&atlas.main, atlas.overflow.as_ref().unwrap_or(&atlas.main)]
+            .map(|pages| view(&pages.texture, TextureViewDimension::D2Array));
         let resources = [
-            BindingResource::TextureView(&view(&atlas.pages, TextureViewDimension::D2Array)),
+            BindingResource::TextureView(&main),
             BindingResource::Sampler(&self.sampler),
             BindingResource::TextureView(&view(&atlas.sprites.0, TextureViewDimension::D2)),
             BindingResource::TextureView(&view(&shapes.0, TextureViewDimension::D2)),
+            BindingResource::TextureView(&overflow),
         ];
         gpu.bind("voxlean assets", &self.assets, &resources)
     }

@@ -6,6 +6,7 @@ mod crowd_draws;
 mod culling;
 mod daylight;
 mod draws;
+mod entity_depth;
 mod layouts;
 mod mirror;
 mod mood;

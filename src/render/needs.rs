@@ -1,6 +1,11 @@
 //! What a renderer would like of a device. It needs none of it.
 
-use super::Renderer;
+use super::{Options, Renderer};
+
+/// wgpu makes no smaller blocks.
+const SMALLEST_BLOCK_BYTES: u64 = 4 << 20;
+/// A block is one part in this many of the budget, so that the few that are half empty cost little.
+const BLOCKS_A_BUDGET: u64 = 64;
 
 impl Renderer {
     /// The features to ask of the adapter, where it has them. They let draws be batched; without
@@ -19,23 +24,28 @@ impl Renderer {
         ..wgpu::Limits::downlevel_webgl2_defaults()
     };
 
-    /// A device to ask of `adapter`, for a host to add its own needs to. It has the
-    /// [wanted features](Self::WANTED_FEATURES) and wgpu's default limits, as far as the adapter does.
-    ///
-    /// It also has `MemoryHints::MemoryUsage`, without which wgpu reserves blocks that are far larger
-    /// than the terrain in them.
+    /// [`Options::device_descriptor`] for the default options.
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        Options::default().device_descriptor(adapter)
+    }
+}
+
+impl Options {
+    /// A device to ask of `adapter`, for a host to add its own needs to. It has the
+    /// [wanted features](Renderer::WANTED_FEATURES) and wgpu's default limits, as far as the adapter does.
+    ///
+    /// Its allocator takes memory from the driver in small blocks, sized from the
+    /// [budget](Self::budget). With any of wgpu's own hints, those can be far larger than the budget.
+    pub fn device_descriptor(&self, adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let share = self.budget.unwrap_or(0) / BLOCKS_A_BUDGET;
+        let block = 1 << share.clamp(SMALLEST_BLOCK_BYTES, 8 * SMALLEST_BLOCK_BYTES).ilog2();
         wgpu::DeviceDescriptor {
-            required_features: Self::WANTED_FEATURES & adapter.features(),
+            required_features: Renderer::WANTED_FEATURES & adapter.features(),
             required_limits: wgpu::Limits::defaults().or_worse_values_from(&adapter.limits()),
-            memory_hints: Self::memory_hints(None),
+            memory_hints: wgpu::MemoryHints::Manual {
+                suballocated_device_memory_block_size: block..block,
+            },
             ..Default::default()
         }
-    }
-
-    /// The allocator's block sizes for a device whose renderer has this [budget](super::Options::budget).
-    pub fn memory_hints(budget: Option<u64>) -> wgpu::MemoryHints {
-        let block = budget.map_or(4 << 20, |budget| (budget / 16).clamp(4 << 20, 64 << 20));
-        wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: block..block }
     }
 }

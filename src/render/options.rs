@@ -19,12 +19,22 @@ pub struct Options {
     pub workers: usize,
     /// Leaves out what a view cannot see. On by default; turn it off only to check it.
     pub cull: bool,
+    /// Has `prepare` do a fixed amount of the loading itself, in place of any workers, so that the
+    /// same calls always take the same memory. It is for tests and measurements, as frames are slow.
+    pub reproducible: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let workers =
             std::thread::available_parallelism().map_or(0, |cores| (cores.get() - 1).clamp(1, 8));
-        Self { geometry: None, reach: Reach::Distance(256), budget: None, workers, cull: true }
+        Self {
+            geometry: None,
+            reach: Reach::Distance(256),
+            budget: None,
+            workers,
+            cull: true,
+            reproducible: false,
+        }
     }
 }

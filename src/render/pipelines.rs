@@ -1,6 +1,6 @@
 //! The pipelines for one kind of target.
 
-use super::{Overlay, Target, draws::DrawInstance, layouts::Layouts};
+use super::{Overlay, Target, draws::DrawInstance, entity_depth::EntityDepth, layouts::Layouts};
 use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
 const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
@@ -19,22 +19,37 @@ const MODEL_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
     Terrain(Stage),
-    Entities { are_translucent: bool },
+    /// Translucent terrain, on one side of the [`EntityDepth`].
+    SplitTerrain {
+        is_in_front: bool,
+    },
+    Entities {
+        are_translucent: bool,
+    },
+    EntityDepth,
     Sky,
 }
 
 impl Subject {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 9] = [
         Self::Terrain(Stage::Solid),
         Self::Terrain(Stage::Cutout),
         Self::Terrain(Stage::Translucent),
+        Self::SplitTerrain { is_in_front: false },
+        Self::SplitTerrain { is_in_front: true },
+        Self::EntityDepth,
         Self::Entities { are_translucent: false },
         Self::Entities { are_translucent: true },
         Self::Sky,
     ];
 
     fn is_translucent(self) -> bool {
-        matches!(self, Self::Terrain(Stage::Translucent) | Self::Entities { are_translucent: true })
+        matches!(
+            self,
+            Self::Terrain(Stage::Translucent)
+                | Self::SplitTerrain { .. }
+                | Self::Entities { are_translucent: true }
+        )
     }
 
     fn writes_depth(self) -> bool {
@@ -48,7 +63,7 @@ impl Subject {
             Self::Terrain(Stage::Cutout) => {
                 ("voxlean cutout", "cutout_fragment", Some("cutout_depth_fragment"))
             }
-            Self::Terrain(Stage::Translucent) => {
+            Self::Terrain(Stage::Translucent) | Self::SplitTerrain { .. } => {
                 ("voxlean translucent", "translucent_fragment", None)
             }
             Self::Entities { are_translucent: false } => {
@@ -56,6 +71,9 @@ impl Subject {
             }
             Self::Entities { are_translucent: true } => {
                 ("voxlean translucent entities", "entity_translucent_fragment", None)
+            }
+            Self::EntityDepth => {
+                ("voxlean entity depth", "", Some("entity_translucent_depth_fragment"))
             }
             Self::Sky => ("voxlean sky", "sky_fragment", None),
         }
@@ -69,9 +87,10 @@ pub(super) struct Pipelines(Vec<(Subject, wgpu::RenderPipeline)>);
 impl Pipelines {
     pub fn new(gpu: &Gpu, layouts: &Layouts, target: &Target, overlay: Overlay) -> Result<Self> {
         let build = |device: &wgpu::Device| {
-            let drawn = Subject::ALL
-                .into_iter()
-                .filter(|subject| target.color.is_some() || subject.writes_depth());
+            let drawn = Subject::ALL.into_iter().filter(|subject| {
+                target.color.is_some()
+                    || (subject.writes_depth() && *subject != Subject::EntityDepth)
+            });
             Self(
                 drawn
                     .map(|subject| (subject, pipeline(device, layouts, target, subject, overlay)))
@@ -101,23 +120,25 @@ fn pipeline(
     subject: Subject,
     overlay: Overlay,
 ) -> wgpu::RenderPipeline {
+    let target =
+        if subject == Subject::EntityDepth { &EntityDepth::target(target) } else { target };
     let Layouts { view, assets, crowd, page, terrain_module, entity_module, .. } = layouts;
     let (module, entry_point, groups, buffers): (_, _, &[_], &[_]) =
         match (subject, layouts.geometry) {
             (Subject::Sky, _) => (terrain_module, "sky_vertex", &[Some(view)], &[]),
-            (Subject::Entities { .. }, _) => (
+            (Subject::Entities { .. } | Subject::EntityDepth, _) => (
                 entity_module,
                 "entity_vertex",
                 &[Some(view), Some(assets), Some(crowd)],
                 &[Some(MODEL_VERTICES)],
             ),
-            (Subject::Terrain(_), Geometry::Packed) => (
+            (Subject::Terrain(_) | Subject::SplitTerrain { .. }, Geometry::Packed) => (
                 terrain_module,
                 "vertex",
                 &[Some(view), Some(assets), page.as_ref()],
                 &[Some(DrawInstance::LAYOUT)],
             ),
-            (Subject::Terrain(_), Geometry::Indexed) => (
+            (Subject::Terrain(_) | Subject::SplitTerrain { .. }, Geometry::Indexed) => (
                 terrain_module,
                 "vertex",
                 &[Some(view), Some(assets)],
@@ -131,11 +152,15 @@ fn pipeline(
         bind_group_layouts: groups,
         immediate_size: 0,
     });
-    let constants = overlay.constants(layouts.geometry);
-    let options = wgpu::PipelineCompilationOptions {
-        constants: if matches!(subject, Subject::Terrain(_)) { &constants } else { &[] },
-        ..Default::default()
+    let overlay = overlay.constants(layouts.geometry);
+    let constants = match subject {
+        Subject::Terrain(_) => overlay.to_vec(),
+        Subject::SplitTerrain { is_in_front } => {
+            [&overlay[..], &[("SIDE_OF_ENTITIES", if is_in_front { 1.0 } else { -1.0 })]].concat()
+        }
+        _ => Vec::new(),
     };
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     let hides_backs = matches!(subject, Subject::Terrain(Stage::Solid | Stage::Cutout));
     let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
     let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));

@@ -6,10 +6,10 @@ use super::{
     Camera, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
-    pipelines::Pipelines,
+    pipelines::{Pipelines, Subject},
     session::{LEAST_FRAME_CLAIM, Session, Setting},
     uploads::Outbox,
-    view::View,
+    view::{Resources, View},
 };
 use crate::{
     ChunkPos, Error, FrameStats, MemoryReport, Progress, Reach, Result, Stage, World,
@@ -215,16 +215,19 @@ impl Renderer {
 
     /// Draws solid and cutout terrain, entities and the sky. The host's own opaque geometry can follow.
     pub fn render_opaque(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
-        self.draw_terrain(view, Stage::Solid, pass);
-        self.draw_terrain(view, Stage::Cutout, pass);
-        self.draw_entities(view, false, pass);
-        self.views.get(&view).inspect(|view| view.draw_sky(pass));
+        const LAYERS: [Subject; 4] = [
+            Subject::Terrain(Stage::Solid),
+            Subject::Terrain(Stage::Cutout),
+            Subject::Entities { are_translucent: false },
+            Subject::Sky,
+        ];
+        self.draw(view, |_| &LAYERS, pass);
     }
 
-    /// Blends translucent skins, water and glass over what is there, without writing depth.
+    /// Blends translucent skins, water and glass over what is there, without writing depth. In each
+    /// pixel, water and glass lie before or behind the nearest translucent entity as they should.
     pub fn render_translucent(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
-        self.draw_entities(view, true, pass);
-        self.draw_terrain(view, Stage::Translucent, pass);
+        self.draw(view, View::translucent_layers, pass);
     }
 
     /// How much was still to do at the last [`prepare`](Self::prepare).
@@ -307,15 +310,18 @@ impl Renderer {
         self.session.as_ref()?.crowd.as_ref()
     }
 
-    fn draw_entities(&self, view: ViewId, are_translucent: bool, pass: &mut wgpu::RenderPass<'_>) {
-        if let (Some(view), Some(crowd)) = (self.views.get(&view), self.crowd()) {
-            view.draw_entities(are_translucent, crowd, pass);
-        }
-    }
-
-    fn draw_terrain(&self, view: ViewId, stage: Stage, pass: &mut wgpu::RenderPass<'_>) {
-        if let (Some(view), Some(session)) = (self.views.get(&view), &self.session) {
-            view.draw_terrain(stage, &session.scene, session.quad_indices.as_ref(), pass);
+    fn draw(
+        &self,
+        view: ViewId,
+        layers: fn(&View) -> &'static [Subject],
+        pass: &mut wgpu::RenderPass<'_>,
+    ) {
+        if let (Some(view), Some(Session { scene, crowd, quad_indices, .. })) =
+            (self.views.get(&view), &self.session)
+        {
+            let resources =
+                Resources { scene, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
+            layers(view).iter().for_each(|&subject| view.draw(subject, resources, pass));
         }
     }
 }

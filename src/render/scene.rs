@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::layouts::Layouts;
 use crate::{
-    ChunkPos, Reduction, Result, TerrainStats,
+    Atlas, ChunkPos, Reduction, Result, TerrainStats,
     block::Generation,
     gpu::{Gpu, Uploader},
     stream::{AssetTextures, ChunkMesh, Retired, Sequence, Update},
@@ -89,7 +89,7 @@ struct BoundAssets {
 impl Scene {
     /// The sprites that are stored smaller than they were drawn.
     pub fn reductions(&self) -> impl Iterator<Item = &Reduction> {
-        self.assets.values().flat_map(|assets| assets.textures.atlas.layout.reductions())
+        self.assets().flat_map(|assets| assets.atlas.layouts()).flat_map(Atlas::reductions)
     }
 
     /// From the oldest generation on.

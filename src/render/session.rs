@@ -18,8 +18,10 @@ use crate::{
 };
 
 const FRAME_STAGING_BYTES: RangeInclusive<u64> = 64 << 10..=1 << 20;
-/// With this many in flight, the host cannot be submitting them.
+/// A frame may take more, but no more are kept.
 const FRAME_STAGING_BUFFERS: usize = 128;
+/// With this many frames' uploads in flight, the host cannot be submitting them.
+const MOST_FRAMES_IN_FLIGHT: u32 = 128;
 /// Kept free of meshes for the quad indices and for the staging of ordinary frames.
 pub(super) const LEAST_FRAME_CLAIM: u64 = 768 << 10;
 /// Room that frames had to ask for halves after this many that did not.
@@ -59,7 +61,9 @@ impl Session {
     ) -> Result<Self> {
         gpu.ledger.claim(Claimant::Frames, LEAST_FRAME_CLAIM);
         let (geometry, page_layout) = (layouts.geometry, layouts.page.clone());
-        let setup = Setup { gpu: Gpu::clone(gpu), geometry, page_layout, workers: options.workers };
+        let (gpu_handle, is_reproducible) = (Gpu::clone(gpu), options.reproducible);
+        let workers = if is_reproducible { 0 } else { options.workers };
+        let setup = Setup { gpu: gpu_handle, geometry, page_layout, workers, is_reproducible };
         let pool = StagingPool::new(
             gpu,
             "voxlean frame staging",
@@ -92,7 +96,7 @@ impl Session {
         if self.uploader.pool().has_lost_uploads() || self.stream.has_lost_uploads() {
             return Err(Error::UploadsNotSubmitted("uploads were dropped"));
         }
-        if !self.uploader.pool().has_spare() {
+        if self.uploader.pool().unanswered_frames() >= MOST_FRAMES_IN_FLIGHT {
             return Err(Error::UploadsNotSubmitted("dozens of frames' uploads have not finished"));
         }
         self.claim_room(setting, world);
@@ -104,7 +108,14 @@ impl Session {
             uploaded => uploaded?,
         }
         self.uploader.flush();
-        self.uploader.pool().relax();
+        self.uploader.pool().end_frame();
+        if let Some(crowd) = &self.crowd {
+            let passes = setting
+                .views
+                .values()
+                .filter_map(|view| view.draw_entity_depth(crowd, setting.gpu));
+            passes.for_each(|commands| setting.outbox.push(commands));
+        }
         Ok(())
     }
 

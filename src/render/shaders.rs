@@ -6,14 +6,21 @@ macro_rules! joined {
     ($($name:literal)*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
 }
 
-pub(super) const ENTITIES: &str = joined!("view" "surface" "entity");
+pub(super) fn entities(is_gl: bool) -> String {
+    [joined!("view" "surface" "entity"), depth(is_gl)].concat()
+}
 
 /// With the sky.
-pub(super) fn terrain(geometry: Geometry) -> &'static str {
-    match geometry {
-        Geometry::Packed => joined!("view" "sky" "surface" "overlay" "terrain" "packed"),
-        Geometry::Indexed => joined!("view" "sky" "surface" "overlay" "terrain" "indexed"),
-    }
+pub(super) fn terrain(geometry: Geometry, is_gl: bool) -> String {
+    let vertices = match geometry {
+        Geometry::Packed => joined!("packed"),
+        Geometry::Indexed => joined!("indexed"),
+    };
+    [joined!("view" "sky" "surface" "overlay" "terrain"), vertices, depth(is_gl)].concat()
+}
+
+fn depth(is_gl: bool) -> &'static str {
+    if is_gl { joined!("exact_depth") } else { joined!("raster_depth") }
 }
 
 #[cfg(test)]
@@ -30,11 +37,69 @@ mod tests {
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     }
 
+    fn modules() -> impl Iterator<Item = String> {
+        [false, true].into_iter().flat_map(|is_gl| {
+            [terrain(Geometry::Packed, is_gl), terrain(Geometry::Indexed, is_gl), entities(is_gl)]
+        })
+    }
+
+    /// Whether WGSL's grammar lets these two binary operators meet without parentheses.
+    fn may_meet(first: &str, second: &str) -> bool {
+        let is_any = |operators: &[&str]| operators.contains(&first) || operators.contains(&second);
+        if is_any(&["&", "|", "^"]) {
+            return first == second;
+        }
+        if is_any(&["&&", "||"]) {
+            return !(is_any(&["&&"]) && is_any(&["||"]));
+        }
+        !is_any(&["<<", ">>"]) || is_any(&["==", "!=", "<", ">", "<=", ">="])
+    }
+
+    /// The first two operators that meet and may not. A binary one has a space on each side.
+    fn forbidden_mix(line: &str) -> Option<[&str; 2]> {
+        const OPERATORS: &str = "& | ^ && || << >> == != < > <= >= + - * / %";
+        let mut levels = vec![Vec::new()];
+        for word in line.split("//").next()?.split(' ') {
+            if OPERATORS.split(' ').any(|operator| operator == word) {
+                let met: &mut Vec<&str> = levels.last_mut()?;
+                if let Some(first) = met.iter().find(|first| !may_meet(first, word)) {
+                    return Some([first, word]);
+                }
+                met.push(word);
+            }
+            for character in word.chars() {
+                match character {
+                    '(' | '[' => levels.push(Vec::new()),
+                    ')' | ']' if levels.len() > 1 => drop(levels.pop()),
+                    ',' | ';' => levels.last_mut()?.clear(),
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+
+    /// Browsers refuse what naga lets pass.
+    #[test]
+    fn no_operators_are_mixed_without_parentheses() {
+        for line in
+            ["a >> 2u & b", "f(a) ^ (b + c) >> 1u", "a + b << c", "a && b == c || d", "a & b != 0u"]
+        {
+            assert!(forbidden_mix(line).is_some(), "{line}");
+        }
+        for line in ["(a >> 2u) & b & c", "f(a & b, c | d) * 2u + e", "a && b >> 1u == c"] {
+            assert_eq!(forbidden_mix(line), None, "{line}");
+        }
+        for source in modules() {
+            source.lines().for_each(|line| assert_eq!(forbidden_mix(line), None, "{line}"));
+        }
+    }
+
     #[test]
     fn all_modules_are_valid_without_any_capability() {
-        for source in [terrain(Geometry::Packed), terrain(Geometry::Indexed), ENTITIES] {
+        for source in modules() {
             Validator::new(ValidationFlags::all(), Capabilities::empty())
-                .validate(&parse(source))
+                .validate(&parse(&source))
                 .unwrap();
         }
     }
@@ -47,7 +112,7 @@ mod tests {
         let ours = offsets!(to_clip from_clip eye encodes_srgb sky_light seam_constant block_light seam_by_distance
             ambient_light haze horizon fade_start zenith fade_end to_sun far_depth sun has_fog home clock);
 
-        let module = parse(ENTITIES);
+        let module = parse(&entities(false));
         let (_, view) =
             module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("View")).unwrap();
         let naga::TypeInner::Struct { members, span } = &view.inner else {

@@ -10,6 +10,7 @@ use super::{
     crowd_draws::CrowdDraws,
     culling::Culler,
     draws::DrawList,
+    entity_depth::EntityDepth,
     layouts::Layouts,
     pipelines::{Pipelines, Subject},
     scene::Scene,
@@ -33,6 +34,15 @@ pub(super) struct Frame<'a> {
     pub options: &'a Options,
     /// How far terrain is drawn, in blocks.
     pub distance: f32,
+}
+
+/// All that a view draws from.
+#[derive(Clone, Copy)]
+pub(super) struct Resources<'a> {
+    pub scene: &'a Scene,
+    pub crowd: Option<&'a Crowd>,
+    /// Those that all packed quads share.
+    pub quad_indices: Option<&'a Buffer>,
 }
 
 /// What decides which things are in view.
@@ -61,6 +71,8 @@ pub(super) struct View {
     list: Option<Buffer>,
     draws: DrawList,
     crowd_draws: CrowdDraws,
+    /// Made when translucent entities and terrain are first in view together.
+    entity_depth: Option<EntityDepth>,
     /// What the uniform holds.
     shown: Option<ViewUniform>,
     /// What each list was made for; `None` if it must be made again.
@@ -81,8 +93,7 @@ impl View {
         let uniform =
             gpu.buffer(Category::Staging, "voxlean view", size, wgpu::BufferUsages::UNIFORM)?;
         uniform.charge.set_used(size);
-        let bind_group =
-            gpu.bind("voxlean view", &layouts.view, &[uniform.raw.as_entire_binding()]);
+        let bind_group = layouts.bind_view(gpu, &uniform, None);
         let (list, draws, crowd_draws, shown, terrain_listed, crowd_listed, has_sky) =
             Default::default();
         Ok(Self {
@@ -96,6 +107,7 @@ impl View {
             list,
             draws,
             crowd_draws,
+            entity_depth: None,
             shown,
             terrain_listed,
             crowd_listed,
@@ -113,6 +125,7 @@ impl View {
     pub fn invalidate(&mut self) {
         self.invalidate_terrain();
         (self.crowd_draws, self.crowd_listed, self.shown, self.has_sky) = Default::default();
+        self.entity_depth = None;
     }
 
     /// Uploads nothing if neither the view nor the scene has changed. Adds to `sighted` the dark
@@ -177,7 +190,7 @@ impl View {
         uploader: &mut Uploader,
     ) -> Result<()> {
         let (Some(crowd), Some(uniform)) = (crowd, &self.shown) else {
-            (self.crowd_draws, self.crowd_listed) = Default::default();
+            (self.crowd_draws, self.crowd_listed, self.entity_depth) = Default::default();
             return Ok(());
         };
         let entities = frame.world.entities();
@@ -190,7 +203,34 @@ impl View {
             self.crowd_draws.build(entities, camera.position.into(), reach, &culler);
         }
         let uploaded = self.crowd_draws.upload(crowd, frame.layouts, frame.gpu, uploader);
-        uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())
+        uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())?;
+
+        let library = &entities.library;
+        if self.entity_depth.is_none() && self.mixes_translucency() {
+            let Frame { layouts, gpu, .. } = *frame;
+            self.entity_depth = Some(EntityDepth::new(&self.target, &self.uniform, layouts, gpu)?);
+        }
+        self.entity_depth
+            .take_if(|_| !library.models().any(|(_, at)| library.has_translucent_skin(at)));
+        Ok(())
+    }
+
+    /// The commands that this frame's translucency needs, after its uploads.
+    pub fn draw_entity_depth(&self, crowd: &Crowd, gpu: &Gpu) -> Option<wgpu::CommandBuffer> {
+        Some(self.split()?.fill(&self.target, gpu, |pass| {
+            if self.begin(Subject::EntityDepth, pass) {
+                self.crowd_draws.record(true, crowd, pass);
+            }
+        }))
+    }
+
+    fn mixes_translucency(&self) -> bool {
+        self.draws.has(Stage::Translucent) && self.crowd_draws.count(true) > 0
+    }
+
+    /// What translucent terrain is split by in this frame, if it is.
+    fn split(&self) -> Option<&EntityDepth> {
+        self.entity_depth.as_ref().filter(|_| self.mixes_translucency())
     }
 
     /// What its own buffers take.
@@ -243,28 +283,63 @@ impl View {
     }
 
     pub fn stats(&self) -> FrameStats {
-        let terrain = self.draws.stats();
+        let (is_split, translucent) = (self.split().is_some(), [Stage::Translucent]);
         let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
-        let entity_draws = u64::from(self.crowd_draws.count(false) + blended);
-        FrameStats {
-            draws: terrain.draws + entity_draws + u64::from(self.has_sky),
+        let entity_draws =
+            u64::from(self.crowd_draws.count(false) + (blended << u32::from(is_split)));
+        let mut stats = FrameStats {
+            draws: entity_draws + u64::from(self.has_sky),
+            quads_drawn: 0,
             entity_draws,
-            ..terrain
+        };
+        for stage in Stage::ALL.into_iter().chain(translucent.into_iter().filter(|_| is_split)) {
+            let terrain = self.draws.stats(stage);
+            stats.draws += terrain.draws;
+            stats.quads_drawn += terrain.quads_drawn;
+        }
+        stats
+    }
+
+    /// What [`Renderer::render_translucent`](super::Renderer::render_translucent) draws, in order.
+    pub fn translucent_layers(&self) -> &'static [Subject] {
+        const ENTITIES: Subject = Subject::Entities { are_translucent: true };
+        match self.split() {
+            Some(_) => &[
+                Subject::SplitTerrain { is_in_front: false },
+                ENTITIES,
+                Subject::SplitTerrain { is_in_front: true },
+            ],
+            None => &[ENTITIES, Subject::Terrain(Stage::Translucent)],
         }
     }
 
-    /// `quad_indices` are those that all packed quads share.
-    pub fn draw_terrain(
+    pub fn draw(&self, subject: Subject, resources: Resources, pass: &mut wgpu::RenderPass) {
+        match (subject, resources.crowd) {
+            (Subject::Terrain(stage), _) => self.draw_terrain(subject, stage, resources, pass),
+            (Subject::SplitTerrain { .. }, _) => {
+                self.draw_terrain(subject, Stage::Translucent, resources, pass);
+            }
+            (Subject::Entities { are_translucent }, Some(crowd))
+                if self.crowd_draws.count(are_translucent) > 0 && self.begin(subject, pass) =>
+            {
+                self.crowd_draws.record(are_translucent, crowd, pass);
+            }
+            (Subject::Sky, _) if self.has_sky && self.begin(subject, pass) => pass.draw(0..3, 0..1),
+            _ => {}
+        }
+    }
+
+    fn draw_terrain(
         &self,
+        subject: Subject,
         stage: Stage,
-        scene: &Scene,
-        quad_indices: Option<&Buffer>,
+        Resources { scene, quad_indices, .. }: Resources,
         pass: &mut wgpu::RenderPass,
     ) {
         let Some(list) = self.list.as_ref().filter(|_| self.draws.has(stage)) else {
             return;
         };
-        if !self.begin(Subject::Terrain(stage), pass) {
+        if !self.begin(subject, pass) {
             return;
         }
         let instance_bytes = size_of_val(&self.draws.instances[..]) as u64;
@@ -281,25 +356,12 @@ impl View {
         );
     }
 
-    pub fn draw_entities(&self, are_translucent: bool, crowd: &Crowd, pass: &mut wgpu::RenderPass) {
-        if self.crowd_draws.count(are_translucent) > 0
-            && self.begin(Subject::Entities { are_translucent }, pass)
-        {
-            self.crowd_draws.record(are_translucent, crowd, pass);
-        }
-    }
-
-    pub fn draw_sky(&self, pass: &mut wgpu::RenderPass) {
-        if self.has_sky && self.begin(Subject::Sky, pass) {
-            pass.draw(0..3, 0..1);
-        }
-    }
-
     /// Binds the pipeline and the view. False if this target does not show `subject`.
     fn begin(&self, subject: Subject, pass: &mut wgpu::RenderPass) -> bool {
         let Some(pipeline) = self.pipelines.get(subject) else { return false };
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.bind_group, &[]);
+        let split = self.split().filter(|_| matches!(subject, Subject::SplitTerrain { .. }));
+        pass.set_bind_group(0, split.map_or(&self.bind_group, |depth| &depth.bind_group), &[]);
         true
     }
 }

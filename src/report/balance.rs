@@ -40,6 +40,12 @@ pub struct Balance {
 }
 
 impl MemoryReport {
+    /// What wgpu's allocator has taken from the driver, less the frame's targets: the figure that a
+    /// system monitor shows. `None` where wgpu gives no report.
+    pub fn device_bytes(&self) -> Option<u64> {
+        Some(self.allocator?.reserved_bytes.saturating_sub(self.targets_bytes))
+    }
+
     /// Reconciles the ledger and the host's rows with the allocator's report.
     pub fn balance(&self) -> Balance {
         let held = self.terrain + self.atlas + self.entities + self.host();

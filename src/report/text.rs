@@ -3,12 +3,15 @@
 use std::fmt;
 
 use super::{EntityStats, MemoryReport, Row};
-use crate::{Geometry, Reduction, TerrainStats};
+use crate::{Geometry, Reduction, TerrainStats, printable};
 
 const NAME_WIDTH: usize = 28;
 
 impl fmt::Display for MemoryReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(bytes) = self.device_bytes() {
+            write_line(formatter, "on the device, less targets", "", &size(bytes))?;
+        }
         write_tree(formatter, "video memory", &self.video_rows())?;
         let limits = [("peak", Some(self.peak_reserved_bytes)), ("budget", self.budget_bytes)];
         for (name, bytes) in limits.into_iter().filter_map(|(name, bytes)| Some((name, bytes?))) {
@@ -65,15 +68,6 @@ fn write_line(
     reserved: &str,
 ) -> fmt::Result {
     writeln!(formatter, "{name:<NAME_WIDTH$}{used:>12}{reserved:>12}")
-}
-
-/// With its control characters spelt out, as a name from a file could hold terminal commands.
-fn printable(name: &str) -> String {
-    let spell = |letter: char| match letter.is_control() {
-        true => letter.escape_default().collect(),
-        false => String::from(letter),
-    };
-    name.chars().map(spell).collect()
 }
 
 fn size(bytes: u64) -> String {

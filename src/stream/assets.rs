@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::repacking::{Demand, Held};
 use crate::{
-    Blocks, Result,
-    block::{AssetsVersion, Bakery, Generation},
-    gpu::{AtlasTextures, Category, Claimant, Gpu, Table, Uploader},
+    Blocks, Result, Sprites,
+    block::{Assets, AssetsVersion, Bakery, Generation},
+    gpu::{AtlasPages, AtlasTextures, Category, Claimant, Gpu, PageUpload, Table, Uploader},
 };
 
 /// The atlas may take one part in this many of the budget, and as much again while it is repacked.
@@ -15,14 +16,15 @@ const ATLAS_PARTS: u64 = 6;
 #[derive(Clone)]
 pub(crate) struct AssetTextures {
     pub generation: Generation,
-    version: AssetsVersion,
-    /// What the atlas was allowed.
-    share: Option<u64>,
     pub atlas: Arc<AtlasTextures>,
     pub templates: Arc<Table>,
     /// What the bakery holds of both. Asking it could mean waiting for a worker.
     pub ram_bytes: u64,
 }
+
+/// Numbers the passes over all bakeries. Each covers the meshes that were made before it began.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) struct Round(u64);
 
 /// Each bakery that a staged mesh came from, and what the GPU has of it.
 pub(super) struct AssetStore {
@@ -31,12 +33,58 @@ pub(super) struct AssetStore {
     blocks: Blocks,
     /// What the workers' staging buffers take.
     staging_bytes: u64,
-    generations: BTreeMap<Generation, (Arc<Bakery>, Option<AssetTextures>)>,
+    generations: BTreeMap<Generation, (Arc<Bakery>, Option<Resident>)>,
+    /// The generations that the present round has yet to finish, the next one last.
+    remaining: Vec<Generation>,
+    incoming: Option<Incoming>,
+    begun: Round,
+    pub finished: Round,
+}
+
+struct Resident {
+    textures: AssetTextures,
+    plan: AtlasPlan,
+}
+
+/// What an atlas was made for.
+#[derive(Clone)]
+struct AtlasPlan {
+    version: AssetsVersion,
+    share: Option<u64>,
+    held: Held,
+    /// Those that the main pages were packed from.
+    main_sprites: Arc<Sprites>,
+    /// About what it takes once it is no draft.
+    final_bytes: u64,
+}
+
+/// Assets on their way to the GPU.
+struct Incoming {
+    assets: Assets,
+    plan: AtlasPlan,
+    /// `None` if the sprites are as they were.
+    pages: Option<NewPages>,
+}
+
+struct NewPages {
+    pages: Arc<AtlasPages>,
+    is_overflow: bool,
+    /// `None` once they are full.
+    upload: Option<PageUpload>,
 }
 
 impl AssetStore {
     pub fn new(gpu: &Gpu, blocks: Blocks, staging_bytes: u64) -> Self {
-        let store = Self { gpu: gpu.clone(), blocks, staging_bytes, generations: BTreeMap::new() };
+        let store = Self {
+            gpu: gpu.clone(),
+            blocks,
+            staging_bytes,
+            generations: BTreeMap::new(),
+            remaining: Vec::new(),
+            incoming: None,
+            begun: Round::default(),
+            finished: Round::default(),
+        };
         store.claim(0);
         store
     }
@@ -45,89 +93,179 @@ impl AssetStore {
         self.generations.entry(bakery.generation).or_insert_with(|| (bakery.clone(), None));
     }
 
+    /// Only between rounds.
     pub fn forget_before(&mut self, generation: Generation) {
         self.generations = self.generations.split_off(&generation);
         self.claim(0);
     }
 
-    /// Uploads one generation's assets if they are out of date, and returns those.
-    pub fn update_one(&mut self, uploader: &mut Uploader) -> Result<Option<AssetTextures>> {
-        let share = self.gpu.ledger.budget().map(|budget| budget / ATLAS_PARTS);
-        let is_stale = |(bakery, textures): &&(Arc<Bakery>, Option<AssetTextures>)| {
-            textures.as_ref().is_none_or(|textures| {
-                (textures.version, textures.share) != (bakery.assets_version(), share)
-            })
-        };
-        let Some((bakery, former)) = self.generations.values().find(is_stale).cloned() else {
-            return Ok(None);
-        };
-        let textures = self.upload(&bakery, former.as_ref(), share, uploader)?;
-        textures
-            .atlas
-            .layout
-            .warnings()
-            .iter()
-            .for_each(|warning| self.blocks.warnings().push(warning));
-        self.generations.insert(bakery.generation, (bakery, Some(textures.clone())));
-        self.claim(0);
-        Ok(Some(textures))
+    /// The round that a mesh which is made now has to wait for.
+    pub fn next_round(&self) -> Round {
+        Round(self.begun.0 + 1)
     }
 
-    fn upload(
-        &self,
-        bakery: &Bakery,
-        former: Option<&AssetTextures>,
-        share: Option<u64>,
-        uploader: &mut Uploader,
-    ) -> Result<AssetTextures> {
-        let _span = tracing::debug_span!("upload assets").entered();
-        let (gpu, assets) = (&self.gpu, bakery.assets());
-        let version = assets.version;
-        let atlas = match former
-            .filter(|former| (former.version.sprites, former.share) == (version.sprites, share))
-        {
-            Some(former) => former.atlas.clone(),
-            None => {
-                let layout = AtlasTextures::arrange(&assets.sprites, share, gpu)?;
-                self.claim(
-                    layout.bytes() * uploader.pool().copies_in_flight()
-                        + size_of_val(assets.templates.as_slice()) as u64,
-                );
-                let former = former.map(|former| &*former.atlas);
-                Arc::new(AtlasTextures::new(layout, former, Category::Atlas, gpu, uploader)?)
-            }
-        };
-        let templates = match former.filter(|former| former.version.templates == version.templates)
-        {
-            Some(former) => former.templates.clone(),
-            None => {
-                let corners = bytemuck::cast_slice(assets.templates.as_slice());
-                Arc::new(Table::new(
-                    gpu,
-                    Category::TerrainTables,
-                    "voxlean templates",
-                    corners,
-                    uploader,
-                )?)
-            }
-        };
-        let ram_bytes = assets.sprites.ram_bytes() + templates.0.charge.used();
-        Ok(AssetTextures {
-            generation: bakery.generation,
-            version,
-            share,
-            atlas,
-            templates,
-            ram_bytes,
+    pub fn is_in_round(&self) -> bool {
+        self.begun > self.finished
+    }
+
+    /// What a repacking has to go through.
+    pub fn sprite_count(&self) -> usize {
+        self.residents().map(|resident| resident.plan.main_sprites.len()).sum()
+    }
+
+    /// Whether a round would upload anything. `is_idle` if no terrain is being meshed.
+    pub fn is_stale(&self, is_idle: bool) -> bool {
+        self.generations.values().any(|(bakery, resident)| {
+            resident.as_ref().is_none_or(|Resident { plan, .. }| {
+                plan.version != bakery.assets_version() || !plan.suits(self.share(), is_idle)
+            })
         })
     }
 
-    /// Keeps room for what there is, and for the larger of its replacement and `coming` bytes.
+    pub fn begin_round(&mut self) {
+        self.begun = self.next_round();
+        self.remaining = self.generations.keys().rev().copied().collect();
+    }
+
+    /// Goes on with the round as far as the staging buffers allow, and gives `deliver` what is whole.
+    pub fn advance(
+        &mut self,
+        is_idle: bool,
+        uploader: &mut Uploader,
+        mut deliver: impl FnMut(AssetTextures),
+    ) -> Result<()> {
+        while let Some(&generation) = self.remaining.last() {
+            let _span = tracing::debug_span!("upload assets").entered();
+            if self.incoming.is_none() {
+                self.incoming = self.start(generation, is_idle, uploader)?;
+            }
+            if let Some(Incoming { pages: Some(new), .. }) = &mut self.incoming
+                && let Some(upload) = &mut new.upload
+            {
+                if !new.pages.send(upload, uploader, |own| !own.pool().would_overdraw())? {
+                    return Ok(());
+                }
+                new.upload = None;
+            }
+            if let Some(incoming) = &self.incoming {
+                let resident = self.finish(generation, incoming, uploader)?;
+                deliver(resident.textures.clone());
+                self.generations.entry(generation).and_modify(|(_, own)| *own = Some(resident));
+                self.incoming = None;
+                self.claim(0);
+            }
+            self.remaining.pop();
+        }
+        self.finished = self.begun;
+        Ok(())
+    }
+
+    /// `None` if the GPU has all that it needs.
+    fn start(
+        &self,
+        generation: Generation,
+        is_idle: bool,
+        uploader: &mut Uploader,
+    ) -> Result<Option<Incoming>> {
+        let (share, (bakery, former)) = (self.share(), &self.generations[&generation]);
+        let suiting = former.as_ref().map(|own| &own.plan).filter(|own| own.suits(share, is_idle));
+        if suiting.is_some_and(|plan| plan.version == bakery.assets_version()) {
+            return Ok(None);
+        }
+        let assets = bakery.assets();
+        let version = assets.version;
+        if let Some(plan) = suiting.filter(|plan| plan.version.sprites == version.sprites) {
+            return Ok(Some(Incoming {
+                assets,
+                plan: AtlasPlan { version, ..plan.clone() },
+                pages: None,
+            }));
+        }
+
+        let (held, packed) = former.as_ref().map_or((Held::Little, Arc::default()), |own| {
+            (own.plan.held, own.plan.main_sprites.clone())
+        });
+        let (all, newer) = (assets.sprites.stored_bytes(), assets.sprites.newer_than(&packed));
+        let repack = held.next(Demand { all, newer: newer.stored_bytes(), share }, is_idle);
+        let (sprites, main_sprites) = match repack.is_overflow {
+            true => (&newer, packed),
+            false => (&assets.sprites, Arc::new(assets.sprites.clone())),
+        };
+        let layout = AtlasPages::arrange(sprites, repack.max_bytes, &self.gpu)?;
+        layout.warnings().iter().for_each(|warning| self.blocks.warnings().push(warning));
+        self.claim(layout.bytes() + size_of_val(assets.templates.as_slice()) as u64);
+        let pages = Arc::new(AtlasPages::blank(layout, Category::Atlas, &self.gpu)?);
+
+        // A copy cannot pause, so it is only for workers, which wait for staging buffers.
+        let source = former.as_ref().filter(|_| {
+            held == Held::Reduced
+                && uploader.pool().waits()
+                && pages.is_worth_copying_into(&self.gpu)
+        });
+        source.map_or(Ok(()), |own| pages.fill_from(&own.textures.atlas.main, uploader))?;
+        let upload = source.is_none().then(PageUpload::default);
+        let final_bytes = all.min(share.unwrap_or(u64::MAX));
+        Ok(Some(Incoming {
+            assets,
+            plan: AtlasPlan { version, share, held: repack.outcome, main_sprites, final_bytes },
+            pages: Some(NewPages { pages, is_overflow: repack.is_overflow, upload }),
+        }))
+    }
+
+    /// Adds the tables to pages that are full.
+    fn finish(
+        &self,
+        generation: Generation,
+        Incoming { assets, plan, pages }: &Incoming,
+        uploader: &mut Uploader,
+    ) -> Result<Resident> {
+        let (gpu, former) = (&self.gpu, self.generations[&generation].1.as_ref());
+        let atlas = match (pages, former.map(|former| &former.textures.atlas)) {
+            (Some(NewPages { pages, is_overflow, .. }), former) => {
+                let (main, overflow) = match former.filter(|_| *is_overflow) {
+                    Some(former) => (former.main.clone(), Some(pages.clone())),
+                    None => (pages.clone(), None),
+                };
+                Arc::new(AtlasTextures::new(main, overflow, Category::Atlas, gpu, uploader)?)
+            }
+            (None, former) => former.expect("only an earlier atlas spares new pages").clone(),
+        };
+        let templates =
+            match former.filter(|own| own.plan.version.templates == plan.version.templates) {
+                Some(former) => former.textures.templates.clone(),
+                None => {
+                    let corners = bytemuck::cast_slice(assets.templates.as_slice());
+                    let label = "voxlean templates";
+                    Arc::new(Table::new(gpu, Category::TerrainTables, label, corners, uploader)?)
+                }
+            };
+        let ram_bytes = assets.sprites.ram_bytes() + templates.0.charge.used();
+        let textures = AssetTextures { generation, atlas, templates, ram_bytes };
+        Ok(Resident { textures, plan: plan.clone() })
+    }
+
+    fn share(&self) -> Option<u64> {
+        self.gpu.ledger.budget().map(|budget| budget / ATLAS_PARTS)
+    }
+
+    fn residents(&self) -> impl Iterator<Item = &Resident> {
+        self.generations.values().filter_map(|(_, resident)| resident.as_ref())
+    }
+
+    /// Keeps room for what there is or will be, and for the larger of its replacement and `coming` bytes.
     fn claim(&self, coming: u64) {
-        let textures = self.generations.values().filter_map(|(_, textures)| textures.as_ref());
-        let parts =
-            textures.flat_map(|own| [&own.atlas.pages, &own.atlas.sprites.0, &own.templates.0]);
-        let held: u64 = parts.map(|texture| texture.charge.reserved()).sum();
+        let sizes = self.residents().map(|Resident { textures, plan }| {
+            let draft_of = if plan.held.is_provisional() { plan.final_bytes } else { 0 };
+            textures.atlas.reserved_bytes().max(draft_of) + textures.templates.0.charge.reserved()
+        });
+        let held: u64 = sizes.sum();
         self.gpu.ledger.claim(Claimant::Workers, self.staging_bytes + held + held.max(coming));
+    }
+}
+
+impl AtlasPlan {
+    /// Whether it can stay as it is for the same sprites.
+    fn suits(&self, share: Option<u64>, is_idle: bool) -> bool {
+        self.share == share && !(is_idle && self.held.is_provisional())
     }
 }

@@ -28,6 +28,8 @@ const STAGING_BUFFER_BYTES: RangeInclusive<u64> = 64 << 10..=512 << 10;
 pub(crate) const LEAST_STAGING_BYTES: u64 = *STAGING_BUFFER_BYTES.start() * STAGING_BUFFERS as u64;
 /// What a frame may spend on terrain when there are no workers.
 const INLINE_BUDGET: Duration = Duration::from_millis(4);
+/// The same in steps, for a renderer that must not go by the clock.
+const REPRODUCIBLE_STEPS: usize = 512;
 
 /// How much terrain is still to be loaded, meshed or uploaded, in pieces of no promised size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +55,8 @@ pub(crate) struct Setup {
     /// How the packed shader reads a page.
     pub page_layout: Option<wgpu::BindGroupLayout>,
     pub workers: usize,
+    /// Only without workers.
+    pub is_reproducible: bool,
 }
 
 /// The workers for one world. Dropping it stops them after their current step.
@@ -64,6 +68,7 @@ pub(crate) struct Stream {
     local: Mutex<Local>,
     changes: Arc<Mutex<Changes>>,
     focus: Option<Focus>,
+    is_reproducible: bool,
 }
 
 struct Local {
@@ -109,6 +114,7 @@ impl Stream {
             local: Mutex::new(local),
             changes: terrain.listen(),
             focus: None,
+            is_reproducible: setup.is_reproducible,
         };
         for number in 0..setup.workers {
             let (mut worker, sender) = (new_worker(), sender.clone());
@@ -162,11 +168,16 @@ impl Stream {
     pub fn receive(&mut self) -> Result<Vec<Message>> {
         let local = self.local.get_mut();
         if let Some(worker) = &mut local.worker {
-            let deadline = Instant::now() + INLINE_BUDGET;
+            let (deadline, mut steps) = (Instant::now() + INLINE_BUDGET, 0..REPRODUCIBLE_STEPS);
             while self.pool.has_spare()
                 && matches!(worker.step()?, Step::Worked)
-                && Instant::now() < deadline
+                && if self.is_reproducible {
+                    steps.next().is_some()
+                } else {
+                    Instant::now() < deadline
+                }
             {}
+            worker.publish()?;
         }
         Ok(local.messages.try_iter().collect())
     }

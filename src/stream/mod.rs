@@ -11,6 +11,7 @@ mod handle;
 mod message;
 mod orders;
 mod plan;
+mod repacking;
 mod stack;
 mod thrift;
 mod worker;

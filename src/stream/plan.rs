@@ -10,7 +10,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    BatchNumber, Focus, Progress, Reach, Sequence, Setup, Update,
+    Focus, Progress, Reach, Sequence, Setup, Update,
     orders::Orders,
     stack::{Meshed, Sightings, Stack, Work},
     thrift::{Rank, Thrift},
@@ -52,8 +52,6 @@ pub(super) struct Plan {
     gpu: Gpu,
     focus: Focus,
     pub sequence: Sequence,
-    /// The last batch of updates whose leavings have been freed.
-    pub applied: BatchNumber,
     stacks: FxHashMap<StackPos, Stack>,
     /// The most pressing last.
     queue: Vec<StackPos>,
@@ -70,14 +68,13 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(Setup { gpu, geometry, .. }: &Setup) -> Self {
-        let (focus, sequence, applied, stacks, queue, is_queue_sorted) = Default::default();
+        let (focus, sequence, stacks, queue, is_queue_sorted) = Default::default();
         let (waiting, edited, active_jobs, ranking, updates) = Default::default();
         let (gpu, thrift) = (gpu.clone(), Thrift::new(geometry.page_bytes()));
         Self {
             gpu,
             focus,
             sequence,
-            applied,
             stacks,
             queue,
             is_queue_sorted,
@@ -91,7 +88,7 @@ impl Plan {
     }
 
     pub fn absorb(&mut self, orders: Orders, terrain: &Terrain) -> Result<()> {
-        (self.sequence, self.applied) = (orders.sequence, orders.applied);
+        self.sequence = orders.sequence;
         if let Some(focus) = orders.focus {
             self.refocus(focus, terrain)?;
         }
@@ -182,6 +179,11 @@ impl Plan {
             + self.active_jobs
             + usize::from(!self.edited.is_empty());
         Progress { pending: pending as u32, total: self.stacks.len().max(pending) as u32 }
+    }
+
+    /// Whether any worker has a job.
+    pub fn is_busy(&self) -> bool {
+        self.active_jobs > 0
     }
 
     pub fn generation(&self) -> Generation {

@@ -13,7 +13,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::{
     ChunkMesh, Geometry, Progress, Update,
-    dispatch::Dispatch,
+    dispatch::{Dispatch, Occasion},
     geometry::Encoded,
     orders::Mailbox,
     plan::{Job, Plan},
@@ -84,11 +84,19 @@ impl Worker {
     /// Works until the mailbox is closed.
     pub fn run(&mut self) -> Result<()> {
         while let Some(rings) = self.shared.mailbox.rings() {
-            if let Step::Idle(until) = self.step()? {
+            let step = self.step()?;
+            // Another worker that holds the lock will see to it.
+            self.shared.dispatch.try_lock().map_or(Ok(()), |mut own| own.publish_if_due())?;
+            if let Step::Idle(until) = step {
                 self.shared.mailbox.wait(rings, until);
             }
         }
         Ok(())
+    }
+
+    /// Sends what its steps have finished. For a caller that has no thread [`run`](Self::run) it.
+    pub fn publish(&self) -> Result<()> {
+        self.shared.dispatch.lock().publish(Occasion::Routine)
     }
 
     /// Loads one column, meshes one chunk, or turns to the next job. A panic becomes an error.
@@ -107,11 +115,15 @@ impl Worker {
     }
 
     fn begin_task(&mut self) -> Result<Step> {
+        let next_retry = self.shared.terrain.retry();
         let mut plan = self.shared.plan.lock();
         let mut dispatch = self.shared.tend(&mut plan, false)?;
         let job = plan.next_job();
         *self.shared.progress.lock() = plan.progress();
-        let Some(job) = job else { return self.shared.rest(&mut plan, &mut dispatch) };
+        let Some(job) = job else {
+            let until = self.shared.rest(&mut plan, &mut dispatch)?;
+            return Ok(Step::Idle(until.into_iter().chain(next_retry).min()));
+        };
         if job.is_edit {
             // The others stood back for this job.
             self.shared.mailbox.ring();
@@ -153,8 +165,6 @@ impl Worker {
             return self.finish(task).map(|()| step);
         }
         self.task = Some(task);
-        // Another worker that holds the lock will see to it.
-        self.shared.dispatch.try_lock().map_or(Ok(()), |mut dispatch| dispatch.publish_if_due())?;
         Ok(step)
     }
 
@@ -196,16 +206,16 @@ impl Worker {
         if task.is_cornered {
             plan.thrift.squeeze();
         }
-        let applied = plan.applied;
+        let applied = self.shared.dispatch.lock().applied;
         let mut dispatch = self.shared.tend(&mut plan, true)?;
-        dispatch.publish()?;
+        dispatch.publish(Occasion::Urgent)?;
         if !plan.still_wants(&task.job) {
             plan.withdraw(task.job);
             return Ok(Step::Worked);
         }
-        task.is_cornered = dispatch.is_quiet(plan.applied);
-        let pause =
-            (task.is_cornered || plan.applied != applied).then(|| Instant::now() + SQUEEZE_PAUSE);
+        task.is_cornered = dispatch.is_quiet();
+        let pause = (task.is_cornered || dispatch.applied != applied)
+            .then(|| Instant::now() + SQUEEZE_PAUSE);
         self.task = Some(task);
         // Otherwise the renderer's answer rings the mailbox.
         Ok(Step::Idle(pause))
@@ -215,7 +225,7 @@ impl Worker {
         let mut dispatch = self.shared.dispatch.lock();
         dispatch.add(updates);
         if job.is_edit {
-            dispatch.publish()?;
+            dispatch.publish(Occasion::Urgent)?;
         }
         drop(dispatch);
         self.shared.plan.lock().complete(job);
@@ -228,18 +238,21 @@ impl Shared {
     fn tend(&self, plan: &mut Plan, needs_room: bool) -> Result<MutexGuard<'_, Dispatch>> {
         let mut orders = self.mailbox.take();
         drop(std::mem::take(&mut orders.retired));
+        let applied = orders.applied;
         plan.absorb(orders, &self.terrain)?;
         let mut dispatch = self.dispatch.lock();
+        dispatch.applied = applied;
         dispatch.add(plan.updates.drain(..));
-        dispatch.compact(plan.applied, needs_room || self.is_overdrawn())?;
+        dispatch.compact(needs_room || self.is_overdrawn())?;
         Ok(dispatch)
     }
 
     /// With no job to take: sends what is left, and says so once everything is as it should be.
-    fn rest(&self, plan: &mut Plan, dispatch: &mut Dispatch) -> Result<Step> {
-        dispatch.publish()?;
-        if !dispatch.is_quiet(plan.applied) {
-            return Ok(Step::Idle(plan.next_retry()));
+    /// Returns when to look again, if before the next orders.
+    fn rest(&self, plan: &mut Plan, dispatch: &mut Dispatch) -> Result<Option<Instant>> {
+        dispatch.publish(if plan.is_busy() { Occasion::Urgent } else { Occasion::Idle })?;
+        if !dispatch.is_quiet() {
+            return Ok(plan.next_retry());
         }
         if self.is_overdrawn() {
             plan.thrift.squeeze();
@@ -247,9 +260,9 @@ impl Shared {
             if plan.progress().is_finished() {
                 dispatch.settle(plan.sequence, plan.generation());
             }
-            return Ok(Step::Idle(plan.next_retry()));
+            return Ok(plan.next_retry());
         }
-        Ok(Step::Idle(Some(Instant::now() + SQUEEZE_PAUSE)))
+        Ok(Some(Instant::now() + SQUEEZE_PAUSE))
     }
 
     fn is_overdrawn(&self) -> bool {

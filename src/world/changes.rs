@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::ChunkPos;
+use super::{ChunkPos, Column, ColumnPos};
 
 /// Each chunk is listed once however often it was written, so this stays small while nobody draws.
 #[derive(Debug, Default)]
@@ -15,6 +15,13 @@ pub(crate) struct Changes {
 impl Changes {
     pub fn is_empty(&self) -> bool {
         self.edited.is_empty() && self.pushed.is_empty()
+    }
+
+    /// Of a column that has arrived in place of a placeholder: its chunks, and those of the
+    /// columns `around` it that it may shade.
+    pub fn of_arrival<'a>(around: impl Iterator<Item = (ColumnPos, &'a Column)>) -> Self {
+        let chunks = around.flat_map(|(at, column)| column.chunks_at(at, i32::MIN..=i32::MAX));
+        Self { pushed: chunks.collect(), ..Self::default() }
     }
 
     pub fn add(&mut self, other: &Self) {

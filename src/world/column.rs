@@ -1,6 +1,6 @@
 //! The sections above one another.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::IVec3;
 
@@ -45,16 +45,30 @@ impl Column {
         }))
     }
 
-    /// The sky light and block light that a world position in this column is drawn with.
-    pub(crate) fn light(&self, block: [i32; 3]) -> [u8; 2] {
-        let light = self.section_or_empty(block[1] >> 4).shown_light();
-        [light.sky(), light.block()]
-            .map(|levels| levels.get(block.map(|coordinate| coordinate as u8)))
+    /// The sky light and block light at a world position in this column.
+    pub(crate) fn light(&self, block: [i32; 3], has_sky: bool) -> [u8; 2] {
+        let (height, [x, y, z]) = (block[1] >> 4, block.map(|coordinate| coordinate as u8));
+        let mut lit = self.sections_from(height).filter_map(|(y, at)| Some((y, at.light()?)));
+        match lit.next() {
+            Some((own, light)) if own == height => {
+                [light.sky(), light.block()].map(|levels| levels.get([x, y, z]))
+            }
+            // Light is computed only near blocks. Further down, the sky's goes on unchanged.
+            Some((_, above)) if !self.has_own_light() => [above.sky().get([x, 0, z]), 0],
+            _ => [15 * u8::from(has_sky), 0],
+        }
     }
 
     pub(crate) fn sections_from(&self, y: i32) -> impl Iterator<Item = (i32, &Section)> {
         let (Ok(first) | Err(first)) = self.position(y);
         self.sections[first..].iter().map(|(y, section)| (*y, section))
+    }
+
+    pub(crate) fn sections_within(
+        &self,
+        heights: RangeInclusive<i32>,
+    ) -> impl DoubleEndedIterator<Item = (i32, &Section)> {
+        self.sections[self.span(heights)].iter().map(|(y, section)| (*y, section))
     }
 
     pub(crate) fn section_or_empty(&self, y: i32) -> &Section {
@@ -81,13 +95,14 @@ impl Column {
         self.sections.retain(|(height, _)| *height != y);
     }
 
-    pub(crate) fn retain(&mut self, keep: impl Fn(&Section) -> bool) {
-        self.sections.retain(|(_, section)| keep(section));
-    }
-
     /// Whether it has no block.
     pub(crate) fn is_empty(&self) -> bool {
         self.sections().all(|(_, section)| section.is_all_air())
+    }
+
+    /// Whether it holds nothing that would not be computed again.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.sections().all(|(_, section)| section.is_plain_air() && !section.has_own_light())
     }
 
     /// Whether it came with light throughout, so that none is computed for it.
@@ -104,14 +119,24 @@ impl Column {
         computed.for_each(|(_, section)| section.light = None);
     }
 
+    /// Drops the sections that held only computed light, and takes it from those that hold biomes.
+    pub(crate) fn clear_computed_air(&mut self) {
+        self.sections.retain_mut(|(_, section)| {
+            if section.is_light_computed && section.is_all_air() {
+                section.light = None;
+            }
+            !(section.is_light_computed && section.is_plain_air())
+        });
+    }
+
     /// Has the light at `heights` computed from now on. Returns whether any was its own.
     pub(crate) fn disown_light(&mut self, heights: RangeInclusive<i32>) -> bool {
         let had_own = self.has_own_light()
-            || self.sections().any(|(y, section)| heights.contains(&y) && section.has_own_light());
+            || self.sections_within(heights.clone()).any(|(_, section)| section.has_own_light());
         // Even if no section is in range, there must be one that asks for light.
         self.section_mut(*heights.end());
-        let within = self.sections.iter_mut().filter(|(y, _)| heights.contains(y));
-        within.for_each(|(_, section)| section.is_light_computed = true);
+        let span = self.span(heights);
+        self.sections[span].iter_mut().for_each(|(_, section)| section.is_light_computed = true);
         had_own
     }
 
@@ -121,16 +146,14 @@ impl Column {
         position: ColumnPos,
         heights: RangeInclusive<i32>,
     ) -> impl Iterator<Item = ChunkPos> {
-        let within = self
-            .sections()
-            .filter(move |(y, section)| heights.contains(y) && !section.is_all_air());
+        let within = self.sections_within(heights).filter(|(_, section)| !section.is_all_air());
         within.map(move |(y, _)| ChunkPos::containing(position.section(y).min_block()))
     }
 
     /// Drops the sections that say no more than their absence would.
     pub(crate) fn shrink(&mut self) {
         self.sections.retain(|(_, section)| {
-            !section.is_all_air()
+            !section.is_plain_air()
                 || section.is_light_computed
                 || *section.shown_light() != Light::OPEN_SKY
         });
@@ -148,6 +171,12 @@ impl Column {
             report.block_bytes += section.block_heap_bytes() as u64;
             report.light_bytes += section.shown_light().bytes() as u64;
         }
+    }
+
+    /// Where the sections at `heights` are.
+    fn span(&self, heights: RangeInclusive<i32>) -> Range<usize> {
+        let first = self.sections.partition_point(|(y, _)| y < heights.start());
+        first..self.sections.partition_point(|(y, _)| y <= heights.end())
     }
 
     fn position(&self, y: i32) -> Result<usize, usize> {

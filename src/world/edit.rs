@@ -54,26 +54,26 @@ impl Edit {
     pub(super) fn apply(self, terrain: &Terrain) -> Result<()> {
         let mut columns = BTreeMap::new();
         for (position, sections) in self.by_section()? {
-            let mut column = Column::clone(&*terrain.load(position)?);
+            let former = terrain.load(position)?;
+            let mut column = Column::clone(&former);
             for (y, fills) in sections {
                 write(column.section_mut(y), position.section(y), &fills);
             }
-            columns.insert(position, column);
+            columns.insert(position, (former, column));
         }
 
         let optics = terrain.blocks.optics();
         let light_box =
-            |fill: &Fill| edit_box(fill.min, fill.max, &optics, |position| &columns[&position]);
+            |fill: &Fill| edit_box(fill.min, fill.max, &optics, |position| &columns[&position].1);
         let light_boxes: Vec<LightBox> = self.fills.iter().map(light_box).collect();
         let mut chunks: FxHashSet<ChunkPos> =
             self.fills.iter().flat_map(|fill| ChunkPos::affected_by(fill.min, fill.max)).collect();
         for (position, spans) in LightBox::by_column(&light_boxes) {
             let is_edited = columns.contains_key(&position);
             // A neighbour that cannot be loaded yet has no light to outdate.
-            let Some(mut column) = columns
-                .remove(&position)
-                .or_else(|| terrain.load(position).ok().map(Arc::unwrap_or_clone))
-            else {
+            let unedited =
+                || terrain.load(position).map(|at| (at.clone(), Column::clone(&at))).ok();
+            let Some((former, mut column)) = columns.remove(&position).or_else(unedited) else {
                 continue;
             };
             let mut has_changed = is_edited;
@@ -83,7 +83,7 @@ impl Edit {
             }
             // Light that came from the source must not come back from there, so that column is kept too.
             if has_changed {
-                columns.insert(position, column);
+                columns.insert(position, (former, column));
             }
         }
         terrain.write(columns, &Changes { edited: chunks, ..Changes::default() });
@@ -93,20 +93,24 @@ impl Edit {
     fn by_section(&self) -> Result<BTreeMap<ColumnPos, BTreeMap<i32, Vec<Fill>>>> {
         let mut columns: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
         for &fill in &self.fills {
-            SectionPos::containing(fill.min.into()).check()?;
-            SectionPos::containing(fill.max.into()).check()?;
-            let (first, last): (IVec3, IVec3) = (fill.min >> 4, fill.max >> 4);
-            let sections: u128 =
-                (last - first + 1).to_array().iter().map(|&side| side as u128).product();
-            if sections > MAX_SECTIONS_A_FILL {
-                return Err(Error::invalid("one fill may span at most 1,048,576 sections"));
-            }
-            for section in points(first, last) {
+            sections_of_fill(fill.min, fill.max)?;
+            for section in points(fill.min >> 4, fill.max >> 4) {
                 let column = columns.entry(ColumnPos::new(section.x, section.z)).or_default();
                 column.entry(section.y).or_default().push(fill);
             }
         }
         Ok(columns)
+    }
+}
+
+/// How many sections the box from `min` to `max` spans. Fails if no edit can fill it.
+pub(crate) fn sections_of_fill(min: IVec3, max: IVec3) -> Result<u64> {
+    SectionPos::containing(min.into()).check()?;
+    SectionPos::containing(max.into()).check()?;
+    let sides: IVec3 = (max >> 4) - (min >> 4) + 1;
+    match sides.to_array().iter().map(|&side| side as u128).product() {
+        sections @ ..=MAX_SECTIONS_A_FILL => Ok(sections as u64),
+        _ => Err(Error::invalid("one fill may span at most 1,048,576 sections")),
     }
 }
 

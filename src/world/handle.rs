@@ -6,8 +6,8 @@ use glam::{IVec2, IVec3};
 use rustc_hash::FxHashSet;
 
 use super::{
-    CHUNK_SIZE, Changes, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Section,
-    SectionPos, Terrain, lighting::LightBox,
+    CHUNK_SIZE, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, Section,
+    SectionPos, Terrain, push::Push, terrain::skip_damage,
 };
 use crate::{
     Entities, Error, Result, Warning,
@@ -95,13 +95,12 @@ impl World {
         &mut self.entities
     }
 
-    /// The block at `position`, or `None` if that part is not in memory.
+    /// The block at `position`, or `None` if that part is not in memory or could not be read.
     pub fn block(&self, position: [i32; 3]) -> Option<BlockId> {
-        Some(self.terrain.loaded(ColumnPos::containing(position))?.block(position))
+        self.terrain.block(position)
     }
 
     /// The sky light and the block light at `position`, loaded and computed on this thread if need be.
-    /// More than 16 blocks from any block, computed light is simply that of the open sky.
     ///
     /// # Errors
     /// If the position is out of range, or the source cannot supply its surroundings yet.
@@ -110,24 +109,29 @@ impl World {
         section.check()?;
         let area = self.terrain.area(section.column().stack())?;
         let column = area.own_columns().nth(((section.z & 1) * 2 + (section.x & 1)) as usize);
-        Ok(column.map_or([15, 0], |column| column.light(position)))
+        Ok(column.map_or([15, 0], |column| column.light(position, self.has_sky())))
     }
 
-    /// A column, loaded on this thread if it is not in memory.
+    /// A column, loaded on this thread if it is not in memory. A damaged one is empty, with a warning.
     ///
     /// # Errors
-    /// [`Error::NotLoaded`] if the source cannot supply it yet.
+    /// [`Error::NotLoaded`] if the source cannot supply it yet, and [`Error::Unreadable`] if it fails to.
     pub fn column(&self, position: ColumnPos) -> Result<Arc<Column>> {
-        self.terrain.load(position)
+        skip_damage(self.terrain.load(position))
     }
 
-    /// A column as its source has it, or `None` if it has none there. Nothing is kept, so this can
-    /// scan a world of any size.
+    /// A column as its source has it, or `None` if it has none there or a damaged one. Nothing is
+    /// kept, so this can scan a world of any size.
     ///
     /// # Errors
-    /// [`Error::NotLoaded`] if the source cannot supply it yet.
+    /// As [`column`](Self::column).
     pub fn read_source(&self, position: ColumnPos) -> Result<Option<Column>> {
-        self.terrain.fetch(position)
+        skip_damage(self.terrain.fetch(position))
+    }
+
+    /// How many columns its source has left out so far.
+    pub fn omissions(&self) -> Omissions {
+        self.terrain.omissions.count()
     }
 
     /// Every column that may hold data, found as the iterator goes.
@@ -163,8 +167,8 @@ impl World {
     /// in memory are loaded first, on this thread. The light around the changes is computed anew.
     ///
     /// # Errors
-    /// If a position is out of range, a box is too large, or the source cannot supply a column yet.
-    /// Then nothing has changed.
+    /// If a position is out of range, a box is too large, or a column is not supplied yet, cannot
+    /// be read or is damaged. Then nothing has changed.
     pub fn edit(&mut self, changes: impl FnOnce(&mut Edit)) -> Result<()> {
         let mut edit = Edit::empty();
         changes(&mut edit);
@@ -172,39 +176,30 @@ impl World {
     }
 
     /// Adds or replaces a section. If it comes without light, light that was set there before stays,
-    /// and otherwise it is computed.
+    /// and otherwise it is computed. In a column that the source cannot supply yet it shows at once,
+    /// and the rest of the column joins it later.
     ///
     /// # Errors
-    /// If the position is out of range, or the file that the world was opened from is busy.
+    /// If the position is out of range, the column cannot be read or is damaged, or the file that
+    /// the world was opened from is busy.
     pub fn insert_section(&mut self, position: SectionPos, section: Section) -> Result<()> {
-        self.push(position, |column| {
-            let former = column.section_mut(position.y);
-            *former = match section.has_own_light() {
-                true => section,
-                false => {
-                    Section { blocks: section.blocks, biomes: section.biomes, ..former.clone() }
-                }
-            };
-        })
+        self.terrain.push(position, Push::Section(section))
     }
 
     /// Sets the light of a section, before or after its blocks arrive.
     ///
     /// # Errors
-    /// If the position is out of range, or the file that the world was opened from is busy.
+    /// As [`insert_section`](Self::insert_section).
     pub fn set_light(&mut self, position: SectionPos, light: Light) -> Result<()> {
-        self.push(position, |column| {
-            let section = column.section_mut(position.y);
-            *section = section.clone().with_light(light);
-        })
+        self.terrain.push(position, Push::Light(light))
     }
 
     /// Removes a section with its light, which leaves air.
     ///
     /// # Errors
-    /// If the position is out of range, or the file that the world was opened from is busy.
+    /// As [`insert_section`](Self::insert_section).
     pub fn remove_section(&mut self, position: SectionPos) -> Result<()> {
-        self.push(position, |column| column.remove(position.y))
+        self.terrain.push(position, Push::Removal)
     }
 
     /// The warnings since the last call. None is ever given twice.
@@ -215,6 +210,7 @@ impl World {
     /// What the terrain takes in main memory. This visits every section.
     pub fn ram(&self) -> RamReport {
         let mut report = RamReport::default();
+        self.terrain.store.read().add_bytes(&mut report);
         for (_, column) in self.terrain.resident() {
             report.columns += u64::from(!column.is_empty());
             column.add_bytes(&mut report);
@@ -229,10 +225,9 @@ impl World {
         }
         // The brighter of two cells, so that one whose feet are in the ground is not black.
         self.entities.settle(clock, |feet| {
-            let Some(column) = self.terrain.loaded(ColumnPos::containing(feet.into())) else {
-                return [15, 0];
-            };
-            let [low, high] = [feet, feet + IVec3::Y].map(|cell| column.light(cell.into()));
+            let column = self.terrain.shown(ColumnPos::containing(feet.into())).unwrap_or_default();
+            let [low, high] =
+                [feet, feet + IVec3::Y].map(|cell| column.light(cell.into(), self.terrain.has_sky));
             [low[0].max(high[0]), low[1].max(high[1])]
         });
     }
@@ -241,44 +236,12 @@ impl World {
     #[cfg(feature = "saves")]
     pub(crate) fn of_saved_file(blocks: Blocks, source: impl ChunkSource) -> Self {
         let mut terrain = Terrain::new(blocks, Some(Box::new(source)));
-        terrain.is_from_saved_file = true;
+        terrain.store.get_mut().is_source_saved_to = true;
         Self::of(terrain)
     }
 
     fn of(terrain: Terrain) -> Self {
         Self { terrain: Arc::new(terrain), entities: Entities::new(), spawn: None }
-    }
-
-    fn push(&mut self, position: SectionPos, change: impl FnOnce(&mut Column)) -> Result<()> {
-        position.check()?;
-        let mut column = match self.terrain.load(position.column()) {
-            Ok(column) => Arc::unwrap_or_clone(column),
-            // The next save would replace what the file holds with this one section.
-            Err(error) if self.terrain.is_from_saved_file => return Err(error),
-            // A source that is still waiting for this column has been overtaken by the host.
-            Err(_) => Column::default(),
-        };
-        change(&mut column);
-        let min = IVec3::from(position.min_block());
-        let mut chunks: FxHashSet<ChunkPos> = ChunkPos::affected_by(min, min + 15).collect();
-        let around = LightBox::by_column(&[LightBox::with_any_shadow(min, min + 15)]);
-        let around: Vec<_> = around
-            .into_iter()
-            .filter_map(|(at, spans)| Some((at, spans, self.terrain.loaded(at)?)))
-            .collect();
-        // Light that the host gave stays as it is, so it outdates no further meshes.
-        if !column.has_own_light()
-            || around.iter().any(|(_, _, near)| !near.is_empty() && !near.has_own_light())
-        {
-            chunks.extend(
-                around.iter().flat_map(|(at, spans, near)| near.chunks_at(*at, spans[0].clone())),
-            );
-        }
-        self.terrain.write(
-            [(position.column(), column)],
-            &Changes { pushed: chunks, ..Changes::default() },
-        );
-        Ok(())
     }
 }
 

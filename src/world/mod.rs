@@ -9,7 +9,10 @@ mod generator;
 mod handle;
 mod light;
 mod lighting;
+mod omissions;
+mod placeholders;
 mod position;
+mod push;
 mod ray;
 mod section;
 #[cfg(feature = "saves")]
@@ -24,9 +27,12 @@ pub(crate) use block_grid::{Plane, rows_of};
 pub(crate) use changes::Changes;
 pub use column::Column;
 pub use edit::Edit;
+#[cfg(feature = "wire")]
+pub(crate) use edit::sections_of_fill;
 pub use generator::Generator;
 pub use handle::{RamReport, World};
 pub use light::{Light, LightLevels};
+pub use omissions::Omissions;
 pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub use ray::Hit;

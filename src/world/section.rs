@@ -158,7 +158,12 @@ impl Section {
     /// What stands in for a section that a column lacks.
     #[inline]
     pub(crate) fn empty() -> &'static Self {
-        static EMPTY: LazyLock<Section> = LazyLock::new(|| Section::uniform(BlockId::AIR));
+        static EMPTY: LazyLock<Section> = LazyLock::new(|| Section {
+            blocks: Arc::new(BlockGrid::uniform(BlockId::AIR)),
+            biomes: Biomes::Uniform(BiomeId::default()),
+            light: None,
+            is_light_computed: false,
+        });
         &EMPTY
     }
 
@@ -172,6 +177,11 @@ impl Section {
 
     pub(crate) fn is_all_air(&self) -> bool {
         self.blocks.palette() == [BlockId::AIR]
+    }
+
+    /// Whether its blocks and biomes are those of a section that a column lacks.
+    pub(crate) fn is_plain_air(&self) -> bool {
+        self.is_all_air() && self.biomes == Self::empty().biomes
     }
 
     pub(crate) fn has_own_light(&self) -> bool {
@@ -190,15 +200,14 @@ impl Section {
             Biomes::Uniform(_) => 0,
             Biomes::Cells(biomes) => ARC_HEADER_BYTES + size_of_val(&**biomes),
         };
-        ARC_HEADER_BYTES + self.blocks.bytes() + biomes
+        let is_shared = Arc::ptr_eq(&self.blocks, &Self::empty().blocks);
+        biomes + if is_shared { 0 } else { ARC_HEADER_BYTES + self.blocks.bytes() }
     }
 
     pub(crate) fn of(blocks: BlockGrid) -> Self {
-        Self {
-            blocks: Arc::new(blocks),
-            biomes: Biomes::Uniform(BiomeId::default()),
-            light: None,
-            is_light_computed: false,
+        match blocks.palette() {
+            [BlockId::AIR] => Self::empty().clone(),
+            _ => Self { blocks: Arc::new(blocks), ..Self::empty().clone() },
         }
     }
 }

@@ -4,12 +4,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Column, ColumnPos, Edition, Terrain};
+use super::{Column, ColumnPos, Edition, Terrain, push::PendingPushes};
+use crate::{Error, Result};
 
 pub(crate) struct TerrainSnapshot {
     pub edition: Edition,
-    /// With the column, unless it was released and has left memory.
-    written: FxHashMap<ColumnPos, (Edition, Option<Arc<Column>>)>,
+    written: FxHashMap<ColumnPos, (Edition, Content)>,
+}
+
+enum Content {
+    InMemory(Arc<Column>),
+    /// To be laid over the source's column.
+    Pushes(PendingPushes),
+    /// It was released, and has left memory.
+    InSource,
 }
 
 impl TerrainSnapshot {
@@ -17,9 +25,23 @@ impl TerrainSnapshot {
         self.written.iter().filter(move |(_, (at, _))| *at > edition).map(|(&position, _)| position)
     }
 
-    /// `None` if it is as the source has it.
-    pub fn column(&self, position: ColumnPos) -> Option<Arc<Column>> {
-        self.written.get(&position)?.1.clone()
+    pub fn has_written(&self, position: ColumnPos) -> bool {
+        self.written.contains_key(&position)
+    }
+
+    /// The column as it was at that moment, or `None` if there was none.
+    pub fn column(&self, position: ColumnPos, terrain: &Terrain) -> Result<Option<Arc<Column>>> {
+        match self.written.get(&position).map(|(_, content)| content) {
+            Some(Content::InMemory(column)) => Ok(Some(column.clone())),
+            Some(Content::Pushes(pushes)) => match terrain.fetch(position) {
+                Err(Error::Damaged { .. }) => Ok(Some(pushes.over(Column::default()).into())),
+                fetched => Ok(Some(pushes.over(fetched?.unwrap_or_default()).into())),
+            },
+            Some(Content::InSource) | None => match terrain.fetch(position) {
+                Ok(column) => Ok(column.map(Arc::new)),
+                Err(error) => terrain.unwritten(position).map(Some).ok_or(error),
+            },
+        }
     }
 }
 
@@ -27,15 +49,24 @@ impl Terrain {
     /// Shares the columns, and copies none.
     pub fn snapshot(&self) -> TerrainSnapshot {
         let store = self.store.read();
-        let written = store
-            .written
-            .iter()
-            .map(|(&position, &at)| (position, (at, store.column(position).cloned())));
+        let content = |position| match (store.placeholders.get(position), store.column(position)) {
+            (_, None) => Content::InSource,
+            (None, Some(column)) => Content::InMemory(column.clone()),
+            (Some(placeholder), _) if placeholder.pushes.is_empty() => Content::InSource,
+            (Some(placeholder), _) => Content::Pushes(placeholder.pushes.clone()),
+        };
+        let written = store.written.iter().map(|(&at, write)| (at, (write.edition, content(at))));
         TerrainSnapshot { edition: store.edition, written: written.collect() }
     }
 
     /// Lets what was written up to `edition` leave memory, as the source now has it.
     pub fn release(&self, edition: Edition) {
         self.store.write().released = edition;
+    }
+
+    /// The column as the source once supplied it, if memory still holds that.
+    fn unwritten(&self, position: ColumnPos) -> Option<Arc<Column>> {
+        let store = self.store.read();
+        store.whole_column(position).filter(|_| !store.written.contains_key(&position)).cloned()
     }
 }

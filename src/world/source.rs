@@ -31,7 +31,8 @@ pub trait ChunkSource: Any + Send + Sync {
     /// Writes the sections of the requested column. It may be asked again after the column was unloaded.
     ///
     /// # Errors
-    /// An error becomes a warning, and the column stays empty.
+    /// If the column cannot be read now. That becomes a warning, and the column is drawn as empty and
+    /// asked for again. Until it comes, editing it, saving it and exporting it fail.
     fn load(&self, request: &ChunkRequest, writer: &mut ChunkWriter)
     -> Result<Supply, SourceError>;
 
@@ -71,6 +72,11 @@ pub enum Supply {
     Empty,
     /// Ask again shortly. The terrain next to it waits too.
     NotYet,
+    /// What is there cannot be decoded; [warn](ChunkWriter::warn) of why. The column reads as empty,
+    /// refuses edits, and is asked for again.
+    Damaged,
+    /// What is there is not meant to be seen yet. It counts as empty.
+    Unfinished,
 }
 
 /// What a world wants from its source.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Area, Column, ColumnPos, StackPos};
+use super::{Area, Column, ColumnPos, RamReport, StackPos, placeholders::Placeholders};
 use crate::block::Generation;
 
 pub(super) enum Slot {
@@ -17,6 +17,14 @@ pub(super) enum Slot {
 /// Counts the host's writes.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(crate) struct Edition(u64);
+
+/// The host's last write to a column.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Write {
+    pub edition: Edition,
+    /// Whether the source may have something there, which even an empty column has to hide.
+    hides_source: bool,
+}
 
 /// Numbers the attempts to light a stack, so that one that a write has overtaken is not kept.
 pub(super) type Ticket = u64;
@@ -31,12 +39,16 @@ pub(super) enum LightState {
 #[derive(Default)]
 pub(super) struct Store {
     pub slots: FxHashMap<ColumnPos, Slot>,
+    /// The slots that hold only what was pushed, if anything, in place of the source's column.
+    pub placeholders: Placeholders,
     /// A stack that is not here has to be lit.
     pub light: FxHashMap<StackPos, LightState>,
     /// The stacks whose light has changed since entities were last told.
     pub relit: FxHashSet<StackPos>,
-    /// Each column that the host has written, and when it last did.
-    pub written: FxHashMap<ColumnPos, Edition>,
+    /// Each column that the host has written, unless that left it as empty as the source has it.
+    pub written: FxHashMap<ColumnPos, Write>,
+    /// Whether saves put what was written into the source.
+    pub is_source_saved_to: bool,
     pub edition: Edition,
     /// The source can give back what was written up to this. Later writes stay in memory.
     pub released: Edition,
@@ -44,11 +56,17 @@ pub(super) struct Store {
 }
 
 impl Store {
+    /// As it is drawn, which may be a placeholder.
     pub fn column(&self, position: ColumnPos) -> Option<&Arc<Column>> {
         match self.slots.get(&position)? {
             Slot::Loaded(column) => Some(column),
             Slot::Loading => None,
         }
+    }
+
+    /// `None` for a placeholder too.
+    pub fn whole_column(&self, position: ColumnPos) -> Option<&Arc<Column>> {
+        self.column(position).filter(|_| self.placeholders.get(position).is_none())
     }
 
     /// `None` unless all of its columns are in memory.
@@ -75,15 +93,25 @@ impl Store {
         self.tickets
     }
 
-    /// Replaces a column with the host's version, and outdates all light that depends on it.
-    pub fn write(&mut self, position: ColumnPos, mut column: Column) {
+    /// Replaces a column with the host's version. `former` is the one that it was made from.
+    pub fn write(&mut self, position: ColumnPos, former: &Column, mut column: Column) {
+        let hides_source = self.is_source_saved_to
+            || self.placeholders.get(position).is_some()
+            || self.written.get(&position).map_or(!former.is_blank(), |write| write.hides_source);
+        self.edition.0 += 1;
+        self.outdate_light_around(position);
+        if column.is_blank() && !hides_source {
+            return self.forget(position);
+        }
         column.drop_spare_capacity();
+        self.written.insert(position, Write { edition: self.edition, hides_source });
+        self.put(position, Arc::new(column));
+    }
+
+    pub fn outdate_light_around(&mut self, position: ColumnPos) {
         for (x, z) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
             self.light.remove(&position.offset(x, z).stack());
         }
-        self.edition.0 += 1;
-        self.written.insert(position, self.edition);
-        self.put(position, Arc::new(column));
     }
 
     pub fn put(&mut self, position: ColumnPos, column: Arc<Column>) {
@@ -94,8 +122,9 @@ impl Store {
     /// Takes out the columns that are not `wanted` and that the source can supply again. The others
     /// that are not wanted lose the light that can be computed again.
     pub fn unload(&mut self, wanted: impl Fn(ColumnPos) -> bool) -> Vec<(ColumnPos, Slot)> {
-        let is_pinned =
-            |position| self.written.get(&position).is_some_and(|at| *at > self.released);
+        let is_pinned = |position| {
+            self.written.get(&position).is_some_and(|write| write.edition > self.released)
+        };
         for (&position, slot) in &mut self.slots {
             if let Slot::Loaded(column) = slot
                 && !wanted(position)
@@ -113,7 +142,27 @@ impl Store {
         for (position, _) in &spare {
             self.light.remove(&position.stack());
             self.relit.remove(&position.stack());
+            self.placeholders.remove(*position);
         }
         spare
+    }
+
+    /// Adds what its own tables take.
+    pub fn add_bytes(&self, report: &mut RamReport) {
+        let slots = self.slots.capacity() * size_of::<(ColumnPos, Slot)>();
+        let written = self.written.capacity() * size_of::<(ColumnPos, Write)>();
+        report.block_bytes += (slots + written) as u64;
+    }
+
+    /// A renderer that shows the column loads it again, and has its entities lit then.
+    fn forget(&mut self, position: ColumnPos) {
+        self.slots.remove(&position);
+        self.written.remove(&position);
+        self.relit.remove(&position.stack());
+        if self.slots.len() < self.slots.capacity() / 4 || self.slots.is_empty() {
+            self.slots.shrink_to_fit();
+            self.written.shrink_to_fit();
+            self.relit.shrink_to_fit();
+        }
     }
 }

@@ -1,13 +1,21 @@
 //! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
-use std::sync::{Arc, Weak};
+use std::{
+    sync::{Arc, Weak},
+    time::Instant,
+};
 
+use glam::IVec3;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Area, Changes, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, StackPos, Supply,
-    lighting::StackLight,
+    Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
+    StackPos, Supply,
+    lighting::{LightBox, StackLight},
+    omissions::OmissionLog,
+    points,
+    push::Push,
     store::{LightState, Slot, Store},
 };
 use crate::{
@@ -30,7 +38,7 @@ pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
     pub has_sky: bool,
-    pub(super) is_from_saved_file: bool,
+    pub(super) omissions: OmissionLog,
     pub(super) store: RwLock<Store>,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
@@ -39,8 +47,8 @@ pub(crate) struct Terrain {
 impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
-        let (store, listeners, empty) = Default::default();
-        Self { blocks, source, has_sky, is_from_saved_file: false, store, listeners, empty }
+        let (omissions, store, listeners, empty) = Default::default();
+        Self { blocks, source, has_sky, omissions, store, listeners, empty }
     }
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {
@@ -61,9 +69,7 @@ impl Terrain {
     /// Whether a block that is in memory is drawn as an opaque cube. In doubt it is, as this never
     /// waits for a worker that is baking.
     pub fn is_opaque(&self, block: [i32; 3]) -> bool {
-        let id = self
-            .loaded(ColumnPos::containing(block))
-            .map_or(BlockId::AIR, |column| column.block(block));
+        let id = self.block(block).unwrap_or(BlockId::AIR);
         id != BlockId::AIR && !self.blocks.bakery().is_known_to_be_open(id)
     }
 
@@ -83,20 +89,33 @@ impl Terrain {
         )
     }
 
-    /// The column as it is in memory. Without a source, what was never written is empty.
+    /// The column, if it is in memory. Without a source, what was never written is empty.
     pub fn loaded(&self, position: ColumnPos) -> Option<Arc<Column>> {
-        let column = self.store.read().column(position).cloned();
+        let column = self.store.read().whole_column(position).cloned();
         column.or_else(|| self.source.is_none().then(|| self.empty.clone()))
     }
 
-    /// Every column in memory that holds anything.
+    /// The column as it is drawn, which may be a placeholder.
+    pub(super) fn shown(&self, position: ColumnPos) -> Option<Arc<Column>> {
+        self.store.read().column(position).cloned()
+    }
+
+    /// `None` unless it is known without asking the source.
+    pub fn block(&self, block: [i32; 3]) -> Option<BlockId> {
+        let (store, section) = (self.store.read(), SectionPos::containing(block));
+        let Some(column) = store.column(section.column()) else {
+            return self.source.is_none().then_some(BlockId::AIR);
+        };
+        let placeholder = store.placeholders.get(section.column());
+        let is_known = placeholder.is_none_or(|own| own.pushes.set_blocks_at(section.y));
+        is_known.then(|| column.block(block))
+    }
+
+    /// Every column that takes memory of its own.
     pub fn resident(&self) -> Vec<(ColumnPos, Arc<Column>)> {
         let store = self.store.read();
-        let columns = store
-            .slots
-            .keys()
-            .filter_map(|&position| Some((position, store.column(position)?.clone())));
-        columns.filter(|(_, column)| column.sections().next().is_some()).collect()
+        let columns = store.slots.keys().filter_map(|&at| Some((at, store.column(at)?.clone())));
+        columns.filter(|(_, column)| !Arc::ptr_eq(column, &self.empty)).collect()
     }
 
     /// Asks the source, and keeps nothing. `Ok(None)` if it has no column there.
@@ -111,35 +130,44 @@ impl Terrain {
             source.load(&ChunkRequest { column: position, blocks: &self.blocks }, &mut writer);
         writer.warnings.iter().for_each(|warning| self.blocks.warnings().push(warning));
         writer.column.shrink();
+        let answer = answer.map_err(|error| {
+            self.blocks.warnings().push(&error);
+            Error::Unreadable { column: position, problem: error.to_string() }
+        })?;
+        self.omissions.note(position, answer);
         match answer {
-            Ok(Supply::Data) => Ok(Some(writer.column)),
-            Ok(Supply::Empty) => Ok(None),
-            Ok(Supply::NotYet) => Err(Error::NotLoaded),
-            Err(error) => {
-                self.blocks.warnings().push(error);
-                Ok(None)
-            }
+            Supply::Data => Ok(Some(writer.column)),
+            Supply::Empty | Supply::Unfinished => Ok(None),
+            Supply::NotYet => Err(Error::NotLoaded),
+            Supply::Damaged => Err(Error::Damaged { column: position }),
         }
     }
 
     /// The column, loaded on this thread if need be, without waiting for any other.
     pub fn load(&self, position: ColumnPos) -> Result<Arc<Column>> {
-        loop {
-            let store = self.store.read();
-            if let Some(column) = store.column(position) {
-                return Ok(column.clone());
-            }
-            let written = store.written.get(&position).copied();
-            drop(store);
-            let column = self.fetch(position)?.map_or_else(|| self.empty.clone(), Arc::new);
-            let mut store = self.store.write();
-            // Meanwhile it may have been loaded, or even written, saved and unloaded again.
-            if store.column(position).is_none() && store.written.get(&position) == written.as_ref()
-            {
-                store.put(position, column.clone());
-                return Ok(column);
-            }
+        self.loaded(position).map_or_else(|| self.fill_slot(position), Ok)
+    }
+
+    /// As [`load`](Self::load), but it keeps nothing, and a damaged column is empty.
+    #[cfg(feature = "gltf")]
+    pub fn peek(&self, position: ColumnPos) -> Result<Arc<Column>> {
+        if self.shown(position).is_some() {
+            return skip_damage(self.load(position));
         }
+        Ok(Arc::new(skip_damage(self.fetch(position))?.unwrap_or_default()))
+    }
+
+    /// Asks the source again for a column that it has failed to supply, if one is due. Returns when
+    /// the next is.
+    pub fn retry(&self) -> Option<Instant> {
+        let (now, due) = (Instant::now(), self.store.read().placeholders.next_due()?);
+        if due > now {
+            return Some(due);
+        }
+        let position = self.store.write().placeholders.take_due(now);
+        // A failure is a warning already, and leaves the placeholder.
+        position.inspect(|&position| drop(self.fill_slot(position)));
+        Some(now)
     }
 
     /// The stack's area, loaded and lit on this thread if need be.
@@ -174,18 +202,51 @@ impl Terrain {
         self.light(unlit)
     }
 
-    /// Puts the host's versions of columns in place, all at once. They then stay in memory.
+    /// Puts the host's versions of columns in place, all at once. They then stay in memory. Each
+    /// comes after the column that it was made from.
     pub(super) fn write(
         &self,
-        columns: impl IntoIterator<Item = (ColumnPos, Column)>,
+        columns: impl IntoIterator<Item = (ColumnPos, (Arc<Column>, Column))>,
         changes: &Changes,
     ) {
         let mut store = self.store.write();
-        columns.into_iter().for_each(|(position, column)| store.write(position, column));
+        columns.into_iter().for_each(|(at, (former, column))| store.write(at, &former, column));
         drop(store);
-        self.listeners
-            .lock()
-            .retain(|listener| listener.upgrade().map(|own| own.lock().add(changes)).is_some());
+        self.announce(changes);
+    }
+
+    /// If the source is not ready, the push shows at once and is laid over its column later.
+    pub(super) fn push(&self, position: SectionPos, push: Push) -> Result<()> {
+        position.check()?;
+        let (at, y) = (position.column(), position.y);
+        let loaded = match self.load(at) {
+            // A file that is busy will not be so for long, and a save could not wait for it.
+            Err(Error::NotLoaded) if !self.store.read().is_source_saved_to => None,
+            loaded => Some(loaded?),
+        };
+        let mut store = self.store.write();
+        let former = store.whole_column(at).cloned().or(loaded).unwrap_or_else(|| {
+            store.placeholders.get_or_add(at).pushes.add(y, push.clone());
+            store.column(at).unwrap_or(&self.empty).clone()
+        });
+        let mut column = Column::clone(&former);
+        push.apply(y, &mut column);
+
+        let min = IVec3::from(position.min_block());
+        let mut chunks: FxHashSet<ChunkPos> = ChunkPos::affected_by(min, min + 15).collect();
+        let around = LightBox::by_column(&[LightBox::with_any_shadow(min, min + 15)]);
+        let around = around.iter().filter_map(|(&at, spans)| Some((at, spans, store.column(at)?)));
+        // Light that the host gave stays as it is, so it outdates no further meshes.
+        if !column.has_own_light()
+            || around.clone().any(|(_, _, near)| !near.is_empty() && !near.has_own_light())
+        {
+            chunks
+                .extend(around.flat_map(|(at, spans, near)| near.chunks_at(at, spans[0].clone())));
+        }
+        store.write(at, &former, column);
+        drop(store);
+        self.announce(&Changes { pushed: chunks, ..Changes::default() });
+        Ok(())
     }
 
     /// The stacks whose light has changed since the last call. It leaves them for the next one
@@ -200,13 +261,62 @@ impl Terrain {
         let _spare = self.store.write().unload(wanted);
     }
 
+    fn announce(&self, changes: &Changes) {
+        self.listeners
+            .lock()
+            .retain(|listener| listener.upgrade().map(|own| own.lock().add(changes)).is_some());
+    }
+
+    /// Puts the source's column in its slot or, if that cannot be read, a placeholder.
+    fn fill_slot(&self, position: ColumnPos) -> Result<Arc<Column>> {
+        loop {
+            let store = self.store.read();
+            if let Some(column) = store.whole_column(position) {
+                return Ok(column.clone());
+            }
+            let written = store.written.get(&position).copied();
+            drop(store);
+            let fetched = self.fetch(position);
+            let mut store = self.store.write();
+            // Meanwhile it may have been loaded, or even written, saved and unloaded again.
+            if store.whole_column(position).is_some()
+                || store.written.get(&position) != written.as_ref()
+            {
+                continue;
+            }
+            if matches!(fetched, Err(Error::Unreadable { .. } | Error::Damaged { .. }))
+                && store.column(position).is_none()
+            {
+                store.placeholders.get_or_add(position);
+                store.put(position, self.empty.clone());
+            }
+            let Some(placeholder) = fetched.as_ref().ok().and(store.placeholders.get(position))
+            else {
+                let column = fetched?.map_or_else(|| self.empty.clone(), Arc::new);
+                store.put(position, column.clone());
+                return Ok(column);
+            };
+            let column = Arc::new(placeholder.pushes.over(fetched?.unwrap_or_default()));
+            store.placeholders.remove(position);
+            store.outdate_light_around(position);
+            store.put(position, column.clone());
+            let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1));
+            let around = around.map(|step| position.offset(step.x, step.z));
+            let changes =
+                Changes::of_arrival(around.filter_map(|at| Some((at, &**store.column(at)?))));
+            drop(store);
+            self.announce(&changes);
+            return Ok(column);
+        }
+    }
+
     fn load_one(&self, stack: StackPos) -> Advance {
         let mut outcome = Advance::Busy;
         for claim in stack.columns(1).filter_map(|position| Claim::new(self, position)) {
-            match self.load(claim.position) {
-                Ok(_) => return Advance::Stepped,
+            match self.fill_slot(claim.position) {
                 // The rest are asked for too, so that a slow source can fetch them all at once.
-                Err(_) => outcome = Advance::NotYet,
+                Err(Error::NotLoaded) => outcome = Advance::NotYet,
+                _ => return Advance::Stepped,
             }
         }
         outcome
@@ -241,6 +351,14 @@ impl Terrain {
             }
         }
         Advance::Stepped
+    }
+}
+
+/// For readers, which go on without a damaged column. Its source has warned of it.
+pub(super) fn skip_damage<T: Default>(read: Result<T>) -> Result<T> {
+    match read {
+        Err(Error::Damaged { .. }) => Ok(T::default()),
+        read => read,
     }
 }
 

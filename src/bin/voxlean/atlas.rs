@@ -48,7 +48,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
             "pages": pages,
             "warnings": console::warnings(),
         });
-        return console::print(format_args!("{report:#}"));
+        return console::print_json(format_args!("{report:#}"));
     }
     console::print(format_args!(
         "{sprites} sprites fill {:.1}% of {pages} × {width}×{height} texels, {} with mip levels",

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use glam::IVec3;
-use voxlean::BlockId;
+use voxlean::{BlockId, Error};
 
 use crate::{Result, console, input::Input};
 
@@ -24,7 +24,12 @@ impl Census {
         let count_share = |first: usize| -> Result<()> {
             for &position in positions.iter().skip(first).step_by(threads) {
                 bar.inc(1);
-                let Some(column) = world.read_source(position)? else { continue };
+                let column = match world.read_source(position) {
+                    Ok(Some(column)) => column,
+                    // Its warning names the file and the cause.
+                    Ok(None) | Err(Error::Unreadable { .. }) => continue,
+                    Err(error) => return Err(error.into()),
+                };
                 let counts: Vec<_> =
                     column.sections().flat_map(|(_, section)| section.counts()).collect();
                 let bounds = column.bounds(position, world.blocks());

@@ -7,23 +7,14 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
-use voxlean::World;
+use voxlean::{World, printable};
 
-use crate::Result;
+use crate::{Result, output};
 
 /// More warnings than this would scroll the result away. The JSON has them all.
 const MAX_WARNINGS_SHOWN: usize = 50;
 
 static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
-/// `text` with its control characters spelt out, as names from a file could hold terminal commands.
-pub fn printable(text: &impl Display) -> String {
-    let spell = |character: char| match character.is_control() {
-        true => character.escape_default().collect(),
-        false => String::from(character),
-    };
-    text.to_string().chars().map(spell).collect()
-}
 
 pub fn tell(kind: &str, message: &impl Display) {
     // With standard error closed there is nobody left to tell.
@@ -38,6 +29,18 @@ pub fn print(result: impl Display) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// JSON escapes only some of what a terminal obeys. The rest can stand only in its strings too.
+pub fn print_json(json: impl Display) -> Result<()> {
+    let mut escaped = String::new();
+    for character in json.to_string().chars() {
+        match character > '~' && printable(&character).starts_with('\\') {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    print(escaped)
 }
 
 /// Prints the world's new warnings.
@@ -57,9 +60,13 @@ pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     WARNINGS.lock().append(&mut warnings);
 }
 
-/// Every warning so far.
+/// Every warning so far, for a report. Those get shared, so the folders around the inputs are cut out.
 pub fn warnings() -> Vec<String> {
-    WARNINGS.lock().clone()
+    let folders = output::folders_around_inputs();
+    let shorten = |warning: &String| {
+        folders.iter().rev().fold(warning.clone(), |text, folder| text.replace(folder, ""))
+    };
+    WARNINGS.lock().iter().map(shorten).collect()
 }
 
 /// The warnings after the first `seen`.

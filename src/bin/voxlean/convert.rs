@@ -1,15 +1,12 @@
 //! `voxlean convert`: any world as one file, which appears whole or not at all.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-use voxlean::{GlbOptions, WorldFile};
+use voxlean::{AtomicFile, GlbOptions, Omissions, WorldFile};
 
-use crate::{Result, args::ConvertArgs, console, input::Input};
+use crate::{Result, args::ConvertArgs, console, input::Input, output};
 
+#[derive(Clone, Copy, PartialEq)]
 enum Format {
     Voxlean,
     Glb,
@@ -29,29 +26,24 @@ impl Format {
 }
 
 pub fn run(args: &ConvertArgs) -> Result<()> {
-    // Behind any link, so that the file is replaced and not the link.
-    let output = args.output.canonicalize().or_else(|_| std::path::absolute(&args.output))?;
-    if args.input.canonicalize().is_ok_and(|input| input == output) {
-        return Err(refusal(&args.output, "it is the input; give the output another name"));
-    }
-    if output.exists() && !output.is_file() {
-        return Err(refusal(&args.output, "it is not a plain file; choose another output"));
-    }
+    // Refuses a bad output before any work is done.
+    drop(AtomicFile::create(&args.output, std::slice::from_ref(&args.input))?);
     let format = Format::of(&args.output)?;
     let input = Input::open(&args.input, &args.world)?;
-
-    let unwritable = |error: io::Error| {
-        let problem = format!("cannot be written ({}); choose another output", error.kind());
-        refusal(&args.output, &problem)
-    };
+    if input.world.seed().is_none() {
+        check_not_empty(&input, &args.input)?;
+    }
 
     let bar = console::progress_bar("converting");
     let progress = |done, total| {
         bar.set_length(total);
         bar.set_position(done);
     };
+    let draft = AtomicFile::create(&args.output, &output::inputs())?;
     match format {
         Format::Voxlean => {
+            // A save makes a draft of its own.
+            drop(draft);
             let save = WorldFile::new(&args.output).save(&input.world);
             save.with_threads(args.world.workers_or_all_cores()).write(progress)?;
         }
@@ -62,35 +54,52 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
             ));
         }
         Format::Glb => {
-            let draft = draft_beside(&output).map_err(unwritable)?;
             let mut options = GlbOptions::default();
             // The system's temporary folder is often in RAM.
-            options.spool_folder = output.parent().map(PathBuf::from);
-            input.world.write_glb(draft.as_file(), &options, progress)?;
-            replace(&output, draft).map_err(unwritable)?;
+            options.spool_folder = draft.draft_path().parent().map(PathBuf::from);
+            input.world.write_glb(draft.file(), &options, progress)?;
+            draft.commit()?;
         }
     }
     bar.finish_and_clear();
     console::report_warnings(&input.world);
+    tell_what_is_missing(&input, args, input.file.is_some() && format == Format::Voxlean);
     Ok(())
 }
 
-/// In the same folder, since a rename is atomic only within one file system. Dropping it removes it.
-fn draft_beside(output: &Path) -> io::Result<NamedTempFile> {
-    // With the permissions of any new file, where a temporary one would be its owner's alone.
-    let create = |path: &Path| fs::File::create_new(path);
-    let folder = output.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    tempfile::Builder::new().prefix(".voxlean-").suffix(".part").make_in(folder, create)
-}
-
-fn replace(output: &Path, draft: NamedTempFile) -> io::Result<()> {
-    // Or a power cut could leave the new name on data that never reached the disk.
-    draft.as_file().sync_all()?;
-    if let Ok(former) = output.metadata() {
-        draft.as_file().set_permissions(former.permissions())?;
+/// A world that gives nothing of what it holds must not take a good output's place.
+fn check_not_empty(input: &Input, path: &Path) -> Result<()> {
+    for position in input.world.columns()? {
+        if input.world.read_source(position)?.is_some() {
+            return Ok(());
+        }
     }
-    draft.persist(output)?;
-    Ok(())
+    match input.world.omissions() {
+        Omissions { damaged: 0, unfinished: 0, .. } => Ok(()),
+        Omissions { damaged, unfinished, .. } => Err(refusal(
+            path,
+            &format!(
+                "there is nothing to convert, as {unfinished} chunks are unfinished and {damaged} damaged; give a part of the world that was visited"
+            ),
+        )),
+    }
+}
+
+fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_over: bool) {
+    let Omissions { damaged, unfinished, .. } = input.world.omissions();
+    let fate = if is_damage_carried_over { "copied as they are" } else { "left out" };
+    console::warn((damaged > 0).then(|| format!("{damaged} damaged chunks are {fate}")));
+    if args.world.dimension.is_none() && !input.other_dimensions.is_empty() {
+        console::warn([format!(
+            "the output holds one dimension, and leaves out {}; convert each with --dimension",
+            input.other_dimensions.join(", ")
+        )]);
+    }
+    if unfinished > 0 {
+        let note =
+            format!("{unfinished} unfinished chunks, which no player has seen, are left out");
+        console::tell("note", &note);
+    }
 }
 
 fn refusal(path: &Path, problem: &str) -> Box<dyn std::error::Error + Send + Sync> {

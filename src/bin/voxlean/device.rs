@@ -1,6 +1,6 @@
 //! Finding a GPU, and making and reading textures on it.
 
-use voxlean::{Image, Renderer, wgpu};
+use voxlean::{Image, Options, wgpu};
 
 use crate::Result;
 
@@ -18,20 +18,20 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 }
 
 impl Gpu {
-    /// With those of the `wanted` features that the adapter has, and memory blocks to suit `budget`.
+    /// With those of the `wanted` features that the adapter has, and memory blocks to suit `options`.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
         wanted: wgpu::Features,
-        budget: Option<u64>,
+        options: &Options,
     ) -> Result<Self> {
-        let options = wgpu::RequestAdapterOptions {
+        let request = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+        let adapter = pollster::block_on(instance.request_adapter(&request)).map_err(|_| {
             "no graphics adapter was found; install your GPU's driver, or Mesa's software one \
              (mesa-vulkan-drivers on Debian and Ubuntu)"
         })?;
@@ -39,8 +39,7 @@ impl Gpu {
             label: Some("voxlean"),
             required_features: wanted & adapter.features(),
             required_limits: adapter.limits(),
-            memory_hints: Renderer::memory_hints(budget),
-            ..Default::default()
+            ..options.device_descriptor(&adapter)
         };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {

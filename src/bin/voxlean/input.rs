@@ -13,7 +13,7 @@ use crate::{
     args::{SceneArgs, WorldArgs},
     console,
     format::Format,
-    model,
+    model, output,
     showcase::Showcase,
 };
 
@@ -27,11 +27,13 @@ pub struct Input {
     pub showcase: Option<Showcase>,
     /// The lowest and highest corner of an input that is one object, to be seen whole from outside.
     pub build: Option<[DVec3; 2]>,
+    /// Those of a Minecraft world that are not open.
+    pub other_dimensions: Vec<String>,
 }
 
 impl Input {
     pub fn new(world: World, start: DVec3) -> Self {
-        Self { world, start, file: None, showcase: None, build: None }
+        Self { world, start, file: None, showcase: None, build: None, other_dimensions: Vec::new() }
     }
 
     pub fn of(scene: &SceneArgs) -> Result<Self> {
@@ -45,6 +47,7 @@ impl Input {
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
+        output::note_inputs([path]);
         match Format::of(path)? {
             Format::MinecraftWorld => Self::minecraft(path, args),
             Format::BedrockModel if !path.is_file() => Self::minecraft(path, args),
@@ -82,9 +85,15 @@ impl Input {
             Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
             None => MinecraftWorld::open(path)?,
         };
-
-        let column = source.start().unwrap_or_default();
-        Self::starting_near(World::new(blocks(args)?, source), column)
+        let (start, other_dimensions) = (source.start(), source.other_dimensions().to_vec());
+        let world = World::new(blocks(args)?, source);
+        if start.is_none() {
+            let (path, chunks) = (path.display(), world.columns()?.count());
+            console::warn([format!(
+                "{path}: its {chunks} chunks are all unfinished or damaged, so nothing shows; visit them in the game"
+            )]);
+        }
+        Ok(Self { other_dimensions, ..Self::starting_near(world, start.unwrap_or_default()) })
     }
 
     fn saved(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -92,17 +101,17 @@ impl Input {
         let spawn = ColumnPos::containing(world.spawn().unwrap_or_default());
         let steps = |at: &ColumnPos| at.x.abs_diff(spawn.x).max(at.z.abs_diff(spawn.z));
         let nearest = world.columns().ok().and_then(|columns| columns.min_by_key(steps));
-        Ok(Self { file: Some(file), ..Self::starting_near(world, nearest.unwrap_or(spawn))? })
+        Ok(Self { file: Some(file), ..Self::starting_near(world, nearest.unwrap_or(spawn)) })
     }
 
-    fn starting_near(world: World, column: ColumnPos) -> Result<Self> {
+    fn starting_near(world: World, column: ColumnPos) -> Self {
         let is_at_spawn = world.spawn().map(ColumnPos::containing) == Some(column);
         let column = if is_at_spawn { column } else { inland(&world, column) };
         let start = match (world.seed(), world.spawn()) {
             (Some(_), Some(spawn)) => IVec3::from(spawn).as_dvec3(),
-            _ => ground(&*world.column(column)?, column, world.has_sky()),
+            _ => ground(&world.column(column).unwrap_or_default(), column, world.has_sky()),
         };
-        Ok(Self::new(world, start))
+        Self::new(world, start)
     }
 
     fn generated(scene: &SceneArgs) -> Result<Self> {
@@ -153,6 +162,7 @@ pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
     let blocks = Blocks::vanilla();
     blocks.set_packs(args.packs.iter().map(Pack::open).collect::<Result<Vec<_>, _>>()?);
     args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
+    output::note_inputs(args.packs.iter().chain(&args.blocks).chain(&blocks.files()));
     Ok(blocks)
 }
 

@@ -7,7 +7,6 @@ mod census;
 mod console;
 mod convert;
 mod device;
-
 mod format;
 mod framing;
 mod input;
@@ -16,6 +15,7 @@ mod model;
 mod offscreen;
 mod output;
 mod population;
+mod process;
 mod profile;
 mod render;
 mod showcase;
@@ -38,6 +38,10 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
+    if matches!(command, Command::Render { .. } | Command::Profile(_)) {
+        process::go_without_wayland();
+    }
+    process::clean_up_when_interrupted()?;
     match command {
         Command::View(scene) => viewer::run(&scene)?,
         Command::Render { scene, output } => render::run(&scene, &output)?,

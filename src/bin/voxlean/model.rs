@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use voxlean::{BedrockModel, Model, VoxScene};
 
-use crate::{Result, args::SceneArgs, console, format::Format};
+use crate::{Result, args::SceneArgs, console, format::Format, output};
 
 #[derive(Args, Clone, Default)]
 pub struct ModelArgs {
@@ -30,6 +30,7 @@ impl ModelArgs {
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
+        output::note_inputs([path]);
         match Format::of(path)? {
             Format::Vox if self.is_dressed() => {
                 refuse("it has its own colours and no bones; leave out --texture and --animation")
@@ -47,6 +48,7 @@ impl ModelArgs {
     fn load_bedrock(&self, path: &Path) -> Result<Loaded> {
         let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
         let loaded = self.animations.iter().fold(model, BedrockModel::animation).load()?;
+        output::note_inputs(loaded.files);
         console::warn(&loaded.warnings);
         Ok(Loaded { model: loaded.model, clip_seconds: loaded.clip_seconds })
     }

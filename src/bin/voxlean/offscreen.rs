@@ -33,13 +33,16 @@ pub struct Offscreen {
 
 impl Offscreen {
     /// Loads the scene, on a device with those of the `wanted` features that there are.
-    pub fn load(scene: &SceneArgs, workers: usize, wanted: wgpu::Features) -> Result<Self> {
+    pub fn load(scene: &SceneArgs, reproducible: bool, wanted: wgpu::Features) -> Result<Self> {
         let input = Input::of(scene)?;
+        let mut options = input::options(scene);
+        (options.workers, options.reproducible) =
+            (scene.world.workers_or_all_cores(), reproducible);
         let gpu = Gpu::open(
             &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
             None,
             wanted,
-            input::options(scene).budget,
+            &options,
         )?;
         if scene.size.iter().any(|&side| side > gpu.largest_side()) {
             return Err(format!(
@@ -56,8 +59,6 @@ impl Offscreen {
                 .columns()
                 .is_ok_and(|mut columns| columns.nth(SMALL_INPUT_COLUMNS).is_none())
         };
-        let mut options = input::options(scene);
-        options.workers = workers;
         if input.is_held_whole(scene) || (!is_placed && scene.distance.is_none() && is_small()) {
             options.reach = Reach::Whole;
         }

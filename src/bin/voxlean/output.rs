@@ -1,10 +1,40 @@
-//! Where a picture or a page goes.
+//! Where a picture or a page goes, and the files that no output may replace.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+};
 
-use voxlean::Image;
+use parking_lot::Mutex;
+use voxlean::{AtomicFile, Image};
 
 use crate::Result;
+
+static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn note_inputs(paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
+    INPUTS.lock().extend(paths.into_iter().map(Into::into));
+}
+
+/// Every file and folder that has been read from.
+pub fn inputs() -> Vec<PathBuf> {
+    INPUTS.lock().clone()
+}
+
+/// The absolute path of each folder that inputs lie in, with a separator at its end, however a
+/// message may spell it. The folders of a pack or a world are not among them.
+pub fn folders_around_inputs() -> BTreeSet<String> {
+    let inputs = BTreeSet::from_iter(inputs());
+    let is_outermost = |input: &&PathBuf| !input.ancestors().skip(1).any(|up| inputs.contains(up));
+    let spellings = inputs
+        .iter()
+        .filter(is_outermost)
+        .flat_map(|input| [input.canonicalize().unwrap_or_default(), input.clone()]);
+    let spellings = Vec::from_iter(spellings.filter(|input| input.is_absolute()));
+    let folders = spellings.iter().flat_map(|input| input.ancestors().skip(1));
+    let folders = folders.filter(|folder| folder.parent().is_some());
+    folders.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())).collect()
+}
 
 /// A path that was checked before the work began.
 pub struct OutputFile(PathBuf);
@@ -37,9 +67,6 @@ impl OutputFile {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        std::fs::write(&self.0, bytes).map_err(|error| {
-            format!("{}: cannot be written ({error}); choose another output", self.0.display())
-                .into()
-        })
+        Ok(AtomicFile::write(&self.0, &inputs(), bytes)?)
     }
 }

@@ -9,12 +9,9 @@ use crate::{Result, args::SceneArgs, console, offscreen::Offscreen, output::Outp
 pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
     let output = OutputFile::at(output, &["png"])?;
     // Where a budget ends the terrain depends on the order in which it arrives.
-    let workers = match (scene.vram_budget, scene.world.workers) {
-        (Some(_), None) => 0,
-        _ => scene.world.workers_or_all_cores(),
-    };
+    let reproducible = scene.vram_budget.is_some() && scene.world.workers.is_none();
     // Unbatched draws have a fixed order, so not even a tie in depth depends on the workers' timing.
-    let mut offscreen = Offscreen::load(scene, workers, wgpu::Features::empty())?;
+    let mut offscreen = Offscreen::load(scene, reproducible, wgpu::Features::empty())?;
     offscreen.draw_finished()?;
     console::report_warnings(&offscreen.world);
     let horizon = offscreen.renderer.memory().horizon;

@@ -15,7 +15,7 @@ mod track;
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Image, Model, Result, Warning, error::Warnings};
+use crate::{Image, Model, Result, Warning, error::Warnings, text::file_name};
 use animation::Animator;
 use companions::Companions;
 use geometry::Geometry;
@@ -51,6 +51,8 @@ pub struct LoadedModel {
     pub model: Model,
     /// How long each clip lasts. Zero is a pose.
     pub clip_seconds: Vec<f32>,
+    /// The files that it was read from, whether they were given or found.
+    pub files: Vec<PathBuf>,
     /// What was skipped or replaced.
     pub warnings: Vec<Warning>,
 }
@@ -111,7 +113,7 @@ impl BedrockModel {
         let textures = if self.textures.is_empty() { &found.textures } else { &self.textures };
         let skins = self.skins(textures, &warnings);
         let size = geometry.texture_size(skins.first().map(Image::size));
-        let model = Model::new(&self.source.path.to_string_lossy(), size);
+        let model = Model::new(&file_name(&self.source.path), size);
         let model = geometry.bones.build(size).into_iter().fold(model, Model::bone);
         let mut model = skins.into_iter().fold(model, Model::skin);
         // Only a sound skeleton has bounds.
@@ -120,7 +122,9 @@ impl BedrockModel {
         let scripts = Arc::new(found.scripts);
         let mut animator = Animator::new(&geometry.bones, scripts, &warnings);
         let mut clip_seconds = Vec::new();
-        for file in if self.animations.is_empty() { &found.animations } else { &self.animations } {
+        let animations =
+            if self.animations.is_empty() { &found.animations } else { &self.animations };
+        for file in animations {
             let wanted =
                 |name: &str| !self.animations.is_empty() || found.clips.includes(file, name);
             for (clip, seconds) in animator.read(file, wanted)? {
@@ -128,7 +132,9 @@ impl BedrockModel {
                 clip_seconds.push(seconds);
             }
         }
-        Ok(LoadedModel { model, clip_seconds, warnings: warnings.take() })
+        let sources = [&self.source].into_iter().chain(textures).chain(animations);
+        let files = sources.filter(|source| source.is_on_disk()).map(|source| source.path.clone());
+        Ok(LoadedModel { model, clip_seconds, files: files.collect(), warnings: warnings.take() })
     }
 
     fn of(source: Source) -> Self {

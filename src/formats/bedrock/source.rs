@@ -24,9 +24,13 @@ impl Source {
         Self { path: name.into(), bytes: Some(bytes) }
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.bytes.is_none()
+    }
+
     /// The absolute path of the folder that it lies in, if it is on disk.
     pub fn folder(&self) -> Option<PathBuf> {
-        let path = std::path::absolute(&self.path).ok().filter(|_| self.bytes.is_none())?;
+        let path = std::path::absolute(&self.path).ok().filter(|_| self.is_on_disk())?;
         path.parent()?.canonicalize().ok()
     }
 
@@ -45,7 +49,7 @@ impl Source {
 
     fn read(&self, limit: u64, remedy: &str) -> Result<Cow<'_, [u8]>> {
         let mut bytes = Cow::from(self.bytes.as_deref().unwrap_or_default());
-        if self.bytes.is_none() {
+        if self.is_on_disk() {
             File::open(&self.path)
                 .and_then(|file| file.take(limit + 1).read_to_end(bytes.to_mut()))
                 .map_err(|error| self.fault(format_args!("it cannot be read ({error})")))?;

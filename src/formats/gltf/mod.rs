@@ -100,10 +100,7 @@ impl Export<'_> {
             if let Some(column) = read.get(&position) {
                 return Ok(column.clone());
             }
-            let column = match self.world.terrain.loaded(position) {
-                Some(column) => column,
-                None => Arc::new(self.world.read_source(position)?.unwrap_or_default()),
-            };
+            let column = self.world.terrain.peek(position)?;
             read.insert(position, column.clone());
             Ok(column)
         };

@@ -19,9 +19,8 @@ pub(super) struct Artwork {
 impl Artwork {
     /// `id` must come from a mesh of this bakery.
     pub fn of(id: SpriteId, bakery: &Bakery) -> Self {
-        let sprites = bakery.assets().sprites;
-        let source = sprites.source(id).expect("a bakery removes no sprite").clone();
-        Self { name: sprites.get(id).name.clone(), alpha: source.alpha(), source }
+        let (name, source) = bakery.sprite(id);
+        Self { name, alpha: source.alpha(), source }
     }
 
     pub fn name(&self) -> &str {

@@ -39,6 +39,12 @@ pub(super) struct Chunk<'a> {
     /// What stood in for the status before 1.13. The oldest chunks have no version to go by.
     #[serde(rename = "TerrainPopulated")]
     populated: Option<IgnoredAny>,
+    /// Set by the upgrade to 1.13.
+    #[serde(rename = "hasLegacyStructureData")]
+    legacy_structures: Option<IgnoredAny>,
+    /// In ticks: how long players have been near.
+    #[serde(rename = "InhabitedTime")]
+    inhabited_time: Option<i64>,
     #[serde(rename = "isLightOn")]
     pub is_light_on: Option<i8>,
     #[serde(borrow, default, alias = "Sections")]
@@ -129,17 +135,25 @@ impl<'a> Chunk<'a> {
         Some(ColumnPos::new(self.x?, self.z?))
     }
 
-    /// A chunk without a status, as some editors write them, is finished.
+    /// Whether a player would have seen it. One without a status, as some editors write them, was.
     pub fn is_finished(&self) -> bool {
-        let is_one_of = |status: &Option<Text>, finished: &[&str]| {
-            status
-                .as_ref()
-                .is_none_or(|status| finished.contains(&status.0.trim_start_matches("minecraft:")))
-        };
-        let was_finished =
-            |old: &Retrogen| is_one_of(&old.target_status, &["heightmaps", "spawn", "full"]);
-        is_one_of(&self.status, &["full", "postprocessed", "fullchunk"])
-            || self.retrogen.as_ref().is_some_and(was_finished)
+        let before_retrogen = self.retrogen.as_ref().map(|old| &old.target_status);
+        [&self.status].into_iter().chain(before_retrogen).any(|status| {
+            status.as_ref().is_none_or(|status| match status.0.trim_start_matches("minecraft:") {
+                "full" | "postprocessed" | "fullchunk" | "heightmaps" | "finalized" => true,
+                // The upgrade from 1.12 gives a finished chunk one of these until the game loads it,
+                "mobs_spawned" | "spawn" => true,
+                // or one of these, which new chunks beyond the edge of the view have too.
+                "decorated" | "features" => self.has_been_played(),
+                _ => false,
+            })
+        })
+    }
+
+    fn has_been_played(&self) -> bool {
+        self.populated.is_some()
+            || self.legacy_structures.is_some()
+            || self.inhabited_time > Some(0)
     }
 }
 

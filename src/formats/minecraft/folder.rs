@@ -20,6 +20,8 @@ const BEDROCK: &str =
 pub(super) struct Found {
     pub regions: Vec<PathBuf>,
     pub spawn: Option<[i32; 3]>,
+    /// The names of the world's other dimensions.
+    pub others: Vec<String>,
 }
 
 pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, SourceError> {
@@ -42,7 +44,7 @@ pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, Source
     let regions = if metadata.is_dir() { files(path, "mca") } else { vec![path.to_owned()] };
     match wanted {
         _ if regions.is_empty() || path.join("region").is_dir() => in_world(path, wanted),
-        None => Ok(Found { regions, spawn: None }),
+        None => Ok(Found { regions, spawn: None, others: Vec::new() }),
         Some(_) => {
             Err("region files hold one dimension only; open the world's folder to choose one"
                 .into())
@@ -66,7 +68,9 @@ fn in_world(world: &Path, wanted: Option<String>) -> Result<Found, SourceError> 
         )
         .into());
     };
-    Ok(Found { regions: dimensions.swap_remove(index).1, spawn: spawn(world, &wanted) })
+    let (_, regions) = dimensions.remove(index);
+    let others = dimensions.into_iter().map(|(name, _)| name).filter(|name| *name != wanted);
+    Ok(Found { regions, spawn: spawn(world, &wanted), others: others.collect() })
 }
 
 /// The name and region files of each dimension that has any.

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::{
     chunk::{Chunk, Unusable},
-    region::{self, RegionPos, Slot},
+    region::{self, FileFault, RegionPos, Slot},
 };
 use crate::{ColumnPos, SourceError, formats::nbt::Excess};
 
@@ -119,9 +119,8 @@ impl Index {
     }
 
     fn columns_of(&self, region: RegionPos) -> Vec<ColumnPos> {
-        // One column of an unreadable file is listed, so that loading it reports the cause.
-        let slots = region::slots(&self.regions[&region])
-            .unwrap_or_else(|_| vec![Slot::of(ColumnPos::default())]);
+        // Any slot of an unreadable file may hold a chunk, and loading it reports the cause.
+        let slots = region::slots(&self.regions[&region]).unwrap_or_else(|_| Slot::all().collect());
         slots.into_iter().map(|slot| region.column(slot)).collect()
     }
 
@@ -157,9 +156,17 @@ impl Index {
     }
 }
 
-/// The warning for a chunk that is left out.
+/// The warning for a chunk that is left out. It is the same for all that share a fault of their file.
 pub(super) fn skipped(file: &Path, ColumnPos { x, z }: ColumnPos, problem: &SourceError) -> String {
-    format!("{}: skipped chunk {x},{z}: {problem}", file.display())
+    let file = file.display();
+    match problem.downcast_ref() {
+        Some(FileFault::Unreadable(_)) => format!("{file}: {problem}"),
+        Some(FileFault::TooShort) => format!("{file}: skipped the file: {problem}"),
+        Some(FileFault::Zeroed) => {
+            format!("{file}: skipped the chunks that it has lost: {problem}")
+        }
+        None => format!("{file}: skipped chunk {x},{z}: {problem}"),
+    }
 }
 
 /// Why a chunk that says it is at `own` cannot stand at `slot`.

@@ -18,13 +18,16 @@ use crate::{
 };
 use chunk::Chunk;
 use index::Index;
+use region::FileFault;
 
 /// A Minecraft Java world, whose regions are read as they are needed.
 ///
-/// Unfinished chunks are left out. A damaged one is skipped with a warning.
+/// Unfinished chunks are left out, and a damaged one is skipped with a warning.
+/// [`World::omissions`](crate::World::omissions) counts both.
 pub struct MinecraftWorld {
     index: Index,
     spawn: Option<[i32; 3]>,
+    other_dimensions: Vec<String>,
 }
 
 impl MinecraftWorld {
@@ -56,29 +59,32 @@ impl MinecraftWorld {
             .find(is_finished)
     }
 
+    /// The names of the dimensions that its folder has terrain in, apart from the one that is open.
+    pub fn other_dimensions(&self) -> &[String] {
+        &self.other_dimensions
+    }
+
     fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
         let refuse =
             |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
-        let folder::Found { regions, spawn } = folder::find(path, dimension).map_err(refuse)?;
-        Ok(Self { index: Index::new(regions).map_err(refuse)?, spawn })
+        let folder::Found { regions, spawn, others } =
+            folder::find(path, dimension).map_err(refuse)?;
+        Ok(Self { index: Index::new(regions).map_err(refuse)?, spawn, other_dimensions: others })
     }
 
-    /// Parses the chunk at `column`, if there is one. An error names the file and the position.
+    /// Parses the chunk at `column`, if there is one.
     fn with_chunk<T>(
         &self,
         column: ColumnPos,
         use_chunk: impl FnOnce(&Chunk) -> Result<T, SourceError>,
     ) -> Result<Option<T>, SourceError> {
         let Some((file, slot)) = self.index.locate(column) else { return Ok(None) };
-        let read = || {
-            let Some(bytes) = region::read_chunk(file, slot, column)? else { return Ok(None) };
-            let chunk = Chunk::parse(&bytes)?;
-            match chunk.position() {
-                Some(own) if own != column => Err(index::misplaced(own, column).into()),
-                _ => use_chunk(&chunk).map(Some),
-            }
-        };
-        read().map_err(|problem| index::skipped(file, column, &problem).into())
+        let Some(bytes) = region::read_chunk(file, slot, column)? else { return Ok(None) };
+        let chunk = Chunk::parse(&bytes)?;
+        match chunk.position() {
+            Some(own) if own != column => Err(index::misplaced(own, column).into()),
+            _ => use_chunk(&chunk).map(Some),
+        }
     }
 }
 
@@ -89,13 +95,20 @@ impl ChunkSource for MinecraftWorld {
         writer: &mut ChunkWriter,
     ) -> Result<Supply, SourceError> {
         self.index.take_warnings().into_iter().for_each(|warning| writer.warn(warning));
-        let is_finished = self.with_chunk(request.column(), |chunk| {
-            if chunk.is_finished() {
-                sections::write(chunk, request.blocks(), writer)?;
+        let column = request.column();
+        let Some((file, _)) = self.index.locate(column) else { return Ok(Supply::Empty) };
+        let supply = self.with_chunk(column, |chunk| match chunk.is_finished() {
+            true => sections::write(chunk, request.blocks(), writer).map(|()| Supply::Data),
+            false => Ok(Supply::Unfinished),
+        });
+        supply.map(|supply| supply.unwrap_or(Supply::Empty)).or_else(|problem| {
+            let message = index::skipped(file, column, &problem);
+            if let Some(FileFault::Unreadable(_)) = problem.downcast_ref() {
+                return Err(message.into());
             }
-            Ok(chunk.is_finished())
-        })?;
-        Ok(if is_finished == Some(true) { Supply::Data } else { Supply::Empty })
+            writer.warn(message);
+            Ok(Supply::Damaged)
+        })
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {

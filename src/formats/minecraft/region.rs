@@ -10,8 +10,21 @@ use super::compression;
 use crate::{ColumnPos, SourceError, formats::nbt};
 
 const SECTOR: u64 = 4096;
+/// The slots that one sector of a disk holds, which is the least that damage zeroes.
+const SLOTS_A_DISK_SECTOR: usize = 128;
 /// Added to the compression type when the data is in a file of its own.
 const EXTERNAL: u8 = 128;
+
+/// What is wrong with a file rather than with one chunk.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FileFault {
+    #[error("it cannot be read ({0}); check its permissions and its disk")]
+    Unreadable(#[from] io::Error),
+    #[error("the file is too short to be a region")]
+    TooShort,
+    #[error("its table of chunks was zeroed, by damage or by a tool that trims worlds")]
+    Zeroed,
+}
 
 /// A square of 32×32 columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +38,10 @@ pub(super) struct RegionPos {
 pub(super) struct Slot(u16);
 
 impl Slot {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..1024).map(Self)
+    }
+
     pub fn of(column: ColumnPos) -> Self {
         Self(((column.z & 31) << 5 | column.x & 31) as u16)
     }
@@ -48,12 +65,43 @@ impl RegionPos {
     }
 }
 
-/// The slots that hold a chunk.
-pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, SourceError> {
-    let Some(mut file) = open(path)? else { return Ok(Vec::new()) };
-    let table: [u8; SECTOR as usize] = read_at(&mut file, 0)?;
-    let entries = (0..).map(Slot).zip(table.as_chunks::<4>().0);
-    Ok(entries.filter(|(_, entry)| **entry != [0; 4]).map(|(slot, _)| slot).collect())
+/// An open file, with its header: where each chunk lies, and then when each was saved.
+struct Region {
+    file: File,
+    length: u64,
+    header: [[u8; 4]; 2048],
+}
+
+impl Region {
+    fn open(path: &Path) -> Result<Self, FileFault> {
+        let (file, mut header) = (File::open(path)?, [[0; 4]; 2048]);
+        match io::copy(&mut (&file).take(2 * SECTOR), &mut header.as_flattened_mut())? {
+            // The game leaves empty files behind.
+            1..SECTOR => Err(FileFault::TooShort),
+            _ => Ok(Self { length: file.metadata()?.len(), file, header }),
+        }
+    }
+
+    /// The sector at which the chunk in `slot` starts, if there is one.
+    fn sector(&self, Slot(slot): Slot) -> Result<Option<u32>, FileFault> {
+        let (slot, (places, dates)) = (usize::from(slot), self.header.split_at(1024));
+        if places[slot] != [0; 4] {
+            return Ok(Some(u32::from_be_bytes(places[slot]) >> 8));
+        }
+        let are_zero = |entries: &[[u8; 4]]| entries.iter().all(|entry| *entry == [0; 4]);
+        let near = &places[slot - slot % SLOTS_A_DISK_SECTOR..][..SLOTS_A_DISK_SECTOR];
+        let was_saved = dates[slot] != [0; 4] || are_zero(&self.header);
+        match self.length > 2 * SECTOR && was_saved && are_zero(near) {
+            true => Err(FileFault::Zeroed),
+            false => Ok(None),
+        }
+    }
+}
+
+/// The slots that hold a chunk, or did before their entries were zeroed.
+pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, FileFault> {
+    let region = Region::open(path)?;
+    Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
 }
 
 /// The NBT data in `slot`, if any. `column` names the file that an oversized chunk is in.
@@ -62,40 +110,38 @@ pub(super) fn read_chunk(
     slot: Slot,
     column: ColumnPos,
 ) -> Result<Option<Vec<u8>>, SourceError> {
-    let Some(mut file) = open(path)? else { return Ok(None) };
-    let sector = match u32::from_be_bytes(read_at(&mut file, u64::from(slot.0) * 4)?) {
-        0 => return Ok(None),
-        entry => entry >> 8,
-    };
+    let mut region = Region::open(path)?;
+    let Some(sector) = region.sector(slot)? else { return Ok(None) };
     if sector < 2 {
         return Err("its data would lie in the file's header".into());
     }
-    let [length @ .., kind]: [u8; 5] = read_at(&mut file, u64::from(sector) * SECTOR)
-        .map_err(|_| "its data lies past the end of the file")?;
+    let (offset, mut prefix) = (u64::from(sector) * SECTOR, [0; 5]);
+    if offset + prefix.len() as u64 > region.length {
+        return Err("its data lies past the end of the file".into());
+    }
+    region.file.seek(SeekFrom::Start(offset)).map_err(FileFault::Unreadable)?;
+    region.file.read_exact(&mut prefix).map_err(FileFault::Unreadable)?;
+    let [length @ .., kind] = prefix;
     let data = if kind & EXTERNAL == 0 {
         let length = u32::from_be_bytes(length).checked_sub(1).ok_or("its length is zero")?;
         // A length that overshoots the end is no harm as long as the data itself is whole.
-        nbt::read_bounded(file.take(length.into()))?
+        read_stored(region.file.take(length.into()))?
     } else {
         let name = format!("c.{}.{}.mcc", column.x, column.z);
-        let external = File::open(path.with_file_name(&name));
-        nbt::read_bounded(external.map_err(|error| format!("its data is in {name}: {error}"))?)?
+        match File::open(path.with_file_name(&name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Err(format!("its data is in {name}, which is missing").into());
+            }
+            external => read_stored(external.map_err(FileFault::Unreadable)?)?,
+        }
     };
     compression::inflate(kind & !EXTERNAL, data).map(Some)
 }
 
-/// `None` for the empty files that the game leaves behind.
-fn open(path: &Path) -> Result<Option<File>, SourceError> {
-    let file = File::open(path)?;
-    match file.metadata()?.len() {
-        0 => Ok(None),
-        1..SECTOR => Err("the file is too short to be a region".into()),
-        _ => Ok(Some(file)),
-    }
-}
-
-fn read_at<const LENGTH: usize>(file: &mut File, offset: u64) -> io::Result<[u8; LENGTH]> {
-    let mut bytes = [0; LENGTH];
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut bytes).map(|()| bytes)
+/// Tells the disk's failure from the data's.
+fn read_stored(stored: impl Read) -> Result<Vec<u8>, SourceError> {
+    nbt::read_bounded(stored).map_err(|problem| match problem.downcast::<io::Error>() {
+        Ok(error) => FileFault::Unreadable(*error).into(),
+        Err(excess) => excess,
+    })
 }

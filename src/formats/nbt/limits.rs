@@ -10,6 +10,8 @@ const MAX_BYTES: usize = 128 << 20;
 const MAX_DEPTH: u32 = 512;
 /// One byte of a file can be a value that takes hundreds once it is parsed.
 const MAX_VALUES: u32 = 1 << 21;
+/// The parser's own limit.
+const MAX_ARRAY_ITEMS: usize = 100_000_000;
 const LIST: u8 = 9;
 const COMPOUND: u8 = 10;
 
@@ -20,6 +22,10 @@ pub(in crate::formats) enum Excess {
     Bytes,
     #[error("its NBT data has over 2,097,152 values")]
     Values,
+    #[error("its NBT data is nested over 512 deep")]
+    Depth,
+    #[error("its NBT data has an array of over 100 million items")]
+    Array,
 }
 
 /// Everything that `reader` gives, up to [`MAX_BYTES`].
@@ -36,19 +42,20 @@ pub(in crate::formats) fn check_size(bytes: usize) -> Result<(), SourceError> {
 /// Walks the root compound without allocating. Of a list whose name `is_bulk`, only one item at a
 /// time counts as values.
 pub(super) fn check_shape(bytes: &[u8], is_bulk: fn(&[u8]) -> bool) -> Result<(), SourceError> {
-    let mut walk = Walk { rest: bytes, values: 0, is_bulk };
+    let mut walk = Walk { rest: bytes, values: 0, is_bulk, excess: None };
     let root = walk.take(1).filter(|tag| *tag == [COMPOUND]).and_then(|_| walk.text());
-    match root.and_then(|_| walk.skip(COMPOUND, b"", 0)) {
-        Some(()) => Ok(()),
-        None if walk.values > MAX_VALUES => Err(Excess::Values.into()),
-        None => Err("its NBT data is cut short, malformed or nested over 512 deep".into()),
-    }
+    root.and_then(|_| walk.skip(COMPOUND, b"", 0)).ok_or_else(|| match walk.excess {
+        Some(excess) => excess.into(),
+        None => "its NBT data is cut short or malformed".into(),
+    })
 }
 
 struct Walk<'a> {
     rest: &'a [u8],
     values: u32,
     is_bulk: fn(&[u8]) -> bool,
+    /// Why it has stopped, if not for damage.
+    excess: Option<Excess>,
 }
 
 impl<'a> Walk<'a> {
@@ -56,7 +63,8 @@ impl<'a> Walk<'a> {
     fn skip(&mut self, tag: u8, name: &[u8], depth: u32) -> Option<()> {
         self.values += 1;
         let size = match tag {
-            _ if depth > MAX_DEPTH || self.values > MAX_VALUES => return None,
+            _ if depth > MAX_DEPTH => return self.stop(Excess::Depth),
+            _ if self.values > MAX_VALUES => return self.stop(Excess::Values),
             1..=6 => [1, 2, 4, 8, 4, 8][usize::from(tag - 1)],
             7 => self.length(4)?,
             8 => self.length(2)?,
@@ -82,7 +90,13 @@ impl<'a> Walk<'a> {
             12 => self.length(4)?.checked_mul(8)?,
             _ => return None,
         };
-        self.take(size).map(drop)
+        self.take(size)?;
+        if tag == 7 && size > MAX_ARRAY_ITEMS { self.stop(Excess::Array) } else { Some(()) }
+    }
+
+    fn stop(&mut self, excess: Excess) -> Option<()> {
+        self.excess = Some(excess);
+        None
     }
 
     fn text(&mut self) -> Option<&'a [u8]> {

@@ -59,7 +59,7 @@ impl PaletteEntry<'_> {
             (None, Some(id)) => {
                 let pairs: Vec<String> =
                     properties.map(|(name, value)| [name, value].join("=")).collect();
-                Ok(blocks.state(&format!("{}[{}]", id.0, pairs.join(",")))?)
+                Ok(blocks.completed_state(format!("{}[{}]", id.0, pairs.join(",")).parse()?))
             }
             (None, None) => Err(NAMELESS.into()),
         }

@@ -21,7 +21,7 @@ use std::{
 };
 
 use self::{container::Container, layout::Assets, stack::Stack, theme::PackTheme};
-use crate::{Blocks, Error, Result};
+use crate::{Blocks, Error, Result, text::file_name};
 
 /// A Minecraft Java resource pack of 1.13 or later, to be given to [`Blocks::set_packs`].
 ///
@@ -31,6 +31,8 @@ pub struct Pack(Arc<Contents>);
 
 struct Contents {
     path: PathBuf,
+    /// Without the folders around it.
+    name: String,
     container: Container,
     assets: Assets,
 }
@@ -57,7 +59,7 @@ impl Pack {
         let refusal = |problem| Error::File { path: path.into(), problem };
         let container = container.map_err(refusal)?;
         let assets = layout::assets(&container).map_err(refusal)?;
-        Ok(Self(Arc::new(Contents { path: path.into(), container, assets })))
+        Ok(Self(Arc::new(Contents { path: path.into(), name: file_name(path), container, assets })))
     }
 }
 

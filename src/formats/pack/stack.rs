@@ -1,6 +1,6 @@
 //! Packs laid over each other, and the files that show from above.
 
-use std::{fmt, hash::Hash, path::Path};
+use std::{fmt, hash::Hash, path::PathBuf};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -61,11 +61,20 @@ impl Stack {
         self.layers().find_map(|layer| names.iter().find_map(|name| layer.find(name, kind)))
     }
 
-    /// Splits a [`File`], as it is displayed, into its pack and its path within that.
-    pub fn origin<'a>(&'a self, file: &'a Path) -> Option<[&'a Path; 2]> {
-        let packs = self.packs.iter().map(|pack| pack.0.path.as_path());
-        let splits = packs.filter_map(|pack| Some([pack, file.strip_prefix(pack).ok()?]));
-        splits.max_by_key(|[pack, _]| pack.as_os_str().len())
+    /// Splits a [`File::name`] into its pack's name and its path within that.
+    pub fn origin<'a>(&self, file: &'a str) -> Option<[&'a str; 2]> {
+        let (pack, path) = file.split_once('/')?;
+        self.packs.iter().any(|own| own.0.name == pack).then_some([pack, path])
+    }
+
+    /// Each pack's own file, or what its folder holds.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.packs.iter().flat_map(|Pack(pack)| match pack.path.is_dir() {
+            true => {
+                pack.assets.values().map(|&at| pack.path.join(&pack.container.names[at])).collect()
+            }
+            false => vec![pack.path.clone()],
+        })
     }
 
     /// The fault of a file that no pack has.
@@ -111,6 +120,12 @@ pub(super) type FileId = (usize, usize);
 impl File<'_> {
     pub fn id(self) -> FileId {
         (self.layer.depth, self.number)
+    }
+
+    /// Its path from its pack's name on.
+    pub fn name(self) -> String {
+        let pack = &self.layer.pack.0;
+        format!("{}/{}", pack.name, pack.container.names[self.number])
     }
 
     pub fn json<T: DeserializeOwned>(self) -> Result<T, Fault> {

@@ -1,6 +1,6 @@
 //! A stack of packs as the look of blocks.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use super::{
     animation::TextureMeta,
@@ -66,19 +66,22 @@ impl PackTheme {
             Some(file) if self.stack.has_game || !block.name.starts_with("minecraft:") => {
                 Err(Fault::new(file, "it has no variant for some of its block's states"))
             }
-            None if properties.iter().next().is_none() => self.namesake(block),
+            None if properties.iter().next().is_none() => {
+                let Some(model) = self.namesake(&block.name) else { return Ok(Vec::new()) };
+                let model = self.models.get(&model, &self.stack)?;
+                Ok(vec![Choice { model: model.as_deref().cloned(), weight: 1 }])
+            }
             _ => Ok(Vec::new()),
         }
     }
 
     /// The model of the block's own name, to which the game sends a block without properties.
-    fn namesake(&self, block: &Block) -> Result<Vec<Choice>, Fault> {
-        let Some(name) = block.name.strip_prefix("minecraft:").filter(|_| !self.stack.has_game)
-        else {
-            return Ok(Vec::new());
-        };
-        let model = self.models.get(&Location::new(&format!("block/{name}")), &self.stack)?;
-        Ok(vec![Choice { model: model.as_deref().cloned(), weight: 1 }])
+    fn namesake(&self, block: &str) -> Option<Location> {
+        let Location { namespace, path } = Location::new(block);
+        let model = Location { namespace, path: format!("block/{path}") };
+        // Where the game's own blockstates are at hand, they say which models it uses.
+        let is_described = model.is_in_game_namespace() && self.stack.has_game;
+        (!is_described && self.stack.find(&model, Kind::Model).is_some()).then_some(model)
     }
 
     /// `None` if a part is left to the game's own assets.
@@ -111,13 +114,14 @@ impl PackTheme {
         } else {
             SpriteSource::still(image)
         };
-        Ok(Artwork { file: png.to_string(), source })
+        Ok(Artwork { file: png.name(), source })
     }
 }
 
 impl Theme for PackTheme {
     fn has_block(&self, name: &str) -> bool {
         self.stack.find(&Location::new(name), Kind::Blockstate).is_some()
+            || self.namesake(name).is_some()
     }
 
     fn models(&self, block: &Block, properties: &Properties, warnings: &Warnings) -> Vec<Choice> {
@@ -140,7 +144,11 @@ impl Theme for PackTheme {
     }
 
     fn origin(&self, file: &str) -> Option<[String; 2]> {
-        self.stack.origin(file.as_ref()).map(|paths| paths.map(|path| path.display().to_string()))
+        self.stack.origin(file).map(|parts| parts.map(String::from))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.stack.files().collect()
     }
 
     fn texture_names(&self) -> Vec<String> {

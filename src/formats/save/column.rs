@@ -59,14 +59,6 @@ impl ColumnRecord<'_> {
         )
     }
 
-    pub fn highest_name(&self) -> Option<u32> {
-        self.0
-            .iter()
-            .flat_map(|section| section.palette.iter().chain(&section.biomes))
-            .copied()
-            .max()
-    }
-
     pub fn write(
         &self,
         glossary: &Glossary,

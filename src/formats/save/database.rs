@@ -16,13 +16,15 @@ use crate::ColumnPos;
 /// `voxl` in ASCII.
 const APPLICATION_ID: i32 = 0x766f_786c;
 /// Raised whenever an earlier release would misread a file.
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
 
 const SCHEMA: &str = "
 CREATE TABLE world(stamp INTEGER NOT NULL, has_sky INTEGER NOT NULL, spawn_x INTEGER, spawn_y INTEGER, spawn_z INTEGER, generator INTEGER, seed INTEGER);
 CREATE TABLE names(id INTEGER PRIMARY KEY, name BLOB NOT NULL);
 CREATE TABLE columns(position INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE crowds(id INTEGER PRIMARY KEY, model BLOB NOT NULL, entities BLOB NOT NULL);";
+/// All that version 1 lacks.
+const MANIFEST_SCHEMA: &str = "CREATE TABLE IF NOT EXISTS manifest(record BLOB NOT NULL)";
 
 /// Why a file cannot be used, with the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,8 @@ pub(super) enum Problem {
     Busy,
     #[error("another program has saved it since; save under another name")]
     Overtaken,
+    #[error("another program has changed it since it was opened; open it again")]
+    Replaced,
     #[error(
         "it cannot be read or written ({0}); check the path, its permissions and the free space"
     )]
@@ -89,6 +93,7 @@ pub(super) struct Header {
 }
 
 /// The records of one model, and of its entities.
+#[derive(Clone)]
 pub(super) struct Crowd {
     pub model: Vec<u8>,
     pub entities: Vec<u8>,
@@ -96,17 +101,26 @@ pub(super) struct Crowd {
 
 pub(super) struct Database(Connection);
 
-pub(super) fn key_of(position: ColumnPos) -> i64 {
-    i64::from(position.z) << 32 | i64::from(position.x.cast_unsigned())
+/// A column's position, as its row has it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(pub i64);
+
+impl Key {
+    pub fn of(position: ColumnPos) -> Self {
+        Self(i64::from(position.z) << 32 | i64::from(position.x.cast_unsigned()))
+    }
+
+    pub fn position(self) -> ColumnPos {
+        ColumnPos::new(self.0 as i32, (self.0 >> 32) as i32)
+    }
 }
 
 impl Database {
     /// Also takes back a save that was cut off.
     pub fn open(path: &Path) -> Result<Self> {
         let database = Self::connect(path)?;
-        let pragma = |name| database.0.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-        match [pragma("application_id")?, pragma("user_version")?] {
-            [APPLICATION_ID, VERSION] => database.check_tables().map(|()| database),
+        match [database.pragma("application_id")?, database.pragma("user_version")?] {
+            [APPLICATION_ID, 1..=VERSION] => database.check_tables().map(|()| database),
             [APPLICATION_ID, newer] if newer > VERSION => {
                 Err(Problem::Newer { what: "format", found: newer.into(), known: VERSION.into() })
             }
@@ -120,7 +134,7 @@ impl Database {
         // With larger pages, a column's last one wastes a tenth of the file.
         database.0.execute_batch(&format!(
             "PRAGMA page_size = 1024; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-            PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
+            PRAGMA application_id = {APPLICATION_ID}; {SCHEMA}"
         ))?;
         Ok(database)
     }
@@ -145,6 +159,12 @@ impl Database {
     /// Keeps all of `writes`, or none.
     pub fn all_or_nothing<T>(&self, writes: impl FnOnce() -> Result<T>) -> Result<T> {
         self.transact(TransactionBehavior::Immediate, writes)
+    }
+
+    /// SQLite trusts the pages that it has read for as long as the file's size and count of changes
+    /// are the same, which they may be in another file that was copied over it.
+    pub fn forget_cached_pages(&self) -> Result<()> {
+        Ok(self.0.execute_batch("PRAGMA shrink_memory")?)
     }
 
     pub fn header(&self) -> Result<Header> {
@@ -188,23 +208,40 @@ impl Database {
         self.execute("INSERT INTO names VALUES (?, ?)", params![id, name])
     }
 
-    pub fn positions(&self) -> Result<Vec<ColumnPos>> {
-        let position = |key: i64| ColumnPos::new(key as i32, (key >> 32) as i32);
-        self.rows("SELECT position FROM columns", [], |row| row.get(0).map(position))
+    pub fn for_each_key(&self, mut visit: impl FnMut(Key)) -> Result<()> {
+        let visit = |row: &rusqlite::Row| row.get(0).map(Key).map(&mut visit);
+        self.rows("SELECT position FROM columns", [], visit).map(drop)
     }
 
-    pub fn column(&self, position: ColumnPos) -> Result<Option<Vec<u8>>> {
-        let mut statement =
-            self.0.prepare_cached("SELECT record FROM columns WHERE position = ?")?;
-        Ok(statement.query_row([key_of(position)], |row| row.get(0)).optional()?)
+    pub fn column(&self, Key(key): Key) -> Result<Option<Vec<u8>>> {
+        let sql = "SELECT CAST(record AS BLOB) FROM columns WHERE position = ?";
+        Ok(self.0.prepare_cached(sql)?.query_row([key], |row| row.get(0)).optional()?)
     }
 
-    pub fn set_column(&self, position: ColumnPos, record: &[u8]) -> Result<()> {
-        self.execute("REPLACE INTO columns VALUES (?, ?)", params![key_of(position), record])
+    pub fn set_column(&self, Key(key): Key, record: &[u8]) -> Result<()> {
+        self.execute("REPLACE INTO columns VALUES (?, ?)", params![key, record])
+    }
+
+    pub fn remove_column(&self, Key(key): Key) -> Result<()> {
+        self.execute("DELETE FROM columns WHERE position = ?", [key])
+    }
+
+    /// `None` in a file of version 1.
+    pub fn manifest(&self) -> Result<Option<Vec<u8>>> {
+        if self.pragma("user_version")? == 1 {
+            return Ok(None);
+        }
+        Ok(Some(self.0.query_one("SELECT record FROM manifest", [], |row| row.get(0))?))
+    }
+
+    /// This makes the file one of the present version.
+    pub fn set_manifest(&self, record: &[u8]) -> Result<()> {
+        self.0.execute_batch(&format!("{MANIFEST_SCHEMA}; PRAGMA user_version = {VERSION}"))?;
+        self.execute("REPLACE INTO manifest(rowid, record) VALUES (1, ?)", [record])
     }
 
     pub fn crowds(&self) -> Result<Vec<Crowd>> {
-        let sql = "SELECT model, entities FROM crowds ORDER BY id";
+        let sql = "SELECT CAST(model AS BLOB), CAST(entities AS BLOB) FROM crowds ORDER BY id";
         self.rows(sql, [], |row| Ok(Crowd { model: row.get(0)?, entities: row.get(1)? }))
     }
 
@@ -240,7 +277,13 @@ impl Database {
         ] {
             connection.set_db_config(code, false)?;
         }
+        // On macOS a plain sync leaves the data in the drive's cache.
+        connection.pragma_update(None, "fullfsync", true)?;
         Ok(Self(connection))
+    }
+
+    fn pragma(&self, name: &str) -> Result<i32> {
+        Ok(self.0.pragma_query_value(None, name, |row| row.get(0))?)
     }
 
     fn transact<T>(

@@ -8,9 +8,12 @@ use super::{
     record,
 };
 use crate::{
-    BonePose, Entities, Playback, Transform,
+    BonePose, Entities, Error, Model, ModelId, Playback, Transform,
     entity::{CrowdSnapshot, EntitySnapshot},
 };
+
+/// All models and entities of a file together, inflated.
+const MAX_TOTAL_BYTES: u64 = 512 << 20;
 
 /// Skins, clips and bones are counted in their model's order.
 #[derive(Serialize, Deserialize)]
@@ -55,10 +58,44 @@ pub(super) fn store(crowd: &CrowdSnapshot) -> Result<Crowd> {
     })
 }
 
+/// Holds a file's models and entities to their limit, so that a small file cannot fill the RAM.
+#[derive(Default)]
+pub(super) struct Quota {
+    used_bytes: u64,
+}
+
+impl Quota {
+    pub fn admit(&mut self, crowd: &Crowd) -> Result<()> {
+        let bytes = self.used_bytes + record::size(&crowd.model)? + record::size(&crowd.entities)?;
+        if bytes > MAX_TOTAL_BYTES {
+            let limit = "a file's models and entities may take 512 MiB together; remove some";
+            return Err(Error::invalid(limit).into());
+        }
+        self.used_bytes = bytes;
+        Ok(())
+    }
+}
+
+/// Adds the model and all its entities, or nothing.
 pub(super) fn restore(crowd: &Crowd, entities: &mut Entities) -> Result<()> {
     let model = record::decode::<ModelRecord>(&record::inflate(&crowd.model)?)?.model()?;
     let records: Vec<EntityRecord> = record::decode(&record::inflate(&crowd.entities)?)?;
     let id = entities.add_model(&model)?;
+    let spawned = spawn(records, id, &model, entities);
+    if spawned.is_err() {
+        let partial = Vec::from_iter(entities.iter().filter(|(_, own)| *own == id));
+        partial.into_iter().try_for_each(|(entity, _)| entities.remove(entity))?;
+        entities.release_model(id)?;
+    }
+    spawned
+}
+
+fn spawn(
+    records: Vec<EntityRecord>,
+    id: ModelId,
+    model: &Model,
+    entities: &mut Entities,
+) -> Result<()> {
     let (skins, clips) =
         (entities.skins(id)?.to_vec(), Vec::from_iter(entities.clips(id)?.map(|(_, clip)| clip)));
     let bones: Vec<_> = model
@@ -70,7 +107,8 @@ pub(super) fn restore(crowd: &Crowd, entities: &mut Entities) -> Result<()> {
         let entity = entities.spawn(id, Transform { position, rotation, scale })?;
         entities.set_skin(entity, part(&skins, skin)?)?;
         if let Some((clip, start, speed)) = playback {
-            entities.play(entity, Some(Playback { clip: part(&clips, clip)?, start, speed }))?;
+            let playback = Playback::new(part(&clips, clip)?).starting_at(start).with_speed(speed);
+            entities.play(entity, Some(playback))?;
         }
         tint.map_or(Ok(()), |tint| entities.set_tint(entity, tint))?;
         for PoseRecord { bone, rotation, offset, scale, is_hidden } in poses {

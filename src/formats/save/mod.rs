@@ -4,6 +4,7 @@ mod column;
 mod database;
 mod entities;
 mod lists;
+mod manifest;
 mod models;
 mod names;
 mod record;
@@ -24,6 +25,8 @@ use crate::{
     world::{Edition, Terrain},
 };
 use database::{Database, Stamp};
+use entities::Quota;
+use manifest::Manifest;
 use source::Source;
 pub use writing::Save;
 
@@ -59,6 +62,8 @@ struct Shared {
 struct Saved {
     terrain: Weak<Terrain>,
     edition: Edition,
+    /// The columns that had been written by then. Those that the world has forgotten since are empty.
+    written: Arc<[ColumnPos]>,
     stamp: Stamp,
     /// The number of the [`Save`] that wrote it, or 0.
     number: u64,
@@ -76,24 +81,27 @@ impl WorldFile {
     /// If the file cannot be read, is no `.voxlean` world, or is of a newer version.
     pub fn open(path: impl AsRef<Path>, blocks: Blocks) -> Result<(World, Self)> {
         let file = Self::new(path);
-        let open = || {
-            let database = Database::open(file.path())?;
-            let (header, crowds) =
-                database.at_once(|| Ok((database.header()?, database.crowds()?)))?;
-            let source = Source::new(database, header, &blocks, file.clone())?;
-            Ok((World::of_saved_file(blocks, source), header.stamp, crowds))
-        };
-        let (mut world, stamp, crowds) =
-            open().map_err(|problem: database::Problem| file.refusal(problem))?;
-        for crowd in crowds {
-            if let Err(problem) = entities::restore(&crowd, world.entities_mut()) {
-                let path = file.path().display();
-                world.blocks().warnings().push(format_args!("{path}: skipped entities: {problem}"));
-            }
-        }
-        let terrain = Arc::downgrade(&world.terrain);
-        *file.0.saved.lock() =
-            Some(Saved { terrain, edition: Edition::default(), stamp, number: 0 });
+        let (source, crowds) =
+            Source::open(file.clone(), &blocks).map_err(|problem| file.refusal(problem))?;
+        let stamp = source.header.stamp;
+        let (mut world, mut quota) = (World::of_saved_file(blocks, source), Quota::default());
+        let undecoded = Vec::from_iter(crowds.into_iter().filter(|crowd| {
+            let restored =
+                quota.admit(crowd).and_then(|()| entities::restore(crowd, world.entities_mut()));
+            let warn = |problem: &database::Problem| {
+                let warning = file.refusal(format_args!("skipped entities: {problem}"));
+                world.blocks().warnings().push(warning);
+            };
+            restored.inspect_err(warn).is_err()
+        }));
+        source_of(&world.terrain).map(|source| source.undecoded_crowds.set(undecoded));
+        *file.0.saved.lock() = Some(Saved {
+            terrain: Arc::downgrade(&world.terrain),
+            edition: Edition::default(),
+            written: Arc::default(),
+            stamp,
+            number: 0,
+        });
         Ok((world, file))
     }
 
@@ -107,8 +115,13 @@ impl WorldFile {
     /// # Errors
     /// As [`open`](Self::open).
     pub fn columns(&self) -> Result<Vec<ColumnPos>> {
-        let columns = Database::open(self.path()).and_then(|database| database.positions());
-        columns.map_err(|problem| self.refusal(problem))
+        let read = || {
+            let database = Database::open(self.path())?;
+            let mut manifest = database.at_once(|| Manifest::read(&database, |_| {}))?;
+            manifest.add_strays(&database).map(|()| manifest.columns.into_keys())
+        };
+        let keys = read().map_err(|problem| self.refusal(problem))?;
+        Ok(keys.map(database::Key::position).collect())
     }
 
     /// Notes `world` as it is now, without reading or writing anything. The world can go on

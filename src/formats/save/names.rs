@@ -88,10 +88,6 @@ struct Entry {
 }
 
 impl Glossary {
-    pub fn has(&self, id: u32) -> bool {
-        (id as usize) < self.0.len()
-    }
-
     /// Reads the names that saves have added since.
     pub fn catch_up(&mut self, database: &Database) -> Result<()> {
         for name in database.names(self.0.len())? {
@@ -102,6 +98,12 @@ impl Glossary {
             });
         }
         Ok(())
+    }
+
+    /// Starts a new file with the same ids, so that records can be carried over to it unread.
+    pub fn copy_to(&self, database: &Database) -> Result<()> {
+        let add = |(id, entry): (u32, &Entry)| database.add_name(id, &record::encode(&entry.name)?);
+        (0..).zip(&self.0).try_for_each(add)
     }
 
     pub fn block(&self, id: u32, table: &Blocks) -> Result<BlockId> {

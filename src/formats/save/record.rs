@@ -37,13 +37,16 @@ pub(super) fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(compressor.compress(bytes)?)
 }
 
-pub(super) fn inflate(frame: &[u8]) -> Result<Vec<u8>> {
-    thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+/// What a frame says that it inflates to.
+pub(super) fn size(frame: &[u8]) -> Result<u64> {
     let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
     let size = size.filter(|&size| size <= MAX_BYTES);
-    let size =
-        size.ok_or_else(|| Problem::Damaged("a record has no size of up to 128 MiB".into()))?;
-    let bytes =
-        DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize));
+    size.ok_or_else(|| Problem::Damaged("a record has no size of up to 128 MiB".into()))
+}
+
+pub(super) fn inflate(frame: &[u8]) -> Result<Vec<u8>> {
+    thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+    let size = size(frame)? as usize;
+    let bytes = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size));
     bytes.map_err(|error| Problem::Damaged(error.to_string()))
 }

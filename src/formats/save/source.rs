@@ -1,11 +1,17 @@
 //! Loads columns from a file, and generates those that it lacks if it says so.
+//!
+//! It reads the world that was opened, as its own saves have changed it. A row counts only if it has
+//! the checksum that this world's manifest gives, whatever has become of the file since.
+
+use std::sync::OnceLock;
 
 use parking_lot::{Mutex, RwLock};
 
 use super::{
     WorldFile,
     column::ColumnRecord,
-    database::{Database, Header, Problem, Result, Stamp},
+    database::{Crowd, Database, Header, Key, Problem, Result, Stamp},
+    manifest::{Checksum, Manifest},
     names::Glossary,
     record,
 };
@@ -16,58 +22,144 @@ use crate::{
 
 pub(super) struct Source {
     pub file: WorldFile,
-    database: Mutex<Database>,
-    header: Header,
+    pub header: Header,
     generator: Option<Generator>,
-    glossary: RwLock<Glossary>,
-    /// As of opening. The world knows those that it has added since.
-    pub positions: Vec<ColumnPos>,
+    /// Whoever takes both locks takes this one first.
+    reader: Mutex<Reader>,
+    pub glossary: RwLock<Glossary>,
+    /// The crowds that could not be restored, which every save carries over.
+    pub undecoded_crowds: OnceLock<Vec<Crowd>>,
+}
+
+struct Reader {
+    database: Database,
+    manifest: Manifest,
+    /// Of the save that the manifest and the glossary are from.
+    stamp: Stamp,
+    /// Of this world's latest save, which may be under way or have gone to another file.
+    expected: Stamp,
+}
+
+/// A damaged column, as far as its file still has it.
+pub(super) struct Remains {
+    pub record: Option<Vec<u8>>,
+    pub checksum: Option<Checksum>,
 }
 
 impl Source {
-    pub fn new(
-        database: Database,
-        header: Header,
-        blocks: &Blocks,
-        file: WorldFile,
-    ) -> Result<Self> {
-        let generator = match header.generator {
-            None => None,
-            Some((Generator::VERSION, seed)) => Some(Generator::new(blocks, seed)),
-            Some((other, _)) => {
-                return Err(Problem::Newer {
-                    what: "generator",
-                    found: other.into(),
-                    known: Generator::VERSION.into(),
-                });
-            }
-        };
-        let (mut glossary, positions) = (Glossary::default(), database.positions()?);
-        glossary.catch_up(&database)?;
-        Ok(Self {
+    /// Also returns the file's crowds.
+    pub fn open(file: WorldFile, blocks: &Blocks) -> Result<(Self, Vec<Crowd>)> {
+        let warn = |problem: &str| blocks.warnings().push(file.refusal(problem));
+        let (database, mut glossary) = (Database::open(file.path())?, Glossary::default());
+        let (header, generator, manifest, crowds) = database.at_once(|| {
+            let header = database.header()?;
+            let generator = generator(header, blocks)?;
+            glossary.catch_up(&database)?;
+            let mut manifest = Manifest::read(&database, warn)?;
+            manifest.add_strays(&database)?;
+            Ok((header, generator, manifest, database.crowds()?))
+        })?;
+        if let Some(lost @ 1..) = manifest.crowds.checked_sub(crowds.len() as u64) {
+            warn(&Problem::Damaged(format!("{lost} of its models are missing")).to_string());
+        }
+        let reader = Reader { database, manifest, stamp: header.stamp, expected: header.stamp };
+        let source = Self {
             file,
-            database: database.into(),
             header,
             generator,
+            reader: reader.into(),
             glossary: glossary.into(),
-            positions,
+            undecoded_crowds: OnceLock::new(),
+        };
+        Ok((source, crowds))
+    }
+
+    /// The columns that have a row, or should.
+    pub fn positions(&self) -> Vec<ColumnPos> {
+        self.reader.lock().manifest.columns.keys().map(|key| key.position()).collect()
+    }
+
+    /// Says that this world is about to be saved with `stamp`.
+    pub fn expect(&self, stamp: Stamp) {
+        self.reader.lock().expected = stamp;
+    }
+
+    /// Whether it now reads the very file that was saved with `stamp`.
+    pub fn sees(&self, stamp: Stamp) -> bool {
+        let mut reader = self.reader.lock();
+        self.catch_up(&mut reader).is_ok() && reader.stamp == stamp
+    }
+
+    pub fn remains(&self, position: ColumnPos) -> Result<Remains> {
+        let (mut reader, key) = (self.reader.lock(), Key::of(position));
+        let record = match reader.database.column(key) {
+            Err(Problem::Damaged(_)) => None,
+            row => row?,
+        };
+        self.catch_up(&mut reader)?;
+        Ok(Remains { record, checksum: reader.manifest.columns.get(&key).copied().flatten() })
+    }
+
+    /// Takes in this world's latest save. Fails if the file has become another's.
+    fn catch_up(&self, reader: &mut Reader) -> Result<()> {
+        let Reader { database, manifest, stamp, expected } = reader;
+        database.forget_cached_pages()?;
+        database.at_once(|| {
+            let found = database.header().map_err(|problem| match problem {
+                Problem::Damaged(_) | Problem::Foreign => Problem::Replaced,
+                problem => problem,
+            })?;
+            if found.stamp == *stamp {
+                return Ok(());
+            }
+            if found.stamp != *expected {
+                return Err(Problem::Replaced);
+            }
+            self.glossary.write().catch_up(database)?;
+            (*manifest, *stamp) = (Manifest::read(database, |_| {})?, found.stamp);
+            Ok(())
         })
     }
 
-    /// Whether it reads the very file that was saved with `stamp`.
-    pub fn sees(&self, stamp: Stamp) -> bool {
-        self.database.lock().header().is_ok_and(|header| header.stamp == stamp)
+    /// The column's record, if this world has one.
+    fn record(&self, key: Key) -> Result<Option<Vec<u8>>> {
+        let mut reader = self.reader.lock();
+        reader.record(key).or_else(|problem| match problem {
+            Problem::Busy => Err(problem),
+            _ => self.catch_up(&mut reader).and_then(|()| reader.record(key)),
+        })
     }
 
     /// Returns whether the file has the column.
     fn read(&self, request: &ChunkRequest, writer: &mut ChunkWriter) -> Result<bool> {
-        let Some(frame) = self.database.lock().column(request.column())? else { return Ok(false) };
+        let Some(frame) = self.record(Key::of(request.column()))? else { return Ok(false) };
         let bytes = record::inflate(&frame)?;
         let column: ColumnRecord = record::decode(&bytes)?;
-        if column.highest_name().is_some_and(|id| !self.glossary.read().has(id)) {
-            self.glossary.write().catch_up(&self.database.lock())?;
-        }
         column.write(&self.glossary.read(), request.blocks(), writer).map(|()| true)
+    }
+}
+
+impl Reader {
+    fn record(&self, key: Key) -> Result<Option<Vec<u8>>> {
+        let Some(&checksum) = self.manifest.columns.get(&key) else { return Ok(None) };
+        let fault = match self.database.column(key)? {
+            Some(record) if Some(Checksum::of(&record)) == checksum => return Ok(Some(record)),
+            Some(_) => "its record is not the one that was saved there",
+            None => "its record is missing",
+        };
+        Err(Problem::Damaged(fault.into()))
+    }
+}
+
+fn generator(header: Header, blocks: &Blocks) -> Result<Option<Generator>> {
+    match header.generator {
+        None => Ok(None),
+        Some((Generator::VERSION, seed)) => Ok(Some(Generator::new(blocks, seed))),
+        Some((other, _)) => Err(Problem::Newer {
+            what: "generator",
+            found: other.into(),
+            known: Generator::VERSION.into(),
+        }),
     }
 }
 
@@ -82,15 +174,17 @@ impl ChunkSource for Source {
             (Ok(false), Some(generator)) => generator.load(request, writer),
             (Ok(false), None) => Ok(Supply::Empty),
             (Err(Problem::Busy), _) => Ok(Supply::NotYet),
-            (Err(problem), _) => {
+            (Err(problem @ Problem::Damaged(_)), _) => {
                 let (path, ColumnPos { x, z }) = (self.file.path().display(), request.column());
-                Err(format!("{path}: skipped column {x},{z}: {problem}").into())
+                writer.warn(format_args!("{path}: skipped column {x},{z}: {problem}"));
+                Ok(Supply::Damaged)
             }
+            (Err(problem), _) => Err(self.file.refusal(problem).into()),
         }
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
-        self.generator.is_none().then(|| Box::new(self.positions.iter().copied()) as _)
+        self.generator.is_none().then(|| Box::new(self.positions().into_iter()) as _)
     }
 
     fn has_sky(&self) -> bool {

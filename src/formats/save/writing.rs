@@ -1,7 +1,7 @@
 //! One save: a world as it was at one moment, on its way into a file.
 
 use std::{
-    fmt, fs,
+    fmt,
     path::Path,
     sync::{
         Arc,
@@ -13,19 +13,31 @@ use std::{
 use super::{
     Saved, WorldFile,
     column::ColumnRecord,
-    database::{self, Database, Header, Problem, Result, Stamp},
-    entities,
+    database::{Database, Header, Key, Problem, Result, Stamp},
+    entities::{self, Quota},
+    manifest::{Checksum, Manifest},
     names::Numbering,
-    record, source_of,
+    record,
+    source::Remains,
+    source_of,
 };
 use crate::{
-    Column, ColumnPos, Error, Generator, ModelId, World,
+    AtomicFile, Column, ColumnPos, Error, Generator, ModelId, World,
     entity::CrowdSnapshot,
-    world::{Terrain, TerrainSnapshot},
+    formats::atomic_file::check_replaceable,
+    world::{Edition, Terrain, TerrainSnapshot},
 };
 
 /// How many columns are in memory at once.
 const BATCH: usize = 128;
+
+/// What a save finds at a position.
+enum Found {
+    Column(Arc<Column>),
+    /// Damaged in the file that the world was opened from.
+    Remains(Remains),
+    Nothing,
+}
 
 /// A world as it was when [`WorldFile::save`] was called. Nothing happens until it is written.
 #[must_use]
@@ -70,9 +82,13 @@ impl Save {
     /// `progress` gets the columns done and their total. A save that a later one has overtaken
     /// writes nothing.
     ///
+    /// What could not be decoded in the file that the world was opened from is carried over byte for
+    /// byte. A damaged column of any other source is left out: see [`World::omissions`].
+    ///
     /// # Errors
     /// If the file cannot be written, another program has saved it since, or the world's source is
-    /// endless or cannot supply a column yet. The file is then as it was, as it is after a crash.
+    /// endless, cannot supply a column yet or fails to read one. The file is then as it was, as it
+    /// is after a crash.
     pub fn write(self, mut progress: impl FnMut(u64, u64)) -> crate::Result<u64> {
         let _span = tracing::debug_span!("save").entered();
         let path = self.file.path().canonicalize().unwrap_or_else(|_| self.file.path().into());
@@ -87,6 +103,7 @@ impl Save {
         }
 
         let stamp = Stamp::fresh();
+        source_of(&self.terrain).filter(|_| own.is_some()).inspect(|source| source.expect(stamp));
         let written = match former.filter(|_| path.exists()) {
             Some(former) => self.update(&path, &former, stamp, &mut progress),
             None => self.replace(&path, stamp, &mut progress),
@@ -99,6 +116,7 @@ impl Save {
         *saved = Some(Saved {
             terrain: Arc::downgrade(&self.terrain),
             edition,
+            written: self.snapshot.written_since(Edition::default()).collect(),
             stamp,
             number: self.number,
         });
@@ -115,15 +133,17 @@ impl Save {
         stamp: Stamp,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<u64> {
+        check_replaceable(self.file.path())?;
+        let forgotten = former.written.iter().filter(|&&at| !self.snapshot.has_written(at));
+        let positions = self.snapshot.written_since(former.edition).chain(forgotten.copied());
         let database = Database::open(path)?;
-        database.all_or_nothing(|| match database.header()?.stamp == former.stamp {
-            true => self.fill(
-                &database,
-                self.snapshot.written_since(former.edition).collect(),
-                stamp,
-                progress,
-            ),
-            false => Err(Problem::Overtaken),
+        database.all_or_nothing(|| {
+            if database.header()?.stamp != former.stamp {
+                return Err(Problem::Overtaken);
+            }
+            let mut manifest = Manifest::read(&database, |_| {})?;
+            manifest.add_strays(&database)?;
+            self.fill(&database, manifest, positions.collect(), stamp, progress)
         })
     }
 
@@ -133,63 +153,73 @@ impl Save {
         stamp: Stamp,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<u64> {
-        let mut positions: Vec<ColumnPos> = match self.terrain.seed() {
-            Some(_) => {
-                source_of(&self.terrain).map(|source| source.positions.clone()).unwrap_or_default()
-            }
-            None => self.terrain.columns().ok_or(Error::EndlessWorld)?.collect(),
+        let source = source_of(&self.terrain);
+        let mut positions: Vec<ColumnPos> = match (source, self.terrain.seed()) {
+            (Some(source), _) => source.positions(),
+            (None, Some(_)) => Vec::new(),
+            (None, None) => self.terrain.columns().ok_or(Error::EndlessWorld)?.collect(),
         };
-        positions.extend(self.snapshot.written_since(Default::default()));
+        positions.extend(self.snapshot.written_since(Edition::default()));
 
-        let folder = std::path::absolute(path)?.with_file_name("");
-        let name = path.file_name().unwrap_or_default();
-        let mut builder = tempfile::Builder::new();
-        let draft = builder
-            .prefix(name)
-            .suffix(".part")
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        let database = Database::create(draft.path())?;
-        let written =
-            database.all_or_nothing(|| self.fill(&database, positions, stamp, progress))?;
+        let draft = AtomicFile::create(self.file.path(), &[])?;
+        let database = Database::create(draft.draft_path())?;
+        let written = database.all_or_nothing(|| {
+            source.map_or(Ok(()), |source| source.glossary.read().copy_to(&database))?;
+            self.fill(&database, Manifest::default(), positions, stamp, progress)
+        })?;
         drop(database);
-        draft.as_file().sync_all()?;
-        if let Ok(former) = path.metadata() {
-            draft.as_file().set_permissions(former.permissions())?;
-        }
         Database::retire(path)?;
-        draft.persist(path).map_err(|failure| failure.error)?;
+        draft.commit()?;
         Ok(written)
     }
 
+    /// Writes the columns at `positions` and all else, to a file that holds what `manifest` lists.
     fn fill(
         &self,
         database: &Database,
+        mut manifest: Manifest,
         mut positions: Vec<ColumnPos>,
         stamp: Stamp,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<u64> {
         // In the order of their keys, rows fill their pages.
-        positions.sort_unstable_by_key(|&position| database::key_of(position));
+        positions.sort_unstable_by_key(|&position| Key::of(position));
         positions.dedup();
         let (mut numbering, mut done, mut written) = (Numbering::of(database)?, 0, 0);
         for batch in positions.chunks(BATCH) {
-            let loaded = self.map(batch, |&position| {
-                Ok(self.column(position)?.map(|column| (position, column)))
-            })?;
-            let columns = Vec::from_iter(loaded.into_iter().flatten());
-            for (_, column) in &columns {
-                numbering.learn(column, &self.terrain.blocks, database)?;
+            let found = self.map(batch, |&position| self.find(position))?;
+            for found in &found {
+                if let Found::Column(column) = found {
+                    numbering.learn(column, &self.terrain.blocks, database)?;
+                }
             }
-            let records = self.map(&columns, |(_, column)| {
-                record::compress(&record::encode(&ColumnRecord::of(column, &numbering))?)
+            let records = self.map(&found, |found| match found {
+                Found::Column(column) => {
+                    record::compress(&record::encode(&ColumnRecord::of(column, &numbering))?)
+                        .map(Some)
+                }
+                Found::Remains(remains) => Ok(remains.record.clone()),
+                Found::Nothing => Ok(None),
             })?;
-            for ((position, _), record) in columns.iter().zip(records) {
-                database.set_column(*position, &record)?;
+            for ((&position, found), record) in batch.iter().zip(found).zip(records) {
+                let key = Key::of(position);
+                match found {
+                    Found::Column(_) => {
+                        manifest.columns.insert(key, record.as_deref().map(Checksum::of))
+                    }
+                    Found::Remains(remains) => manifest.columns.insert(key, remains.checksum),
+                    Found::Nothing => manifest.columns.remove(&key),
+                };
+                match &record {
+                    Some(record) => database.set_column(key, record)?,
+                    None => database.remove_column(key)?,
+                }
+                written += u64::from(record.is_some());
             }
-            (done, written) = (done + batch.len() as u64, written + columns.len() as u64);
+            done += batch.len() as u64;
             progress(done, positions.len() as u64);
         }
-        database.set_crowds(&self.map(&self.crowds, entities::store)?)?;
+        manifest.crowds = self.write_crowds(database)?;
         let generator = self.terrain.seed().map(|seed| (Generator::VERSION, seed));
         database.set_header(Header {
             stamp,
@@ -197,13 +227,28 @@ impl Save {
             spawn: self.spawn,
             generator,
         })?;
-        Ok(written)
+        manifest.write(database).map(|()| written)
     }
 
-    fn column(&self, position: ColumnPos) -> Result<Option<Arc<Column>>> {
-        match self.snapshot.column(position) {
-            Some(column) => Ok(Some(column)),
-            None => Ok(self.terrain.fetch(position)?.map(Arc::new)),
+    /// Returns how many there are.
+    fn write_crowds(&self, database: &Database) -> Result<u64> {
+        let (mut crowds, mut quota) = (self.map(&self.crowds, entities::store)?, Quota::default());
+        crowds.iter().try_for_each(|crowd| quota.admit(crowd))?;
+        let undecoded = source_of(&self.terrain).and_then(|source| source.undecoded_crowds.get());
+        crowds.extend(undecoded.into_iter().flatten().cloned());
+        database.set_crowds(&crowds).map(|()| crowds.len() as u64)
+    }
+
+    fn find(&self, position: ColumnPos) -> Result<Found> {
+        let source = source_of(&self.terrain);
+        match (self.snapshot.column(position, &self.terrain), source) {
+            (Ok(Some(column)), _) => Ok(Found::Column(column)),
+            // A row that damage has moved may lie beyond the world's edge, where nothing is read.
+            (Err(Error::Damaged { .. }) | Ok(None), Some(source)) => {
+                source.remains(position).map(Found::Remains)
+            }
+            (Err(Error::Damaged { .. }) | Ok(None), None) => Ok(Found::Nothing),
+            (Err(error), _) => Err(error.into()),
         }
     }
 

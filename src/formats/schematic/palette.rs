@@ -44,7 +44,7 @@ impl Palette {
     pub fn resolve(&self, index: Index, blocks: &Blocks) -> Result<BlockId> {
         match &self.entries[usize::from(index.get()) - 1] {
             Entry::AsSaved(state) => Ok(blocks.saved_state(&state.name, state.properties.iter())),
-            Entry::Short(state) => blocks.state(&state.to_string()),
+            Entry::Short(state) => Ok(blocks.completed_state(state.clone())),
         }
     }
 

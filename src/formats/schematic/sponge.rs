@@ -42,15 +42,20 @@ struct Sponge<'a> {
 
 /// An unsigned short, which NBT can only store as a signed one.
 #[derive(Deserialize)]
-#[serde(try_from = "i32")]
-struct Side(u16);
+#[serde(transparent)]
+struct Side(i32);
 
-impl TryFrom<i32> for Side {
-    type Error = String;
-
-    fn try_from(stored: i32) -> Result<Self, String> {
-        let side = i16::try_from(stored).map(i16::cast_unsigned).or(u16::try_from(stored));
-        side.map(Self).map_err(|_| format!("a side is {stored} long, and may be up to 65,535"))
+impl Side {
+    fn length(self) -> Result<u32, SourceError> {
+        let Self(stored) = self;
+        match i16::try_from(stored).map(i16::cast_unsigned).or(u16::try_from(stored)) {
+            Ok(length) => Ok(length.into()),
+            Err(_) if stored < 0 => Err(damaged(format_args!("a side is {stored} long"))),
+            Err(_) => Err(format!(
+                "a side is {stored} long, and may be up to 65,535; export a smaller part"
+            )
+            .into()),
+        }
     }
 }
 
@@ -101,7 +106,7 @@ pub(super) fn read_nested(bytes: &[u8]) -> Result<Content, SourceError> {
 
 impl Sponge<'_> {
     fn into_content(self) -> Result<Content, SourceError> {
-        let size = UVec3::from([self.width, self.height, self.length].map(|side| side.0.into()));
+        let size = UVec3::new(self.width.length()?, self.height.length()?, self.length.length()?);
         let blocks = match (self.palette, self.block_data) {
             (Some(palette), Some(data)) => Some(Grid { palette, data }),
             (Some(_), None) => return Err(damaged("it has a palette and no block data")),

@@ -11,10 +11,12 @@ use super::read_file;
 use crate::{
     Error, Result,
     block::{
+        MAX_IMAGE_BYTES,
         rule::Rule,
         textures::{SlotTexture, Texture},
     },
     formats::reduced::Reduced,
+    text::file_name,
 };
 
 const MAX_MEBIBYTES: u64 = 64;
@@ -24,6 +26,8 @@ pub(super) struct Images {
     folder: PathBuf,
     /// `None` for a file that cannot be used.
     known: FxHashMap<PathBuf, Option<Texture>>,
+    /// Of those that were read, in RGBA.
+    bytes: u64,
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +38,11 @@ pub(super) fn is_image(term: &str) -> bool {
 impl Images {
     pub fn beside(table: &Path) -> Self {
         let folder = table.parent().unwrap_or(table).into();
-        Self { folder, known: FxHashMap::default(), warnings: Vec::new() }
+        Self { folder, known: FxHashMap::default(), bytes: 0, warnings: Vec::new() }
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.known.keys().cloned().collect()
     }
 
     /// The rule that `terms` spell, or `None` if one of its images cannot be used.
@@ -55,12 +63,17 @@ impl Images {
     fn load(&mut self, file: &str) -> Option<Texture> {
         let path = self.folder.join(file.replace('\\', "/"));
         let read = |path: &PathBuf| {
-            let png =
-                read_file(path, MAX_MEBIBYTES, "").and_then(|bytes| Reduced::from_png(&bytes));
-            let file = path.display().to_string();
+            let png = match self.bytes < MAX_IMAGE_BYTES {
+                true => read_file(path, MAX_MEBIBYTES, "").and_then(|png| Reduced::from_png(&png)),
+                false => {
+                    Err(Error::invalid("the table's images before it reach the limit of 2 GiB"))
+                }
+            };
+            let file = path.display();
             let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
             self.warnings.extend(png.warning(&file));
-            Some(Texture::Image(Arc::new(png.image), file.into()))
+            self.bytes += png.image.rgba().len() as u64;
+            Some(Texture::Image(Arc::new(png.image), file_name(path).into()))
         };
         self.known.entry(path).or_insert_with_key(read).clone()
     }

@@ -5,7 +5,12 @@ mod images;
 mod row;
 mod sheet;
 
-use std::{collections::hash_map::Entry, fs, io::Read, path::Path};
+use std::{
+    collections::hash_map::Entry,
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use rustc_hash::FxHashMap;
 
@@ -42,6 +47,7 @@ impl Blocks {
         for block in table.blocks {
             self.define(block);
         }
+        self.add_files(table.files);
         table.warnings.iter().for_each(|warning| self.warnings().push(warning));
         Ok(())
     }
@@ -50,6 +56,7 @@ impl Blocks {
 /// What a file would change.
 struct Table {
     blocks: Vec<Block>,
+    files: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 
@@ -86,7 +93,11 @@ impl Table {
         }
         let ignored = header.ignored(&records);
         let ignored = ignored.map(|column| format!("{}: {column} is ignored", path.display()));
-        Ok(Self { blocks, warnings: ignored.chain(images.warnings).collect() })
+        Ok(Self {
+            blocks,
+            files: images.files(),
+            warnings: ignored.chain(images.warnings).collect(),
+        })
     }
 }
 

@@ -72,7 +72,7 @@ impl VoxScene {
     /// # Errors
     /// If it shows no voxel, over 4 million of them, or over a million faces.
     pub fn to_model(&self) -> Result<Model> {
-        model::build(&self.path.to_string_lossy(), &self.volume, &self.palette)
+        model::build(&crate::text::file_name(&self.path), &self.volume, &self.palette)
             .map_err(|problem| file::fault(&self.path, &problem))
     }
 

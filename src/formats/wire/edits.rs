@@ -15,12 +15,34 @@ use glam::{I64Vec3, IVec3, UVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coder::{Coder, malformed};
-use crate::{BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World, block::State};
+use crate::{
+    BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World, block::State,
+    world::sections_of_fill,
+};
 
 const CELL_BITS: u32 = 5;
+/// Enough for the longest fill that an edit takes.
 const SIDE_BITS: u32 = 24;
-/// Bounds the work that a few bytes can ask for. It also keeps a side within [`SIDE_BITS`].
-const MAX_FILLED_SECTIONS: u128 = 1 << 20;
+
+/// How much work one message may ask for.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    /// Each fill counts all that it spans, and sets count each one once.
+    sections: u64,
+    /// Each may have to be loaded or generated.
+    columns: usize,
+}
+
+impl Limits {
+    /// For a stream that is trusted.
+    pub const NONE: Self = Self { sections: u64::MAX, columns: usize::MAX };
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { sections: 32_768, columns: 2048 }
+    }
+}
 
 /// The number of each state whose name has been sent.
 pub(super) type Numbering = FxHashMap<BlockId, u32>;
@@ -78,7 +100,7 @@ impl Edits {
     /// Adds the new states to `numbering`, unless it fails.
     pub fn of(edit: &Edit, blocks: &Blocks, numbering: &mut Numbering) -> Result<Self> {
         let boxes: Vec<_> = edit.boxes().collect();
-        check(boxes.iter().map(|&(corners, _)| corners))?;
+        columns_within(Limits::default(), boxes.iter().map(|&(corners, _)| corners))?;
         let (mut new_names, mut new_numbers) = (Vec::new(), Numbering::default());
         for &(_, block) in &boxes {
             if !numbering.contains_key(&block) && !new_numbers.contains_key(&block) {
@@ -117,20 +139,20 @@ impl Edits {
 /// Receiving.
 impl Edits {
     /// Makes the edits and adds the new states to `states`, or else changes nothing.
-    pub fn apply(self, world: &mut World, states: &mut Vec<State>) -> Result<()> {
+    pub fn apply(self, world: &mut World, states: &mut Vec<State>, limits: Limits) -> Result<()> {
         let parse = |name: &Vec<u8>| {
             let state = str::from_utf8(name).ok().and_then(|text| text.parse().ok());
             state.ok_or_else(|| malformed("a name is not that of a block state"))
         };
         let new_states = self.new_names.iter().map(parse).collect::<Result<Vec<State>>>()?;
         let boxes = self.boxes()?;
-        check(boxes.iter().map(|&(corners, _)| corners)).map_err(malformed)?;
+        let columns = columns_within(limits, boxes.iter().map(|&(corners, _)| corners))
+            .map_err(|error| Error::BadMessage(error.to_string()))?;
         if boxes.iter().any(|&(_, block)| block as usize >= states.len() + new_states.len()) {
             return Err(malformed("a block's name was never sent"));
         }
         // The block table cannot shrink again, so all that could fail comes before it grows.
-        let columns: FxHashSet<_> = boxes.iter().flat_map(|&(at, _)| columns_of(at)).collect();
-        columns.into_iter().try_for_each(|column| world.column(column).map(drop))?;
+        columns.into_iter().try_for_each(|column| world.terrain.load(column).map(drop))?;
 
         let mut ids = FxHashMap::default();
         let blocks = world.blocks().clone();
@@ -184,20 +206,33 @@ fn name_of(block: BlockId, blocks: &Blocks) -> Result<String> {
     }
 }
 
-/// Both ends hold a batch to the same limits.
-fn check(boxes: impl Iterator<Item = [IVec3; 2]>) -> Result<()> {
-    let mut sections = 0;
+/// The columns that a batch changes. Both ends hold it to the same limits.
+fn columns_within(
+    limits: Limits,
+    boxes: impl Iterator<Item = [IVec3; 2]>,
+) -> Result<FxHashSet<ColumnPos>> {
+    let (mut filled, mut set, mut columns) = (0, FxHashSet::default(), FxHashSet::default());
+    let excess = || {
+        Error::invalid(
+            "one message may change 32,768 sections in 2,048 columns, and this one asks for more; \
+             split the batch",
+        )
+    };
     for [min, max] in boxes {
-        SectionPos::containing(min.into()).check()?;
-        SectionPos::containing(max.into()).check()?;
-        if min != max {
-            let sides: IVec3 = (max >> 4) - (min >> 4) + 1;
-            sections += sides.to_array().iter().map(|&side| side as u128).product::<u128>();
+        let sections = sections_of_fill(min, max)?;
+        match min == max {
+            true => _ = set.insert(SectionPos::containing(min.into())),
+            false => filled += sections,
+        }
+        if filled + set.len() as u64 > limits.sections {
+            return Err(excess());
+        }
+        columns.extend(columns_of([min, max]));
+        if columns.len() > limits.columns {
+            return Err(excess());
         }
     }
-    (sections <= MAX_FILLED_SECTIONS).then_some(()).ok_or_else(|| {
-        Error::invalid("the fills of one message may span 1,048,576 sections; split the batch")
-    })
+    Ok(columns)
 }
 
 fn columns_of(corners: [IVec3; 2]) -> impl Iterator<Item = ColumnPos> {

@@ -9,7 +9,7 @@ mod turn;
 use std::fmt;
 
 use self::{
-    edits::{Edits, Numbering},
+    edits::{Edits, Limits, Numbering},
     envelope::{Checksum, Kind},
     movements::{Movements, Whereabouts},
 };
@@ -48,8 +48,8 @@ impl WireEncoder {
     /// The message for a batch of changes, given as to [`World::edit`]. No world is changed.
     ///
     /// # Errors
-    /// If a position is out of range, the boxes together span over 1,048,576 sections, or a state
-    /// has a name that [`Blocks::state`] could not read.
+    /// If a position is out of range, the changes span over 32,768 sections or 2,048 columns, or a
+    /// state's name has a space or a bracket.
     pub fn edits(&mut self, changes: impl FnOnce(&mut Edit)) -> Result<Vec<u8>> {
         let mut edit = Edit::empty();
         changes(&mut edit);
@@ -82,6 +82,7 @@ pub struct WireDecoder {
     states: Vec<State>,
     whereabouts: Whereabouts,
     checksum: Checksum,
+    limits: Limits,
 }
 
 impl WireDecoder {
@@ -90,14 +91,21 @@ impl WireDecoder {
         Self::default()
     }
 
+    /// Lets a message ask for any amount of work, which can be minutes. Use it only on a stream that
+    /// you trust, such as your own recording.
+    #[must_use]
+    pub fn without_limits(self) -> Self {
+        Self { limits: Limits::NONE, ..self }
+    }
+
     /// Reads the next message. Edits are made in `world`, as one batch. Movements are returned by
     /// rising number, since only the host knows which entity each one names.
     ///
     /// # Errors
-    /// [`Error::BadMessage`](crate::Error::BadMessage) if it is cut off, corrupt, out of order or of
-    /// another version, and [`Error::NotLoaded`](crate::Error::NotLoaded) if the world's source
-    /// cannot supply a column yet. Neither the world, its block table nor the decoder has then
-    /// changed, so the message can be given again.
+    /// [`Error::BadMessage`](crate::Error::BadMessage) if it is cut off, corrupt, out of order, of
+    /// another version or past the encoder's limits, and as [`World::edit`] if a column cannot be had.
+    /// Neither the world, its block table nor the decoder has then changed, so the message can be
+    /// given again.
     pub fn apply(&mut self, message: &[u8], world: &mut World) -> Result<Vec<(u32, Transform)>> {
         let (kind, mut reader, checksum) = envelope::open(message, self.checksum)?;
         let moved = match kind {
@@ -105,7 +113,7 @@ impl WireDecoder {
                 let mut edits = Edits::default();
                 edits.code(&mut reader, self.states.len())?;
                 reader.finish()?;
-                edits.apply(world, &mut self.states)?;
+                edits.apply(world, &mut self.states, self.limits)?;
                 Vec::new()
             }
             Kind::Movements => {

@@ -32,9 +32,14 @@ pub(super) fn squares(scene: &Scene) -> Vec<SquareCost> {
     squares.into_iter().map(|((z, x), bytes)| SquareCost { min: [x, z], bytes }).collect()
 }
 
-pub(super) fn sprites(atlas: &Atlas, world: &World) -> Vec<SpriteCost> {
+pub(super) fn sprites<'a>(
+    atlases: impl Iterator<Item = &'a Atlas>,
+    world: &World,
+) -> Vec<SpriteCost> {
     let bakery = world.blocks().bakery();
-    let mut sprites = Vec::from_iter(atlas.placements().map(|(sprite, _)| {
+    let placements =
+        atlases.flat_map(Atlas::placements).filter(|(sprite, _)| !sprite.name.is_empty());
+    let mut sprites = Vec::from_iter(placements.map(|(sprite, _)| {
         let (pack, file) = match bakery.origin(&sprite.name) {
             Some([pack, file]) => (Some(pack), file),
             None => (None, sprite.name.to_string()),

@@ -47,15 +47,16 @@ impl Renderer {
             pages: pages::maps(scene, self.crowd()),
             heat_map: costs::squares(scene),
             chunks: costs::chunks(scene),
-            sprites: self.atlas().map(|atlas| costs::sprites(atlas, world)).unwrap_or_default(),
+            sprites: costs::sprites(self.atlases(), world),
             models: self.crowd().map(|crowd| costs::models(crowd, world)).unwrap_or_default(),
             ..self.memory()
         }
     }
 
-    /// The block sprites as they lie in video memory; `None` until a mesh needs any.
+    /// The block sprites as they lie in video memory; `None` until a mesh needs any. The few that
+    /// came after a large atlas was packed lie apart from it.
     pub fn atlas(&self) -> Option<&Atlas> {
-        Some(&self.scene()?.assets().next_back()?.atlas.layout)
+        self.atlases().next()
     }
 
     /// What each kind of block adds to the resident meshes, the costliest first.
@@ -88,7 +89,8 @@ impl Renderer {
             .scene()
             .filter(|scene| scene.stats.chunks > 0)
             .map(|scene| techniques::terrain(scene, world, memory.geometry, self.options.workers));
-        let atlas = self.atlas().map(|atlas| techniques::atlas(atlas, world));
+        let atlas =
+            self.atlas().map(|_| techniques::atlas(self.atlases().map(Atlas::bytes).sum(), world));
         let crowd = self.crowd().filter(|crowd| crowd.stats.count > 0);
         let entities = crowd.map(|crowd| Ok(techniques::entities(crowd, world, memory.entities)));
         [terrain, atlas, entities].into_iter().flatten().collect()
@@ -96,6 +98,11 @@ impl Renderer {
 
     fn scene(&self) -> Option<&Scene> {
         self.session.as_ref().map(|session| &session.scene)
+    }
+
+    fn atlases(&self) -> impl Iterator<Item = &Atlas> {
+        let newest = self.scene().and_then(|scene| scene.assets().next_back());
+        newest.into_iter().flat_map(|assets| assets.atlas.layouts())
     }
 
     fn frame_totals(&self) -> FrameStats {

@@ -84,7 +84,7 @@ pub(super) fn terrain(
     Ok(Comparison { subject: "terrain".into(), techniques })
 }
 
-pub(super) fn atlas(resident: &Atlas, world: &World) -> Result<Comparison> {
+pub(super) fn atlas(resident_bytes: u64, world: &World) -> Result<Comparison> {
     let sprites = world.blocks().bakery().whole_pack();
     let fitted = Atlas::pack(&sprites, AtlasOptions::default())?;
     let untrimmed = sprites
@@ -98,7 +98,7 @@ pub(super) fn atlas(resident: &Atlas, world: &World) -> Result<Comparison> {
             (0..fitted.level_count()).map(|level| top_level_bytes >> (2 * level)).sum(),
         ),
         measured("trimmed and fitted", "the same sprites on a page sized to them", fitted.bytes()),
-        measured("only what is used", "the sprites of the blocks loaded so far", resident.bytes())
+        measured("only what is used", "the sprites of the blocks loaded so far", resident_bytes)
             .in_use(true),
     ];
     Ok(Comparison { subject: "atlas".into(), techniques })

@@ -59,7 +59,8 @@ pub(super) struct Palette {
 
 impl Palette {
     pub fn new(blocks: &Blocks) -> Self {
-        let id = |state: &&str| blocks.state(state).expect("these states are well formed");
+        let id =
+            |state: &&str| blocks.completed_state(state.parse().expect("these are well formed"));
         let biomes = ["ocean", "beach", "plains", "forest", "taiga", "snowy_taiga", "desert"];
         Self {
             blocks: STATES.iter().map(id).collect(),

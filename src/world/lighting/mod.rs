@@ -61,13 +61,13 @@ impl StackLight {
             return None;
         }
         let mut lit = column.clone();
-        lit.retain(|section| !(section.is_all_air() && section.is_light_computed));
+        lit.clear_computed_air();
         for (&y, lights) in light.iter().flat_map(|light| light.heights.iter().zip(&light.lights)) {
             let former = lit.section_or_empty(y);
             if former.has_own_light() {
                 continue;
             }
-            if former.is_all_air() && lights[index] == Light::OPEN_SKY {
+            if former.is_plain_air() && lights[index] == Light::OPEN_SKY {
                 lit.remove(y);
             } else {
                 lit.insert(

@@ -14,6 +14,9 @@ const REACH: i32 = 16;
 /// Under a larger edit, the shadow is not worth tracing.
 const MAX_TRACED_SHAFTS: i32 = 256;
 
+/// Nor is it further down than this many sections.
+const MAX_TRACED_SECTIONS: usize = 32;
+
 /// Blocks whose light may have changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::world) struct LightBox {
@@ -27,17 +30,24 @@ impl LightBox {
         Self { min: (min - REACH).with_y(i32::MIN / 2), max: max + REACH }
     }
 
-    /// The distinct ranges of sections that `boxes` reach in each column.
+    /// The ranges of sections that `boxes` reach in each column, rising and apart.
     pub fn by_column(boxes: &[Self]) -> BTreeMap<ColumnPos, Vec<RangeInclusive<i32>>> {
-        let mut columns: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut columns: BTreeMap<_, Vec<RangeInclusive<i32>>> = BTreeMap::new();
         for Self { min, max } in boxes {
             let (first, last): (IVec3, IVec3) = (min >> 4, max >> 4);
             for at in points(first.with_y(0), last.with_y(0)) {
-                let spans = columns.entry(ColumnPos::new(at.x, at.z)).or_default();
-                if !spans.contains(&(first.y..=last.y)) {
-                    spans.push(first.y..=last.y);
-                }
+                columns.entry(ColumnPos::new(at.x, at.z)).or_default().push(first.y..=last.y);
             }
+        }
+        for spans in columns.values_mut() {
+            spans.sort_unstable_by_key(|span| *span.start());
+            spans.dedup_by(|later, kept| {
+                let overlaps = later.start() <= kept.end();
+                if overlaps {
+                    *kept = *kept.start()..=*kept.end().max(later.end());
+                }
+                overlaps
+            });
         }
         columns
     }
@@ -57,8 +67,9 @@ pub(in crate::world) fn edit_box<'a>(
     }
     let landing = |top: IVec3| {
         let sections = column(ColumnPos::containing(top.into()))
-            .sections()
+            .sections_within(i32::MIN..=top.y >> 4)
             .rev()
+            .take(MAX_TRACED_SECTIONS)
             .filter(|(_, section)| !section.is_all_air());
         let mut cells = sections
             .flat_map(|(y, section)| (y * 16..y * 16 + 16).rev().map(move |y| (y, section)));

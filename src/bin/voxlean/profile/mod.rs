@@ -12,7 +12,12 @@ use std::{path::Path, process::ExitCode};
 use bytesize::ByteSize;
 use voxlean::MemoryReport;
 
-use crate::{Result, args::ProfileArgs, console, output::OutputFile};
+use crate::{
+    Result,
+    args::ProfileArgs,
+    console,
+    output::{self, OutputFile},
+};
 use page::Pictures;
 
 const OVER_THE_LIMIT: u8 = 3;
@@ -20,6 +25,7 @@ const OVER_THE_LIMIT: u8 = 3;
 pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
     let html =
         args.html.as_deref().map(|path| OutputFile::at(path, &["html", "htm"])).transpose()?;
+    output::note_inputs(args.baseline.iter().chain(&args.scene.input));
     let baseline = args.baseline.as_ref().map(MemoryReport::open).transpose()?;
     let (mut report, pictures) = match &args.scene.input {
         Some(path) if MemoryReport::is_saved_at(path) => (saved(path, args)?, Pictures::default()),
@@ -34,7 +40,7 @@ pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
         html.write(page::of(&title, &report, &pictures)?.as_bytes())?;
     }
     if args.json {
-        console::print(report.to_json())?;
+        console::print_json(report.to_json())?;
     } else {
         let tables = findings::all(&report).map(|table| format!("\n\n{table}"));
         console::print(format_args!("{report}{}", String::from_iter(tables)))?;

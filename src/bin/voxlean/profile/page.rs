@@ -70,6 +70,7 @@ fn headlines(report: &MemoryReport) -> Markup {
     let (total, faces) = (Row::sum(&report.video_rows()), report.terrain_stats.faces);
     let a_face = || format!("{:.2} B", report.terrain.used_bytes as f64 / faces as f64);
     let figures = [
+        ("on the device, less targets", report.device_bytes().map(size)),
         ("used", Some(size(total.used_bytes))),
         ("reserved", Some(size(total.reserved_bytes))),
         ("the renderer's peak", Some(size(report.peak_reserved_bytes))),

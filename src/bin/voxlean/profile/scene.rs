@@ -10,8 +10,9 @@ const LARGEST_PICTURE_SIDE: u32 = 2048;
 
 /// The pictures are taken only for `--html`.
 pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
-    let workers = args.scene.world.workers_or_all_cores();
-    let mut offscreen = Offscreen::load(&args.scene, workers, Renderer::WANTED_FEATURES)?;
+    // The peak depends on the order in which terrain arrives, and a verdict must not.
+    let reproducible = args.fail_over.is_some();
+    let mut offscreen = Offscreen::load(&args.scene, reproducible, Renderer::WANTED_FEATURES)?;
     let flight = args.fly.map(|frames| fly::ahead(&mut offscreen, frames)).transpose()?;
     offscreen.draw_finished()?;
 

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use maud::{Markup, Render, html};
-
-use crate::console;
+use voxlean::printable;
 
 /// A heading, and whether its cells are figures, which stand against the right.
 #[derive(Clone, Copy)]
@@ -36,9 +35,7 @@ impl Table {
         columns: [Column; WIDTH],
         rows: impl IntoIterator<Item = [String; WIDTH]>,
     ) -> Option<Self> {
-        let rows = Vec::from_iter(
-            rows.into_iter().map(|row| row.iter().map(console::printable).collect()),
-        );
+        let rows = Vec::from_iter(rows.into_iter().map(|row| row.iter().map(printable).collect()));
         (!rows.is_empty()).then(|| Self { columns: columns.into(), rows })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -21,7 +21,13 @@ pub enum Command {
     SaveAs(PathBuf),
     /// Goes on with what had to wait because of unsaved edits.
     Discard,
+    /// Makes the edits again that an earlier viewer left unsaved.
+    Recover,
+    /// Deletes those.
+    Forget,
     Screenshot,
+    /// Loses the device, as a driver's crash does.
+    ResetDevice,
     Toggle(Pane),
     TakeMouse,
     /// Lets go of the mouse, and closes the dialog.
@@ -46,6 +52,7 @@ pub enum Dialog {
     Open,
     SaveAs,
     Unsaved,
+    Recovery,
 }
 
 impl Dialog {
@@ -57,11 +64,12 @@ impl Dialog {
             Self::Open => "Open a world, model or pack",
             Self::SaveAs => "Save the world as",
             Self::Unsaved => "Unsaved edits",
+            Self::Recovery => "Recover edits",
         }
     }
 }
 
-pub const KEYS: [[&str; 2]; 17] = [
+pub const KEYS: [[&str; 2]; 18] = [
     ["W A S D, arrows", "fly"],
     ["Space, Shift", "rise, sink"],
     ["F, wheel", "hurry; set the speed, or the orbit's distance"],
@@ -76,6 +84,7 @@ pub const KEYS: [[&str; 2]; 17] = [
     ["Ctrl+O, or drop a file", "open a world, model or pack"],
     ["Ctrl+S, Ctrl+Shift+S", "save the world; save it as"],
     ["F2", "save a screenshot"],
+    ["F9", "restart the graphics device"],
     ["F1, H", "these keys"],
     ["Ctrl+plus, Ctrl+minus", "scale the interface"],
     ["Ctrl+Q", "quit"],
@@ -87,17 +96,29 @@ pub fn is_shortcut(modifiers: ModifiersState) -> bool {
 }
 
 impl Command {
-    /// By the letter on the key, whatever the layout.
-    pub fn of_key(key: &Key, modifiers: ModifiersState) -> Option<Self> {
-        let open = |dialog| Self::Toggle(Pane::Dialog(dialog));
+    /// By the letter on the key, or failing that by the one that a US keyboard has in its `place`. So
+    /// every command has a key in layouts that have no Latin letters, or put them under W A S D.
+    pub fn of_key(key: &Key, place: KeyCode, modifiers: ModifiersState) -> Option<Self> {
         let letter = match key {
             Key::Named(NamedKey::Escape) => return Some(Self::Cancel),
-            Key::Named(NamedKey::F1) => return Some(open(Dialog::Keys)),
+            Key::Named(NamedKey::F1) => return Some(Self::Toggle(Pane::Dialog(Dialog::Keys))),
             Key::Named(NamedKey::F2) => return Some(Self::Screenshot),
+            Key::Named(NamedKey::F9) => return Some(Self::ResetDevice),
             Key::Character(letter) => letter.to_lowercase(),
             _ => return None,
         };
-        Some(match (is_shortcut(modifiers), &*letter) {
+        // A shortcut that a Latin layout has elsewhere must not quit or undo by surprise.
+        let has_other_meaning = is_shortcut(modifiers) && letter.is_ascii();
+        let by_place = || {
+            let us_letter = format!("{place:?}").strip_prefix("Key")?.to_lowercase();
+            Self::of_letter(&us_letter, modifiers).filter(|_| !has_other_meaning)
+        };
+        Self::of_letter(&letter, modifiers).or_else(by_place)
+    }
+
+    fn of_letter(letter: &str, modifiers: ModifiersState) -> Option<Self> {
+        let open = |dialog| Self::Toggle(Pane::Dialog(dialog));
+        Some(match (is_shortcut(modifiers), letter) {
             (true, "z") if modifiers.shift_key() => Self::Redo,
             (true, "z") => Self::Undo,
             (true, "y") => Self::Redo,
@@ -113,5 +134,29 @@ impl Command {
             (false, "p") => Self::Toggle(Pane::Profiler),
             _ => return None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_layout_reaches_the_commands() {
+        let (none, ctrl) = (ModifiersState::empty(), ModifiersState::CONTROL);
+        let blocks = Command::Toggle(Pane::Dialog(Dialog::Blocks));
+        for (letter, place, modifiers, command) in [
+            ("у", KeyCode::KeyE, none, Some(blocks.clone())),
+            ("ы", KeyCode::KeyS, ctrl, Some(Command::Save)),
+            // Dvorak has E and O where D and S steer.
+            (".", KeyCode::KeyE, none, Some(blocks)),
+            ("r", KeyCode::KeyO, none, Some(Command::Orbit)),
+            ("z", KeyCode::Slash, ctrl, Some(Command::Undo)),
+            ("'", KeyCode::KeyQ, ctrl, None),
+            // German swaps Y and Z.
+            ("z", KeyCode::KeyY, ctrl, Some(Command::Undo)),
+        ] {
+            assert_eq!(Command::of_key(&Key::Character(letter.into()), place, modifiers), command);
+        }
     }
 }

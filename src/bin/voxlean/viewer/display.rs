@@ -1,9 +1,9 @@
 //! The window's surface, and the GPU that draws to it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use voxlean::{Renderer, Target, wgpu};
-use winit::{dpi::PhysicalSize, event_loop::ActiveEventLoop, window::Window};
+use voxlean::{Options, Renderer, Target, wgpu};
+use winit::{dpi::LogicalSize, event_loop::ActiveEventLoop, window::Window};
 
 use super::timer::Timer;
 use crate::{
@@ -23,26 +23,58 @@ pub struct Display {
     /// Whether the surface has to be configured before the next frame.
     is_outdated: bool,
     pub gpu: Gpu,
+    health: Arc<Health>,
     instance: wgpu::Instance,
     pub window: Arc<Window>,
 }
 
+/// What the device has reported, from any thread.
+#[derive(Default)]
+struct Health {
+    /// Why it was lost.
+    loss: OnceLock<String>,
+    /// The first error that nothing was ready for.
+    error: OnceLock<String>,
+}
+
 impl Display {
-    pub fn open(events: &ActiveEventLoop, size: [u32; 2], budget: Option<u64>) -> Result<Self> {
+    /// `size` is in the screen's logical pixels.
+    pub fn open(events: &ActiveEventLoop, size: [u32; 2], options: &Options) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("voxlean")
-            .with_inner_size(PhysicalSize::<u32>::from(size));
+            .with_inner_size(LogicalSize::<u32>::from(size));
         let window = Arc::new(events.create_window(attributes)?);
         let handle = Box::new(events.owned_display_handle());
         let instance = device::instance(wgpu::InstanceDescriptor::new_with_display_handle(handle));
+        Self::connect(instance, window, options)
+    }
+
+    /// Puts a new device and surface in place of those that were lost.
+    pub fn reconnect(&mut self, options: &Options) -> Result<()> {
+        *self = Self::connect(self.instance.clone(), self.window.clone(), options)?;
+        Ok(())
+    }
+
+    /// Why the device was lost, if it was. Fails if it has met any other error.
+    pub fn loss(&self) -> Result<Option<String>> {
+        match (self.health.loss.get(), self.health.error.get()) {
+            (None, Some(error)) => Err(format!("drawing has failed: {error}").into()),
+            (loss, _) => Ok(loss.cloned()),
+        }
+    }
+
+    fn connect(instance: wgpu::Instance, window: Arc<Window>, options: &Options) -> Result<Self> {
         let surface = instance.create_surface(window.clone()).ok();
-        let gpu = Gpu::open(
-            &instance,
-            surface.as_ref(),
-            Renderer::WANTED_FEATURES | Timer::FEATURES,
-            budget,
-        )?;
-        let [width, height] = size.map(|side| side.min(gpu.largest_side()));
+        let wanted = Renderer::WANTED_FEATURES | Timer::FEATURES;
+        let gpu = Gpu::open(&instance, surface.as_ref(), wanted, options)?;
+        let health = Arc::<Health>::default();
+        let [on_loss, on_error] = [(); 2].map(|()| health.clone());
+        gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.loss.set(cause));
+        // wgpu's own handler would panic on what a lost device makes of the calls that follow.
+        gpu.device
+            .on_uncaptured_error(Arc::new(move |error| _ = on_error.error.set(error.to_string())));
+        let size = <[u32; 2]>::from(window.inner_size());
+        let [width, height] = size.map(|side| side.clamp(1, gpu.largest_side()));
         let configure = |surface: wgpu::Surface<'static>| {
             let mut configuration = surface.get_default_config(&gpu.adapter, width, height)?;
             let offered = surface.get_capabilities(&gpu.adapter).formats;
@@ -52,7 +84,7 @@ impl Display {
         let (surface, configuration) = (surface.and_then(configure)).ok_or(
             "this GPU cannot draw to a window; update its driver, or use `voxlean render`",
         )?;
-        Ok(Self { surface, configuration, is_outdated: true, gpu, instance, window })
+        Ok(Self { surface, configuration, is_outdated: true, gpu, health, instance, window })
     }
 
     pub fn target(&self) -> Target {

@@ -1,8 +1,9 @@
 //! Changing blocks, with undo and redo.
 
 use glam::IVec3;
-use voxlean::{BlockId, ColumnPos, Hit, World};
+use voxlean::{BlockId, Blocks, ColumnPos, Hit, World};
 
+use super::recovery::Entry;
 use crate::Result;
 
 /// A block to put in a cell.
@@ -23,6 +24,8 @@ pub struct Editor {
     newest: State,
     undoable: Vec<Step>,
     redoable: Vec<Step>,
+    /// The changes since [`take_entries`](Self::take_entries) was last called, undoing included.
+    recent: Vec<Change>,
 }
 
 impl Editor {
@@ -37,15 +40,32 @@ impl Editor {
     }
 
     pub fn undo(&mut self, world: &mut World) -> Result<()> {
-        replay(world, &mut self.state, &mut self.undoable, &mut self.redoable)
+        self.recent.extend(replay(world, &mut self.state, &mut self.undoable, &mut self.redoable)?);
+        Ok(())
     }
 
     pub fn redo(&mut self, world: &mut World) -> Result<()> {
-        replay(world, &mut self.state, &mut self.redoable, &mut self.undoable)
+        self.recent.extend(replay(world, &mut self.state, &mut self.redoable, &mut self.undoable)?);
+        Ok(())
+    }
+
+    /// What has changed since the last call, for a journal.
+    pub fn take_entries(&mut self, blocks: &Blocks) -> Vec<Entry> {
+        self.recent.drain(..).map(|(cell, block)| (cell, blocks.describe(block))).collect()
+    }
+
+    /// Makes a journal's changes again. One that fails does not stop the others.
+    pub fn recover(&mut self, world: &mut World, entries: &[Entry]) -> Result<()> {
+        let outcomes = Vec::from_iter(entries.iter().map(|(cell, state)| {
+            let block = described(world.blocks(), state);
+            self.change(world, (*cell, block))
+        }));
+        outcomes.into_iter().collect()
     }
 
     fn change(&mut self, world: &mut World, change: Change) -> Result<()> {
         self.undoable.push((apply(world, change)?, self.state));
+        self.recent.push(change);
         self.newest.0 += 1;
         self.state = self.newest;
         self.redoable.clear();
@@ -53,17 +73,23 @@ impl Editor {
     }
 }
 
+/// Returns the change that it has made, if there was one to make.
 fn replay(
     world: &mut World,
     state: &mut State,
     from: &mut Vec<Step>,
     to: &mut Vec<Step>,
-) -> Result<()> {
-    if let Some(&(change, next)) = from.last() {
-        to.push((apply(world, change)?, std::mem::replace(state, next)));
-        from.pop();
-    }
-    Ok(())
+) -> Result<Option<Change>> {
+    let Some(&(change, next)) = from.last() else { return Ok(None) };
+    to.push((apply(world, change)?, std::mem::replace(state, next)));
+    Ok(from.pop().map(|_| change))
+}
+
+/// The inverse of [`Blocks::describe`], for a state that may have been picked from any file.
+fn described(blocks: &Blocks, state: &str) -> BlockId {
+    let with_list = state.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+    let (name, list) = with_list.unwrap_or((state, ""));
+    blocks.saved_state(name, list.split(',').filter_map(|pair| pair.split_once('=')))
 }
 
 /// Returns the change that takes it back.
@@ -75,8 +101,6 @@ fn apply(world: &mut World, (cell, block): Change) -> Result<Change> {
 
 #[cfg(test)]
 mod tests {
-    use voxlean::Blocks;
-
     use super::*;
 
     #[test]

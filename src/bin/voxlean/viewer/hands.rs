@@ -13,13 +13,16 @@ use super::{
 };
 
 const PIXELS_A_NOTCH: f64 = 40.0;
+/// A press that moves less than this before its release is a click.
+const CLICK_PIXELS: f64 = 4.0;
 
 #[derive(Default)]
 pub struct Hands {
     pub has_mouse: bool,
     /// In pixels, while it is over the window.
     pub cursor: Option<DVec2>,
-    is_dragging: bool,
+    /// How far the cursor has moved since the button went down in an orbit.
+    drag: Option<f64>,
     modifiers: ModifiersState,
 }
 
@@ -42,7 +45,8 @@ impl Hands {
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
                 let now = DVec2::new(position.x, position.y);
-                if let Some(before) = self.cursor.replace(now).filter(|_| self.is_dragging) {
+                if let (Some(before), Some(drag)) = (self.cursor.replace(now), &mut self.drag) {
+                    *drag += now.distance(before);
                     pilot.turn((now - before) * 3.0);
                 }
             }
@@ -50,7 +54,11 @@ impl Hands {
                 return self.key(event, is_taken, pilot).filter(|_| !is_synthetic);
             }
             WindowEvent::MouseInput { state, .. } if !state.is_pressed() => {
-                self.is_dragging = false
+                return self
+                    .drag
+                    .take()
+                    .filter(|drag| *drag < CLICK_PIXELS)
+                    .map(|_| Command::Break);
             }
             _ if is_taken => {}
             WindowEvent::MouseInput { button, .. } => return self.press(*button, pilot),
@@ -83,7 +91,7 @@ impl Hands {
             pilot.held.insert(code);
             return None;
         }
-        Command::of_key(&event.logical_key, self.modifiers).filter(|command| match command {
+        Command::of_key(&event.logical_key, code, self.modifiers).filter(|command| match command {
             Command::Cancel | Command::Quit | Command::Screenshot => !event.repeat,
             Command::Undo | Command::Redo => !is_taken,
             _ => !is_taken && !event.repeat,
@@ -94,7 +102,7 @@ impl Hands {
         match button {
             MouseButton::Left if self.has_mouse => Some(Command::Break),
             MouseButton::Left if pilot.is_orbiting() => {
-                self.is_dragging = true;
+                self.drag = Some(0.0);
                 None
             }
             MouseButton::Left => Some(Command::TakeMouse),

@@ -8,6 +8,7 @@ mod history;
 mod interface;
 mod opening;
 mod pilot;
+mod recovery;
 mod saver;
 mod scene;
 mod screenshot;
@@ -27,7 +28,11 @@ use window::Viewer;
 
 pub fn run(args: &SceneArgs) -> Result<()> {
     let input = Input::of(args)?;
-    let events = EventLoop::new().map_err(|_| {
+    let mut builder = EventLoop::builder();
+    // That menu's Quit would end the process without the question about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let events = builder.build().map_err(|_| {
         "there is no display to open a window on; run this on a desktop, or write a picture with `voxlean render -o out.png`"
     })?;
     let mut application = Application { args, input: Some(input), viewer: None, outcome: Ok(()) };

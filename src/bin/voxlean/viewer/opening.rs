@@ -18,7 +18,9 @@ use crate::{
 pub fn open(path: &Path, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
     match is_pack(path) {
         true => add_pack(path, scene),
-        false => replacement(path, scene, gpu).map(|new| *scene = new),
+        false => {
+            replacement(path, scene, gpu).map(|new| std::mem::replace(scene, new).journal.clear())
+        }
     }
 }
 

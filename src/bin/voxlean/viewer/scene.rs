@@ -6,6 +6,7 @@ use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads, WorldFile};
 use super::{
     editor::Editor,
     pilot::Pilot,
+    recovery::{Journal, Leftover, Origin},
     saver::Saver,
     settings::{Load, Settings},
 };
@@ -13,6 +14,7 @@ use crate::{
     Result,
     args::SceneArgs,
     canvas::Canvas,
+    console,
     device::Gpu,
     framing,
     input::Input,
@@ -34,6 +36,9 @@ pub struct Scene {
     pub pilot: Pilot,
     pub editor: Editor,
     pub saver: Saver,
+    pub journal: Journal,
+    /// The edits that earlier viewers left unsaved in this world, until the user decides on them.
+    pub leftovers: Vec<Leftover>,
     pub population: Population,
     /// Those in force. Change them with [`apply`](Self::apply).
     pub settings: Settings,
@@ -66,8 +71,15 @@ impl Scene {
         let outlook = outlook(&pilot, target, &input, settings.load);
         let population =
             Population::new(&args, &mut input.world, settings.load.headcount, &outlook)?;
-        let (met, culling_camera) = (settings.load, None);
+        let (met, culling_camera, origin) = (settings.load, None, Origin::of_scene(&args));
+        let (leftovers, others): (_, Vec<_>) =
+            Leftover::all().into_iter().partition(|leftover| leftover.origin == origin);
+        console::warn(others.iter().filter_map(|other| other.origin.arguments()).map(|arguments| {
+            format!("another world has edits that were never saved; to recover them, view {arguments}")
+        }));
         Ok(Self {
+            journal: Journal::new(origin)?,
+            leftovers,
             saver: Saver::new(input.file.clone()),
             args,
             input,
@@ -135,6 +147,45 @@ impl Scene {
         self.saver.start(file, save, self.editor.state)
     }
 
+    /// The outcome of a save that has just ended.
+    pub fn poll_save(&mut self) -> Option<Result<WorldFile>> {
+        Some(self.saver.poll()?.inspect(|file| {
+            if !self.has_unsaved_edits() {
+                self.journal.clear();
+            }
+            self.journal.move_to(Origin::of_input(file.path(), None));
+        }))
+    }
+
+    /// Call it after each command that may have changed a block.
+    pub fn update_journal(&mut self) {
+        let entries = self.editor.take_entries(self.input.world.blocks());
+        // A save that is under way will leave the file in another state than `saved`.
+        if entries.is_empty() || self.has_unsaved_edits() || self.saver.percent().is_some() {
+            entries.into_iter().for_each(|entry| self.journal.add(entry));
+        } else {
+            self.journal.clear();
+        }
+    }
+
+    /// Makes the leftover edits again. A journal of which any fails is kept.
+    pub fn recover(&mut self) -> Result<()> {
+        for leftover in std::mem::take(&mut self.leftovers) {
+            let recovered = self.editor.recover(&mut self.input.world, &leftover.entries);
+            self.update_journal();
+            recovered?;
+            self.journal.take_place_of(leftover);
+        }
+        Ok(())
+    }
+
+    /// Draws the same world with a new renderer, on another device or in another encoding.
+    pub fn renew_renderer(&mut self, gpu: &Gpu, target: Target) -> Result<()> {
+        (self.renderer, self.canvas) =
+            renderer(gpu, target, &self.args, &self.input, &self.settings)?;
+        Ok(())
+    }
+
     pub fn has_unsaved_edits(&self) -> bool {
         self.editor.state != self.saver.saved
     }
@@ -161,7 +212,7 @@ impl Scene {
         let former = std::mem::replace(&mut self.settings, wanted);
         let (load, target) = (wanted.load, self.canvas.target);
         if load.geometry != former.load.geometry {
-            (self.renderer, self.canvas) = renderer(gpu, target, &self.args, &self.input, &wanted)?;
+            self.renew_renderer(gpu, target)?;
         }
         if load.budget != former.load.budget {
             self.renderer.set_budget(load.budget)?;

@@ -13,6 +13,7 @@ use super::{
     history::History,
     interface::{Interface, Readings, describe},
     opening,
+    recovery::Leftover,
     scene::Scene,
     screenshot,
     settings::Settings,
@@ -23,6 +24,9 @@ use crate::{
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
+/// A driver that has crashed takes a few seconds to come back.
+const RECONNECTION_TIME: Duration = Duration::from_secs(20);
+const RECONNECTION_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Viewer {
     scene: Scene,
@@ -39,9 +43,9 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn open(events: &ActiveEventLoop, args: &SceneArgs, input: Input) -> Result<Self> {
-        let display = Display::open(events, args.size, Settings::of(args).load.budget)?;
+        let display = Display::open(events, args.size, &Settings::of(args).load.options(args))?;
         display.window.request_redraw();
-        Ok(Self {
+        let mut viewer = Self {
             scene: Scene::new(
                 &display.gpu,
                 display.target(),
@@ -57,7 +61,9 @@ impl Viewer {
             waiting: None,
             last_frame: Instant::now(),
             last_title: Instant::now(),
-        })
+        };
+        viewer.offer_recovery();
+        Ok(viewer)
     }
 
     /// Fails only if the window cannot go on. Any other error is shown in it.
@@ -65,7 +71,12 @@ impl Viewer {
         let is_taken = self.interface.handle(&self.display.window, event, self.hands.has_mouse);
         let commands = match event {
             WindowEvent::RedrawRequested => {
-                [Vec::from_iter(self.follow_save()), self.frame()?].concat()
+                let (saved, drawn) = (self.follow_save(), self.frame());
+                let commands = match self.display.loss()? {
+                    Some(cause) => self.reconnect(&cause).map(|()| Vec::new())?,
+                    None => drawn?,
+                };
+                [Vec::from_iter(saved), commands].concat()
             }
             WindowEvent::Destroyed => {
                 events.exit();
@@ -80,6 +91,7 @@ impl Viewer {
         for command in commands {
             let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
             self.interface.notices.check(outcome);
+            self.scene.update_journal();
         }
         Ok(())
     }
@@ -88,6 +100,32 @@ impl Viewer {
         if self.hands.has_mouse {
             self.scene.pilot.turn(counts);
         }
+    }
+
+    fn offer_recovery(&mut self) {
+        if !self.scene.leftovers.is_empty() {
+            self.interface.toggle(Pane::Dialog(Dialog::Recovery));
+            self.hands.take_mouse(&self.display.window, false);
+        }
+    }
+
+    /// Shows the same scene, with its edits, on a new device.
+    fn reconnect(&mut self, cause: &str) -> Result<()> {
+        let Self { scene, interface, display, timer, .. } = self;
+        let (options, since) = (scene.settings.load.options(&scene.args), Instant::now());
+        while let Err(error) = display.reconnect(&options) {
+            if since.elapsed() > RECONNECTION_TIME {
+                return Err(format!("the GPU was lost, and {error}").into());
+            }
+            std::thread::sleep(RECONNECTION_PAUSE);
+        }
+        scene.renew_renderer(&display.gpu, display.target())?;
+        interface.move_to(display);
+        *timer = Timer::new(&display.gpu);
+        let cause = if cause.is_empty() { String::new() } else { format!(" ({cause})") };
+        interface.notices.tell("warning", &format_args!("the GPU was lost{cause}, and is back"));
+        display.window.request_redraw();
+        Ok(())
     }
 
     /// Holds back a command that would lose edits or cut a save off, and asks the user if need be.
@@ -108,7 +146,7 @@ impl Viewer {
 
     /// Tells of a save that has ended, and returns what was waiting for it to succeed.
     fn follow_save(&mut self) -> Option<Command> {
-        let Some(outcome) = self.scene.saver.poll() else {
+        let Some(outcome) = self.scene.poll_save() else {
             // Closing the question is an answer too.
             let is_asking =
                 matches!(self.interface.dialog(), Some(Dialog::Unsaved | Dialog::SaveAs));
@@ -140,12 +178,16 @@ impl Viewer {
             (Command::Open(path), _) => {
                 opening::open(&path, scene, &display.gpu)?;
                 interface.notices.tell("opened", &path.display());
+                self.offer_recovery();
             }
             (Command::Save, _) => match scene.saver.file.clone() {
                 Some(file) => scene.save(file)?,
                 None => self.obey(Command::Toggle(Pane::Dialog(Dialog::SaveAs)), events)?,
             },
             (Command::SaveAs(path), _) => scene.save(WorldFile::new(path))?,
+            (Command::Recover, _) => scene.recover()?,
+            (Command::Forget, _) => scene.leftovers.drain(..).try_for_each(Leftover::discard)?,
+            (Command::ResetDevice, _) => display.gpu.device.destroy(),
             (Command::Screenshot, _) => {
                 let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
                 interface.notices.tell("saved", &path.display());
@@ -159,7 +201,10 @@ impl Viewer {
                 interface.close_dialog();
                 hands.take_mouse(&display.window, command == Command::TakeMouse);
             }
-            (Command::Quit, _) => events.exit(),
+            (Command::Quit, _) => {
+                scene.journal.clear();
+                events.exit();
+            }
         }
         Ok(())
     }
@@ -235,6 +280,6 @@ impl Viewer {
             aim.map(|hit| describe(input.world.blocks(), hit)),
             (!renderer.progress().is_finished()).then(|| "loading".to_owned()),
         ];
-        console::printable(&Vec::from_iter(parts.into_iter().flatten()).join(" | "))
+        voxlean::printable(&Vec::from_iter(parts.into_iter().flatten()).join(" | "))
     }
 }

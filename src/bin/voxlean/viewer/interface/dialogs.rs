@@ -1,4 +1,4 @@
-//! The list of keys, the block chooser, the prompts for a place and a file, and the question
+//! The list of keys, the block chooser, the prompts for a place and a file, and the questions
 //! about unsaved edits.
 
 use std::path::PathBuf;
@@ -53,6 +53,7 @@ impl OpenDialog {
             Dialog::Open => command = self.ask_for_path(ui).map(Command::Open),
             Dialog::SaveAs => command = self.ask_where_to_save(ui).map(Command::SaveAs),
             Dialog::Unsaved => command = ask_about_edits(ui),
+            Dialog::Recovery => command = offer_recovery(ui, scene),
             Dialog::GoTo => {}
         });
         is_open &= command.is_none();
@@ -121,11 +122,30 @@ impl OpenDialog {
 
 fn ask_about_edits(ui: &mut Ui) -> Option<Command> {
     ui.label("The world has edits that are not saved.");
-    let answers = [
-        ("Save (Enter)", Key::Enter, Command::Save),
-        ("Discard (Delete)", Key::Delete, Command::Discard),
-        ("Cancel (Esc)", Key::Escape, Command::Cancel),
-    ];
+    choose(
+        ui,
+        [
+            ("Save (Enter)", Key::Enter, Command::Save),
+            ("Discard (Delete)", Key::Delete, Command::Discard),
+            ("Cancel (Esc)", Key::Escape, Command::Cancel),
+        ],
+    )
+}
+
+fn offer_recovery(ui: &mut Ui, scene: &Scene) -> Option<Command> {
+    let count: usize = scene.leftovers.iter().map(|leftover| leftover.entries.len()).sum();
+    ui.label(format!("This world was last closed with edits that are not saved: {count} in all."));
+    choose(
+        ui,
+        [
+            ("Recover (Enter)", Key::Enter, Command::Recover),
+            ("Discard (Delete)", Key::Delete, Command::Forget),
+            ("Ask next time (Esc)", Key::Escape, Command::Cancel),
+        ],
+    )
+}
+
+fn choose(ui: &mut Ui, answers: [(&str, Key, Command); 3]) -> Option<Command> {
     let chosen = ui.horizontal(|ui| {
         let chosen = answers.map(|(label, key, command)| {
             (ui.button(label).clicked() || ui.input(|input| input.key_pressed(key)))

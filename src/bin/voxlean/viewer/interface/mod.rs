@@ -11,7 +11,11 @@ mod profiler;
 use egui::{ClippedPrimitive, Color32, Context, ViewportId};
 use egui_wgpu::ScreenDescriptor;
 use voxlean::{Hit, wgpu};
-use winit::{event::WindowEvent, window::Window};
+use winit::{
+    event::WindowEvent,
+    keyboard::{Key, NamedKey},
+    window::Window,
+};
 
 use super::{
     command::{Command, Dialog, Pane},
@@ -96,6 +100,15 @@ impl Interface {
         }
     }
 
+    /// Goes on with the same panes on a new device.
+    pub fn move_to(&mut self, display: &Display) {
+        let former = std::mem::replace(self, Self::new(display));
+        self.state.egui_ctx().set_zoom_factor(former.state.egui_ctx().zoom_factor());
+        (self.notices, self.shows_controls, self.dialog) =
+            (former.notices, former.shows_controls, former.dialog);
+        self.profiler = former.profiler.map(|_| Profiler::default());
+    }
+
     /// Returns whether it takes `event` for itself. It sees nothing of a mouse that the scene has.
     pub fn handle(&mut self, window: &Window, event: &WindowEvent, scene_has_mouse: bool) -> bool {
         match event {
@@ -109,6 +122,16 @@ impl Interface {
             {
                 let _ = self.state.on_window_event(window, event);
                 true
+            }
+            // A control that had the focus would answer to the keys that fly.
+            WindowEvent::KeyboardInput { event, .. }
+                if event.logical_key == Key::Named(NamedKey::Tab) =>
+            {
+                false
+            }
+            WindowEvent::KeyboardInput { .. } => {
+                let _ = self.state.on_window_event(window, event);
+                self.state.egui_ctx().text_edit_focused()
             }
             _ => self.state.on_window_event(window, event).consumed,
         }

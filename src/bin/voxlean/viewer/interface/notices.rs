@@ -68,7 +68,7 @@ impl Notices {
 
     /// Returns whether it is new. One that keeps coming is shown once. Warnings make way first.
     fn add(&mut self, kind: &'static str, message: &impl Display) -> bool {
-        let (text, before) = (console::printable(message), self.shown.len());
+        let (text, before) = (voxlean::printable(message), self.shown.len());
         self.shown.retain(|notice| notice.text != text);
         let is_new = self.shown.len() == before;
         self.shown.push(Notice { kind, text, since: Instant::now() });

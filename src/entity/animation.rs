@@ -1,0 +1,164 @@
+//! What an entity plays, and how it gets from one clip or speed to the next without a jump.
+
+use super::{
+    ClipId, ModelId,
+    instance::belongs,
+    layout::{self, MAX_FADES, Texel},
+    library::Library,
+};
+use crate::{Error, Result};
+
+/// A clip, and when it plays by [`Mood::clock`](crate::Mood::clock).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// One of the entity's model.
+    pub clip: ClipId,
+    /// The time at which the clip is at its beginning. Different ones put a crowd out of step.
+    pub start: f64,
+    /// From 0.001 to 1,000. Any other than 1 takes 16 more bytes.
+    pub speed: f32,
+    /// Tells a `start` of zero that was asked for from the default.
+    has_start: bool,
+}
+
+impl Playback {
+    /// From time zero, at the clip's own pace.
+    pub fn new(clip: ClipId) -> Self {
+        Self { clip, start: 0.0, speed: 1.0, has_start: false }
+    }
+
+    /// From the time `start`.
+    #[must_use]
+    pub fn starting_at(self, start: f64) -> Self {
+        Self { start, has_start: true, ..self }
+    }
+
+    /// At `speed` times the clip's own pace.
+    #[must_use]
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    pub(super) fn check(&self, model: ModelId, library: &Library) -> Result<()> {
+        if !(self.start.is_finite() && (0.001..=1000.0).contains(&self.speed)) {
+            return Err(Error::invalid(
+                "a clip's start must be finite, and its speed from 0.001 to 1,000",
+            ));
+        }
+        let exists = (self.clip.index as usize) < library.model(model)?.clips.len();
+        belongs("clip", self.clip.model == model && exists)
+    }
+
+    fn given_start(self) -> Option<f64> {
+        (self.has_start || self.start != 0.0).then_some(self.start)
+    }
+}
+
+/// How an entity's animation differs from simply playing what it was last given.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Transition {
+    /// Seconds that are added to the playback's start.
+    delay: f64,
+    /// The oldest first. Each leads to the next one's `from`, and the last to the playback.
+    fades: Vec<Fade>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Fade {
+    from: Option<Playback>,
+    /// `None` until the next frame says what time it is.
+    begin: Option<f64>,
+    seconds: f32,
+}
+
+impl Transition {
+    /// `playback` as it is really timed.
+    pub fn timed(&self, playback: Option<Playback>) -> Option<Playback> {
+        playback.map(|playback| playback.starting_at(playback.start + self.delay))
+    }
+
+    pub fn is_fading(&self) -> bool {
+        !self.fades.is_empty()
+    }
+
+    /// Goes from `former` to `next` at once. `clock` is that of the last frame, if there was one.
+    pub fn cut(
+        &mut self,
+        [former, next]: [Option<Playback>; 2],
+        clock: Option<f64>,
+        library: &Library,
+    ) {
+        self.fades.clear();
+        self.retime([former, next], clock, library);
+    }
+
+    /// Blends from whatever shows now, even if that is a blend.
+    pub fn fade(
+        &mut self,
+        (former, next, seconds): (Option<Playback>, Playback, f32),
+        clock: Option<f64>,
+        library: &Library,
+    ) {
+        let from = self.timed(former);
+        if !self.retime([former, Some(next)], clock, library) {
+            self.fades.drain(..usize::from(self.fades.len() == MAX_FADES));
+            self.fades.push(Fade { from, begin: next.given_start(), seconds });
+        }
+    }
+
+    /// Whether [`advance`](Self::advance) would change anything.
+    pub fn is_due(&self, clock: f64) -> bool {
+        self.fades.iter().any(|fade| fade.begin.is_none() || fade.is_over(clock))
+    }
+
+    /// Begins the fades that wait for a frame, and ends those that are over.
+    pub fn advance(&mut self, playback: Option<Playback>, clock: f64, library: &Library) {
+        // A clip that plays once would otherwise be over before it has shown.
+        if self.fades.last().is_some_and(|fade| fade.begin.is_none())
+            && playback.is_some_and(|playback| !library.timing(playback).repeats)
+        {
+            self.delay = clock;
+        }
+        self.fades.iter_mut().for_each(|fade| _ = fade.begin.get_or_insert(clock));
+        let over = self.fades.iter().rposition(|fade| fade.is_over(clock));
+        self.fades.drain(..over.map_or(0, |last| last + 1));
+    }
+
+    pub fn texels(&self, model: ModelId, library: &Library) -> impl Iterator<Item = Texel> {
+        (1..).zip(&self.fades).map(move |(count, &Fade { from, begin, seconds })| {
+            let is_last = count == self.fades.len();
+            layout::fade(library.play(model, from), begin.unwrap_or_default(), seconds, is_last)
+        })
+    }
+
+    /// If `next` is `former` but for its speed, has it go on from where that is, and returns true.
+    fn retime(
+        &mut self,
+        playbacks: [Option<Playback>; 2],
+        clock: Option<f64>,
+        library: &Library,
+    ) -> bool {
+        let delay = std::mem::take(&mut self.delay);
+        let [Some(former), Some(next)] = playbacks else { return false };
+        if (former.clip, former.start) != (next.clip, next.start) {
+            return false;
+        }
+        self.delay = delay;
+        if let Some(clock) = clock.filter(|_| former.speed != next.speed) {
+            let [before, after] = [former, next].map(|playback| library.timing(playback));
+            let laps = (clock - former.start - delay) / before.seconds;
+            let progress = if before.repeats { laps.rem_euclid(1.0) } else { laps.min(1.0) };
+            if progress >= 0.0 {
+                self.delay = clock - progress * after.seconds - next.start;
+            }
+        }
+        true
+    }
+}
+
+impl Fade {
+    fn is_over(&self, clock: f64) -> bool {
+        self.begin.is_some_and(|begin| clock >= begin + f64::from(self.seconds))
+    }
+}
