@@ -19,6 +19,16 @@ fn only_finished_chunks_are_loaded() {
         (true, nbt!({})),
         (true, nbt!({ "Status": "empty", "below_zero_retrogen": (upgraded("heightmaps")) })),
         (true, nbt!({ "status": "minecraft:empty", "retrogen": (upgraded("minecraft:spawn")) })),
+        // As Optimize World leaves those of 1.12.
+        (true, nbt!({ "Status": "mobs_spawned" })),
+        (true, nbt!({ "Status": "minecraft:spawn" })),
+        (true, nbt!({ "Status": "decorated", "TerrainPopulated": 1_i8 })),
+        (true, nbt!({ "Status": "features", "hasLegacyStructureData": 1_i8 })),
+        (
+            true,
+            nbt!({ "Status": "empty", "below_zero_retrogen": (upgraded("features")), "InhabitedTime": 9_i64 }),
+        ),
+        (false, nbt!({ "Status": "carvers", "TerrainPopulated": 0_i8 })),
         (false, nbt!({ "Status": "empty", "below_zero_retrogen": (upgraded("noise")) })),
         (false, nbt!({ "Status": "empty" })),
         (false, nbt!({ "Status": "minecraft:features" })),
@@ -28,6 +38,7 @@ fn only_finished_chunks_are_loaded() {
         let terrain = nbt!({ "xPos": 0, "zPos": 0, "sections": [(filled_section(0, STONE))] });
         let loaded = Loaded::chunk(&with(terrain, status.clone()));
         assert_eq!(loaded.columns.len(), usize::from(is_finished), "{status:?}");
+        assert_eq!(loaded.world.omissions().unfinished, u64::from(!is_finished));
         assert_eq!(loaded.warnings, [""; 0]);
     }
 }

@@ -2,9 +2,11 @@
 
 use std::{collections::BTreeSet, fs};
 
-use voxlean::{Blocks, GlbOptions, MinecraftWorld, World};
+use fastnbt::nbt;
+use voxlean::{Blocks, ColumnPos, GlbOptions, MinecraftWorld, World, WorldFile};
 
 use crate::{
+    nbt::{STONE, chunk, filled_chunk, filled_section, with},
     run::{Run, voxlean},
     save::{Region, Save},
 };
@@ -72,4 +74,60 @@ fn a_write_that_fails_leaves_no_partial_file_and_harms_no_old_one() {
     shell.args(["-c", script, env!("CARGO_BIN_EXE_voxlean")]).current_dir(save.path());
     Run(shell).assert_refused("cannot", "make room");
     assert_eq!((names(&save).len(), fs::read(save.join("old.glb")).unwrap()), (2, OLD.into()));
+}
+
+fn unfinished(at: [i32; 2]) -> fastnbt::Value {
+    with(filled_chunk(at, STONE), nbt!({ "Status": "carvers" }))
+}
+
+#[test]
+fn it_says_what_it_leaves_out() {
+    let overworld = Region::of_stone(&[[0, 0]]).raw([1, 0], 2, b"x").raw([2, 0], 2, b"x");
+    let save = Save::new()
+        .file("w/region/r.0.0.mca", overworld.chunk([3, 0], &unfinished([3, 0])))
+        .file("w/DIM-1/region/r.0.0.mca", Region::of_stone(&[[0, 0]]));
+    for output in ["a.voxlean", "a.glb"] {
+        let [_, told] = convert(&save, "w").on(output).exits(0);
+        for words in ["chunk 1,0", "chunk 2,0", "2 damaged", "1 unfinished", "minecraft:the_nether"]
+        {
+            assert!(told.contains(words), "{words}: {told}");
+        }
+    }
+    let report = voxlean("inspect --json --at 16,0,0").on(save.join("w")).json();
+    let counts =
+        ["columns", "damaged_columns", "unfinished_columns"].map(|key| report[key].as_u64());
+    assert_eq!((counts, report["state_at"].is_null()), ([1, 2, 1].map(Some), true));
+}
+
+#[test]
+fn a_read_error_or_a_world_with_nothing_finished_keeps_the_old_output() {
+    let save = scratch()
+        .file("old.voxlean", OLD)
+        .file("edge/r.0.0.mca", Region::new().chunk([0, 0], &unfinished([0, 0])))
+        .file("torn/r.0.0.mca", Region::of_stone(&[[0, 0]]))
+        // Not even root can read a folder as a file.
+        .file("torn/r.5.0.mca/x", "");
+    for output in ["old.glb", "old.voxlean"] {
+        convert(&save, "torn")
+            .on(output)
+            .assert_refused("r.5.0.mca: it cannot be read", "its disk");
+        let [_, told] = convert(&save, "edge").on(output).exits(1);
+        assert!(told.contains("nothing to convert, as 1 chunks are unfinished"), "{told}");
+        assert_eq!(fs::read(save.join(output)).unwrap(), OLD);
+    }
+    let report = voxlean("inspect --json").on(save.join("edge")).json();
+    assert!(report["warnings"][0].as_str().unwrap().contains("all unfinished"));
+}
+
+#[test]
+fn the_air_keeps_its_biomes() {
+    let air =
+        with(filled_section(5, "minecraft:air"), nbt!({ "biomes": { "palette": ["desert"] } }));
+    let region = Region::new().chunk([0, 0], &chunk([0, 0], vec![filled_section(0, STONE), air]));
+    let save = Save::new().file("r.0.0.mca", region);
+    convert(&save, "r.0.0.mca a.voxlean").exits(0);
+    let (world, _) = WorldFile::open(save.join("a.voxlean"), Blocks::vanilla()).unwrap();
+    assert_eq!(world.light([0, 80, 0]).unwrap(), [15, 0]);
+    let biome = world.column(ColumnPos::new(0, 0)).unwrap().section(5).unwrap().biome([0; 3]);
+    assert_eq!(world.blocks().biome_name(biome), "minecraft:desert");
 }

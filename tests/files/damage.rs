@@ -85,6 +85,29 @@ fn a_file_that_ends_within_its_table_is_reported() {
     }
 }
 
+#[test]
+fn a_zeroed_table_is_reported_for_all_that_it_held() {
+    let mut dated = Region::of_stone(&[[0, 0], [1, 0], [0, 9]]);
+    dated.0[SECTOR..][..8].fill(1);
+    for (zeroed, lost, left) in [(512, 2, 1), (2 * SECTOR, 1024, 0)] {
+        let mut region = Region(dated.0.clone());
+        region.0[..zeroed].fill(0);
+        let save = Save::new().file(FILE, Region::of_stone(&GOOD)).file("r.0.0.mca", region);
+        let loaded = save.load();
+        loaded.assert_one_warning(&["r.0.0.mca", "zeroed"]);
+        assert_eq!((loaded.world.omissions().damaged, loaded.columns.len()), (lost, 2 + left));
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_reported_as_a_whole() {
+    let save = Save::new().file(FILE, Region::of_stone(&GOOD)).file("r.0.0.mca/x", "");
+    let world = World::new(Blocks::vanilla(), MinecraftWorld::open(save.path()).unwrap());
+    assert_eq!(world.columns().unwrap().filter(|&at| world.read_source(at).is_err()).count(), 1024);
+    let [warning] = &world.take_warnings()[..] else { panic!("not one warning") };
+    assert!(warning.to_string().contains("r.0.0.mca: it cannot be read"), "{warning}");
+}
+
 /// A chunk with a little of everything, and so many places to break.
 fn varied_chunk() -> Value {
     let log = nbt!({ "Name": "oak_log", "Properties": { "axis": "x" } });

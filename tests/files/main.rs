@@ -17,6 +17,7 @@ mod light;
 mod limits;
 mod local_paths;
 mod nbt;
+mod outputs;
 mod pack;
 mod packs_blockstates;
 mod packs_files;
@@ -24,8 +25,6 @@ mod packs_models;
 mod palettes;
 mod peaks;
 mod profiles;
-#[cfg(target_os = "linux")]
-mod recovery;
 mod refusals;
 mod regions;
 mod run;

@@ -10,8 +10,8 @@ pub struct Run(pub Command);
 pub fn voxlean(arguments: &str) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_voxlean"));
     command.args(arguments.split_whitespace());
-    // Where this is not set, as in containers, Mesa adds an error of its own to standard error.
-    command.env("XDG_RUNTIME_DIR", std::env::temp_dir());
+    // As in a container, where Mesa is apt to add an error of its own to standard error.
+    command.env_remove("XDG_RUNTIME_DIR");
     Run(command)
 }
 

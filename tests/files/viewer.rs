@@ -59,19 +59,43 @@ impl Viewer {
 
         let wall = Region::new().chunk([0, 0], &chunk([0, 0], vec![filled_section(0, STONE)]));
         let folder = Save::new().file("wall.mca", wall).file("notes.txt", "no world");
+        let process = Self::launch(&folder, &display, "1");
+        let mut viewer = Self { process, _server: server, display, window: String::new(), folder };
+        viewer.find_window();
+        viewer.shows("| 8,8,19 | stone at 8,8,15");
+        viewer
+    }
+
+    /// On a screen of this `scale`.
+    fn launch(folder: &Save, display: &str, scale: &str) -> Process {
         let options = "--eye 8.5,8.5,19.5 --look-at 8.5,8.5,0 --size 400x300 --distance 64";
         let process = (voxlean(options).on("wall.mca").0.current_dir(folder.path()))
-            .env("DISPLAY", &display)
+            .envs([("DISPLAY", display), ("WINIT_X11_SCALE_FACTOR", scale)])
+            .env("XDG_STATE_HOME", folder.join("state"))
             .env_remove("WAYLAND_DISPLAY")
             .stderr(fs::File::create(folder.join("log")).unwrap())
             .spawn();
-        let (process, window) = (Process(process.unwrap()), String::new());
-        let mut viewer = Self { process, _server: server, display, window, folder };
-        viewer.window =
-            wait_for("the window", || viewer.xdotool("search --onlyvisible --name voxlean"));
-        viewer.act("windowfocus --sync WINDOW mousemove --window WINDOW 200 150");
-        viewer.shows("| 8,8,19 | stone at 8,8,15");
-        viewer
+        Process(process.unwrap())
+    }
+
+    fn find_window(&mut self) {
+        let search =
+            format!("search --all --onlyvisible --pid {} --name voxlean", self.process.0.id());
+        self.window = wait_for("the window", || self.xdotool(&search));
+        self.act("windowfocus --sync WINDOW mousemove --window WINDOW 200 150");
+    }
+
+    /// Kills it, and starts it again.
+    fn restart(&mut self, scale: &str) {
+        self.process.0.kill().and_then(|()| self.process.0.wait()).unwrap();
+        self.process = Self::launch(&self.folder, &self.display, scale);
+        self.find_window();
+    }
+
+    /// The text of all recovery files.
+    fn journals(&self) -> String {
+        let files = fs::read_dir(self.folder.join("state/voxlean/recovery")).into_iter().flatten();
+        files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect()
     }
 
     fn xdotool(&self, commands: &str) -> Result<String, String> {
@@ -185,9 +209,59 @@ fn a_user_flies_edits_resizes_saves_and_quits() {
     viewer.act("type mine");
     viewer.act("key Return");
     viewer.ends_well();
+    assert_eq!(viewer.journals(), "");
     let saved = voxlean("inspect --json --at 8,8,15").on(viewer.folder.join("mine.voxlean")).json();
     assert_eq!(
         (&saved["state_at"], &saved["blocks"][STONE]),
         (&"minecraft:bricks".into(), &4095.into())
     );
+}
+
+#[test]
+fn edits_outlast_a_lost_device_and_a_kill() {
+    let mut viewer = Viewer::open();
+    viewer.act("click 1 click 1");
+    viewer.shows("stone at 8,8,14");
+    let before = viewer.screenshot(1);
+    viewer.act("key F9");
+    viewer.tells("the GPU was lost, and is back");
+    viewer.act("click 3");
+    viewer.shows("bricks at 8,8,15");
+    viewer.act("key ctrl+z");
+    viewer.shows("stone at 8,8,14");
+    assert_eq!(changed_pixels(&before, &viewer.screenshot(2)), 0);
+
+    viewer.act("click 3");
+    wait_for("four entries", || {
+        Some(viewer.journals()).filter(|text| text.lines().count() == 5).ok_or(viewer.journals())
+    });
+    // The second time, they come from the journal that took the first one's place.
+    for _ in 0..2 {
+        viewer.restart("1");
+        viewer.has_title("the offer", |title| title.contains("| Recover edits"));
+        viewer.act("key Return");
+        viewer.shows("voxlean* | 8,8,19 | bricks at 8,8,15");
+        wait_for("one journal", || {
+            Some(()).filter(|()| viewer.journals().lines().count() == 5).ok_or(viewer.journals())
+        });
+    }
+    viewer.act("key ctrl+q");
+    viewer.asks();
+    viewer.act("key Delete");
+    viewer.ends_well();
+    assert_eq!(viewer.journals(), "");
+}
+
+#[test]
+fn keys_work_after_tab_a_click_breaks_in_an_orbit_and_a_dense_screen_gets_more_pixels() {
+    let mut viewer = Viewer::open();
+    viewer.act("key Tab key Tab");
+    viewer.enter("g", "8.5,8.5,20.5");
+    viewer.shows("| 8,8,20 | stone at 8,8,15");
+    viewer.act("key o click 1");
+    viewer.shows("stone at 8,8,14");
+
+    viewer.restart("2");
+    viewer.has_title("a frame", |title| title.contains("8,8,19"));
+    assert_eq!(viewer.screenshot(1).size(), [800, 600]);
 }

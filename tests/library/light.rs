@@ -161,3 +161,14 @@ fn a_roof_casts_its_shadow_across_any_gap() {
         [0, 12, 15]
     );
 }
+
+#[test]
+fn far_from_any_block_the_light_is_still_right() {
+    let mut world = built(&[([-1; 3], [128; 3], "stone"), ([0; 3], [127; 3], "air")]);
+    assert_eq!([[64; 3], [64, -200, 64]].map(|at| world.light(at).unwrap()), [[0, 0]; 2]);
+    assert_eq!(world.light([64, 400, 64]).unwrap(), [15, 0]);
+
+    world.edit(|edit| edit.set([64, 128, 64], voxlean::BlockId::AIR)).unwrap();
+    let beside_the_shaft = [64, 66, 90].map(|x| world.light([x, 64, 64]).unwrap()[0]);
+    assert_eq!(beside_the_shaft, [15, 13, 0]);
+}

@@ -11,14 +11,14 @@ use crate::{
 };
 
 /// Sixteen columns of stone.
-fn saved() -> (TempDir, WorldFile) {
+pub fn saved() -> (TempDir, WorldFile) {
     let folder = tempdir().unwrap();
     let file = WorldFile::new(folder.path().join("w.voxlean"));
     save(&built(&[([0; 3], [63, 3, 63], "stone")]), &file);
     (folder, file)
 }
 
-fn alter(path: &Path, sql: &str) {
+pub fn alter(path: &Path, sql: &str) {
     rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap();
 }
 
@@ -33,7 +33,7 @@ fn a_file_that_is_newer_foreign_or_cut_short_is_refused() {
     let (_folder, file) = saved();
     let (path, whole) = (file.path(), fs::read(file.path()).unwrap());
     for (sql, words) in [
-        ("PRAGMA user_version = 9", "format is of version 9, and this voxlean knows up to 1"),
+        ("PRAGMA user_version = 9", "format is of version 9, and this voxlean knows up to 2"),
         (
             "UPDATE world SET generator = 4, seed = 0",
             "generator is of version 4, and this voxlean knows up to 1",
@@ -80,7 +80,9 @@ fn no_record_makes_it_panic() {
     save(&world, &file);
     let (database, blocks, mut complaints) =
         (rusqlite::Connection::open(file.path()).unwrap(), Blocks::vanilla(), 0);
-    database.execute_batch("PRAGMA synchronous = OFF; DELETE FROM crowds WHERE id > 0").unwrap();
+    // Version 1 has no checksums but the frames' own.
+    let sql = "PRAGMA synchronous = OFF; PRAGMA user_version = 1; DELETE FROM crowds WHERE id > 0";
+    database.execute_batch(sql).unwrap();
     for (table, field) in [("columns", "record"), ("crowds", "model"), ("crowds", "entities")] {
         let sound: Vec<u8> = database
             .query_one(&format!("SELECT {field} FROM {table}"), [], |row| row.get(0))
@@ -117,6 +119,7 @@ fn a_save_by_another_program_is_not_overwritten() {
 #[test]
 fn a_record_with_too_long_a_list_is_skipped() {
     let (_folder, file) = saved();
+    alter(file.path(), "PRAGMA user_version = 1");
     // An empty name, a texture of 1×1, no bones, no skins, and 4,097 clips of zeros.
     let model = [&[0, 1, 1, 0, 0, 0x81, 0x20][..], &[0; 7 * 4097]].concat();
     let frames = [&model[..], &[0]].map(|bytes| zstd::bulk::compress(bytes, 1).unwrap());

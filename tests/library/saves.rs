@@ -236,7 +236,7 @@ fn entities_come_back_to_the_pixel() {
     );
 }
 
-/// What `version-1.voxlean` was saved from.
+/// What `version-1/generated.voxlean` was saved from.
 fn version_1_world() -> World {
     let mut world = generated();
     set(&mut world, [3, 120, 3], "oak_stairs[facing=east]");
@@ -259,8 +259,7 @@ fn version_1_world() -> World {
 /// Every later release must pass this with the file as it is.
 #[test]
 fn a_file_of_version_1_opens_whole() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/library/version-1.voxlean");
-
+    let path = crate::version_1::fixture("generated.voxlean");
     let ((mut world, _), mut expected) = (open(&path), version_1_world());
     assert_eq!((world.seed(), world.spawn()), (Some(2), expected.spawn()));
     for position in [0, 1].map(|x| ColumnPos::new(x, 0)) {

@@ -75,8 +75,7 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             required_features,
             required_limits: limits.unwrap_or_else(|| adapter.limits()),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
-            ..Default::default()
+            ..Renderer::device_descriptor(&adapter)
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         Self { device, queue }

@@ -133,7 +133,7 @@ fn a_source_s_error_is_a_warning_and_its_panic_an_error() {
     );
     assert_eq!(
         [[0, -1, 0], [16, -1, 0]].map(|at| world.block(at)),
-        [Some(state(&world, "sand")), Some(BlockId::AIR)]
+        [Some(state(&world, "sand")), None]
     );
 
     let (mut world, mut stage) = plain(|_| panic!("the source is broken"));

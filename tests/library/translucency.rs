@@ -1,11 +1,11 @@
 //! The order in which see-through faces blend.
 
 use glam::{IVec3, Vec3};
-use voxlean::{Blocks, Direction, Shape, World};
+use voxlean::{Blocks, Bone, Direction, Geometry, Model, Shape, Target, Transform, World, wgpu};
 
 use crate::{
-    stage::{BACKGROUND, GEOMETRIES, Gpu, Stage, bare_mood, options},
-    support::painted,
+    stage::{BACKGROUND, GEOMETRIES, Gpu, SIZE, Stage, bare_mood, options},
+    support::{image, painted},
 };
 
 /// In the order in which they stand. Each channel is off or full, and so the same in linear light.
@@ -72,6 +72,40 @@ fn glass_water_and_glass_blend_back_to_front_as_the_camera_changes_sides() {
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_translucent_entity_takes_its_place_among_glass() {
+    let (ghost, mut mood) = ((Shape::Glass, [0, 0, 255, 200]), bare_mood());
+    (mood.ambient_light, mood.block_light) = ([1.0; 3], [1.0; 3]);
+    let corners = [[-8.0, -8.0], [8.0, -8.0], [8.0, 8.0], [-8.0, 8.0]];
+    let sheet = Bone::new("all").quad(corners.map(|[x, y]| [x, y, 0.0]), [[0.5; 2]; 4]);
+    let model = Model::new("ghost", [1, 1]).bone(sheet).skin(image(1, |_, _| ghost.1));
+    let [red, _, green] = LAYERS;
+    for (gpu, geometry, samples, is_reversed) in [
+        (Gpu::new(), Geometry::Packed, 1, true),
+        (Gpu::batching(), Geometry::Packed, 4, false),
+        (Gpu::weakest(), Geometry::Indexed, 1, true),
+    ] {
+        let mut target = Target::new(SIZE, wgpu::TextureFormat::Rgba8UnormSrgb);
+        (target.samples, target.reversed_depth) = (samples, is_reversed);
+        let mut stage = Stage::with_target(&gpu, options(geometry), target);
+        stage.renderer.set_mood(mood);
+        for (z, far_to_near) in
+            [(-1.0, [ghost, red, green]), (2.5, [red, ghost, green]), (6.0, [red, green, ghost])]
+        {
+            let mut world = row(IVec3::ZERO, IVec3::Z * 2);
+            world.edit(|edit| edit.set([0, 0, 2], voxlean::BlockId::AIR)).unwrap();
+            let model = world.entities_mut().add_model(&model).unwrap();
+            world.entities_mut().spawn(model, Transform::at([0.5, 0.7, z])).unwrap();
+            let seen = stage.look([0.5, 0.7, 9.0], [0.5, 0.2, 0.0]).shoot(&mut world).at(0.5, 0.47);
+            let expected = blend(far_to_near.iter(), [Direction::South, Direction::North]);
+            assert!(
+                seen.iter().zip(expected).all(|(seen, wanted)| seen.abs_diff(wanted) <= 3),
+                "{geometry:?}, at {z}: {seen:?} is not {expected:?}"
+            );
         }
     }
 }

@@ -102,7 +102,7 @@ fn a_fill_is_of_constant_size_and_a_name_is_sent_once() {
     };
     assert_eq!(size([0; 3], [2, 1, 1]), 29 + 1 + "minecraft:stone".len());
     for (from, sides) in
-        [([0; 3], [2, 1, 1]), ([-30_000_000; 3], [256; 3]), ([0; 3], [1 << 24, 1, 1])]
+        [([0; 3], [2, 1, 1]), ([-30_000_000; 3], [256; 3]), ([0; 3], [1 << 15, 1, 1])]
     {
         assert_eq!(size(from, sides), 29);
     }

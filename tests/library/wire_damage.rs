@@ -159,3 +159,21 @@ fn a_batch_that_cannot_be_sent_leaves_the_stream_as_it_was() {
     };
     assert_eq!(next(&mut encoder), next(&mut unharmed));
 }
+
+#[test]
+fn a_few_bytes_cannot_ask_for_unbounded_work() {
+    let blocks = Blocks::new();
+    let block = blocks.state("a:a").unwrap();
+    for corner in [[767, 0, 767], [0, 32_768 * 16, 0]] {
+        let refusal = WireEncoder::new(&blocks).edits(|edit| edit.fill([0; 3], corner, block));
+        assert!(refusal.unwrap_err().to_string().contains("32,768 sections in 2,048 columns"));
+    }
+    // One fill of 65,536 × 1 × 1 blocks, as the first release could send.
+    let sides = [0xfe, 0xff, 0x01, 0, 0, 0, 0, 0, 0, 0];
+    let message = sealed(&[&[0x11, 1, 3][..], b"a:a", &[1, 1], &[0; 11], &sides].concat());
+    let mut world = World::empty(Blocks::new());
+    let refusal = WireDecoder::new().apply(&message, &mut world).unwrap_err();
+    assert!(matches!(&refusal, Error::BadMessage(text) if text.contains("2,048 columns")));
+    WireDecoder::new().without_limits().apply(&message, &mut world).unwrap();
+    assert_eq!(world.bounds(), Some([[0; 3], [65_535, 0, 0]]));
+}

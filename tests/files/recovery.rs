@@ -1,1 +1,0 @@
-//! The viewer keeps edits through a kill and a lost device.
