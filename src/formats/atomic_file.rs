@@ -159,9 +159,15 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {
+    let remedy = match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "make room"
+        }
+        _ => "check the path",
+    };
     refusal(
         path,
-        &format!("cannot be written ({}); make room, or choose another output", error.kind()),
+        &format!("cannot be written ({}); {remedy}, or choose another output", error.kind()),
     )
 }
 

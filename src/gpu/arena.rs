@@ -15,7 +15,6 @@ pub(crate) struct ArenaLayout {
     pub usage: wgpu::BufferUsages,
     /// What ranges are counted in: a multiple of four, as copies need.
     pub unit_bytes: u64,
-    /// A power of two.
     pub page_units: u64,
     /// Set if shaders read the pages as storage.
     pub binding: Option<wgpu::BindGroupLayout>,
@@ -106,6 +105,7 @@ impl Arena {
     fn new_page(&self, least_bytes: u64) -> Result<Arc<Page>> {
         let ArenaLayout { category, label, usage, unit_bytes, page_units, ref binding } =
             self.layout;
+        // The allocator rounds free space down, and is exact only for powers of two.
         let units = page_units.max((least_bytes / unit_bytes).next_power_of_two());
         let buffer = self.gpu.buffer(category, label, units * unit_bytes, usage)?;
         let bind_group = binding

@@ -179,7 +179,9 @@ impl Geometry {
             label,
             usage,
             unit_bytes,
-            page_units: 1 << 18,
+            // wgpu pads a vertex buffer. Without this, a page of vertices and one of indices would
+            // just fail to share a block of its allocator.
+            page_units: (1 << 18) - if usage == wgpu::BufferUsages::VERTEX { 1 << 8 } else { 0 },
             binding,
         };
         match self {

@@ -25,6 +25,8 @@ fn inspect_prints_only_json_and_warns_on_standard_error() {
     assert!(warning.contains("r.-1.-1.mca: skipped chunk -5,-5"), "{warning}");
     let expected = json!({
         "columns": 1,
+        "unfinished_columns": 0,
+        "damaged_columns": 1,
         "blocks": { STONE: 4096 },
         "bounds": { "min": [-16, -16, -32], "max": [-1, -1, -17] },
         "state_at": STONE,

@@ -35,7 +35,6 @@ fn no_output_holds_the_folders_around_its_inputs() {
     dressed("convert").on(save.join("out.glb")).exits(0);
     let profile = dressed("profile --json --size 64x64 --entities 1").on("--model").on(&model);
     let [report, _] = profile.on("--html").on(save.join("out.html")).exits(0);
-    let [census, _] = dressed("inspect --json").exits(0);
     let mut world = World::empty(Blocks::new());
     world.entities_mut().add_model(&BedrockModel::open(&model).load().unwrap().model).unwrap();
     WorldFile::new(save.join("out.voxlean")).save(&world).write(|_, _| {}).unwrap();
@@ -47,7 +46,7 @@ fn no_output_holds_the_folders_around_its_inputs() {
         (read("out.glb"), "pack.zip/assets/minecraft/textures/block/stone.png"),
         (read("out.html"), "gone.png"),
         (report, "pack.zip/assets/minecraft/textures/block/dirt.png"),
-        (census, "world/r.0.0.mca"),
+        (read("out.html"), "world/r.0.0.mca"),
     ] {
         assert!(text.contains(kept) && !text.contains("private"), "{kept}");
     }

@@ -66,9 +66,13 @@ fn a_state_s_name_alone_gives_its_look_in_any_table() {
         assert_eq!([Stage::Solid, Stage::Translucent].map(tint), [[255, 136, 0], [0, 128, 255]]);
         assert_eq!(world.take_warnings(), []);
 
-        for malformed in ["vox:ff88", "vox:ff8800[glass=101]", "vox:00ff00[light=16]"] {
-            blocks.state(malformed).unwrap();
-            assert_eq!(world.take_warnings().len(), 1, "{malformed}");
+        for (name, properties) in [
+            ("vox:ff88", None),
+            ("vox:ff8800", Some(("glass", "101"))),
+            ("vox:00ff00", Some(("light", "16"))),
+        ] {
+            blocks.saved_state(name, properties);
+            assert_eq!(world.take_warnings().len(), 1, "{name}");
         }
     }
 }

@@ -26,7 +26,7 @@ fn a_failed_conversion_leaves_the_folder_as_it_was() {
         Save::new().file("in.mca", Region::of_stone(&[[0, 0]])).file("old.voxlean", "precious");
     voxlean("convert").on(save.join("missing.mca")).on(save.join("old.voxlean")).exits(1);
     let into_nothing = voxlean("convert").on(save.join("in.mca")).on(save.join("no/w.voxlean"));
-    into_nothing.assert_refused("cannot be read or written", "check the path");
+    into_nothing.assert_refused("cannot be written", "check the path");
     voxlean("inspect")
         .on(save.join("old.voxlean"))
         .assert_refused("not a voxlean world", "convert");

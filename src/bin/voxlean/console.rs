@@ -60,8 +60,13 @@ pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     WARNINGS.lock().append(&mut warnings);
 }
 
-/// Every warning so far, for a report. Those get shared, so the folders around the inputs are cut out.
+/// Every warning so far.
 pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().clone()
+}
+
+/// The same for a report. Those get shared, so the folders around the inputs are cut out.
+pub fn shareable_warnings() -> Vec<String> {
     let folders = output::folders_around_inputs();
     let shorten = |warning: &String| {
         folders.iter().rev().fold(warning.clone(), |text, folder| text.replace(folder, ""))

@@ -24,7 +24,7 @@ pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
         .map(|texture| texture.format().theoretical_memory_footprint(texture.size()))
         .sum();
     console::report_warnings(world);
-    report.warnings = console::warnings();
+    report.warnings = console::shareable_warnings();
     report.block_types = renderer.block_costs(world)?;
     if args.compare {
         report.comparisons = renderer.compare(world)?;

@@ -55,6 +55,12 @@ impl Display {
         Ok(())
     }
 
+    /// As a driver's crash would.
+    pub fn lose_device(&self) -> Result<()> {
+        self.gpu.device.destroy();
+        Ok(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
+    }
+
     /// Why the device was lost, if it was. Fails if it has met any other error.
     pub fn loss(&self) -> Result<Option<String>> {
         match (self.health.loss.get(), self.health.error.get()) {

@@ -187,7 +187,7 @@ impl Viewer {
             (Command::SaveAs(path), _) => scene.save(WorldFile::new(path))?,
             (Command::Recover, _) => scene.recover()?,
             (Command::Forget, _) => scene.leftovers.drain(..).try_for_each(Leftover::discard)?,
-            (Command::ResetDevice, _) => display.gpu.device.destroy(),
+            (Command::ResetDevice, _) => display.lose_device()?,
             (Command::Screenshot, _) => {
                 let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
                 interface.notices.tell("saved", &path.display());
