@@ -86,7 +86,10 @@ impl Arena {
         let filling = [self.pages().next_back(), self.newest_home()];
         let is_filling =
             |page: &Arc<Page>| filling.iter().flatten().any(|other| Arc::ptr_eq(other, page));
-        let is_thin = |page: &Arc<Page>| (page.used() as f64) < page.size() as f64 * FULL_ENOUGH;
+        // One that is thin only because its ranges are large would make another as thin, without end.
+        let is_thin = |page: &Arc<Page>| {
+            page.has_freed() && (page.used() as f64) < page.size() as f64 * FULL_ENOUGH
+        };
         let thinnest = self
             .pages()
             .filter(|page| !is_urgent && !is_filling(page) && is_thin(page))

@@ -54,6 +54,7 @@ struct Space {
     allocator: offset_allocator::Allocator,
     tenants: BTreeMap<Serial, Tenant>,
     used_bytes: u64,
+    has_freed: bool,
 }
 
 /// A range of one page, freed when dropped. Drop it only once no draw list names it.
@@ -69,7 +70,12 @@ impl Page {
         let [units, ranges] =
             [unit, TYPICAL_SMALLEST_RANGE].map(|each| (buffer.raw.size() / each) as u32);
         let allocator = offset_allocator::Allocator::with_max_allocs(units, ranges);
-        let space = Mutex::new(Space { allocator, tenants: BTreeMap::new(), used_bytes: 0 });
+        let space = Mutex::new(Space {
+            allocator,
+            tenants: BTreeMap::new(),
+            used_bytes: 0,
+            has_freed: false,
+        });
         Arc::new(Self { serial: Serial::next(), buffer, bind_group, unit, space })
     }
 
@@ -79,6 +85,11 @@ impl Page {
 
     pub(super) fn used(&self) -> u64 {
         self.space.lock().used_bytes
+    }
+
+    /// Whether any of its ranges has ever been freed.
+    pub(super) fn has_freed(&self) -> bool {
+        self.space.lock().has_freed
     }
 
     /// Its ranges from the oldest on, but for those up to `after`.
@@ -134,6 +145,7 @@ impl Drop for Allocation {
         space.allocator.free(self.handle);
         space.tenants.remove(&self.serial);
         space.used_bytes -= self.bytes();
+        space.has_freed = true;
         self.page.buffer.charge.set_used(space.used_bytes);
     }
 }

@@ -20,12 +20,11 @@ fn device() -> (wgpu::Device, wgpu::Queue) {
 /// Whether to take a range or free one, a number for its length or its place, and whether it is translucent.
 type Step = (bool, u16, bool);
 
-fn check_arena(steps: &[Step]) {
+fn arena() -> (Arena, Uploader, Gpu, wgpu::Queue, mpsc::Receiver<wgpu::CommandBuffer>) {
     let (device, queue) = device();
     let (gpu, (sender, commands)) = (Gpu::new(&device), mpsc::channel());
     let pool = StagingPool::new(&gpu, "test", PAGE_BYTES..=PAGE_BYTES, 4, Shortage::Overdraw);
-    let mut uploader = Uploader::new(pool, move |buffer| sender.send(buffer).unwrap());
-    let usage = wgpu::BufferUsages::MAP_READ;
+    let uploader = Uploader::new(pool, move |buffer| sender.send(buffer).unwrap());
     let layout = ArenaLayout {
         category: Category::Meshes,
         label: "test",
@@ -34,7 +33,21 @@ fn check_arena(steps: &[Step]) {
         page_units: PAGE_BYTES / 4,
         binding: None,
     };
-    let (mut arena, mut live) = (Arena::new(&gpu, layout), Vec::<(u32, Allocation)>::new());
+    (Arena::new(&gpu, layout), uploader, gpu, queue, commands)
+}
+
+#[test]
+fn ranges_that_cannot_share_a_page_are_left_where_they_are() {
+    let (mut arena, mut uploader, _gpu, _queue, _commands) = arena();
+    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]), is_translucent: false });
+    let bytes = vec![0; PAGE_BYTES as usize * 5 / 8];
+    let _live = [(); 8].map(|()| arena.store(&bytes, owner, &mut uploader).unwrap());
+    assert!(arena.compact(false, &mut uploader).unwrap().is_empty());
+}
+
+fn check_arena(steps: &[Step]) {
+    let (mut arena, mut uploader, gpu, queue, commands) = arena();
+    let (device, mut live) = (&gpu.device, Vec::<(u32, Allocation)>::new());
     let compact =
         |arena: &mut Arena, live: &mut Vec<(u32, Allocation)>, uploader: &mut Uploader| {
             let moves = arena.compact(false, uploader).unwrap();
@@ -72,7 +85,7 @@ fn check_arena(steps: &[Step]) {
     let descriptor = wgpu::BufferDescriptor {
         label: None,
         size: used_bytes.max(4),
-        usage: usage | wgpu::BufferUsages::COPY_DST,
+        usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
         mapped_at_creation: false,
     };
     let (readback, mut expected) = (device.create_buffer(&descriptor), Vec::<u32>::new());
