@@ -43,22 +43,37 @@ pub struct AtomicFile {
 struct Listing(PathBuf);
 
 impl AtomicFile {
-    /// Starts a `.part` file beside `path`.
+    /// Whether `path` may be replaced. This touches nothing.
     ///
     /// # Errors
-    /// If `path` is one of the `inputs` under any name, is write-protected or is no plain file, or
-    /// its folder cannot be written to.
-    pub fn create(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
+    /// If it is one of the `inputs` under any name, is write-protected or is no plain file.
+    pub fn check(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<()> {
         let path = path.as_ref();
-        let target = resolve(path).map_err(|error| unwritable(path, &error))?;
+        let Ok(target) = path.canonicalize() else { return Ok(()) };
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
             return Err(refusal(
                 path,
                 "it is the input, or part of it; give the output another name",
             ));
         }
-        check_replaceable(path)?;
+        if !target.is_file() {
+            return Err(refusal(path, "it is not a plain file; choose another output"));
+        }
+        // A rename needs no right to the file that it replaces, and so would ignore its protection.
+        match File::options().write(true).open(path) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(protected(path)),
+            _ => check_not_protected(path),
+        }
+    }
 
+    /// Starts a `.part` file beside `path`.
+    ///
+    /// # Errors
+    /// As [`check`](Self::check), and if its folder cannot be written to.
+    pub fn create(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
+        let path = path.as_ref();
+        Self::check(path, inputs)?;
+        let target = resolve(path).map_err(|error| unwritable(path, &error))?;
         let mut drafts = DRAFTS.lock();
         let mut start = || {
             let drafts = drafts.as_mut().ok_or(io::ErrorKind::Interrupted)?;
@@ -131,22 +146,16 @@ impl Drop for Listing {
     }
 }
 
-/// A rename needs no right to the file that it replaces, and so would ignore its protection.
-pub(super) fn check_replaceable(path: &Path) -> Result<()> {
-    let Ok(former) = path.metadata() else { return Ok(()) };
-    if !former.is_file() {
-        return Err(refusal(path, "it is not a plain file; choose another output"));
+/// Holds for an administrator too. It does not open the file, as closing one drops SQLite's locks.
+pub(super) fn check_not_protected(path: &Path) -> Result<()> {
+    match path.metadata().is_ok_and(|former| former.permissions().readonly()) {
+        true => Err(protected(path)),
+        false => Ok(()),
     }
-    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
-    if former.permissions().readonly()
-        || File::options().write(true).open(path).is_err_and(is_denied)
-    {
-        return Err(refusal(
-            path,
-            "it is write-protected; allow writing to it, or choose another output",
-        ));
-    }
-    Ok(())
+}
+
+fn protected(path: &Path) -> Error {
+    refusal(path, "it is write-protected; allow writing to it, or choose another output")
 }
 
 /// Where a write to `path` lands, even through a link to a file that does not exist yet.

@@ -210,7 +210,11 @@ impl Terrain {
         changes: &Changes,
     ) {
         let mut store = self.store.write();
-        columns.into_iter().for_each(|(at, (former, column))| store.write(at, &former, column));
+        for (position, (former, column)) in columns {
+            // A worker may have unloaded it since, and failed to load it again.
+            store.placeholders.remove(position);
+            store.write(position, &former, column);
+        }
         drop(store);
         self.announce(changes);
     }
@@ -225,10 +229,16 @@ impl Terrain {
             loaded => Some(loaded?),
         };
         let mut store = self.store.write();
-        let former = store.whole_column(at).cloned().or(loaded).unwrap_or_else(|| {
-            store.placeholders.get_or_add(at).pushes.add(y, push.clone());
-            store.column(at).unwrap_or(&self.empty).clone()
-        });
+        let former = match store.whole_column(at).cloned().or(loaded) {
+            Some(whole) => {
+                store.placeholders.remove(at);
+                whole
+            }
+            None => {
+                store.placeholders.get_or_add(at).pushes.add(y, push.clone());
+                store.column(at).unwrap_or(&self.empty).clone()
+            }
+        };
         let mut column = Column::clone(&former);
         push.apply(y, &mut column);
 

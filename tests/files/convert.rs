@@ -106,11 +106,14 @@ fn a_read_error_or_a_world_with_nothing_finished_keeps_the_old_output() {
         .file("edge/r.0.0.mca", Region::new().chunk([0, 0], &unfinished([0, 0])))
         .file("torn/r.0.0.mca", Region::of_stone(&[[0, 0]]))
         // Not even root can read a folder as a file.
-        .file("torn/r.5.0.mca/x", "");
+        .file("torn/r.5.0.mca/x", "")
+        .file("odd/r.0.0.mca", Region::of_stone(&[[0, 0]]))
+        .file("odd/copy.mca/x", "");
     for output in ["old.glb", "old.voxlean"] {
         convert(&save, "torn")
             .on(output)
             .assert_refused("r.5.0.mca: it cannot be read", "its disk");
+        convert(&save, "odd").on(output).assert_refused("copy.mca: it cannot be read", "its disk");
         let [_, told] = convert(&save, "edge").on(output).exits(1);
         assert!(told.contains("nothing to convert, as 1 chunks are unfinished"), "{told}");
         assert_eq!(fs::read(save.join(output)).unwrap(), OLD);

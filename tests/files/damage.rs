@@ -89,7 +89,7 @@ fn a_file_that_ends_within_its_table_is_reported() {
 fn a_zeroed_table_is_reported_for_all_that_it_held() {
     let mut dated = Region::of_stone(&[[0, 0], [1, 0], [0, 9]]);
     dated.0[SECTOR..][..8].fill(1);
-    for (zeroed, lost, left) in [(512, 2, 1), (2 * SECTOR, 1024, 0)] {
+    for (zeroed, lost, left) in [(4, 1, 2), (512, 2, 1), (2 * SECTOR, 1024, 0)] {
         let mut region = Region(dated.0.clone());
         region.0[..zeroed].fill(0);
         let save = Save::new().file(FILE, Region::of_stone(&GOOD)).file("r.0.0.mca", region);

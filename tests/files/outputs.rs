@@ -88,13 +88,18 @@ mod cut_off {
         assert!(
             Command::new("mkfifo").arg(save.join("w/c.321.320.mcc")).status().unwrap().success()
         );
-        for output in ["a.voxlean", "a.glb"] {
+        // A shell's background job, which these tests may be, ignores Ctrl+C. A handler is not inherited.
+        let _ = ctrlc::set_handler(|| std::process::exit(130));
+        for (output, signal) in [("a.voxlean", 2), ("a.glb", 2), ("a.glb", 15)] {
             let mut child = within(&save, "convert w").on(output).0.spawn().unwrap();
             // Opening one end returns once the other is open.
             let _pipe = fs::File::options().write(true).open(save.join("w/c.321.320.mcc")).unwrap();
             assert_eq!(fs::read_dir(save.path()).unwrap().count(), 2);
-            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-            assert_eq!(child.wait().unwrap().signal(), Some(2));
+            Command::new("sh")
+                .args(["-c", &format!("kill -{signal} {}", child.id())])
+                .status()
+                .unwrap();
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
             assert_eq!(fs::read_dir(save.path()).unwrap().count(), 1);
         }
     }

@@ -125,12 +125,18 @@ fn saves_carry_over_what_they_cannot_decode() {
 #[test]
 fn a_damaged_manifest_costs_no_column() {
     let (_folder, file) = saved();
-    alter(file.path(), "UPDATE manifest SET record = x'00'");
-    let (world, file) = open(file.path());
-    assert_eq!(name_at(&world, [63, 0, 63]), "minecraft:stone");
-    assert!(warnings(&world).contains("manifest is damaged"));
-    save(&world, &file);
-    assert!(content(file.path()).is_some());
+    // The second lists two million columns in a few hundred bytes.
+    let (count, many) = ([0x80, 0x80, 0x80, 1], 1 << 21);
+    let endless = [&[0; 5][..], &count, &vec![2; many], &count, &vec![0; many]].concat();
+    for record in [vec![0], zstd::bulk::compress(&endless, 1).unwrap()] {
+        let database = rusqlite::Connection::open(file.path()).unwrap();
+        database.execute("UPDATE manifest SET record = ?", [record]).unwrap();
+        let (world, file) = open(file.path());
+        assert_eq!(name_at(&world, [63, 0, 63]), "minecraft:stone");
+        assert!(warnings(&world).contains("manifest is damaged"));
+        save(&world, &file);
+        assert!(content(file.path()).is_some());
+    }
 }
 
 #[test]

@@ -69,7 +69,9 @@ pub fn warnings() -> Vec<String> {
 pub fn shareable_warnings() -> Vec<String> {
     let folders = output::folders_around_inputs();
     let shorten = |warning: &String| {
-        folders.iter().rev().fold(warning.clone(), |text, folder| text.replace(folder, ""))
+        // The innermost first, and only where a path starts.
+        let cut = |text: String, folder: &String| text.replace(&format!(" {folder}"), " ");
+        folders.iter().rev().fold(format!(" {warning}"), cut).split_off(1)
     };
     WARNINGS.lock().iter().map(shorten).collect()
 }

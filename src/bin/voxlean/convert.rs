@@ -26,8 +26,7 @@ impl Format {
 }
 
 pub fn run(args: &ConvertArgs) -> Result<()> {
-    // Refuses a bad output before any work is done.
-    drop(AtomicFile::create(&args.output, std::slice::from_ref(&args.input))?);
+    AtomicFile::check(&args.output, std::slice::from_ref(&args.input))?;
     let format = Format::of(&args.output)?;
     let input = Input::open(&args.input, &args.world)?;
     if input.world.seed().is_none() {
@@ -39,11 +38,9 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
         bar.set_length(total);
         bar.set_position(done);
     };
-    let draft = AtomicFile::create(&args.output, &output::inputs())?;
     match format {
         Format::Voxlean => {
-            // A save makes a draft of its own.
-            drop(draft);
+            AtomicFile::check(&args.output, &output::inputs())?;
             let save = WorldFile::new(&args.output).save(&input.world);
             save.with_threads(args.world.workers_or_all_cores()).write(progress)?;
         }
@@ -54,6 +51,7 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
             ));
         }
         Format::Glb => {
+            let draft = AtomicFile::create(&args.output, &output::inputs())?;
             let mut options = GlbOptions::default();
             // The system's temporary folder is often in RAM.
             options.spool_folder = draft.draft_path().parent().map(PathBuf::from);
@@ -74,21 +72,26 @@ fn check_not_empty(input: &Input, path: &Path) -> Result<()> {
             return Ok(());
         }
     }
-    match input.world.omissions() {
-        Omissions { damaged: 0, unfinished: 0, .. } => Ok(()),
-        Omissions { damaged, unfinished, .. } => Err(refusal(
-            path,
-            &format!(
-                "there is nothing to convert, as {unfinished} chunks are unfinished and {damaged} damaged; give a part of the world that was visited"
-            ),
-        )),
+    let Omissions { damaged, unfinished, .. } = input.world.omissions();
+    if damaged + unfinished == 0 {
+        return Ok(());
     }
+    console::report_warnings(&input.world);
+    let remedy = if damaged > 0 {
+        "restore it from a copy"
+    } else {
+        "give a part of the world that was visited"
+    };
+    let problem = format!("{unfinished} chunks are unfinished and {damaged} damaged");
+    Err(refusal(path, &format!("there is nothing to convert, as {problem}; {remedy}")))
 }
 
 fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_over: bool) {
     let Omissions { damaged, unfinished, .. } = input.world.omissions();
     let fate = if is_damage_carried_over { "copied as they are" } else { "left out" };
-    console::warn((damaged > 0).then(|| format!("{damaged} damaged chunks are {fate}")));
+    console::warn((damaged > 0).then(|| {
+        format!("{damaged} damaged chunks are {fate}; `voxlean inspect --json` names them all")
+    }));
     if args.world.dimension.is_none() && !input.other_dimensions.is_empty() {
         console::warn([format!(
             "the output holds one dimension, and leaves out {}; convert each with --dimension",

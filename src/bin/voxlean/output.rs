@@ -21,7 +21,7 @@ pub fn inputs() -> Vec<PathBuf> {
     INPUTS.lock().clone()
 }
 
-/// The absolute path of each folder that inputs lie in, with a separator at its end, however a
+/// The path of each folder that inputs lie in, with a separator at its end, however a
 /// message may spell it. The folders of a pack or a world are not among them.
 pub fn folders_around_inputs() -> BTreeSet<String> {
     let inputs = BTreeSet::from_iter(inputs());
@@ -30,7 +30,7 @@ pub fn folders_around_inputs() -> BTreeSet<String> {
         .iter()
         .filter(is_outermost)
         .flat_map(|input| [input.canonicalize().unwrap_or_default(), input.clone()]);
-    let spellings = Vec::from_iter(spellings.filter(|input| input.is_absolute()));
+    let spellings = Vec::from_iter(spellings);
     let folders = spellings.iter().flat_map(|input| input.ancestors().skip(1));
     let folders = folders.filter(|folder| folder.parent().is_some());
     folders.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())).collect()

@@ -5,29 +5,25 @@ use voxlean::AtomicFile;
 use crate::Result;
 
 /// Has Ctrl+C, or a request to end, leave no half-written file behind.
-#[cfg(unix)]
 pub fn clean_up_when_interrupted() -> Result<()> {
-    use signal_hook::{consts::*, iterator::Signals, low_level::emulate_default_handler};
-
-    // Not SIGHUP, which `nohup` must go on hiding.
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
-    let wait = move || {
-        signals.forever().try_for_each(|signal| {
-            AtomicFile::discard_all();
-            emulate_default_handler(signal)
-        })
-    };
-    Ok(std::thread::Builder::new().name("signals".into()).spawn(wait).map(drop)?)
+    const SIGINT: i32 = 2;
+    // This fails where Ctrl+C is ignored, as in a script's background job, and so leaves it that way.
+    let _ = ctrlc::try_set_handler(|| end_by(SIGINT));
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
+        let wait = move || signals.forever().next().map(end_by);
+        std::thread::Builder::new().name("signals".into()).spawn(wait)?;
+    }
+    Ok(())
 }
 
-/// Has Ctrl+C leave no half-written file behind.
-#[cfg(windows)]
-pub fn clean_up_when_interrupted() -> Result<()> {
-    const INTERRUPTED: i32 = 130;
-    Ok(ctrlc::set_handler(|| {
-        AtomicFile::discard_all();
-        std::process::exit(INTERRUPTED)
-    })?)
+fn end_by(signal: i32) {
+    AtomicFile::discard_all();
+    // A shell stops its loop only for a child that the signal itself has ended.
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    std::process::exit(128 + signal)
 }
 
 /// For commands that open no window. Mesa looks for a Wayland server all the same, and without

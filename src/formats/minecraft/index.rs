@@ -38,7 +38,7 @@ enum Probe {
 
 impl Index {
     /// # Errors
-    /// If no file holds a chunk that can be used.
+    /// If no file holds a chunk that can be used, or one without a region's name cannot be read.
     pub fn new(files: Vec<PathBuf>) -> Result<Self, SourceError> {
         let asks_all = files.len() <= SMALL_FOLDER;
         let mut index = Self::default();
@@ -60,6 +60,12 @@ impl Index {
                     index.regions.insert(named, file);
                 }
                 (Ok(_), None) => {}
+                // Where its chunks belong is unknown, so no column can be held open for them.
+                (Err(problem), None)
+                    if matches!(problem.downcast_ref(), Some(FileFault::Unreadable(_))) =>
+                {
+                    return Err(format!("{}: {problem}", file.display()).into());
+                }
                 (Err(problem), None) => {
                     index.warn(&file, &problem);
                     failures.push(problem);

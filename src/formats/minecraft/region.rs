@@ -10,8 +10,6 @@ use super::compression;
 use crate::{ColumnPos, SourceError, formats::nbt};
 
 const SECTOR: u64 = 4096;
-/// The slots that one sector of a disk holds, which is the least that damage zeroes.
-const SLOTS_A_DISK_SECTOR: usize = 128;
 /// Added to the compression type when the data is in a file of its own.
 const EXTERNAL: u8 = 128;
 
@@ -22,7 +20,7 @@ pub(super) enum FileFault {
     Unreadable(#[from] io::Error),
     #[error("the file is too short to be a region")]
     TooShort,
-    #[error("its table of chunks was zeroed, by damage or by a tool that trims worlds")]
+    #[error("entries of its table were zeroed, by damage or by a tool that trims worlds")]
     Zeroed,
 }
 
@@ -88,10 +86,8 @@ impl Region {
         if places[slot] != [0; 4] {
             return Ok(Some(u32::from_be_bytes(places[slot]) >> 8));
         }
-        let are_zero = |entries: &[[u8; 4]]| entries.iter().all(|entry| *entry == [0; 4]);
-        let near = &places[slot - slot % SLOTS_A_DISK_SECTOR..][..SLOTS_A_DISK_SECTOR];
-        let was_saved = dates[slot] != [0; 4] || are_zero(&self.header);
-        match self.length > 2 * SECTOR && was_saved && are_zero(near) {
+        let was_saved = dates[slot] != [0; 4] || self.header == [[0; 4]; 2048];
+        match self.length > 2 * SECTOR && was_saved {
             true => Err(FileFault::Zeroed),
             false => Ok(None),
         }

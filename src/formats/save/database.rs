@@ -167,6 +167,11 @@ impl Database {
         Ok(self.0.execute_batch("PRAGMA shrink_memory")?)
     }
 
+    pub fn bytes(&self) -> Result<u64> {
+        let [pages, page_bytes] = [self.pragma("page_count")?, self.pragma("page_size")?];
+        Ok(u64::from(pages.cast_unsigned()) * u64::from(page_bytes.cast_unsigned()))
+    }
+
     pub fn header(&self) -> Result<Header> {
         let sql = "SELECT stamp, has_sky, spawn_x, spawn_y, spawn_z, generator, seed FROM world";
         let (stamp, has_sky, x, y, z, version, seed): (

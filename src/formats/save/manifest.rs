@@ -41,7 +41,14 @@ impl Manifest {
     /// A file of version 1 has none, and a damaged one is of no use. Either is taken from the rows
     /// as they are, and `warn` is told of the second.
     pub fn read(database: &Database, warn: impl FnOnce(&str)) -> Result<Self> {
-        let decode = |frame: Vec<u8>| record::decode::<ManifestRecord>(&record::inflate(&frame)?);
+        let decode = |frame: Vec<u8>| {
+            // A row takes more room than its entry, so no small file can ask for much memory.
+            let is_plausible = record::size(&frame)? <= database.bytes()?;
+            let record =
+                is_plausible.then(|| record::decode::<ManifestRecord>(&record::inflate(&frame)?));
+            let record = record.transpose()?.filter(|own| own.steps.len() == own.checksums.len());
+            record.ok_or_else(|| Problem::Damaged("its manifest is malformed".into()))
+        };
         let record = match database.manifest().and_then(|frame| frame.map(decode).transpose()) {
             Ok(Some(record)) => record,
             Ok(None) => return Self::survey(database),

@@ -94,7 +94,9 @@ impl WorldFile {
             };
             restored.inspect_err(warn).is_err()
         }));
-        source_of(&world.terrain).map(|source| source.undecoded_crowds.set(undecoded));
+        if let Some(source) = source_of(&world.terrain) {
+            source.undecoded_crowds.get_or_init(|| undecoded);
+        }
         *file.0.saved.lock() = Some(Saved {
             terrain: Arc::downgrade(&world.terrain),
             edition: Edition::default(),

@@ -116,7 +116,10 @@ impl Source {
                 return Err(Problem::Replaced);
             }
             self.glossary.write().catch_up(database)?;
-            (*manifest, *stamp) = (Manifest::read(database, |_| {})?, found.stamp);
+            let former = std::mem::replace(manifest, Manifest::read(database, |_| {})?);
+            let strays = former.columns.into_iter().filter(|(_, checksum)| checksum.is_none());
+            strays.for_each(|(key, _)| _ = manifest.columns.entry(key).or_default());
+            *stamp = found.stamp;
             Ok(())
         })
     }

@@ -24,7 +24,7 @@ use super::{
 use crate::{
     AtomicFile, Column, ColumnPos, Error, Generator, ModelId, World,
     entity::CrowdSnapshot,
-    formats::atomic_file::check_replaceable,
+    formats::atomic_file::check_not_protected,
     world::{Edition, Terrain, TerrainSnapshot},
 };
 
@@ -103,7 +103,9 @@ impl Save {
         }
 
         let stamp = Stamp::fresh();
-        source_of(&self.terrain).filter(|_| own.is_some()).inspect(|source| source.expect(stamp));
+        if let Some(source) = source_of(&self.terrain).filter(|_| own.is_some()) {
+            source.expect(stamp);
+        }
         let written = match former.filter(|_| path.exists()) {
             Some(former) => self.update(&path, &former, stamp, &mut progress),
             None => self.replace(&path, stamp, &mut progress),
@@ -133,7 +135,7 @@ impl Save {
         stamp: Stamp,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<u64> {
-        check_replaceable(self.file.path())?;
+        check_not_protected(self.file.path())?;
         let forgotten = former.written.iter().filter(|&&at| !self.snapshot.has_written(at));
         let positions = self.snapshot.written_since(former.edition).chain(forgotten.copied());
         let database = Database::open(path)?;
@@ -141,8 +143,7 @@ impl Save {
             if database.header()?.stamp != former.stamp {
                 return Err(Problem::Overtaken);
             }
-            let mut manifest = Manifest::read(&database, |_| {})?;
-            manifest.add_strays(&database)?;
+            let manifest = Manifest::read(&database, |_| {})?;
             self.fill(&database, manifest, positions.collect(), stamp, progress)
         })
     }

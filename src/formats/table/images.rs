@@ -1,7 +1,7 @@
 //! The textures that a table names, with the PNG files among them.
 
 use std::{
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
@@ -61,7 +61,8 @@ impl Images {
     }
 
     fn load(&mut self, file: &str) -> Option<Texture> {
-        let path = self.folder.join(file.replace('\\', "/"));
+        let file = &*file.replace('\\', "/");
+        let path = self.folder.join(file);
         let read = |path: &PathBuf| {
             let png = match self.bytes < MAX_IMAGE_BYTES {
                 true => read_file(path, MAX_MEBIBYTES, "").and_then(|png| Reduced::from_png(&png)),
@@ -69,11 +70,14 @@ impl Images {
                     Err(Error::invalid("the table's images before it reach the limit of 2 GiB"))
                 }
             };
+            let is_below =
+                Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+            let name = if is_below { file.into() } else { file_name(path) };
             let file = path.display();
             let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
             self.warnings.extend(png.warning(&file));
             self.bytes += png.image.rgba().len() as u64;
-            Some(Texture::Image(Arc::new(png.image), file_name(path).into()))
+            Some(Texture::Image(Arc::new(png.image), name.into()))
         };
         self.known.entry(path).or_insert_with_key(read).clone()
     }
