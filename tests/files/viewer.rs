@@ -235,6 +235,12 @@ fn edits_outlast_a_lost_device_and_a_kill() {
     wait_for("four entries", || {
         Some(viewer.journals()).filter(|text| text.lines().count() == 5).ok_or(viewer.journals())
     });
+    viewer.restart("1");
+    viewer.has_title("the offer", |title| title.contains("| Recover edits"));
+    viewer.act("key Escape");
+    viewer.has_title("no offer", |title| !title.contains("| Recover edits"));
+    viewer.enter("ctrl+o", "wall.mca");
+    viewer.has_title("the offer again", |title| title.contains("| Recover edits"));
     // The second time, they come from the journal that took the first one's place.
     for _ in 0..2 {
         viewer.restart("1");

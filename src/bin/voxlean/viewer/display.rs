@@ -22,6 +22,8 @@ pub struct Display {
     pub configuration: wgpu::SurfaceConfiguration,
     /// Whether the surface has to be configured before the next frame.
     is_outdated: bool,
+    /// Has the next frame lose the device half way, as a driver's crash would.
+    pub loses_device: bool,
     pub gpu: Gpu,
     health: Arc<Health>,
     instance: wgpu::Instance,
@@ -55,12 +57,6 @@ impl Display {
         Ok(())
     }
 
-    /// As a driver's crash would.
-    pub fn lose_device(&self) -> Result<()> {
-        self.gpu.device.destroy();
-        Ok(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
-    }
-
     /// Why the device was lost, if it was. Fails if it has met any other error.
     pub fn loss(&self) -> Result<Option<String>> {
         match (self.health.loss.get(), self.health.error.get()) {
@@ -90,7 +86,16 @@ impl Display {
         let (surface, configuration) = (surface.and_then(configure)).ok_or(
             "this GPU cannot draw to a window; update its driver, or use `voxlean render`",
         )?;
-        Ok(Self { surface, configuration, is_outdated: true, gpu, health, instance, window })
+        Ok(Self {
+            surface,
+            configuration,
+            is_outdated: true,
+            loses_device: false,
+            gpu,
+            health,
+            instance,
+            window,
+        })
     }
 
     pub fn target(&self) -> Target {
@@ -120,7 +125,12 @@ impl Display {
         }
 
         use wgpu::CurrentSurfaceTexture::*;
-        let frame = match self.surface.get_current_texture() {
+        let current = self.surface.get_current_texture();
+        if self.loses_device {
+            self.gpu.device.destroy();
+            self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        let frame = match current {
             Success(frame) => return Ok(Some(frame)),
             Occluded => return Ok(None),
             Suboptimal(frame) => Some(frame),

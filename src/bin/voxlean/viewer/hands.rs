@@ -53,10 +53,10 @@ impl Hands {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 return self.key(event, is_taken, pilot).filter(|_| !is_synthetic);
             }
-            WindowEvent::MouseInput { state, .. } if !state.is_pressed() => {
+            WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => {
                 return self
                     .drag
-                    .take()
+                    .take_if(|_| *button == MouseButton::Left)
                     .filter(|drag| *drag < CLICK_PIXELS)
                     .map(|_| Command::Break);
             }

@@ -16,12 +16,14 @@ use crate::{
 
 /// A pack goes on top of the others, and anything else replaces `scene`. A failure changes nothing.
 pub fn open(path: &Path, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
-    match is_pack(path) {
-        true => add_pack(path, scene),
-        false => {
-            replacement(path, scene, gpu).map(|new| std::mem::replace(scene, new).journal.clear())
-        }
+    if is_pack(path) {
+        return add_pack(path, scene);
     }
+    let new = replacement(path, scene, gpu)?;
+    std::mem::replace(scene, new).give_up_edits();
+    // The former scene has let go of its journals by now.
+    scene.find_leftovers();
+    Ok(())
 }
 
 /// Whether it is a pack, or meant as one.

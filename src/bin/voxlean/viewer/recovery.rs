@@ -38,16 +38,6 @@ impl Origin {
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
         Self(json!({ "format": FORMAT, "path": path.to_string_lossy(), "dimension": dimension }))
     }
-
-    /// The arguments that open it; `None` if it is gone.
-    pub fn arguments(&self) -> Option<String> {
-        match (self.0["path"].as_str(), self.0["dimension"].as_str()) {
-            (None, _) => Some(format!("--seed {}", self.0["seed"])),
-            (Some(path), _) if !Path::new(path).exists() => None,
-            (Some(path), None) => Some(path.into()),
-            (Some(path), Some(dimension)) => Some(format!("{path} --dimension {dimension}")),
-        }
-    }
 }
 
 /// A journal that no running viewer has.
@@ -63,11 +53,28 @@ impl Leftover {
     /// All that hold any edit, the oldest first.
     pub fn all() -> Vec<Self> {
         let listing = folder().and_then(fs::read_dir).into_iter().flatten().flatten();
+        let is_journal = |file: &fs::DirEntry| file.path().extension() == Some(ENDING.as_ref());
         let mut files = Vec::from_iter(
-            listing.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))),
+            listing
+                .filter(is_journal)
+                .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))),
         );
         files.sort();
         files.into_iter().filter_map(|(_, path)| Self::read(path)).collect()
+    }
+
+    /// Says how to get at it, for a viewer that shows another world.
+    pub fn reminder(&self) -> String {
+        let Origin(origin) = &self.origin;
+        let remedy = match (origin["path"].as_str(), origin["dimension"].as_str()) {
+            (None, _) => format!("view --seed {}", origin["seed"]),
+            (Some(path), _) if !Path::new(path).exists() => {
+                format!("put it back at \"{path}\". To drop them, delete {}", self.path.display())
+            }
+            (Some(path), None) => format!("view \"{path}\""),
+            (Some(path), Some(dimension)) => format!("view \"{path}\" --dimension {dimension}"),
+        };
+        format!("another world has edits that were never saved; to recover them, {remedy}")
     }
 
     pub fn discard(self) -> io::Result<()> {

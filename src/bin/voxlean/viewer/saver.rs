@@ -17,6 +17,8 @@ pub struct Saver {
     pub file: Option<WorldFile>,
     /// As of the last save, or of opening.
     pub saved: State,
+    /// Whether the last save did.
+    pub has_failed: bool,
     running: Option<Running>,
 }
 
@@ -29,7 +31,7 @@ struct Running {
 
 impl Saver {
     pub fn new(file: Option<WorldFile>) -> Self {
-        Self { file, saved: State::default(), running: None }
+        Self { file, saved: State::default(), has_failed: false, running: None }
     }
 
     /// `save` is of `file`, and of the world in `state`.
@@ -55,6 +57,7 @@ impl Saver {
         let Running { thread, file, state, .. } =
             self.running.take_if(|running| running.thread.is_finished())?;
         let outcome = thread.join().map_err(|_| "saving has failed".into());
+        self.has_failed = !matches!(outcome, Ok(Ok(_)));
         Some(outcome.and_then(|written| Ok(written?)).map(|_| {
             (self.file, self.saved) = (Some(file.clone()), state);
             file

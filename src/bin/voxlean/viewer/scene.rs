@@ -72,14 +72,9 @@ impl Scene {
         let population =
             Population::new(&args, &mut input.world, settings.load.headcount, &outlook)?;
         let (met, culling_camera, origin) = (settings.load, None, Origin::of_scene(&args));
-        let (leftovers, others): (_, Vec<_>) =
-            Leftover::all().into_iter().partition(|leftover| leftover.origin == origin);
-        console::warn(others.iter().filter_map(|other| other.origin.arguments()).map(|arguments| {
-            format!("another world has edits that were never saved; to recover them, view {arguments}")
-        }));
         Ok(Self {
             journal: Journal::new(origin)?,
-            leftovers,
+            leftovers: Vec::new(),
             saver: Saver::new(input.file.clone()),
             args,
             input,
@@ -164,6 +159,22 @@ impl Scene {
         if entries.is_empty() || self.has_unsaved_edits() || self.saver.percent().is_some() {
             entries.into_iter().for_each(|entry| self.journal.add(entry));
         } else {
+            self.journal.clear();
+        }
+    }
+
+    /// Looks for the edits that were left unsaved in this world, and tells of those in others.
+    pub fn find_leftovers(&mut self) {
+        let origin = Origin::of_scene(&self.args);
+        let (own, others): (_, Vec<_>) =
+            Leftover::all().into_iter().partition(|leftover| leftover.origin == origin);
+        console::warn(others.iter().map(Leftover::reminder));
+        self.leftovers = own;
+    }
+
+    /// Drops the unsaved edits for good, unless the user has tried in vain to save them.
+    pub fn give_up_edits(&self) {
+        if !self.saver.has_failed {
             self.journal.clear();
         }
     }

@@ -1,6 +1,9 @@
 //! The viewer's frames, and the commands between them.
 
-use std::time::{Duration, Instant};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    time::{Duration, Instant},
+};
 
 use glam::DVec2;
 use voxlean::{Hit, Uploads, WorldFile, wgpu};
@@ -62,6 +65,7 @@ impl Viewer {
             last_frame: Instant::now(),
             last_title: Instant::now(),
         };
+        viewer.scene.find_leftovers();
         viewer.offer_recovery();
         Ok(viewer)
     }
@@ -71,10 +75,12 @@ impl Viewer {
         let is_taken = self.interface.handle(&self.display.window, event, self.hands.has_mouse);
         let commands = match event {
             WindowEvent::RedrawRequested => {
-                let (saved, drawn) = (self.follow_save(), self.frame());
+                let saved = self.follow_save();
+                // egui's painter panics if the device is lost under it.
+                let drawn = catch_unwind(AssertUnwindSafe(|| self.frame()));
                 let commands = match self.display.loss()? {
                     Some(cause) => self.reconnect(&cause).map(|()| Vec::new())?,
-                    None => drawn?,
+                    None => drawn.unwrap_or_else(|panic| resume_unwind(panic))?,
                 };
                 [Vec::from_iter(saved), commands].concat()
             }
@@ -187,7 +193,7 @@ impl Viewer {
             (Command::SaveAs(path), _) => scene.save(WorldFile::new(path))?,
             (Command::Recover, _) => scene.recover()?,
             (Command::Forget, _) => scene.leftovers.drain(..).try_for_each(Leftover::discard)?,
-            (Command::ResetDevice, _) => display.lose_device()?,
+            (Command::ResetDevice, _) => display.loses_device = true,
             (Command::Screenshot, _) => {
                 let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
                 interface.notices.tell("saved", &path.display());
@@ -202,7 +208,7 @@ impl Viewer {
                 hands.take_mouse(&display.window, command == Command::TakeMouse);
             }
             (Command::Quit, _) => {
-                scene.journal.clear();
+                scene.give_up_edits();
                 events.exit();
             }
         }
@@ -238,7 +244,11 @@ impl Viewer {
         let wishes = interface.lay_out(display, &readings);
         scene.pilot.speed = wishes.speed;
         interface.notices.check(scene.apply(&display.gpu, wishes.settings));
-        let uploads = interface.notices.check(scene.prepare(&display.gpu));
+        let prepared = scene.prepare(&display.gpu);
+        if display.loss()?.is_some() {
+            return Ok(Vec::new());
+        }
+        let uploads = interface.notices.check(prepared);
 
         self.draw(uploads, &frame.texture);
         self.display.present(frame);

@@ -134,7 +134,10 @@ fn ask_about_edits(ui: &mut Ui) -> Option<Command> {
 
 fn offer_recovery(ui: &mut Ui, scene: &Scene) -> Option<Command> {
     let count: usize = scene.leftovers.iter().map(|leftover| leftover.entries.len()).sum();
-    ui.label(format!("This world was last closed with edits that are not saved: {count} in all."));
+    ui.label(format!("Some earlier edits to this world were never saved: {count} in all."));
+    ui.label(
+        "Recovering sets those blocks again, even any that have changed since. It can be undone.",
+    );
     choose(
         ui,
         [
