@@ -179,9 +179,15 @@ fn cutout_depth_fragment(in: Fragment) {
 fn is_behind_entities(position: vec3<f32>) -> bool {
     let clip = view.to_clip * vec4(position, 1.0);
     let size = vec2<f32>(textureDimensions(entity_depth));
-    let texel = clamp((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size, vec2(0.0), size - 1.0);
-    let nearest = textureLoad(entity_depth, vec2<u32>(texel), 0).x;
-    return abs(clip.z / clip.w - view.far_depth) < abs(nearest - view.far_depth);
+    let place = (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size;
+    // At full size these are one texel. A coarser texture would otherwise miss an entity's rim.
+    var nearest = 0.0;
+    for (var corner = 0u; corner < 4u; corner++) {
+        let offset = (vec2(f32(corner & 1u), f32(corner >> 1u)) - 0.5) * 0.98;
+        let texel = vec2<u32>(clamp(place + offset, vec2(0.0), size - 1.0));
+        nearest = max(nearest, abs(textureLoad(entity_depth, texel, 0).x - view.far_depth));
+    }
+    return abs(clip.z / clip.w - view.far_depth) < nearest;
 }
 
 // Back faces are dropped here and not by the pipeline, so that water needs no second quad.

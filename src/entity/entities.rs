@@ -213,6 +213,7 @@ impl Entities {
     /// The fade begins at the playback's start if it was [given one](Playback::starting_at). Otherwise
     /// it begins with the next frame, and so does a clip that plays once. A fade that interrupts
     /// another goes on from their blend, eight deep. A change of speed alone is as in [`play`](Self::play).
+    /// So a host may ask for the same in every frame, and gives a new start to play a clip again.
     pub fn fade_to(&mut self, entity: EntityId, playback: Playback, seconds: f32) -> Result<()> {
         playback.check(self.get(entity)?.model, &self.library)?;
         if !(0.0..=3600.0).contains(&seconds) {

@@ -70,13 +70,9 @@ impl StagingPool {
         self.sizes.end() * self.capacity as u64
     }
 
-    pub fn waits(&self) -> bool {
-        self.shortage == Shortage::Wait
-    }
-
     /// Whether taking a buffer now would make one too many.
     pub fn would_overdraw(&self) -> bool {
-        !self.waits() && !self.has_spare()
+        self.shortage != Shortage::Wait && !self.has_spare()
     }
 
     /// In how many frames a buffer has gone out since one last came back.

@@ -118,7 +118,7 @@ impl Layouts {
             }),
             no_depth: gpu.texture(
                 Category::Staging,
-                "voxlean view",
+                "voxlean placeholder",
                 wgpu::Extent3d::default(),
                 1,
                 wgpu::TextureFormat::Rgba8Unorm,

@@ -57,25 +57,25 @@ impl Subject {
     }
 
     /// Its label, and its fragment shaders with and without colour.
-    fn names(self) -> (&'static str, &'static str, Option<&'static str>) {
+    fn names(self) -> (&'static str, Option<&'static str>, Option<&'static str>) {
         match self {
-            Self::Terrain(Stage::Solid) => ("voxlean solid", "solid_fragment", None),
+            Self::Terrain(Stage::Solid) => ("voxlean solid", Some("solid_fragment"), None),
             Self::Terrain(Stage::Cutout) => {
-                ("voxlean cutout", "cutout_fragment", Some("cutout_depth_fragment"))
+                ("voxlean cutout", Some("cutout_fragment"), Some("cutout_depth_fragment"))
             }
             Self::Terrain(Stage::Translucent) | Self::SplitTerrain { .. } => {
-                ("voxlean translucent", "translucent_fragment", None)
+                ("voxlean translucent", Some("translucent_fragment"), None)
             }
             Self::Entities { are_translucent: false } => {
-                ("voxlean entities", "entity_fragment", Some("entity_depth_fragment"))
+                ("voxlean entities", Some("entity_fragment"), Some("entity_depth_fragment"))
             }
             Self::Entities { are_translucent: true } => {
-                ("voxlean translucent entities", "entity_translucent_fragment", None)
+                ("voxlean translucent entities", Some("entity_translucent_fragment"), None)
             }
             Self::EntityDepth => {
-                ("voxlean entity depth", "", Some("entity_translucent_depth_fragment"))
+                ("voxlean entity depth", None, Some("entity_translucent_depth_fragment"))
             }
-            Self::Sky => ("voxlean sky", "sky_fragment", None),
+            Self::Sky => ("voxlean sky", Some("sky_fragment"), None),
         }
     }
 }
@@ -146,7 +146,7 @@ fn pipeline(
             ),
         };
     let (label, with_color, without_color) = subject.names();
-    let fragment = if target.color.is_some() { Some(with_color) } else { without_color };
+    let fragment = if target.color.is_some() { with_color } else { without_color };
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some(label),
         bind_group_layouts: groups,

@@ -153,6 +153,7 @@ impl Renderer {
     }
 
     /// Changes [`Options::budget`]. One that is lower than what is held takes a few frames to reach.
+    /// The allocator's blocks keep the size that [`Options::device_descriptor`] gave them.
     ///
     /// # Errors
     /// [`Error::BudgetTooSmall`] if it could hold nothing. The budget then stays as it was.

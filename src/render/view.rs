@@ -71,7 +71,7 @@ pub(super) struct View {
     list: Option<Buffer>,
     draws: DrawList,
     crowd_draws: CrowdDraws,
-    /// Made when translucent entities and terrain are first in view together.
+    /// Kept while translucent entities and terrain are in view together.
     entity_depth: Option<EntityDepth>,
     /// What the uniform holds.
     shown: Option<ViewUniform>,
@@ -205,13 +205,11 @@ impl View {
         let uploaded = self.crowd_draws.upload(crowd, frame.layouts, frame.gpu, uploader);
         uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())?;
 
-        let library = &entities.library;
-        if self.entity_depth.is_none() && self.mixes_translucency() {
-            let Frame { layouts, gpu, .. } = *frame;
+        let (Frame { layouts, gpu, .. }, is_mixed) = (frame, self.mixes_translucency());
+        self.entity_depth.take_if(|depth| !depth.age(is_mixed, &self.target, gpu));
+        if is_mixed && self.entity_depth.is_none() {
             self.entity_depth = Some(EntityDepth::new(&self.target, &self.uniform, layouts, gpu)?);
         }
-        self.entity_depth
-            .take_if(|_| !library.models().any(|(_, at)| library.has_translucent_skin(at)));
         Ok(())
     }
 

@@ -11,6 +11,8 @@ use crate::{
 
 /// The atlas may take one part in this many of the budget, and as much again while it is repacked.
 const ATLAS_PARTS: u64 = 6;
+/// A draft ends when this many stacks have brought no new sprite, even if the workers never rest.
+const CALM_STACKS: usize = 64;
 
 /// What the meshes of one generation refer to. It is replaced, not changed, when they need more.
 #[derive(Clone)]
@@ -37,6 +39,8 @@ pub(super) struct AssetStore {
     /// The generations that the present round has yet to finish, the next one last.
     remaining: Vec<Generation>,
     incoming: Option<Incoming>,
+    /// How many stacks have been meshed since the GPU last got a new sprite.
+    pub calm_stacks: usize,
     begun: Round,
     pub finished: Round,
 }
@@ -82,6 +86,7 @@ impl AssetStore {
             generations: BTreeMap::new(),
             remaining: Vec::new(),
             incoming: None,
+            calm_stacks: 0,
             begun: Round::default(),
             finished: Round::default(),
         };
@@ -117,7 +122,7 @@ impl AssetStore {
     pub fn is_stale(&self, is_idle: bool) -> bool {
         self.generations.values().any(|(bakery, resident)| {
             resident.as_ref().is_none_or(|Resident { plan, .. }| {
-                plan.version != bakery.assets_version() || !plan.suits(self.share(), is_idle)
+                plan.version != bakery.assets_version() || !self.can_keep(plan, is_idle)
             })
         })
     }
@@ -137,7 +142,7 @@ impl AssetStore {
         while let Some(&generation) = self.remaining.last() {
             let _span = tracing::debug_span!("upload assets").entered();
             if self.incoming.is_none() {
-                self.incoming = self.start(generation, is_idle, uploader)?;
+                self.incoming = self.start(generation, is_idle)?;
             }
             if let Some(Incoming { pages: Some(new), .. }) = &mut self.incoming
                 && let Some(upload) = &mut new.upload
@@ -161,14 +166,10 @@ impl AssetStore {
     }
 
     /// `None` if the GPU has all that it needs.
-    fn start(
-        &self,
-        generation: Generation,
-        is_idle: bool,
-        uploader: &mut Uploader,
-    ) -> Result<Option<Incoming>> {
+    fn start(&mut self, generation: Generation, is_idle: bool) -> Result<Option<Incoming>> {
         let (share, (bakery, former)) = (self.share(), &self.generations[&generation]);
-        let suiting = former.as_ref().map(|own| &own.plan).filter(|own| own.suits(share, is_idle));
+        let suiting =
+            former.as_ref().map(|own| &own.plan).filter(|own| self.can_keep(own, is_idle));
         if suiting.is_some_and(|plan| plan.version == bakery.assets_version()) {
             return Ok(None);
         }
@@ -182,11 +183,17 @@ impl AssetStore {
             }));
         }
 
-        let (held, packed) = former.as_ref().map_or((Held::Little, Arc::default()), |own| {
-            (own.plan.held, own.plan.main_sprites.clone())
-        });
+        let former = former.as_ref().map(|own| &own.plan);
+        if former.is_none_or(|plan| plan.version.sprites != version.sprites) {
+            self.calm_stacks = 0;
+        }
+        let (held, packed, former_share) = former
+            .map_or((Held::Little, Arc::default(), None), |plan| {
+                (plan.held, plan.main_sprites.clone(), plan.share)
+            });
         let (all, newer) = (assets.sprites.stored_bytes(), assets.sprites.newer_than(&packed));
-        let repack = held.next(Demand { all, newer: newer.stored_bytes(), share }, is_idle);
+        let demand = Demand { all, newer: newer.stored_bytes(), share, former_share };
+        let repack = held.next(demand, self.is_calm(is_idle));
         let (sprites, main_sprites) = match repack.is_overflow {
             true => (&newer, packed),
             false => (&assets.sprites, Arc::new(assets.sprites.clone())),
@@ -195,15 +202,7 @@ impl AssetStore {
         layout.warnings().iter().for_each(|warning| self.blocks.warnings().push(warning));
         self.claim(layout.bytes() + size_of_val(assets.templates.as_slice()) as u64);
         let pages = Arc::new(AtlasPages::blank(layout, Category::Atlas, &self.gpu)?);
-
-        // A copy cannot pause, so it is only for workers, which wait for staging buffers.
-        let source = former.as_ref().filter(|_| {
-            held == Held::Reduced
-                && uploader.pool().waits()
-                && pages.is_worth_copying_into(&self.gpu)
-        });
-        source.map_or(Ok(()), |own| pages.fill_from(&own.textures.atlas.main, uploader))?;
-        let upload = source.is_none().then(PageUpload::default);
+        let upload = Some(PageUpload::default());
         let final_bytes = all.min(share.unwrap_or(u64::MAX));
         Ok(Some(Incoming {
             assets,
@@ -244,6 +243,15 @@ impl AssetStore {
         Ok(Resident { textures, plan: plan.clone() })
     }
 
+    fn is_calm(&self, is_idle: bool) -> bool {
+        is_idle || self.calm_stacks >= CALM_STACKS
+    }
+
+    /// Whether an atlas can stay as it is for the same sprites.
+    fn can_keep(&self, plan: &AtlasPlan, is_idle: bool) -> bool {
+        plan.share == self.share() && !(plan.held.is_provisional() && self.is_calm(is_idle))
+    }
+
     fn share(&self) -> Option<u64> {
         self.gpu.ledger.budget().map(|budget| budget / ATLAS_PARTS)
     }
@@ -260,12 +268,5 @@ impl AssetStore {
         });
         let held: u64 = sizes.sum();
         self.gpu.ledger.claim(Claimant::Workers, self.staging_bytes + held + held.max(coming));
-    }
-}
-
-impl AtlasPlan {
-    /// Whether it can stay as it is for the same sprites.
-    fn suits(&self, share: Option<u64>, is_idle: bool) -> bool {
-        self.share == share && !(is_idle && self.held.is_provisional())
     }
 }

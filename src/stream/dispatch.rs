@@ -101,6 +101,7 @@ impl Dispatch {
             if let Update::Evicted(stack) = update {
                 self.updates.retain(|(_, earlier)| earlier.stack() != Some(stack));
             }
+            self.assets.calm_stacks += usize::from(matches!(update, Update::Meshed { .. }));
             self.updates.push((self.assets.next_round(), update));
             self.waiting_since.get_or_insert_with(Instant::now);
         }

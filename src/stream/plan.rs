@@ -129,8 +129,11 @@ impl Plan {
 
     /// Takes back a job that cannot be done now. Its stacks then come one by one.
     pub fn postpone(&mut self, job: Job) {
-        self.waiting
-            .extend(job.stacks.iter().map(|stack| (Instant::now() + RETRY_AFTER, stack.position)));
+        self.requeue(job, Instant::now() + RETRY_AFTER);
+    }
+
+    fn requeue(&mut self, job: Job, due: Instant) {
+        self.waiting.extend(job.stacks.iter().map(|stack| (due, stack.position)));
         self.end(job, |stack, StackJob { mut work, .. }| {
             stack.work.everything |= work.everything;
             stack.work.heights.append(&mut work.heights);
@@ -141,7 +144,7 @@ impl Plan {
     /// Takes back a job of which some stack is no longer wanted. What is left of an edit stays one batch.
     pub fn withdraw(&mut self, job: Job) {
         if !job.is_edit {
-            return self.postpone(job);
+            return self.requeue(job, Instant::now());
         }
         for StackJob { position, work, .. } in &job.stacks {
             self.edited.extend(work.heights.iter().map(|&y| position.chunk(y)));

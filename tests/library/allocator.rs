@@ -53,7 +53,6 @@ fn assert_peak_is_low(memory: &MemoryReport) {
         memory.peak_reserved_bytes <= memory.total().reserved_bytes * 5 / 4 + 4 * MIB,
         "{memory}"
     );
-    assert_eq!(memory.reduced_sprites, []);
 }
 
 #[test]
@@ -75,8 +74,23 @@ fn a_large_atlas_is_never_held_twice_however_it_grows() {
                 seen.assert_like(&expected, Tolerance::SAME_DEVICE);
             }
             assert_peak_is_low(&stage.renderer.memory());
+            assert_eq!(stage.renderer.memory().reduced_sprites, []);
             assert_eq!(stage.renderer.profile(&world).sprites.len(), usize::from(numbers.end));
         }
+    }
+}
+
+#[test]
+fn nor_is_one_that_a_budget_reduces() {
+    let (mut world, mut options) = (World::empty(Blocks::new()), options(Geometry::Packed));
+    options.budget = Some(128 * MIB);
+    let mut stage = Stage::new(&Gpu::new(), options);
+    for numbers in [0..80, 80..83, 83..110] {
+        add_paintings(&mut world, numbers);
+        stage.look([0.5, 0.5, 1.5], [0.5, 0.5, 0.0]).settle(&mut world);
+        let memory = stage.renderer.memory();
+        assert!(memory.atlas.reserved_bytes > 12 * MIB && !memory.reduced_sprites.is_empty());
+        assert_peak_is_low(&memory);
     }
 }
 

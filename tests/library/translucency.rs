@@ -84,14 +84,18 @@ fn a_translucent_entity_takes_its_place_among_glass() {
     let sheet = Bone::new("all").quad(corners.map(|[x, y]| [x, y, 0.0]), [[0.5; 2]; 4]);
     let model = Model::new("ghost", [1, 1]).bone(sheet).skin(image(1, |_, _| ghost.1));
     let [red, _, green] = LAYERS;
-    for (gpu, geometry, samples, is_reversed) in [
-        (Gpu::new(), Geometry::Packed, 1, true),
-        (Gpu::batching(), Geometry::Packed, 4, false),
-        (Gpu::weakest(), Geometry::Indexed, 1, true),
+    for (gpu, geometry, samples, is_reversed, budget) in [
+        (Gpu::new(), Geometry::Packed, 1, true, None),
+        (Gpu::new(), Geometry::Packed, 1, true, Some(8 << 20)),
+        (Gpu::batching(), Geometry::Packed, 4, false, None),
+        (Gpu::weakest(), Geometry::Indexed, 1, true, None),
     ] {
-        let mut target = Target::new(SIZE, wgpu::TextureFormat::Rgba8UnormSrgb);
+        // A depth texture of this size would take the whole budget.
+        let size = if budget.is_some() { [1920, 1080] } else { SIZE };
+        let mut target = Target::new(size, wgpu::TextureFormat::Rgba8UnormSrgb);
         (target.samples, target.reversed_depth) = (samples, is_reversed);
         let mut stage = Stage::with_target(&gpu, options(geometry), target);
+        stage.renderer.set_budget(budget).unwrap();
         stage.renderer.set_mood(mood);
         for (z, far_to_near) in
             [(-1.0, [ghost, red, green]), (2.5, [red, ghost, green]), (6.0, [red, green, ghost])]
