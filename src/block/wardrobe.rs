@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Of all images in use, in RGBA: about twice a whole pack of 512 texels a side.
-pub(crate) const MAX_IMAGE_BYTES: u64 = 2 << 30;
+pub(crate) const MAX_IMAGE_BYTES: u64 = if cfg!(test) { 16 << 20 } else { 2 << 30 };
 
 /// A texture, with the one that lies over it.
 pub(super) type Layers = (Texture, Option<Texture>);
@@ -106,5 +106,24 @@ impl Wardrobe {
             artwork.source.alpha = Some(Alpha::Translucent);
         }
         Some(artwork)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Image;
+
+    #[test]
+    fn images_past_the_limit_are_left_out_with_a_warning() {
+        let (mut wardrobe, warnings) = (Wardrobe::default(), Warnings::default());
+        let sprites = [1, 2, 3, 4, 5, 6].map(|red| {
+            let image = Image::new([1024; 2], &[red, 0, 0, 255].repeat(1 << 20)).unwrap();
+            let texture = Texture::Image(Arc::new(image), red.to_string().into());
+            wardrobe.sprite((texture, None), &UV_CORNERS, &warnings).is_some()
+        });
+        assert_eq!(sprites, [true, true, true, true, false, false]);
+        let [warning] = &warnings.take()[..] else { panic!("not one warning") };
+        assert!(warning.to_string().contains("pass the limit"), "{warning}");
     }
 }

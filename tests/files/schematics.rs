@@ -192,4 +192,9 @@ fn senseless_contents_are_refused_and_never_become_air() {
         (structure(nbt!({ "palette": (vec![0_i8; 1 << 21]) })), "over 2,097,152 values"),
     ];
     cases.iter().for_each(|(file, problem)| assert_refused(open(file), problem));
+    let past_limits =
+        [sponge(nbt!({ "Width": 70_000 })), structure(nbt!({ "palette": (vec![0_i8; 1 << 21]) }))];
+    for refusal in past_limits.map(|file| open(&file).err().unwrap().to_string()) {
+        assert!(!refusal.contains("damaged"), "{refusal}");
+    }
 }

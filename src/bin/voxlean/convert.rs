@@ -90,7 +90,9 @@ fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_ove
     let Omissions { damaged, unfinished, .. } = input.world.omissions();
     let fate = if is_damage_carried_over { "copied as they are" } else { "left out" };
     console::warn((damaged > 0).then(|| {
-        format!("{damaged} damaged chunks are {fate}; `voxlean inspect --json` names them all")
+        format!(
+            "{damaged} damaged chunks are {fate}; `voxlean inspect --json` lists all the damage"
+        )
     }));
     if args.world.dimension.is_none() && !input.other_dimensions.is_empty() {
         console::warn([format!(

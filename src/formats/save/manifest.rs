@@ -43,7 +43,8 @@ impl Manifest {
     pub fn read(database: &Database, warn: impl FnOnce(&str)) -> Result<Self> {
         let decode = |frame: Vec<u8>| {
             // A row takes more room than its entry, so no small file can ask for much memory.
-            let is_plausible = record::size(&frame)? <= database.bytes()?;
+            // The rest is for the entries of rows that were lost.
+            let is_plausible = record::size(&frame)? <= database.bytes()? + (1 << 20);
             let record =
                 is_plausible.then(|| record::decode::<ManifestRecord>(&record::inflate(&frame)?));
             let record = record.transpose()?.filter(|own| own.steps.len() == own.checksums.len());
