@@ -33,8 +33,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         });
         texture.create_view(&Default::default())
     });
-    let (depth_slice, resolve_target, ops) = Default::default();
-    let attachment = RenderPassColorAttachment { view: &color, depth_slice, resolve_target, ops };
+    let attachment = RenderPassColorAttachment {
+        view: &color,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
     let pass = RenderPassDescriptor {
         color_attachments: &[Some(attachment)],
         depth_stencil_attachment: Some(target.depth_attachment(&depth)),

@@ -27,16 +27,16 @@ fn vertex(draw: Draw, @builtin(vertex_index) vertex_index: u32) -> Fragment {
         shading = (light << (bits(entry, 21u, 1u) * 5u)) | (bits(entry, index * 4u + 2u, 2u) << 10u);
     }
 
-    let look_address = draw.addresses.y - 3u * (1u + (entry >> 24u));
-    let ids = page[look_address] | side;
-    let tint = page[look_address + 1u];
+    let material_address = draw.addresses.y - 3u * (1u + (entry >> 24u));
+    let ids = page[material_address] | side;
+    let tint = page[material_address + 1u];
     var point = (vec3(record) >> vec3(0u, 5u, 10u)) & vec3(31u);
     if (ids & TILE_FLAG) != 0u {
         let axes = axes_of(side);
         let reach = unit_corner(index) * size;
         point += axes.normal * (side & 1u) + axes.across * reach.x + axes.up * reach.y;
     }
-    let drop = bits(page[look_address + 2u], index * 8u, 8u);
+    let drop = bits(page[material_address + 2u], index * 8u, 8u);
     let seals_cracks = any(size != vec2(1u)) && bits(tint, 25u, 1u) == 0u;
     return terrain_vertex(Corner(point, index, shading, ids, bits(tint, 0u, 25u), drop, seals_cracks), draw);
 }

@@ -46,7 +46,7 @@ struct Fragment {
     // The sprite's first texel in the table.
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
     // The sprite's size and style, the tint, and the template with a tile's layer above it.
-    @location(4) @interpolate(flat, either) look: vec4<u32>,
+    @location(4) @interpolate(flat, either) material: vec4<u32>,
     // At the pixel's centre, as derivatives need it.
     @location(5) even_uv: vec2<f32>,
 }
@@ -140,13 +140,13 @@ fn tile_uv(uv: vec2<f32>, shape: u32) -> vec2<f32> {
 }
 
 fn sample_sprite(in: Fragment) -> vec4<f32> {
-    let sprite = Sprite(in.placement, in.look.x, in.look.y);
-    let uv = select(saturate(in.uv), tile_uv(in.uv, in.look.w), (in.look.w & TILE_FLAG) != 0u);
+    let sprite = Sprite(in.placement, in.material.x, in.material.y);
+    let uv = select(saturate(in.uv), tile_uv(in.uv, in.material.w), (in.material.w & TILE_FLAG) != 0u);
     return sample_level(sprite, uv, mip_level(sprite, in.even_uv));
 }
 
 fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
-    let tint = mix(vec3(1.0), linear_tint(in.look.z), tint_share);
+    let tint = mix(vec3(1.0), linear_tint(in.material.z), tint_share);
     return for_target(fogged(lit(albedo * tint, in.light), in.position));
 }
 
@@ -195,7 +195,7 @@ fn is_behind_entities(position: vec3<f32>) -> bool {
 fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Output {
     let texel = sample_sprite(in);
     let color = shade(in, texel.rgb, 1.0);
-    if texel.a == 0.0 || !(is_front || (in.look.z & WATER_FLAG) != 0u) {
+    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) {
         discard;
     }
     if SIDE_OF_ENTITIES != 0 && is_behind_entities(in.position) != (SIDE_OF_ENTITIES < 0) {

@@ -21,8 +21,7 @@
 //! #     });
 //! #     texture.create_view(&Default::default())
 //! # });
-//! # let (depth_slice, resolve_target, ops) = Default::default();
-//! # let color = wgpu::RenderPassColorAttachment { view: &color, depth_slice, resolve_target, ops };
+//! # let color = wgpu::RenderPassColorAttachment { view: &color, depth_slice: None, resolve_target: None, ops: Default::default() };
 //!
 //! // Each frame:
 //! let stone = blocks.state("stone")?;

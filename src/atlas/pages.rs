@@ -85,8 +85,14 @@ impl Atlas {
             .iter()
             .map(|sprite| placed.by_ref().take(sprite.frames.len()).collect())
             .collect();
-        let (warnings, reductions) = Default::default();
-        Self { sprites: sprites.to_vec(), slots, page_size, pages, warnings, reductions }
+        Self {
+            sprites: sprites.to_vec(),
+            slots,
+            page_size,
+            pages,
+            warnings: Vec::new(),
+            reductions: Vec::new(),
+        }
     }
 
     /// The sprites that have lost mip levels, to fit a page or the bytes.

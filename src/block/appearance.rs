@@ -114,7 +114,7 @@ pub(crate) struct ModelQuad {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct FluidLook {
+pub(crate) struct FluidAppearance {
     pub kind: Fluid,
     /// How deep it stands, in ninths of a block: 8 for a source.
     pub ninths: u8,
@@ -134,7 +134,7 @@ pub(crate) struct Appearance {
     pub casts_shade: bool,
     /// Blocks of one kin, such as glass, show no faces to each other.
     pub kin: Option<u32>,
-    pub fluid: Option<FluidLook>,
+    pub fluid: Option<FluidAppearance>,
     /// Empty unless blocks differ by position. Each has the sum of the weights up to it.
     pub variants: Vec<(u32, Self)>,
 }

@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, BlockId, Blocks, Template, TemplateId, oven::Oven, template::Templates,
-    theme::Theme, wardrobe::Wardrobe,
+    Appearance, BlockId, Blocks, Template, TemplateId, model_baker::ModelBaker,
+    sprite_loader::SpriteLoader, template::Templates, theme::Theme,
 };
 use crate::{atlas::Sprites, error::Warnings};
 
@@ -40,7 +40,7 @@ pub(crate) struct Bakery {
 
 #[derive(Default)]
 struct Baked {
-    wardrobe: Wardrobe,
+    sprite_loader: SpriteLoader,
     templates: Templates,
     appearances: FxHashMap<BlockId, Arc<Appearance>>,
     kins: FxHashMap<String, u32>,
@@ -49,16 +49,19 @@ struct Baked {
 impl Bakery {
     /// An empty bakery of the next generation.
     pub(super) fn successor(&self, theme: Option<Arc<dyn Theme>>) -> Self {
-        let baked =
-            Mutex::new(Baked { wardrobe: Wardrobe::new(theme.clone()), ..Baked::default() });
+        let baked = Mutex::new(Baked {
+            sprite_loader: SpriteLoader::new(theme.clone()),
+            ..Baked::default()
+        });
         Self { generation: Generation(self.generation.0 + 1), theme, baked }
     }
 
     /// Bakes the state on first use, which adds to the [`Assets`].
     pub fn appearance(&self, id: BlockId, blocks: &Blocks) -> Arc<Appearance> {
-        let Baked { wardrobe, templates, appearances, kins } = &mut *self.baked.lock();
-        let mut oven = Oven { blocks, theme: self.theme.as_deref(), wardrobe, templates, kins };
-        appearances.entry(id).or_insert_with(|| Arc::new(oven.bake(&blocks.resolve(id)))).clone()
+        let Baked { sprite_loader, templates, appearances, kins } = &mut *self.baked.lock();
+        let mut baker =
+            ModelBaker { blocks, theme: self.theme.as_deref(), sprite_loader, templates, kins };
+        appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
     }
 
     /// False also if the state is not baked yet, or another thread is baking.
@@ -70,7 +73,7 @@ impl Bakery {
 
     pub fn assets(&self) -> Assets {
         let baked = self.baked.lock();
-        let (sprites, templates) = (baked.wardrobe.sprites.clone(), baked.templates.clone());
+        let (sprites, templates) = (baked.sprite_loader.sprites.clone(), baked.templates.clone());
         Assets { sprites, templates, version: baked.version() }
     }
 
@@ -85,16 +88,16 @@ impl Bakery {
 
     /// The sprites in use, and every other block texture. One that is broken gives no warning.
     pub fn whole_pack(&self) -> Sprites {
-        let mut wardrobe = Wardrobe::new(self.theme.clone());
-        wardrobe.sprites = self.assets().sprites;
-        wardrobe.add_all(&Warnings::default());
-        wardrobe.sprites
+        let mut sprite_loader = SpriteLoader::new(self.theme.clone());
+        sprite_loader.sprites = self.assets().sprites;
+        sprite_loader.add_all(&Warnings::default());
+        sprite_loader.sprites
     }
 
     /// The name and the whole picture of a sprite that a mesh of this bakery uses.
     #[cfg(feature = "gltf")]
     pub fn sprite(&self, id: crate::SpriteId) -> (Arc<str>, Arc<crate::atlas::SpriteSource>) {
-        let sprites = &self.baked.lock().wardrobe.sprites;
+        let sprites = &self.baked.lock().sprite_loader.sprites;
         let source = sprites.source(id).expect("a bakery removes no sprite");
         (sprites.get(id).name.clone(), source.clone())
     }
@@ -107,7 +110,7 @@ impl Bakery {
 impl Baked {
     fn version(&self) -> AssetsVersion {
         let templates = self.templates.as_slice().len();
-        AssetsVersion { sprites: self.wardrobe.sprites.revision(), templates }
+        AssetsVersion { sprites: self.sprite_loader.sprites.revision(), templates }
     }
 }
 
@@ -127,8 +130,8 @@ impl Blocks {
     /// Every block texture, built in or from a pack, whether in use or not. These are not the ids
     /// that meshes refer to.
     pub fn all_sprites(&self) -> Sprites {
-        let mut wardrobe = Wardrobe::new(self.bakery().theme.clone());
-        wardrobe.add_all(self.warnings());
-        wardrobe.sprites
+        let mut sprite_loader = SpriteLoader::new(self.bakery().theme.clone());
+        sprite_loader.add_all(self.warnings());
+        sprite_loader.sprites
     }
 }

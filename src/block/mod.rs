@@ -7,12 +7,13 @@ mod climate;
 mod definition;
 mod direction;
 pub(crate) mod model;
+mod model_baker;
 mod optics;
-mod oven;
 mod paint;
 pub(crate) mod rule;
 mod schema;
 mod shapes;
+mod sprite_loader;
 pub(crate) mod state;
 mod swatch;
 mod table;
@@ -21,10 +22,9 @@ pub(crate) mod textures;
 pub(crate) mod theme;
 mod vanilla;
 mod variants;
-mod wardrobe;
 
 pub use appearance::Stage;
-pub(crate) use appearance::{Appearance, FluidLook, Footprint, ModelQuad, Surface};
+pub(crate) use appearance::{Appearance, FluidAppearance, Footprint, ModelQuad, Surface};
 pub(crate) use bakery::{Assets, AssetsVersion, Bakery, Generation};
 pub use biome::{BiomeColors, BiomeId};
 pub(crate) use definition::Fluid;
@@ -32,11 +32,11 @@ pub use definition::{Block, Tint};
 pub use direction::Direction;
 pub(crate) use optics::Optics;
 pub use shapes::Shape;
+#[cfg(feature = "tables")]
+pub(crate) use sprite_loader::MAX_IMAGE_BYTES;
 #[cfg(feature = "wire")]
 pub(crate) use state::State;
 #[cfg(feature = "vox")]
 pub(crate) use swatch::Swatch;
 pub use table::{BlockId, Blocks};
 pub(crate) use template::{Orientation, Template, TemplateId};
-#[cfg(feature = "tables")]
-pub(crate) use wardrobe::MAX_IMAGE_BYTES;

@@ -31,15 +31,14 @@ pub struct Cuboid {
 impl Cuboid {
     /// A box from its lowest corner. A side may be zero.
     pub fn new(origin: [f32; 3], size: [f32; 3]) -> Self {
-        let (inflation, transform, uv, is_mirrored, faces) = Default::default();
         Self {
             origin: origin.into(),
             size: size.into(),
-            inflation,
-            transform,
-            uv,
-            is_mirrored,
-            faces,
+            inflation: 0.0,
+            transform: Affine3A::default(),
+            uv: Vec2::default(),
+            is_mirrored: false,
+            faces: None,
         }
     }
 

@@ -118,18 +118,17 @@ impl Entities {
         let key = self.instances.try_insert_with_key(|key| {
             let (place, first_texel) =
                 self.groups.join(groups::key_of(model, transform.position), key)?;
-            let (playback, extras, extra_texels) = Default::default();
             Ok(Instance {
                 model,
                 skin,
                 transform,
-                playback,
+                playback: None,
                 light: [15, 0],
                 awaits_light: false,
                 place,
                 first_texel,
-                extras,
-                extra_texels,
+                extras: None,
+                extra_texels: 0..0,
             })
         })?;
         self.library.skin(skin)?.wearers += 1;
@@ -251,14 +250,13 @@ impl Entities {
 
 impl Entities {
     pub(crate) fn new() -> Self {
-        let (instances, unlit, fading, extra_texels) = Default::default();
         Self {
             library: Library::new(),
             groups: Groups::new(),
-            instances,
-            unlit,
-            fading,
-            extra_texels,
+            instances: SlotMap::default(),
+            unlit: Vec::new(),
+            fading: FxHashSet::default(),
+            extra_texels: 0,
             clock: None,
         }
     }

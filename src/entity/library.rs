@@ -100,8 +100,13 @@ pub(crate) struct Library {
 
 impl Library {
     pub(super) fn new() -> Self {
-        let (models, skins, sprites, revision) = Default::default();
-        Self { models, skins, sprites, revision, clips: Sheet::new(MAX_CLIP_TEXELS) }
+        Self {
+            models: SlotMap::default(),
+            skins: SlotMap::default(),
+            sprites: Sprites::default(),
+            revision: Revision::default(),
+            clips: Sheet::new(MAX_CLIP_TEXELS),
+        }
     }
 
     pub fn models(&self) -> impl ExactSizeIterator<Item = (ModelId, &SharedModel)> {

@@ -48,8 +48,13 @@ impl Model {
     /// of a picture of `texture_size`, and a skin of any size is stretched to that.
     pub fn new(name: &str, texture_size: [u32; 2]) -> Self {
         let texture_size = Vec2::from(texture_size.map(|side| side.max(1) as f32));
-        let (bones, skins, clips) = Default::default();
-        Self { name: name.into(), texture_size, bones, skins, clips }
+        Self {
+            name: name.into(),
+            texture_size,
+            bones: Vec::new(),
+            skins: Vec::new(),
+            clips: Vec::new(),
+        }
     }
 
     /// Adds a bone, before or after its parent. There can be 255.
@@ -122,8 +127,13 @@ pub struct Bone {
 impl Bone {
     /// An empty bone without a parent, that turns about the origin.
     pub fn new(name: &str) -> Self {
-        let (parent, pivot, rotation, quads) = Default::default();
-        Self { name: name.into(), parent, pivot, rotation, quads }
+        Self {
+            name: name.into(),
+            parent: None,
+            pivot: Vec3::default(),
+            rotation: Vec3::default(),
+            quads: Vec::new(),
+        }
     }
 
     /// Has it follow the bone of that name.

@@ -28,8 +28,12 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub(super) fn new(max_texels: u32) -> Self {
-        let (texels, stamps, revision) = Default::default();
-        Self { texels, stamps, revision, ranges: RangeAllocator::new(0..max_texels) }
+        Self {
+            texels: Vec::new(),
+            stamps: Vec::new(),
+            revision: Revision::default(),
+            ranges: RangeAllocator::new(0..max_texels),
+        }
     }
 
     /// `None` if it is full.

@@ -56,8 +56,15 @@ impl StagingPool {
         capacity: usize,
         shortage: Shortage,
     ) -> Arc<Self> {
-        let (state, returned) = Default::default();
-        Arc::new(Self { gpu: gpu.clone(), label, sizes, capacity, shortage, state, returned })
+        Arc::new(Self {
+            gpu: gpu.clone(),
+            label,
+            sizes,
+            capacity,
+            shortage,
+            state: Mutex::default(),
+            returned: Condvar::default(),
+        })
     }
 
     /// Whether a buffer could be taken without waiting or overdrawing.

@@ -4,15 +4,15 @@ use glam::{IVec3, Vec2};
 
 use super::{
     face_set::{FaceSet, cell_at},
-    look::{DROP_STEPS, Look},
     masks::{Class, Mask},
+    material::{DROP_STEPS, Material},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
     shading::{Shader, TOUCHING},
 };
 use crate::{
-    block::{Direction, Fluid, FluidLook, Footprint, Orientation, Surface, TemplateId},
+    block::{Direction, Fluid, FluidAppearance, Footprint, Orientation, Surface, TemplateId},
     cpu::{Cpu, compiled_for, set_bits},
 };
 
@@ -33,7 +33,8 @@ pub(super) fn mesh(
         let cells = &shader.masks[kind.into()];
         let is_wet = |y: usize| cells.0[y + 1].iter().fold(0, |any, row| any | row) != 0;
         let layers = (0..32).fold(0, |layers, y| layers | u32::from(is_wet(y)) << y);
-        let body = Body { around, shader, cells, layers, sole_look: sole_look(around, kind) };
+        let body =
+            Body { around, shader, cells, layers, sole_appearance: sole_appearance(around, kind) };
         // Most faces of a fluid are its surface, so that side gets a copy of the loops to itself.
         for side in Direction::ALL {
             match side {
@@ -53,16 +54,16 @@ struct Body<'a, C> {
     cells: &'a Mask,
     /// A bit for each height that may have any.
     layers: u32,
-    sole_look: Option<&'a FluidLook>,
+    sole_appearance: Option<&'a FluidAppearance>,
 }
 
 /// How all of the chunk's blocks show this fluid, if they agree. Their depths may differ.
-fn sole_look<'a>(around: &Neighbourhood<'a>, kind: Fluid) -> Option<&'a FluidLook> {
+fn sole_appearance<'a>(around: &Neighbourhood<'a>, kind: Fluid) -> Option<&'a FluidAppearance> {
     let blocks = (0..8).flat_map(|octant| around.own_section(octant).blocks.palette());
-    let looks = blocks.filter_map(|&block| around.catalog.get(block).appearance.fluid.as_ref());
-    let mut looks = looks.filter(|look| look.kind == kind);
-    looks.next().filter(|first| {
-        looks.all(|look| (look.still, look.flowing) == (first.still, first.flowing))
+    let fluids = blocks.filter_map(|&block| around.catalog.get(block).appearance.fluid.as_ref());
+    let mut fluids = fluids.filter(|fluid| fluid.kind == kind);
+    fluids.next().filter(|first| {
+        fluids.all(|fluid| (fluid.still, fluid.flowing) == (first.still, first.flowing))
     })
 }
 
@@ -114,10 +115,12 @@ impl<C: Cpu> Body<'_, C> {
         let mut runs = merger.begin();
         let (places, mut last) = (faces.places(side), None);
         mesh.faces += places.len() as u32;
-        let even_color = self.sole_look.and_then(|fluid| self.around.even_color(fluid.still.tint));
+        let even_color =
+            self.sole_appearance.and_then(|fluid| self.around.even_color(fluid.still.tint));
         for &place in places {
             let cell = cell_at(side, place);
-            let fluid = self.sole_look.or_else(|| self.around.appearance(cell).fluid.as_ref());
+            let fluid =
+                self.sole_appearance.or_else(|| self.around.appearance(cell).fluid.as_ref());
             let fluid = fluid.expect("the mask holds only cells with this fluid");
             let key = (
                 std::ptr::from_ref(fluid),
@@ -125,11 +128,12 @@ impl<C: Cpu> Body<'_, C> {
                 even_color.unwrap_or_else(|| self.around.color(fluid.still.tint, cell)),
             );
             last.take_if(|(last_key, _)| *last_key != key);
-            let (_, look) = *last
-                .get_or_insert_with(|| (key, mesh.looks.intern(look(fluid, side, key.1, key.2))));
+            let (_, material) = *last.get_or_insert_with(|| {
+                (key, mesh.materials.intern(material(fluid, side, key.1, key.2)))
+            });
             let beside = cell + side.step();
             let front = if self.shader.masks[Class::Open].has(beside) { beside } else { cell };
-            runs.add(place, look, self.shader.smooth_light(front, side));
+            runs.add(place, material, self.shader.smooth_light(front, side));
         }
         runs.finish(side, mesh);
     }
@@ -183,7 +187,7 @@ impl<C: Cpu> Body<'_, C> {
     }
 }
 
-fn look(fluid: &FluidLook, side: Direction, drops: [u8; 4], color: [u8; 3]) -> Look {
+fn material(fluid: &FluidAppearance, side: Direction, drops: [u8; 4], color: [u8; 3]) -> Material {
     let flow = match side {
         Direction::Down => None,
         Direction::Up => flow(drops),
@@ -191,10 +195,10 @@ fn look(fluid: &FluidLook, side: Direction, drops: [u8; 4], color: [u8; 3]) -> L
     };
     let surface = if flow.is_some() { fluid.flowing } else { fluid.still };
     let template = TemplateId::tile(side, [flow.unwrap_or_default(); 4]);
-    Look {
+    Material {
         is_water: fluid.kind == Fluid::Water,
         drops,
-        ..Look::new(Surface { template, ..surface }, color)
+        ..Material::new(Surface { template, ..surface }, color)
     }
 }
 

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vertex,
-    look::Look,
+    material::Material,
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::{QUAD_INDICES, Quad},
     shading::Corner,
@@ -37,11 +37,11 @@ pub(crate) struct IndexedVertex([u32; 3]);
 
 impl IndexedVertex {
     /// Counter-clockwise, and starting on the diagonal that the quad is split along.
-    pub(super) fn of(quad: &Quad, look: &Look) -> [Self; 4] {
-        let tile = look.template.as_tile();
+    pub(super) fn of(quad: &Quad, material: &Material) -> [Self; 4] {
+        let tile = material.template.as_tile();
         // Overlaps would blend twice, and a crack in what is see-through anyway does not show.
         let seals_cracks =
-            quad.patch.width().max(quad.patch.height()) > 1 && look.stage != Stage::Translucent;
+            quad.patch.width().max(quad.patch.height()) > 1 && material.stage != Stage::Translucent;
         let first = usize::from(quad.shading.splits_odd());
         std::array::from_fn(|vertex| {
             let mut corner = (first + vertex) & 3;
@@ -60,10 +60,10 @@ impl IndexedVertex {
             let point = (point.x | point.y << 6 | point.z << 12) as u32;
             Self([
                 point | u32::from(quad.shading.corner(corner).0) << 18 | named_corner << 30,
-                look.ids_word(),
-                look.tint_word()
+                material.ids_word(),
+                material.tint_word()
                     | u32::from(seals_cracks) << 25
-                    | u32::from(look.drops[corner]) << 26,
+                    | u32::from(material.drops[corner]) << 26,
             ])
         })
     }
@@ -164,12 +164,13 @@ impl IndexedMesh {
         let mut part = Part { stage, quads: 0 };
         self.numbers.clear();
         for quad in quads {
-            let numbers = IndexedVertex::of(quad, &mesh.looks[quad.patch.look()]).map(|vertex| {
-                *self.numbers.entry(vertex).or_insert_with(|| {
-                    self.vertices.push(vertex);
-                    (self.vertices.len() - 1 - first_vertex) as u16
-                })
-            });
+            let numbers =
+                IndexedVertex::of(quad, &mesh.materials[quad.patch.material()]).map(|vertex| {
+                    *self.numbers.entry(vertex).or_insert_with(|| {
+                        self.vertices.push(vertex);
+                        (self.vertices.len() - 1 - first_vertex) as u16
+                    })
+                });
             self.indices.extend(QUAD_INDICES.map(|vertex| numbers[usize::from(vertex)]));
             part.quads += 1;
         }

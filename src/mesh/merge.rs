@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::{
     face_set::{Place, cell_at},
-    look::LookId,
+    material::MaterialId,
     output::Mesh,
     quad::{MAX_QUAD_SIDE, Patch, Quad},
     shading::Shading,
@@ -66,7 +66,7 @@ impl Runs<'_> {
             let differences = below.patch.moved(ROW).with_height(1).difference(run.patch)
                 | run.shading.difference(below.shading)
                 | run.shading.change_upwards()
-                | u64::from(!run.patch.look().stretches_up());
+                | u64::from(!run.patch.material().stretches_up());
             let joins =
                 (differences == 0) & (place % (ROW * ROW) >= ROW) & (height < self.longest_side);
             *target = select_unpredictable(joins, *target, kept);
@@ -81,14 +81,14 @@ impl Runs<'_> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, place: Place, look: LookId, shading: Shading) {
-        let (previous, face) = (self.previous, Patch::new(look, place));
+    pub fn add(&mut self, place: Place, material: MaterialId, shading: Shading) {
+        let (previous, face) = (self.previous, Patch::new(material, place));
         let width = previous.patch.width();
         // One test of all the differences is much less work than a test for each.
         let differences = previous.patch.moved(1).with_width(1).difference(face)
             | shading.difference(previous.shading)
             | shading.change_across()
-            | u64::from(!look.stretches_across());
+            | u64::from(!material.stretches_across());
         let joins = (differences == 0) & !place.is_multiple_of(ROW) & (width < self.longest_side);
         self.previous =
             Quad { shading, patch: face.with_width(select_unpredictable(joins, width, 0) + 1) };
@@ -106,12 +106,12 @@ impl Runs<'_> {
                 - Place::from(patch.width() - 1)
                 - Place::from(patch.height() - 1) * ROW;
             *patch = patch.at(cell_at(side, first));
-            stages |= 1 << patch.look().stage();
+            stages |= 1 << patch.material().stage();
         }
         match stages.is_power_of_two() {
             true => mesh.group_mut(stages.ilog2() as usize, side as usize).extend_from_slice(quads),
             false => quads.iter().for_each(|quad| {
-                mesh.group_mut(quad.patch.look().stage(), side as usize).push(*quad)
+                mesh.group_mut(quad.patch.material().stage(), side as usize).push(*quad)
             }),
         }
     }

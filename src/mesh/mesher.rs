@@ -74,18 +74,17 @@ pub struct Mesher {
 impl Mesher {
     /// A mesher with these options.
     pub fn new(options: MeshOptions) -> Self {
-        let (catalog, masks, light, tiles, faces, survey, by_room, mesh) = Default::default();
         Self {
             options,
-            catalog,
-            masks,
-            light,
-            tiles,
-            faces,
+            catalog: None,
+            masks: Masks::default(),
+            light: LightGrid::default(),
+            tiles: Tiles::default(),
+            faces: FaceSet::default(),
             merger: Merger::new(options.merge),
-            survey,
-            by_room,
-            mesh,
+            survey: Survey::default(),
+            by_room: Default::default(),
+            mesh: Mesh::default(),
         }
     }
 

@@ -3,8 +3,8 @@
 use glam::IVec3;
 
 use super::{
-    look::Look,
     masks::{Class, rows},
+    material::Material,
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh},
     quad::{Patch, Quad},
@@ -40,11 +40,14 @@ fn mesh_block(around: &Neighbourhood, shader: Shader<impl Cpu>, cell: IVec3, mes
         if quad.surface.tint != tint {
             (tint, color) = (quad.surface.tint, around.color(quad.surface.tint, cell));
         }
-        let look =
-            mesh.looks.intern(Look { overhangs: quad.overhangs, ..Look::new(quad.surface, color) });
+        let material = mesh
+            .materials
+            .intern(Material { overhangs: quad.overhangs, ..Material::new(quad.surface, color) });
         let group = quad.facing.map_or(ANY_DIRECTION, |side| side as usize);
-        mesh.group_mut(look.stage(), group)
-            .push(Quad { shading: shade(shader, cell, quad), patch: Patch::new(look, 0).at(cell) });
+        mesh.group_mut(material.stage(), group).push(Quad {
+            shading: shade(shader, cell, quad),
+            patch: Patch::new(material, 0).at(cell),
+        });
     }
 }
 

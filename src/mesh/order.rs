@@ -6,7 +6,7 @@
 
 use glam::IVec3;
 
-use super::{look::Looks, quad::Quad};
+use super::{material::Materials, quad::Quad};
 use crate::block::Direction;
 
 /// The eyes that an order holds for. Beyond the quads' bounds, moving further changes nothing.
@@ -25,8 +25,9 @@ impl Ordering {
 }
 
 /// Sorts `quads` for the cell `eye`. `None` if any order would do.
-pub(super) fn sort(quads: &mut [Quad], looks: &Looks, eye: IVec3) -> Option<Ordering> {
-    let side = |quad: &Quad| looks[quad.patch.look()].template.as_tile().map(|(side, _)| side);
+pub(super) fn sort(quads: &mut [Quad], materials: &Materials, eye: IVec3) -> Option<Ordering> {
+    let side =
+        |quad: &Quad| materials[quad.patch.material()].template.as_tile().map(|(side, _)| side);
     let plane = |quad: &Quad| side(quad).map(|side| (side, quad.patch.cell()[side.axis()]));
     let first_plane = plane(quads.first()?);
     if first_plane.is_some() && quads.iter().all(|quad| plane(quad) == first_plane) {

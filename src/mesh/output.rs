@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::{
     Vertex,
     indexed::IndexedVertex,
-    look::Looks,
+    material::Materials,
     order::{self, Ordering},
     quad::Quad,
     rooms::Rooms,
@@ -21,7 +21,7 @@ pub(crate) const GROUPS: usize = 7;
 /// Keeps a part's indices within 16 bits, and the index buffer that packed quads share small.
 pub(crate) const MAX_PART_QUADS: u32 = 8192;
 
-const MAX_KEPT_LOOKS: usize = 2048;
+const MAX_KEPT_MATERIALS: usize = 2048;
 
 /// The visible quads of one chunk. Positions are relative to its lowest block.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct Mesh {
     /// These two are empty unless it was meshed for a renderer.
     pub(super) spans: [Vec<Span>; 3],
     pub(crate) rooms: Rooms,
-    pub(super) looks: Looks,
+    pub(super) materials: Materials,
     pub(super) faces: u32,
     /// Set if the translucent quads are in order only for some eyes.
     pub(crate) ordering: Option<Ordering>,
@@ -51,7 +51,7 @@ impl Mesh {
     /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
     pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
         self.stage(stage).map(|quad| {
-            IndexedVertex::of(quad, &self.looks[quad.patch.look()])
+            IndexedVertex::of(quad, &self.materials[quad.patch.material()])
                 .map(|vertex| Vertex::decode(vertex, &self.bakery))
         })
     }
@@ -68,9 +68,9 @@ impl Mesh {
 
     pub(super) fn reset(&mut self, bakery: &Arc<Bakery>) {
         self.groups.as_flattened_mut().iter_mut().for_each(Vec::clear);
-        // Biome blends and fluid levels would add looks without end.
-        if self.looks.len() > MAX_KEPT_LOOKS || !Arc::ptr_eq(&self.bakery, bakery) {
-            self.looks.clear();
+        // Biome blends and fluid levels would add materials without end.
+        if self.materials.len() > MAX_KEPT_MATERIALS || !Arc::ptr_eq(&self.bakery, bakery) {
+            self.materials.clear();
         }
         self.spans.iter_mut().for_each(Vec::clear);
         self.faces = 0;
@@ -91,7 +91,7 @@ impl Mesh {
     pub(super) fn sort_translucent(&mut self, eye: IVec3) {
         let [sided @ .., all] = &mut self.groups[Stage::Translucent as usize];
         sided.iter_mut().for_each(|quads| all.append(quads));
-        self.ordering = order::sort(all, &self.looks, eye);
+        self.ordering = order::sort(all, &self.materials, eye);
     }
 }
 

@@ -4,14 +4,14 @@
 //! A tile's side is in its record, so that all six sides of a block share entries.
 //!
 //! ```text
-//!  … look 1, look 0 ↑ entry, entry … | record 0, record 1 …
+//!  … material 1, material 0 ↑ entry, entry … | record 0, record 1 …
 //!
 //! record       | 31..20: entry's word | 19: is long | 18: splits 1–3 | 17..15: side | 14..0: cell |
-//! long entry   | 31..24: look | 23..12: corner 1 | 11..0: corner 0 |
+//! long entry   | 31..24: material | 23..12: corner 1 | 11..0: corner 0 |
 //!              | 31..28: height − 1 | 27..24: width − 1 | 23..12: corner 3 | 11..0: corner 2 |
-//! short entry  | 31..24: look | 23: height − 1 | 22: width − 1 | 21: is block light | 20..16: least light |
+//! short entry  | 31..24: material | 23: height − 1 | 22: width − 1 | 21: is block light | 20..16: least light |
 //!              |   15..0: a nibble for each corner, its occlusion above its light over the least |
-//! look         | 31..16: sprite | 15..0: template, without a tile's side |
+//! material     | 31..16: sprite | 15..0: template, without a tile's side |
 //!              | 25: is translucent | 24: is water | 23..0: tint |
 //!              | the drop of each corner, a byte each |
 //! ```
@@ -21,7 +21,7 @@
 
 use super::{
     key_set::KeySet,
-    look::Look,
+    material::Material,
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::Quad,
     shading::splits_odd,
@@ -32,7 +32,7 @@ use crate::{
 };
 
 const MAX_ENTRY_WORDS: usize = 1 << 12;
-const MAX_LOOKS: usize = 1 << 8;
+const MAX_MATERIALS: usize = 1 << 8;
 /// The bits of a record from here on follow from its entry.
 const POINTER_SHIFT: u32 = 18;
 const IS_LONG: u32 = 1 << 19;
@@ -60,9 +60,9 @@ pub struct PackedMesh {
 
 #[derive(Debug, Default)]
 struct OpenPart {
-    looks: Vec<[u32; 3]>,
-    /// By the mesh's look index.
-    known_looks: Vec<Option<KnownLook>>,
+    materials: Vec<[u32; 3]>,
+    /// By the mesh's material index.
+    known_materials: Vec<Option<KnownMaterial>>,
     entries: Vec<u32>,
     /// Each entry's [`Key`].
     keys: KeySet,
@@ -73,7 +73,7 @@ struct OpenPart {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct KnownLook {
+struct KnownMaterial {
     /// Its number in the part, as a [`Key`] holds it.
     key_bits: u64,
     /// Its side, as a record holds it.
@@ -81,7 +81,7 @@ struct KnownLook {
 }
 
 /// All that an entry says: a shading, whose four spare nibbles hold the width less one, the
-/// height less one, and the look's number.
+/// height less one, and the material's number.
 #[derive(Clone, Copy)]
 struct Key(u64);
 
@@ -90,7 +90,7 @@ impl PackedMesh {
     pub fn encode(&mut self, mesh: &Mesh) {
         self.words.clear();
         self.parts.clear();
-        self.open.known_looks.resize(mesh.looks.len(), None);
+        self.open.known_materials.resize(mesh.materials.len(), None);
         for stage in Stage::ALL {
             for mut quads in mesh.groups[stage as usize].iter().map(Vec::as_slice) {
                 while !quads.is_empty() {
@@ -122,7 +122,7 @@ impl PackedMesh {
             return;
         }
         let start = self.words.len();
-        self.words.extend(open.looks.drain(..).rev().flatten());
+        self.words.extend(open.materials.drain(..).rev().flatten());
         let tables = (self.words.len() - start) as u32;
         self.words.append(&mut open.entries);
         let records = (self.words.len() - start) as u32;
@@ -132,18 +132,18 @@ impl PackedMesh {
         };
         self.words.extend(open.records.drain(..).map(point));
         self.parts.push(PackedPart { part, words: start..self.words.len(), tables, records });
-        open.known_looks.fill(None);
+        open.known_materials.fill(None);
         open.keys.clear();
         open.pointers.clear();
     }
 }
 
 impl OpenPart {
-    /// How many more quads surely fit, unless they bring too many looks.
+    /// How many more quads surely fit, unless they bring too many materials.
     fn room(&self) -> usize {
         let entries = MAX_ENTRY_WORDS.saturating_sub(self.entries.len()).div_ceil(2);
         let records = MAX_PART_QUADS as usize - self.records.len();
-        if self.looks.len() == MAX_LOOKS { 0 } else { entries.min(records) }
+        if self.materials.len() == MAX_MATERIALS { 0 } else { entries.min(records) }
     }
 
     /// Returns how many it took. Whether a quad's entry is new cannot be predicted, so the new
@@ -152,17 +152,20 @@ impl OpenPart {
     fn add(&mut self, quads: &[Quad], mesh: &Mesh) -> usize {
         let start = self.records.len();
         self.records.resize(start + quads.len(), 0);
-        let (mut keys, known_looks, mut taken) = (self.keys.adder(), &mut self.known_looks[..], 0);
+        let (mut keys, known_materials, mut taken) =
+            (self.keys.adder(), &mut self.known_materials[..], 0);
         for (quad, record) in quads.iter().zip(&mut self.records[start..]) {
-            let look = match &mut known_looks[quad.patch.look().index()] {
+            let material = match &mut known_materials[quad.patch.material().index()] {
                 Some(known) => *known,
-                None if self.looks.len() == MAX_LOOKS => break,
-                unknown => {
-                    *unknown.insert(add_look(&mut self.looks, &mesh.looks[quad.patch.look()]))
-                }
+                None if self.materials.len() == MAX_MATERIALS => break,
+                unknown => *unknown.insert(add_material(
+                    &mut self.materials,
+                    &mesh.materials[quad.patch.material()],
+                )),
             };
-            let number = keys.number(Key::of(quad, look.key_bits).0);
-            *record = number << POINTER_SHIFT | look.record_bits | u32::from(quad.patch.place());
+            let number = keys.number(Key::of(quad, material.key_bits).0);
+            *record =
+                number << POINTER_SHIFT | material.record_bits | u32::from(quad.patch.place());
             taken += 1;
         }
         drop(keys);
@@ -189,38 +192,39 @@ impl OpenPart {
 }
 
 #[cold]
-fn add_look(looks: &mut Vec<[u32; 3]>, look: &Look) -> KnownLook {
-    let side = look.template.as_tile().map_or(0, |(side, _)| side as u8);
-    let is_translucent = u32::from(look.stage == Stage::Translucent);
+fn add_material(materials: &mut Vec<[u32; 3]>, material: &Material) -> KnownMaterial {
+    let side = material.template.as_tile().map_or(0, |(side, _)| side as u8);
+    let is_translucent = u32::from(material.stage == Stage::Translucent);
     let words = [
-        look.ids_word() ^ u32::from(side),
-        look.tint_word() | is_translucent << 25,
-        u32::from_le_bytes(look.drops),
+        material.ids_word() ^ u32::from(side),
+        material.tint_word() | is_translucent << 25,
+        u32::from_le_bytes(material.drops),
     ];
-    let number = looks.iter().position(|known| *known == words).unwrap_or_else(|| {
-        looks.push(words);
-        looks.len() - 1
+    let number = materials.iter().position(|known| *known == words).unwrap_or_else(|| {
+        materials.push(words);
+        materials.len() - 1
     });
-    KnownLook { key_bits: Key::look_bits(number as u8), record_bits: u32::from(side) << 15 }
+    KnownMaterial { key_bits: Key::material_bits(number as u8), record_bits: u32::from(side) << 15 }
 }
 
 impl Key {
-    fn look_bits(number: u8) -> u64 {
+    fn material_bits(number: u8) -> u64 {
         u64::from(number & 15) << 44 | u64::from(number >> 4) << 60
     }
 
     #[inline(always)]
-    fn of(quad: &Quad, look_bits: u64) -> Self {
+    fn of(quad: &Quad, material_bits: u64) -> Self {
         // The product puts a copy of the width at bit 12, and one of the height at bit 28.
         let size = (u64::from(quad.patch.size_less_one()) * 0x0010_1000) & 0xf000_f000;
-        Self(quad.shading.0 | size | look_bits)
+        Self(quad.shading.0 | size | material_bits)
     }
 
     /// The entry's words, of which a short one has only the first, and its flags for a record.
     #[inline(always)]
     fn entry(self) -> [u32; 3] {
         let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
-        let (width, height, look) = (low >> 12 & 15, low >> 28, high >> 28 << 4 | high >> 12 & 15);
+        let (width, height, material) =
+            (low >> 12 & 15, low >> 28, high >> 28 << 4 | high >> 12 & 15);
         let corners = [low & 0xfff, low >> 16 & 0xfff, high & 0xfff, high >> 16 & 0xfff];
 
         let (mut any, mut least) = (0, u32::MAX);
@@ -237,7 +241,7 @@ impl Key {
         let is_long = (has_sky & has_block) | (spread > 3) | (width | height > 1);
         let short = height << 23 | width << 22 | u32::from(!has_sky) << 21 | least << 16 | nibbles;
         [
-            look << 24 | if is_long { corners[1] << 12 | corners[0] } else { short },
+            material << 24 | if is_long { corners[1] << 12 | corners[0] } else { short },
             height << 28 | width << 24 | corners[3] << 12 | corners[2],
             (u32::from(is_long) * IS_LONG) | u32::from(splits_odd(corners)) << 18,
         ]

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::IVec3;
 
-use super::{look::LookId, shading::Shading};
+use super::{material::MaterialId, shading::Shading};
 
 /// The two triangles of a quad, from its four vertices.
 pub(crate) const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 3, 0];
@@ -19,7 +19,7 @@ pub(super) struct Quad {
 /// What a quad shows and where, in one word so that the merger compares it at once.
 ///
 /// ```text
-/// patch   | 63..32: look | 31..16: place | 15..8: height | 7..0: width |
+/// patch   | 63..32: material | 31..16: place | 15..8: height | 7..0: width |
 /// place   | 14..10: z | 9..5: y | 4..0: x |     of the cell with the lowest coordinates
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
@@ -28,13 +28,13 @@ pub(super) struct Patch(u64);
 impl Patch {
     /// One cell large.
     #[inline]
-    pub fn new(look: LookId, place: u16) -> Self {
-        Self(u64::from(look.0) << 32 | u64::from(place) << 16 | 0x0101)
+    pub fn new(material: MaterialId, place: u16) -> Self {
+        Self(u64::from(material.0) << 32 | u64::from(place) << 16 | 0x0101)
     }
 
     #[inline]
-    pub fn look(self) -> LookId {
-        LookId((self.0 >> 32) as u32)
+    pub fn material(self) -> MaterialId {
+        MaterialId((self.0 >> 32) as u32)
     }
 
     #[inline]

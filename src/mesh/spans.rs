@@ -1,7 +1,7 @@
 //! Runs of quads that a view draws or skips as one: they face one way and lie in one room.
 
 use super::{
-    look::Looks,
+    material::Materials,
     output::{ANY_DIRECTION, Mesh},
     quad::Quad,
     rooms::{RoomSet, Survey},
@@ -23,7 +23,7 @@ impl Mesh {
         for (stage, groups) in Stage::ALL.into_iter().zip(&mut self.groups) {
             let spans = &mut self.spans[stage as usize];
             for (group, quads) in (0..).zip(groups).filter(|(_, quads)| !quads.is_empty()) {
-                let room = |quad: &Quad| room_of(quad, &self.looks, survey);
+                let room = |quad: &Quad| room_of(quad, &self.materials, survey);
                 if stage == Stage::Translucent {
                     let rooms =
                         RoomSet(quads.iter().fold(0, |rooms, quad| rooms | 1 << room(quad)));
@@ -68,9 +68,9 @@ impl Mesh {
 
 /// That of the cell that a tile faces, or else of the quad's own cell.
 #[inline]
-fn room_of(quad: &Quad, looks: &Looks, survey: &Survey) -> u8 {
-    let (look, cell) = (&looks[quad.patch.look()], quad.patch.cell());
-    let ahead = || survey.room_at(cell + look.template.as_tile()?.0.step());
-    let room = ahead().or_else(|| survey.room_at(cell)).filter(|_| !look.overhangs);
+fn room_of(quad: &Quad, materials: &Materials, survey: &Survey) -> u8 {
+    let (material, cell) = (&materials[quad.patch.material()], quad.patch.cell());
+    let ahead = || survey.room_at(cell + material.template.as_tile()?.0.step());
+    let room = ahead().or_else(|| survey.room_at(cell)).filter(|_| !material.overhangs);
     room.unwrap_or(RoomSet::ROOMLESS.0.ilog2() as u8)
 }

@@ -4,8 +4,8 @@ use glam::IVec3;
 
 use super::{
     face_set::{FaceSet, Place, cell_at},
-    look::{Look, LookId, Looks},
     masks::{Class, Masks},
+    material::{Material, MaterialId, Materials},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
@@ -17,20 +17,24 @@ use crate::{
     world::Plane,
 };
 
-/// By side, by which of the chunk's eight sections, and by palette index: the block's look, if it is
+/// By side, by which of the chunk's eight sections, and by palette index: the block's material, if it is
 /// known to be the same all over the section.
-type KnownLooks = [[[LookId; 256]; 8]; 6];
+type KnownMaterials = [[[MaterialId; 256]; 8]; 6];
 
 pub(super) struct Tiles {
     /// The low byte of each cell's palette index, at `| 14..10: y | 9..5: z | 4..0: x |`.
     indices: Box<[u8; 1 << 15]>,
-    looks: Box<KnownLooks>,
+    materials: Box<KnownMaterials>,
     planes: Vec<Plane>,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self { indices: bytemuck::zeroed_box(), looks: bytemuck::zeroed_box(), planes: Vec::new() }
+        Self {
+            indices: bytemuck::zeroed_box(),
+            materials: bytemuck::zeroed_box(),
+            planes: Vec::new(),
+        }
     }
 }
 
@@ -43,7 +47,7 @@ impl Tiles {
         merger: &mut Merger,
         mesh: &mut Mesh,
     ) {
-        self.unpack(shader.cpu, around, &mut mesh.looks);
+        self.unpack(shader.cpu, around, &mut mesh.materials);
         // Each side gets its own copy of the loops, with the axes folded into constants.
         macro_rules! mesh_sides {
             ($($side:literal)*) => { $(compiled_for!(shader.cpu, { self.mesh_side::<$side>(around, shader, faces, merger, mesh) });)* };
@@ -51,7 +55,7 @@ impl Tiles {
         mesh_sides!(0 1 2 3 4 5);
     }
 
-    fn unpack(&mut self, cpu: impl Cpu, around: &Neighbourhood, looks: &mut Looks) {
+    fn unpack(&mut self, cpu: impl Cpu, around: &Neighbourhood, materials: &mut Materials) {
         for octant in 0..8 {
             let (x, y, z) = (octant & 1, octant >> 2, octant >> 1 & 1);
             let blocks = &around.own_section(octant).blocks;
@@ -59,14 +63,14 @@ impl Tiles {
             let can_know = blocks.palette().len() <= 256;
             for (index, &block) in blocks.palette().iter().take(256).enumerate() {
                 let sides = if can_know {
-                    looks.sides_of(block, around.catalog)
+                    materials.sides_of(block, around.catalog)
                 } else {
-                    [LookId::UNKNOWN; 6]
+                    [MaterialId::UNKNOWN; 6]
                 };
-                self.looks
+                self.materials
                     .iter_mut()
                     .zip(sides)
-                    .for_each(|(looks, look)| looks[octant][index] = look);
+                    .for_each(|(materials, material)| materials[octant][index] = material);
             }
             let (indices, first) = (&mut *self.indices, y << 14 | z << 9 | x << 4);
             let planes = blocks.planes(cpu, &mut self.planes);
@@ -87,24 +91,25 @@ impl Tiles {
         find_faces(around, shader.masks, side, faces);
 
         let mut runs = merger.begin();
-        let (places, indices, known) = (faces.places(side), &*self.indices, &mut self.looks[SIDE]);
+        let (places, indices, known) =
+            (faces.places(side), &*self.indices, &mut self.materials[SIDE]);
         for &place in places {
             let (cell, at) = (cell_at(side, place), cell_index(side, place));
             // The product moves the top bit of X, Z and Y side by side.
             let octant = usize::from((at & 0x4210).wrapping_mul(0x0222) >> 13);
             let known = &mut known[octant][usize::from(indices[usize::from(at) % (1 << 15)])];
-            let look = match *known {
-                LookId::UNKNOWN => find_look(
+            let material = match *known {
+                MaterialId::UNKNOWN => find_material(
                     known,
                     indices[usize::from(at) % (1 << 15)],
                     around,
                     place,
                     side,
-                    &mut mesh.looks,
+                    &mut mesh.materials,
                 ),
                 known => known,
             };
-            runs.add(place, look, shader.occluded_light(cell + side.step(), side));
+            runs.add(place, material, shader.occluded_light(cell + side.step(), side));
         }
         mesh.faces += places.len() as u32;
         runs.finish(side, mesh);
@@ -138,14 +143,14 @@ fn unpack(cpu: impl Cpu, planes: &[Plane], indices: &mut [u8; 1 << 15], first: u
 
 /// Sets `known` if every such block of the section looks the same.
 #[inline(never)]
-fn find_look(
-    known: &mut LookId,
+fn find_material(
+    known: &mut MaterialId,
     index: u8,
     around: &Neighbourhood,
     place: Place,
     side: Direction,
-    looks: &mut Looks,
-) -> LookId {
+    materials: &mut Materials,
+) -> MaterialId {
     let cell = cell_at(side, place);
     let palette = around.section(cell).blocks.palette();
     let can_know = palette.len() <= 256;
@@ -155,11 +160,11 @@ fn find_look(
         .appearance;
     let surface = block.variant_at(around.origin + cell).tiles[side as usize]
         .expect("the masks leave only sides that have a tile");
-    let look = looks.intern(Look::new(surface, around.color(surface.tint, cell)));
+    let material = materials.intern(Material::new(surface, around.color(surface.tint, cell)));
     if can_know && block.variants.is_empty() && around.is_even_in_section(surface.tint, cell) {
-        *known = look;
+        *known = material;
     }
-    look
+    material
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A vertex in plain numbers, for hosts that draw meshes themselves.
 
-use super::{indexed::IndexedVertex, look::DROP_STEPS};
+use super::{indexed::IndexedVertex, material::DROP_STEPS};
 use crate::{SpriteId, block::Bakery};
 
 /// One corner of a quad.

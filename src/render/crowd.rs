@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{layouts::Layouts, mirror::Mirror};
+use super::{layouts::Layouts, sheet_texture::SheetTexture};
 use crate::{
     Atlas, Entities, EntityStats, ModelId, Result,
     entity::ModelMesh,
@@ -29,8 +29,8 @@ pub(super) struct Crowd {
     pub skins: AtlasTextures,
     /// The revision of the sprites, and the budget.
     skins_made_for: (u64, Option<u64>),
-    clips: Mirror,
-    pub records: Mirror,
+    clips: SheetTexture,
+    pub records: SheetTexture,
     pub assets: wgpu::BindGroup,
     /// What `assets` names, of the textures that may be replaced.
     bound: [wgpu::Texture; 2],
@@ -67,8 +67,8 @@ impl Crowd {
 
     /// How much the tables of clips and records are about to grow.
     pub fn coming_bytes(crowd: Option<&Self>, entities: &Entities) -> u64 {
-        Mirror::growth(crowd.map(|crowd| &crowd.clips), &entities.library.clips)
-            + Mirror::growth(crowd.map(|crowd| &crowd.records), &entities.groups.records)
+        SheetTexture::growth(crowd.map(|crowd| &crowd.clips), &entities.library.clips)
+            + SheetTexture::growth(crowd.map(|crowd| &crowd.records), &entities.groups.records)
     }
 
     fn new(
@@ -92,7 +92,7 @@ impl Crowd {
         };
         let library = &entities.library;
         let skins = upload_skins(entities, None, gpu, uploader)?;
-        let clips = Mirror::new(gpu, "voxlean clips", &library.clips)?;
+        let clips = SheetTexture::new(gpu, "voxlean clips", &library.clips)?;
         Ok(Self {
             vertices: arena(
                 "voxlean model vertices",
@@ -102,7 +102,7 @@ impl Crowd {
             indices: arena("voxlean model indices", wgpu::BufferUsages::INDEX, INDEX_PAGE_WORDS),
             models: FxHashMap::default(),
             skins_made_for: (library.sprites.revision(), gpu.ledger.budget()),
-            records: Mirror::new(gpu, "voxlean entity records", &entities.groups.records)?,
+            records: SheetTexture::new(gpu, "voxlean entity records", &entities.groups.records)?,
             assets: layouts.bind_assets(gpu, &skins, &clips.table),
             bound: [&skins.main.texture, &clips.table.0].map(|texture| texture.raw.clone()),
             skins,

@@ -69,8 +69,15 @@ impl Renderer {
         }
         let gpu = Gpu::new(device);
         let layouts = Layouts::new(&gpu, options.geometry)?;
-        let (mood, views, outbox, session) = Default::default();
-        let mut renderer = Self { gpu, options, mood, layouts, views, outbox, session };
+        let mut renderer = Self {
+            gpu,
+            options,
+            mood: Mood::default(),
+            layouts,
+            views: BTreeMap::default(),
+            outbox: Outbox::default(),
+            session: None,
+        };
         renderer.set_budget(options.budget).map(|()| renderer)
     }
 

@@ -94,8 +94,6 @@ impl View {
             gpu.buffer(Category::Staging, "voxlean view", size, wgpu::BufferUsages::UNIFORM)?;
         uniform.charge.set_used(size);
         let bind_group = layouts.bind_view(gpu, &uniform, None);
-        let (list, draws, crowd_draws, shown, terrain_listed, crowd_listed, has_sky) =
-            Default::default();
         Ok(Self {
             camera,
             culling_camera: None,
@@ -104,14 +102,14 @@ impl View {
             pipelines,
             uniform,
             bind_group,
-            list,
-            draws,
-            crowd_draws,
+            list: None,
+            draws: DrawList::default(),
+            crowd_draws: CrowdDraws::default(),
             entity_depth: None,
-            shown,
-            terrain_listed,
-            crowd_listed,
-            has_sky,
+            shown: None,
+            terrain_listed: None,
+            crowd_listed: None,
+            has_sky: false,
         })
     }
 

@@ -130,43 +130,35 @@ impl MemoryReport {
 
     /// Of a renderer that holds nothing. This allocates nothing.
     pub(crate) fn empty(geometry: Geometry) -> Self {
-        let (terrain, atlas, entities, staging, budget_bytes, peak_reserved_bytes) =
-            Default::default();
-        let (horizon, reduced_sprites, chunks_uploaded, terrain_stats, entity_stats) =
-            Default::default();
-        let (adapter, frame, allocator, rows, ram, pages, heat_map, chunks, sprites, models) =
-            Default::default();
-        let (block_types, comparisons, flight, growth, targets_bytes, warnings) =
-            Default::default();
         Self {
             geometry,
-            terrain,
-            atlas,
-            entities,
-            staging,
-            budget_bytes,
-            peak_reserved_bytes,
-            horizon,
-            reduced_sprites,
-            chunks_uploaded,
-            terrain_stats,
-            entity_stats,
-            adapter,
-            frame,
-            allocator,
-            rows,
-            ram,
-            pages,
-            heat_map,
-            chunks,
-            sprites,
-            models,
-            block_types,
-            comparisons,
-            flight,
-            growth,
-            targets_bytes,
-            warnings,
+            terrain: Usage::default(),
+            atlas: Usage::default(),
+            entities: Usage::default(),
+            staging: Usage::default(),
+            budget_bytes: None,
+            peak_reserved_bytes: 0,
+            horizon: None,
+            reduced_sprites: Vec::new(),
+            chunks_uploaded: 0,
+            terrain_stats: TerrainStats::default(),
+            entity_stats: EntityStats::default(),
+            adapter: String::new(),
+            frame: FrameStats::default(),
+            allocator: None,
+            rows: Vec::new(),
+            ram: Vec::new(),
+            pages: Vec::new(),
+            heat_map: Vec::new(),
+            chunks: Vec::new(),
+            sprites: Vec::new(),
+            models: Vec::new(),
+            block_types: Vec::new(),
+            comparisons: Vec::new(),
+            flight: None,
+            growth: None,
+            targets_bytes: 0,
+            warnings: Vec::new(),
         }
     }
 }

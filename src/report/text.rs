@@ -71,9 +71,5 @@ fn write_line(
 }
 
 fn size(bytes: u64) -> String {
-    match bytes {
-        ..0x400 => format!("{bytes} B"),
-        0x400..0x10_0000 => format!("{:.1} KiB", bytes as f64 / f64::from(1 << 10)),
-        _ => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
-    }
+    bytesize::ByteSize(bytes).to_string()
 }

@@ -68,22 +68,20 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(Setup { gpu, geometry, .. }: &Setup) -> Self {
-        let (focus, sequence, stacks, queue, is_queue_sorted) = Default::default();
-        let (waiting, edited, active_jobs, ranking, updates) = Default::default();
         let (gpu, thrift) = (gpu.clone(), Thrift::new(geometry.page_bytes()));
         Self {
             gpu,
-            focus,
-            sequence,
-            stacks,
-            queue,
-            is_queue_sorted,
-            waiting,
-            edited,
-            active_jobs,
+            focus: Focus::default(),
+            sequence: Sequence::default(),
+            stacks: FxHashMap::default(),
+            queue: Vec::new(),
+            is_queue_sorted: false,
+            waiting: VecDeque::default(),
+            edited: FxHashSet::default(),
+            active_jobs: 0,
             thrift,
-            ranking,
-            updates,
+            ranking: Vec::new(),
+            updates: Vec::new(),
         }
     }
 

@@ -47,8 +47,15 @@ pub(crate) struct Terrain {
 impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
-        let (omissions, store, listeners, empty) = Default::default();
-        Self { blocks, source, has_sky, omissions, store, listeners, empty }
+        Self {
+            blocks,
+            source,
+            has_sky,
+            omissions: OmissionLog::default(),
+            store: RwLock::default(),
+            listeners: Mutex::default(),
+            empty: Arc::default(),
+        }
     }
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {

@@ -1,26 +1,30 @@
 //! Repeatable randomness: a sequence, and fields that tile.
 
+use rand_xoshiro::{
+    SplitMix64,
+    rand_core::{Rng, SeedableRng},
+};
+
 use super::canvas::{SIZE, texels};
 
-/// SplitMix64.
-#[derive(Clone, Copy)]
-pub(super) struct Random(u64);
+#[derive(Clone)]
+pub(super) struct Random(SplitMix64);
 
 impl Random {
-    const INCREMENT: u64 = 0x9e37_79b9_7f4a_7c15;
-
     pub fn from_name(name: &str) -> Self {
-        name.bytes().fold(Self(0), |random, byte| random.fork(byte.into()))
+        name.bytes()
+            .fold(Self(SplitMix64::seed_from_u64(0)), |random, byte| random.fork(byte.into()))
     }
 
     /// An independent sequence for each `key`. This one does not advance.
-    pub fn fork(self, key: i32) -> Self {
-        Self(Self(self.0 ^ u64::from(key.cast_unsigned())).bits())
+    pub fn fork(&self, key: i32) -> Self {
+        let seed = u64::from_le_bytes(self.0.state()) ^ u64::from(key.cast_unsigned());
+        Self(SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64()))
     }
 
     /// Uniform in `0.0..1.0`.
     pub fn unit(&mut self) -> f32 {
-        (self.bits() >> 40) as f32 / (1 << 24) as f32
+        (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
 
     /// Uniform in `low..=high`.
@@ -44,13 +48,6 @@ impl Random {
             points.extend(best);
         }
         points
-    }
-
-    fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(Self::INCREMENT);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
     }
 }
 

@@ -47,7 +47,7 @@ impl Recipe {
     fn frame(&self, frame: i32) -> Tile {
         let mut canvas = Canvas::new(frame);
         for layer in &self.layers {
-            canvas.random = layer.random;
+            canvas.random = layer.random.clone();
             (layer.brush)(&mut canvas);
         }
         canvas.into_tile()

@@ -41,8 +41,12 @@ pub struct WireEncoder {
 impl WireEncoder {
     /// Starts a stream for edits whose ids are from `blocks`.
     pub fn new(blocks: &Blocks) -> Self {
-        let (numbering, whereabouts, checksum) = Default::default();
-        Self { blocks: blocks.clone(), numbering, whereabouts, checksum }
+        Self {
+            blocks: blocks.clone(),
+            numbering: Numbering::default(),
+            whereabouts: Whereabouts::default(),
+            checksum: Checksum::default(),
+        }
     }
 
     /// The message for a batch of changes, given as to [`World::edit`]. No world is changed.

@@ -31,7 +31,7 @@ impl Dice {
         self.roll(100) < chance
     }
 
-    /// SplitMix64's finaliser.
+    /// SplitMix64's finaliser. It is spelt out, as saves depend on every bit of it for good.
     fn mixed(self, value: u64) -> Self {
         let mut bits = (self.0 ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
         bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

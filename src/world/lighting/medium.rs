@@ -32,8 +32,13 @@ impl Medium {
     /// The area's sections at `heights`, one directly above the other.
     pub fn new(area: &Area, heights: &[i32], optics: &[Optics]) -> Self {
         let empty = || vec![[0; WIDTH]; heights.len() * 16];
-        let (murky, walls, lamps) = Default::default();
-        let mut medium = Self { open: empty(), clear: empty(), murky, walls, lamps };
+        let mut medium = Self {
+            open: empty(),
+            clear: empty(),
+            murky: BTreeMap::default(),
+            walls: None,
+            lamps: Sources::default(),
+        };
         let mut sealed: [Option<Volume>; 6] = Default::default();
 
         for (layer, &y) in heights.iter().enumerate() {

@@ -1,5 +1,10 @@
 //! Molang's `math.*`. Angles are in degrees.
 
+use rand_xoshiro::{
+    SplitMix64,
+    rand_core::{Rng, SeedableRng},
+};
+
 use std::f32::consts::PI;
 
 use glam::FloatExt;
@@ -84,15 +89,16 @@ fn min_angle(degrees: f32) -> f32 {
     (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
-/// SplitMix64, which starts well from any seed.
-pub(super) struct Random(pub u64);
+/// It starts well from any seed.
+pub(super) struct Random(SplitMix64);
 
 impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
     fn between(&mut self, low: f32, high: f32, is_integer: bool) -> f32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        let share = (bits >> 40) as f32 / (1 << 24) as f32;
+        let share = (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32;
         match is_integer {
             true => (low + (high + 1.0 - low) * share).floor(),
             false => low + (high - low) * share,

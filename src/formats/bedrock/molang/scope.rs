@@ -34,10 +34,10 @@ pub(in crate::formats::bedrock) struct Scope<'a> {
 
 impl Scripts {
     pub fn scope(&self, life_time: f32, anim_time: f32) -> Scope<'_> {
-        let (variables, random) = (FxHashMap::default(), Random(0));
+        let (variables, random) = (FxHashMap::default(), Random::new(0));
         let mut scope = Scope { anim_time: 0.0, life_time: 0.0, this: 0.0, variables, random };
         scope.run(&self.initialize);
-        let random = Random(life_time.to_bits().into());
+        let random = Random::new(life_time.to_bits().into());
         let mut scope = Scope { anim_time, life_time, random, ..scope };
         scope.run(&self.pre_animation);
         scope

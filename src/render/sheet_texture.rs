@@ -9,21 +9,21 @@ use crate::{
 /// Changes that are fewer texels apart than this go up together, which is quicker than two copies.
 const BRIDGED_GAP: usize = 48;
 
-pub(super) struct Mirror {
+pub(super) struct SheetTexture {
     pub table: Table,
     label: &'static str,
     seen: Revision,
 }
 
-impl Mirror {
+impl SheetTexture {
     pub fn new(gpu: &Gpu, label: &'static str, sheet: &Sheet) -> Result<Self> {
         let table = Table::roomy(gpu, Category::Entities, label, sheet.texels().len())?;
         Ok(Self { table, label, seen: Revision::default() })
     }
 
     /// The bytes that following `sheet` will add.
-    pub fn growth(mirror: Option<&Self>, sheet: &Sheet) -> u64 {
-        let held = mirror.map_or(0, |mirror| mirror.table.0.charge.reserved());
+    pub fn growth(texture: Option<&Self>, sheet: &Sheet) -> u64 {
+        let held = texture.map_or(0, |texture| texture.table.0.charge.reserved());
         let needed = size_of_val(sheet.texels()) as u64;
         if needed <= held { 0 } else { needed + needed / 8 - held }
     }

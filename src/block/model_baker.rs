@@ -4,18 +4,18 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, Block, Blocks, Direction, FluidLook, Footprint, ModelQuad, Optics, Orientation,
-    Shape, Stage, Surface, Template, TemplateId, Tint,
+    Appearance, Block, Blocks, Direction, FluidAppearance, Footprint, ModelQuad, Optics,
+    Orientation, Shape, Stage, Surface, Template, TemplateId, Tint,
     appearance::in_plane,
     model::{Face, Model, UV_CORNERS},
     shapes,
+    sprite_loader::SpriteLoader,
     state::Properties,
     table::Resolved,
     template::Templates,
     textures::{Paint, Skin, Slot, Texture},
     theme::{Choice, Theme},
     variants,
-    wardrobe::Wardrobe,
 };
 
 /// Well under the offsets that models use to keep planes apart.
@@ -24,10 +24,10 @@ const EPSILON: f32 = 1e-5;
 /// Just over those offsets.
 const LEAST_OVERHANG: f32 = 1e-3;
 
-pub(super) struct Oven<'a> {
+pub(super) struct ModelBaker<'a> {
     pub blocks: &'a Blocks,
     pub theme: Option<&'a dyn Theme>,
-    pub wardrobe: &'a mut Wardrobe,
+    pub sprite_loader: &'a mut SpriteLoader,
     pub templates: &'a mut Templates,
     pub kins: &'a mut FxHashMap<String, u32>,
 }
@@ -41,7 +41,7 @@ struct Recipe {
     is_dark_inside: bool,
 }
 
-impl Oven<'_> {
+impl ModelBaker<'_> {
     pub fn bake(&mut self, Resolved { block, properties }: &Resolved) -> Appearance {
         let shape = block.shape_of(properties);
         let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
@@ -108,7 +108,7 @@ impl Oven<'_> {
             let layered = overlay.and_then(|index| {
                 let layers = (face.paint.texture.clone(), Some(faces[index].paint.texture.clone()));
                 let (sprite, stage) =
-                    self.wardrobe.sprite(layers, &face.uvs, self.blocks.warnings())?;
+                    self.sprite_loader.sprite(layers, &face.uvs, self.blocks.warnings())?;
                 faces.remove(index);
                 Some(Surface { template: TemplateId::default(), sprite, stage, tint: recipe.tint })
             });
@@ -167,7 +167,7 @@ impl Oven<'_> {
         });
     }
 
-    fn bake_fluid(&mut self, block: &Block, properties: &Properties) -> Option<FluidLook> {
+    fn bake_fluid(&mut self, block: &Block, properties: &Properties) -> Option<FluidAppearance> {
         let (kind, level) = block.fluid_of(properties)?;
         let water;
         let block = match block.shape_of(properties) {
@@ -185,13 +185,13 @@ impl Oven<'_> {
         }
         let [still, flowing] = [still, flow].map(|paint| self.surface(&paint, &UV_CORNERS, tint));
         let ninths = if level < 8 { 8 - level } else { 8 };
-        Some(FluidLook { kind, ninths, still: still?, flowing: flowing? })
+        Some(FluidAppearance { kind, ninths, still: still?, flowing: flowing? })
     }
 
     /// A surface whose template is still to be set.
     fn surface(&mut self, paint: &Paint, uvs: &[Vec2], tint: Tint) -> Option<Surface> {
         let layers = (paint.texture.clone(), None);
-        let (sprite, stage) = self.wardrobe.sprite(layers, uvs, self.blocks.warnings())?;
+        let (sprite, stage) = self.sprite_loader.sprite(layers, uvs, self.blocks.warnings())?;
         let tint = if paint.tinted { tint } else { Tint::NONE };
         Some(Surface { template: TemplateId::default(), sprite, stage, tint })
     }

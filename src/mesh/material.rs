@@ -14,7 +14,7 @@ pub(super) const DROP_STEPS: f32 = 64.0;
 const RECENT: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Look {
+pub(super) struct Material {
     pub template: TemplateId,
     pub sprite: SpriteId,
     pub tint: [u8; 3],
@@ -28,10 +28,10 @@ pub(super) struct Look {
     pub drops: [u8; 4],
 }
 
-/// All of a [`Look`], in a form that is quick to compare and to hash.
+/// All of a [`Material`], in a form that is quick to compare and to hash.
 type Words = (u64, u64);
 
-impl Look {
+impl Material {
     #[inline]
     fn words(&self) -> Words {
         let rest = u64::from(u32::from_le_bytes(self.drops)) << 8
@@ -55,7 +55,7 @@ impl Look {
         u32::from_le_bytes([r, g, b, self.is_water.into()])
     }
 
-    /// Whether tiles of this look may merge along their width, and along their height.
+    /// Whether tiles of this material may merge along their width, and along their height.
     fn stretches(&self) -> [bool; 2] {
         let Some((side, _)) = self.template.as_tile() else { return [false; 2] };
         let [a, b, c, d] = self.drops;
@@ -70,12 +70,12 @@ impl Look {
     }
 }
 
-/// A look's place in its mesh's [`Looks`], with what the merger asks of it in the low bits:
+/// A material's place in its mesh's [`Materials`], with what the merger asks of it in the low bits:
 /// `| 31..4: index | 3..2: stage | 1: stretches up | 0: stretches across |`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
-pub(super) struct LookId(pub u32);
+pub(super) struct MaterialId(pub u32);
 
-impl LookId {
+impl MaterialId {
     pub const UNKNOWN: Self = Self(u32::MAX);
 
     #[inline]
@@ -100,17 +100,17 @@ impl LookId {
     }
 }
 
-/// Kept from chunk to chunk, as most of the next one's looks are the last one's.
+/// Kept from chunk to chunk, as most of the next one's materials are the last one's.
 #[derive(Default)]
-pub(super) struct Looks {
-    list: Vec<Look>,
-    ids: FxHashMap<Words, LookId>,
-    recent: [Option<(Words, LookId)>; RECENT],
+pub(super) struct Materials {
+    list: Vec<Material>,
+    ids: FxHashMap<Words, MaterialId>,
+    recent: [Option<(Words, MaterialId)>; RECENT],
     /// By block id.
-    sides: Vec<Option<[LookId; 6]>>,
+    sides: Vec<Option<[MaterialId; 6]>>,
 }
 
-impl Looks {
+impl Materials {
     pub fn clear(&mut self) {
         self.list.clear();
         self.ids.clear();
@@ -118,9 +118,9 @@ impl Looks {
         self.sides.clear();
     }
 
-    /// The looks of a block's whole sides. One that is missing or varies with its place is [`LookId::UNKNOWN`].
+    /// The materials of a block's whole sides. One that is missing or varies with its place is [`MaterialId::UNKNOWN`].
     #[inline]
-    pub fn sides_of(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
+    pub fn sides_of(&mut self, block: BlockId, catalog: &Catalog) -> [MaterialId; 6] {
         self.sides
             .get(block.0 as usize)
             .copied()
@@ -129,15 +129,15 @@ impl Looks {
     }
 
     #[cold]
-    fn learn_sides(&mut self, block: BlockId, catalog: &Catalog) -> [LookId; 6] {
+    fn learn_sides(&mut self, block: BlockId, catalog: &Catalog) -> [MaterialId; 6] {
         let appearance = &catalog.get(block).appearance;
         let sides = appearance.tiles.map(|tile| match tile {
             Some(surface @ Surface { tint: Tint::Fixed(color), .. })
                 if appearance.variants.is_empty() =>
             {
-                self.intern(Look::new(surface, color))
+                self.intern(Material::new(surface, color))
             }
-            _ => LookId::UNKNOWN,
+            _ => MaterialId::UNKNOWN,
         });
         self.sides.resize(self.sides.len().max(block.0 as usize + 1), None);
         *self.sides[block.0 as usize].insert(sides)
@@ -149,35 +149,36 @@ impl Looks {
 
     /// Neighbours mostly look alike, so the last few are tried before any hashing.
     #[inline]
-    pub fn intern(&mut self, look: Look) -> LookId {
-        let slot = usize::from(look.template.0 ^ look.sprite.0.wrapping_mul(7)) % RECENT;
+    pub fn intern(&mut self, material: Material) -> MaterialId {
+        let slot = usize::from(material.template.0 ^ material.sprite.0.wrapping_mul(7)) % RECENT;
         match self.recent[slot] {
-            Some((words, id)) if words == look.words() => id,
+            Some((words, id)) if words == material.words() => id,
             _ => {
-                let id = self.look_up(look);
-                self.recent[slot] = Some((look.words(), id));
+                let id = self.look_up(material);
+                self.recent[slot] = Some((material.words(), id));
                 id
             }
         }
     }
 
     #[inline(never)]
-    fn look_up(&mut self, look: Look) -> LookId {
-        self.ids.get(&look.words()).copied().unwrap_or_else(|| {
-            let [across, up] = look.stretches().map(u32::from);
-            let id =
-                LookId((self.list.len() as u32) << 4 | (look.stage as u32) << 2 | up << 1 | across);
-            self.list.push(look);
-            self.ids.insert(look.words(), id);
+    fn look_up(&mut self, material: Material) -> MaterialId {
+        self.ids.get(&material.words()).copied().unwrap_or_else(|| {
+            let [across, up] = material.stretches().map(u32::from);
+            let id = MaterialId(
+                (self.list.len() as u32) << 4 | (material.stage as u32) << 2 | up << 1 | across,
+            );
+            self.list.push(material);
+            self.ids.insert(material.words(), id);
             id
         })
     }
 }
 
-impl std::ops::Index<LookId> for Looks {
-    type Output = Look;
+impl std::ops::Index<MaterialId> for Materials {
+    type Output = Material;
 
-    fn index(&self, id: LookId) -> &Look {
+    fn index(&self, id: MaterialId) -> &Material {
         &self.list[id.index()]
     }
 }

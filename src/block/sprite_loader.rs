@@ -24,14 +24,14 @@ pub(crate) const MAX_IMAGE_BYTES: u64 = if cfg!(test) { 16 << 20 } else { 2 << 3
 pub(super) type Layers = (Texture, Option<Texture>);
 
 #[derive(Default)]
-pub(super) struct Wardrobe {
+pub(super) struct SpriteLoader {
     pub sprites: Sprites,
     theme: Option<Arc<dyn Theme>>,
     /// `None` where there is no such texture, or the layers cannot be made one sprite.
     known: FxHashMap<Layers, Option<SpriteId>>,
 }
 
-impl Wardrobe {
+impl SpriteLoader {
     pub fn new(theme: Option<Arc<dyn Theme>>) -> Self {
         Self { theme, ..Self::default() }
     }
@@ -116,11 +116,11 @@ mod tests {
 
     #[test]
     fn images_past_the_limit_are_left_out_with_a_warning() {
-        let (mut wardrobe, warnings) = (Wardrobe::default(), Warnings::default());
+        let (mut sprite_loader, warnings) = (SpriteLoader::default(), Warnings::default());
         let sprites = [1, 2, 3, 4, 5, 6].map(|red| {
             let image = Image::new([1024; 2], &[red, 0, 0, 255].repeat(1 << 20)).unwrap();
             let texture = Texture::Image(Arc::new(image), red.to_string().into());
-            wardrobe.sprite((texture, None), &UV_CORNERS, &warnings).is_some()
+            sprite_loader.sprite((texture, None), &UV_CORNERS, &warnings).is_some()
         });
         assert_eq!(sprites, [true, true, true, true, false, false]);
         let [warning] = &warnings.take()[..] else { panic!("not one warning") };
