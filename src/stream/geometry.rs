@@ -9,6 +9,9 @@ use crate::{
     mesh::{IndexedMesh, IndexedVertex, Mesh, PackedMesh, Part, RoomSet, Rooms, Span},
 };
 
+/// The same for every arena, so that any page fits the hole that another leaves in wgpu's allocator.
+const PAGE_BYTES: u64 = 1 << 20;
+
 /// How terrain is stored on the GPU. Both draw the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
@@ -179,9 +182,7 @@ impl Geometry {
             label,
             usage,
             unit_bytes,
-            // wgpu pads a vertex buffer. Without this, a page of vertices and one of indices would
-            // just fail to share a block of its allocator.
-            page_units: (1 << 18) - if usage == wgpu::BufferUsages::VERTEX { 1 << 8 } else { 0 },
+            page_units: PAGE_BYTES / unit_bytes,
             binding,
         };
         match self {
