@@ -279,16 +279,17 @@ impl View {
     }
 
     pub fn stats(&self) -> FrameStats {
-        let (is_split, translucent) = (self.split().is_some(), [Stage::Translucent]);
+        // Split terrain is drawn twice, and the entities that split it into their depth as well.
+        let is_split = self.split().is_some();
         let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
         let entity_draws =
-            u64::from(self.crowd_draws.count(false) + (blended << u32::from(is_split)));
+            u64::from(self.crowd_draws.count(false) + blended * (1 + u32::from(is_split)));
         let mut stats = FrameStats {
             draws: entity_draws + u64::from(self.has_sky),
             quads_drawn: 0,
             entity_draws,
         };
-        for stage in Stage::ALL.into_iter().chain(translucent.into_iter().filter(|_| is_split)) {
+        for stage in Stage::ALL.into_iter().chain(is_split.then_some(Stage::Translucent)) {
             let terrain = self.draws.stats(stage);
             stats.draws += terrain.draws;
             stats.quads_drawn += terrain.quads_drawn;

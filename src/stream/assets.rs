@@ -73,8 +73,7 @@ struct Incoming {
 struct NewPages {
     pages: Arc<AtlasPages>,
     is_overflow: bool,
-    /// `None` once they are full.
-    upload: Option<PageUpload>,
+    upload: PageUpload,
 }
 
 impl AssetStore {
@@ -145,12 +144,9 @@ impl AssetStore {
                 self.incoming = self.start(generation, is_idle)?;
             }
             if let Some(Incoming { pages: Some(new), .. }) = &mut self.incoming
-                && let Some(upload) = &mut new.upload
+                && !new.pages.send(&mut new.upload, uploader, |own| !own.pool().would_overdraw())?
             {
-                if !new.pages.send(upload, uploader, |own| !own.pool().would_overdraw())? {
-                    return Ok(());
-                }
-                new.upload = None;
+                return Ok(());
             }
             if let Some(incoming) = &self.incoming {
                 let resident = self.finish(generation, incoming, uploader)?;
@@ -168,8 +164,8 @@ impl AssetStore {
     /// `None` if the GPU has all that it needs.
     fn start(&mut self, generation: Generation, is_idle: bool) -> Result<Option<Incoming>> {
         let (share, (bakery, former)) = (self.share(), &self.generations[&generation]);
-        let suiting =
-            former.as_ref().map(|own| &own.plan).filter(|own| self.can_keep(own, is_idle));
+        let former = former.as_ref().map(|own| &own.plan);
+        let suiting = former.filter(|plan| self.can_keep(plan, is_idle));
         if suiting.is_some_and(|plan| plan.version == bakery.assets_version()) {
             return Ok(None);
         }
@@ -183,7 +179,6 @@ impl AssetStore {
             }));
         }
 
-        let former = former.as_ref().map(|own| &own.plan);
         if former.is_none_or(|plan| plan.version.sprites != version.sprites) {
             self.calm_stacks = 0;
         }
@@ -202,7 +197,7 @@ impl AssetStore {
         layout.warnings().iter().for_each(|warning| self.blocks.warnings().push(warning));
         self.claim(layout.bytes() + size_of_val(assets.templates.as_slice()) as u64);
         let pages = Arc::new(AtlasPages::blank(layout, Category::Atlas, &self.gpu)?);
-        let upload = Some(PageUpload::default());
+        let upload = PageUpload::default();
         let final_bytes = all.min(share.unwrap_or(u64::MAX));
         Ok(Some(Incoming {
             assets,

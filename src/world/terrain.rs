@@ -307,14 +307,13 @@ impl Terrain {
                 store.placeholders.get_or_add(position);
                 store.put(position, self.empty.clone());
             }
-            let Some(placeholder) = fetched.as_ref().ok().and(store.placeholders.get(position))
-            else {
-                let column = fetched?.map_or_else(|| self.empty.clone(), Arc::new);
+            let supplied = fetched?;
+            let Some(placeholder) = store.placeholders.remove(position) else {
+                let column = supplied.map_or_else(|| self.empty.clone(), Arc::new);
                 store.put(position, column.clone());
                 return Ok(column);
             };
-            let column = Arc::new(placeholder.pushes.over(fetched?.unwrap_or_default()));
-            store.placeholders.remove(position);
+            let column = Arc::new(placeholder.pushes.over(supplied.unwrap_or_default()));
             store.outdate_light_around(position);
             store.put(position, column.clone());
             let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1));

@@ -7,7 +7,7 @@ use voxlean::{Blocks, ColumnPos, GlbOptions, MinecraftWorld, World, WorldFile};
 
 use crate::{
     nbt::{STONE, chunk, filled_chunk, filled_section, with},
-    run::{Run, voxlean},
+    run::{Run, voxlean, within},
     save::{Region, Save},
 };
 
@@ -18,9 +18,7 @@ fn scratch() -> Save {
 }
 
 fn convert(save: &Save, arguments: &str) -> Run {
-    let mut run = voxlean(&format!("convert {arguments}"));
-    run.0.current_dir(save.path());
-    run
+    within(save, &format!("convert {arguments}"))
 }
 
 fn names(save: &Save) -> BTreeSet<String> {

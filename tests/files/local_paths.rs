@@ -9,7 +9,7 @@ use crate::{
     bedrock::geometry,
     nbt::filled_chunk,
     pack::{Draft, RED, png},
-    run::voxlean,
+    run::{voxlean, within},
     save::{Region, Save},
 };
 
@@ -34,9 +34,7 @@ fn no_output_holds_the_folders_around_its_inputs() {
 
     dressed("convert").on(save.join("out.glb")).exits(0);
     let profile = dressed("profile --json --size 64x64 --entities 1").on("--model").on(&model);
-    let mut relative = voxlean("profile --json --size 64x64 private/world");
-    relative.0.current_dir(save.path());
-    let [relative, _] = relative.exits(0);
+    let [relative, _] = within(&save, "profile --json --size 64x64 private/world").exits(0);
     let [report, _] = profile.on("--html").on(save.join("out.html")).exits(0);
     let mut world = World::empty(Blocks::new());
     world.entities_mut().add_model(&BedrockModel::open(&model).load().unwrap().model).unwrap();

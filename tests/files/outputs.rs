@@ -7,15 +7,9 @@ use serde_json::json;
 use crate::{
     bedrock::geometry,
     pack::{Draft, RED, png},
-    run::{Run, voxlean},
+    run::{Run, within},
     save::{Region, Save},
 };
-
-fn within(save: &Save, arguments: &str) -> Run {
-    let mut run = voxlean(arguments);
-    run.0.current_dir(save.path());
-    run
-}
 
 #[test]
 fn an_input_is_not_overwritten_even_if_it_was_only_found() {

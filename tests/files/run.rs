@@ -49,3 +49,10 @@ impl Run {
         assert!(is_clear, "{stderr}");
     }
 }
+
+/// With `save` as its working folder.
+pub fn within(save: &crate::save::Save, arguments: &str) -> Run {
+    let mut run = voxlean(arguments);
+    run.0.current_dir(save.path());
+    run
+}

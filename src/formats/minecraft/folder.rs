@@ -11,7 +11,7 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 
 use super::{chunk::Unusable, entries};
-use crate::{SourceError, formats::nbt};
+use crate::{SourceError, formats::nbt, text::file_name};
 
 const OVERWORLD: &str = "minecraft:overworld";
 const BEDROCK: &str =
@@ -121,10 +121,6 @@ fn full_name(dimension: &str) -> String {
         name if name.contains(':') => name.to_owned(),
         name => format!("minecraft:{name}"),
     }
-}
-
-fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
-    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 /// As a region's first slot, these bytes would point 20 GiB into the file.

@@ -1,13 +1,12 @@
 //! Molang's `math.*`. Angles are in degrees.
 
+use std::f32::consts::PI;
+
+use glam::FloatExt;
 use rand_xoshiro::{
     SplitMix64,
     rand_core::{Rng, SeedableRng},
 };
-
-use std::f32::consts::PI;
-
-use glam::FloatExt;
 
 use crate::formats::bedrock::easing::Ease;
 
