@@ -62,8 +62,12 @@ mod gpu;
 mod mesh;
 mod render;
 mod report;
+mod scene;
 mod stream;
+#[cfg(test)]
+mod testing;
 mod text;
+mod threads;
 mod world;
 
 pub use atlas::{Atlas, AtlasOptions, Image, Reduction, SpriteId, Sprites};
@@ -95,7 +99,7 @@ pub use gpu::Usage;
 // For the benchmarks alone: no part of the API.
 #[doc(hidden)]
 pub use mesh::PackedMesh;
-pub use mesh::{IndexedMesh, Mesh, MeshOptions, Mesher, Vertex};
+pub use mesh::{Geometry, IndexedMesh, Mesh, MeshOptions, Mesher, Vertex};
 pub use render::{
     Camera, Fog, Mood, Options, Overlay, Projection, Renderer, Sky, Target, Uploads, ViewId,
 };
@@ -104,7 +108,8 @@ pub use report::{
     FlightLog, FrameStats, MemoryReport, ModelCost, Moment, PageMap, PageRange, Percentiles, Row,
     SpriteCost, SquareCost, Technique,
 };
-pub use stream::{Geometry, Progress, Reach, TerrainStats};
+pub use scene::TerrainStats;
+pub use stream::{Progress, Reach};
 pub use text::printable;
 pub use wgpu;
 pub use world::{

@@ -64,11 +64,10 @@ impl Bakery {
         appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
     }
 
-    /// False also if the state is not baked yet, or another thread is baking.
-    pub fn is_known_to_be_open(&self, id: BlockId) -> bool {
-        self.baked
-            .try_lock()
-            .is_some_and(|baked| baked.appearances.get(&id).is_some_and(|look| !look.is_opaque()))
+    /// True also if the state is not baked yet. `None` while another thread is baking.
+    pub fn try_is_opaque(&self, id: BlockId) -> Option<bool> {
+        let baked = self.baked.try_lock()?;
+        Some(baked.appearances.get(&id).is_none_or(|appearance| appearance.is_opaque()))
     }
 
     pub fn assets(&self) -> Assets {

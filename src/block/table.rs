@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, fmt, path::PathBuf, sync::Arc};
 
+use arc_swap::ArcSwap;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
@@ -45,7 +46,8 @@ pub struct Blocks(Arc<Shared>);
 struct Shared {
     table: RwLock<Table>,
     biomes: RwLock<Biomes>,
-    bakery: Mutex<Arc<Bakery>>,
+    /// Frames read it, so it is behind no lock.
+    bakery: ArcSwap<Bakery>,
     warnings: Warnings,
     /// The images that tables have named.
     table_files: Mutex<Vec<PathBuf>>,
@@ -249,22 +251,22 @@ impl Blocks {
 
     /// The bakery of the current generation.
     pub(crate) fn bakery(&self) -> Arc<Bakery> {
-        self.0.bakery.lock().clone()
+        self.0.bakery.load_full()
     }
 
     /// Starts a new generation, so that everything is baked and meshed again.
     fn restyle(&self) {
-        let mut bakery = self.0.bakery.lock();
-        *bakery = Arc::new(bakery.successor(bakery.theme.clone()));
+        self.0.bakery.rcu(|bakery| bakery.successor(bakery.theme.clone()));
     }
 
     /// Gives all blocks, those already drawn included, the look of `theme` or the built-in one.
     #[cfg_attr(not(feature = "packs"), expect(dead_code))]
     pub(crate) fn set_theme(&self, theme: Option<Arc<dyn Theme>>) {
         let maps = theme.as_deref().map(|theme| Colormaps::of(theme, self.warnings()));
-        let mut bakery = self.0.bakery.lock();
-        self.0.biomes.write().recolor(&maps.unwrap_or_default());
-        *bakery = Arc::new(bakery.successor(theme));
+        // Held across the swap, so that no mesh of the new generation gets the old colours.
+        let mut biomes = self.0.biomes.write();
+        biomes.recolor(&maps.unwrap_or_default());
+        self.0.bakery.rcu(|bakery| bakery.successor(theme.clone()));
     }
 
     pub(super) fn resolve(&self, id: BlockId) -> Resolved {

@@ -280,8 +280,8 @@ impl Entities {
         members.copied().collect::<Vec<_>>().into_iter().for_each(|key| self.ask_for_light(key));
     }
 
-    /// Begins and ends fades at `clock`, and lights the entities that wait for it.
-    pub(crate) fn settle(&mut self, clock: f64, mut light_at: impl FnMut(IVec3) -> [u8; 2]) {
+    /// Begins and ends fades at `clock`.
+    pub(crate) fn advance_fades(&mut self, clock: f64) {
         self.clock = Some(clock);
         let mut due = Vec::new();
         self.fading.retain(|&key| {
@@ -296,6 +296,10 @@ impl Entities {
                 extras.transition.advance(*playback, clock, library);
             });
         }
+    }
+
+    /// Lights the entities that wait for it.
+    pub(crate) fn light(&mut self, mut light_at: impl FnMut(IVec3) -> [u8; 2]) {
         while let Some(key) = self.unlit.pop() {
             let Some(instance) = self.instances.get_mut(key) else { continue };
             instance.awaits_light = false;

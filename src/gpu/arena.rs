@@ -1,12 +1,28 @@
 //! Large buffers that many meshes share. An arena grows by a page, and a page goes with its last range.
 //!
-//! Translucent meshes are drawn in order of distance, and every change of page among them costs a
-//! draw. So they gather in a few *home* pages, of which the newest keeps half its room for them.
+//! Each page costs a draw for each stage, so pages grow with the arena. Translucent meshes are
+//! drawn in order of distance, where every change of page costs another. So they have one page to
+//! themselves, their *home*, which is replaced when they outgrow it.
 
 use std::sync::{Arc, Weak};
 
-use super::{Allocation, Category, Gpu, Owner, Page, Uploader, compaction::Evacuation};
+use super::{
+    ledger::Category,
+    page::{Allocation, Owner, Page, Serial},
+    resources::Gpu,
+    upload::Uploader,
+};
 use crate::Result;
+
+/// A page has the usual size or at least this many times that, which is a block of wgpu's allocator.
+/// Sizes between the two would leave holes there that nothing fits.
+const LARGE_PAGE_FACTOR: u64 = 4;
+/// Half of the largest storage binding that every device has.
+const MAX_PAGE_BYTES: u64 = 64 << 20;
+/// A page takes at most one part in this many of a budget, which can be met only by whole pages.
+const PAGES_A_BUDGET: u64 = 16;
+/// A home's size is a multiple of one part in this many of the usual page.
+const HOME_STEPS: u64 = 16;
 
 #[derive(Clone)]
 pub(crate) struct ArenaLayout {
@@ -15,6 +31,7 @@ pub(crate) struct ArenaLayout {
     pub usage: wgpu::BufferUsages,
     /// What ranges are counted in: a multiple of four, as copies need.
     pub unit_bytes: u64,
+    /// In the usual page.
     pub page_units: u64,
     /// Set if shaders read the pages as storage.
     pub binding: Option<wgpu::BindGroupLayout>,
@@ -26,11 +43,22 @@ impl ArenaLayout {
     }
 }
 
+/// A page that is being emptied, and takes no new range.
+pub(super) struct Evacuation {
+    pub page: Weak<Page>,
+    pub may_add_pages: bool,
+    /// The last range that has been copied.
+    pub done: Option<Serial>,
+}
+
 pub(crate) struct Arena {
     gpu: Gpu,
     pub(super) layout: ArenaLayout,
-    /// From the oldest on, each with whether it is a home.
-    pages: Vec<(Weak<Page>, bool)>,
+    /// From the oldest on.
+    pages: Vec<Weak<Page>>,
+    pub(super) home: Weak<Page>,
+    /// What is expected to come, as a share of what it holds.
+    pub growth: f64,
     pub(super) evacuation: Option<Evacuation>,
     /// The used bytes at which compacting last got nowhere.
     pub(super) stuck_at: Option<u64>,
@@ -38,11 +66,18 @@ pub(crate) struct Arena {
 
 impl Arena {
     pub fn new(gpu: &Gpu, layout: ArenaLayout) -> Self {
-        Self { gpu: gpu.clone(), layout, pages: Vec::new(), evacuation: None, stuck_at: None }
+        Self {
+            gpu: gpu.clone(),
+            layout,
+            pages: Vec::new(),
+            home: Weak::new(),
+            growth: 0.0,
+            evacuation: None,
+            stuck_at: None,
+        }
     }
 
-    /// Uploads `bytes`, a whole number of units and not none, to a range of their own. Only those
-    /// with an owner are ever moved.
+    /// Uploads `bytes` to a range of their own, as [`allocate`](Self::allocate) finds it.
     pub fn store(
         &mut self,
         bytes: &[u8],
@@ -53,64 +88,99 @@ impl Arena {
         uploader.write_buffer(range.buffer(), range.offset(), bytes).map(|()| range)
     }
 
-    pub(super) fn pages(&self) -> impl DoubleEndedIterator<Item = Arc<Page>> {
-        self.pages.iter().filter_map(|(page, _)| page.upgrade())
-    }
-
-    pub(super) fn newest_home(&self) -> Option<Arc<Page>> {
-        self.pages.iter().rev().filter(|(_, is_home)| *is_home).find_map(|(page, _)| page.upgrade())
-    }
-
-    /// From the oldest page that suits, or a new one, or failing that any that has room.
-    pub(super) fn allocate(&mut self, bytes: u64, owner: Option<Owner>) -> Result<Allocation> {
-        self.pages.retain(|(page, _)| page.strong_count() > 0);
-        let (is_translucent, kept) =
-            (owner.is_some_and(|owner| owner.is_translucent), self.newest_home());
-        let suits = |page: &Arc<Page>, is_home: bool| match is_translucent {
-            true => is_home,
-            false => !kept.as_ref().is_some_and(|kept| {
-                Arc::ptr_eq(kept, page) && page.used() + bytes > page.size() / 2
-            }),
-        };
-        if let Some(range) = self.allocate_where(bytes, owner, suits) {
+    /// From the oldest page that suits, or a new one, or failing that any that has room. `bytes` is
+    /// a whole number of units, and not none. Only a range with an owner is ever moved.
+    pub fn allocate(&mut self, bytes: u64, owner: Option<Owner>) -> Result<Allocation> {
+        let at_home = owner.filter(|owner| owner.is_translucent);
+        let at_home = at_home.and_then(|owner| self.allocate_at_home(bytes, owner));
+        if let Some(range) = at_home.or_else(|| self.allocate_in_shared_pages(bytes, owner)) {
             return Ok(range);
         }
-        match self.new_page(bytes) {
-            Ok(page) => {
-                let is_home = is_translucent || (owner.is_some() && kept.is_none());
-                self.pages.push((Arc::downgrade(&page), is_home));
-                Ok(page.allocate(bytes, owner).expect("the page was made to fit"))
+        // The allocator rounds free space down, and is exact only for powers of two.
+        let fitting = (bytes / self.layout.unit_bytes).next_power_of_two() * self.layout.unit_bytes;
+        let least = fitting.max(self.layout.page_bytes());
+        match self.add_page(self.next_page_bytes().max(least)).or_else(|_| self.add_page(least)) {
+            Ok(page) => Ok(page.allocate(bytes, owner).expect("the page was made to fit")),
+            Err(refusal) => {
+                self.open_pages().find_map(|page| page.allocate(bytes, owner)).ok_or(refusal)
             }
-            Err(refusal) => self.allocate_where(bytes, owner, |_, _| true).ok_or(refusal),
         }
     }
 
-    /// Never from the page that is being emptied.
-    pub(super) fn allocate_where(
+    /// What its pages take beyond whole pages of the usual size.
+    pub fn odd_bytes(&self) -> u64 {
+        self.home.upgrade().map_or(0, |home| home.size() % self.layout.page_bytes())
+    }
+
+    pub(super) fn pages(&self) -> impl DoubleEndedIterator<Item = Arc<Page>> {
+        self.pages.iter().filter_map(Weak::upgrade)
+    }
+
+    pub(super) fn is_home(&self, page: &Arc<Page>) -> bool {
+        self.home.as_ptr() == Arc::as_ptr(page)
+    }
+
+    pub(super) fn allocate_in_shared_pages(
         &self,
         bytes: u64,
         owner: Option<Owner>,
-        suits: impl Fn(&Arc<Page>, bool) -> bool,
     ) -> Option<Allocation> {
-        let is_open = |page: &Weak<Page>| {
-            self.evacuation.as_ref().is_none_or(|evacuation| !evacuation.empties(page))
-        };
-        let mut open = self.pages.iter().filter(|(page, _)| is_open(page));
-        open.find_map(|(page, is_home)| {
-            page.upgrade().filter(|page| suits(page, *is_home))?.allocate(bytes, owner)
+        let is_shared =
+            |page: &Arc<Page>| !self.is_home(page) && page.size() >= self.layout.page_bytes();
+        self.open_pages().filter(is_shared).find_map(|page| page.allocate(bytes, owner))
+    }
+
+    /// Makes a new home if need be, unless there is no room for it or it would be a large share of
+    /// the arena, which then would be held twice.
+    pub(super) fn allocate_at_home(&mut self, bytes: u64, owner: Owner) -> Option<Allocation> {
+        self.home.upgrade().and_then(|home| home.allocate(bytes, Some(owner))).or_else(|| {
+            let size = self.home_bytes(bytes);
+            let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
+            let home = (size <= most.min(MAX_PAGE_BYTES)).then(|| self.add_page(size).ok())??;
+            self.home = Arc::downgrade(&home);
+            home.allocate(bytes, Some(owner))
         })
     }
 
-    /// What is larger than a page gets one to fit.
-    fn new_page(&self, least_bytes: u64) -> Result<Arc<Page>> {
-        let ArenaLayout { category, label, usage, unit_bytes, page_units, ref binding } =
-            self.layout;
-        // The allocator rounds free space down, and is exact only for powers of two.
-        let units = page_units.max((least_bytes / unit_bytes).next_power_of_two());
-        let buffer = self.gpu.buffer(category, label, units * unit_bytes, usage)?;
+    /// A size for all translucent ranges and `coming` bytes, with a quarter to spare.
+    pub(super) fn home_bytes(&self, coming: u64) -> u64 {
+        let needed = self.pages().map(|page| page.translucent_bytes()).sum::<u64>() + coming;
+        let step = self.layout.page_units / HOME_STEPS * self.layout.unit_bytes;
+        (needed + needed / 4).next_multiple_of(step).max(step)
+    }
+
+    fn reserved(&self) -> u64 {
+        self.pages().map(|page| page.size()).sum()
+    }
+
+    fn open_pages(&self) -> impl Iterator<Item = Arc<Page>> {
+        let leaving = self.evacuation.as_ref().map(|evacuation| evacuation.page.as_ptr());
+        self.pages().filter(move |page| leaving != Some(Arc::as_ptr(page)))
+    }
+
+    /// As much as is expected to come, from a thirty-second of the arena to a quarter. So pages
+    /// stay few, and the last ones of a load leave little unused.
+    fn next_page_bytes(&self) -> u64 {
+        let (reserved, usual) = (self.reserved(), self.layout.page_bytes());
+        let leaving = self.evacuation.as_ref().and_then(|evacuation| evacuation.page.upgrade());
+        let coming = (reserved as f64 * self.growth) as u64;
+        let most = self.gpu.ledger.budget().map_or(u64::MAX, |budget| budget / PAGES_A_BUDGET);
+        let wanted = coming.max(leaving.map_or(0, |page| page.used() / 2));
+        match wanted.clamp(reserved / 32, reserved / 4).min(most).min(MAX_PAGE_BYTES) / usual {
+            ..LARGE_PAGE_FACTOR => usual,
+            factor => usual << factor.ilog2(),
+        }
+    }
+
+    fn add_page(&mut self, bytes: u64) -> Result<Arc<Page>> {
+        let ArenaLayout { category, label, usage, unit_bytes, ref binding, .. } = self.layout;
+        let buffer = self.gpu.buffer(category, label, bytes, usage)?;
         let bind_group = binding
             .as_ref()
             .map(|layout| self.gpu.bind(label, layout, &[buffer.raw.as_entire_binding()]));
-        Ok(Page::new(buffer, bind_group, unit_bytes))
+        let page = Page::new(buffer, bind_group, unit_bytes);
+        self.pages.retain(|page| page.strong_count() > 0);
+        self.pages.push(Arc::downgrade(&page));
+        Ok(page)
     }
 }

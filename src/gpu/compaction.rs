@@ -1,11 +1,16 @@
-//! Empties an arena's thinnest pages, a few ranges at a time, by copying them to other pages.
+//! Empties an arena's thinnest pages, a few ranges at a time, by copying them to other pages, and
+//! brings translucent ranges home.
 
 use std::sync::{Arc, Weak};
 
-use super::{Allocation, Arena, Page, Serial, Uploader};
+use super::{
+    arena::{Arena, Evacuation},
+    page::{Allocation, Owner, Page, Serial},
+    upload::Uploader,
+};
 use crate::{ChunkPos, Error, Result};
 
-/// What one round moves.
+/// What one round moves: this much, or a sixteenth of a large page.
 const BYTES_A_ROUND: u64 = 256 << 10;
 /// Slack up to this share of the used bytes, and a page, is left alone.
 const TOLERATED_SLACK: f64 = 0.08;
@@ -19,27 +24,34 @@ pub(crate) struct Move {
     pub to: Allocation,
 }
 
-pub(super) struct Evacuation {
-    page: Weak<Page>,
-    may_add_pages: bool,
-    /// The last range that has been copied.
-    done: Option<Serial>,
-}
-
-impl Evacuation {
-    pub fn empties(&self, page: &Weak<Page>) -> bool {
-        self.page.ptr_eq(page)
-    }
-}
-
 impl Arena {
     /// Records one round of copies; none if there is nothing to gain. The last round's must have
     /// been applied, and the ranges that they replace freed. If `is_urgent`, no slack is tolerated.
     pub fn compact(&mut self, is_urgent: bool, uploader: &mut Uploader) -> Result<Vec<Move>> {
+        let moves = self.gather_translucent(uploader)?;
+        if moves.is_empty() { self.evacuate(is_urgent, uploader) } else { Ok(moves) }
+    }
+
+    /// All in one round, so that frames find them in one page.
+    fn gather_translucent(&mut self, uploader: &mut Uploader) -> Result<Vec<Move>> {
+        if self.home.upgrade().is_some_and(|home| home.size() > self.home_bytes(0) * 3 / 2) {
+            self.home = Weak::new();
+        }
+        let has_strays = |page: &Arc<Page>| !self.is_home(page) && page.translucent_bytes() > 0;
+        let mut moves = Vec::new();
+        for page in Vec::from_iter(self.pages().filter(has_strays)) {
+            let is_stray = |_, owner: Owner| owner.is_translucent;
+            let find_room = |bytes, owner| self.allocate_at_home(bytes, owner);
+            moves.append(&mut copy_out(&page, is_stray, find_room, uploader)?);
+        }
+        Ok(moves)
+    }
+
+    fn evacuate(&mut self, is_urgent: bool, uploader: &mut Uploader) -> Result<Vec<Move>> {
         self.evacuation.take_if(|evacuation| evacuation.page.strong_count() == 0);
         let used = self.pages().map(|page| page.used()).sum();
         if self.evacuation.is_none() && self.stuck_at != Some(used) {
-            self.evacuation = self.choose_page(used, is_urgent);
+            self.evacuation = self.choose_page(is_urgent);
         }
         let Some((page, &Evacuation { may_add_pages, done, .. })) = self
             .evacuation
@@ -49,54 +61,64 @@ impl Arena {
             return Ok(Vec::new());
         };
 
-        let (mut moves, mut bytes) = (Vec::new(), 0);
-        for (from, tenant) in page.tenants(done) {
-            let to = match may_add_pages {
-                true => self.allocate(tenant.bytes, tenant.owner).ok(),
-                false => self.allocate_where(tenant.bytes, tenant.owner, |_, _| true),
-            };
-            let Some((owner, to)) = tenant.owner.zip(to).filter(|_| bytes < BYTES_A_ROUND) else {
-                break;
-            };
-            match uploader.copy_buffer(
-                page.buffer.raw.slice(tenant.offset..tenant.offset + tenant.bytes),
-                to.slice(),
-            ) {
-                Err(Error::OutOfMemory { .. }) => break,
-                copied => copied?,
+        let mut allowed = BYTES_A_ROUND.max(page.size() / 16);
+        let find_room = |bytes: u64, owner| {
+            allowed = Some(allowed).filter(|&left| left > 0)?.saturating_sub(bytes);
+            match may_add_pages {
+                true => self.allocate(bytes, Some(owner)).ok(),
+                false => self.allocate_in_shared_pages(bytes, Some(owner)),
             }
-            bytes += tenant.bytes;
-            moves.push(Move { chunk: owner.chunk, from, to });
-        }
+        };
+        let moves = copy_out(&page, |serial, _| Some(serial) > done, find_room, uploader)?;
         match (moves.last(), &mut self.evacuation) {
             (Some(last), Some(evacuation)) => evacuation.done = Some(last.from),
-            // What is left has no room elsewhere, or is still in a worker's hands.
+            // What is left has no room elsewhere.
             _ => (self.evacuation, self.stuck_at) = (None, Some(used)),
         }
         Ok(moves)
     }
 
-    fn choose_page(&self, used: u64, is_urgent: bool) -> Option<Evacuation> {
-        let reserved: u64 = self.pages().map(|page| page.size()).sum();
-        let tolerated = (used as f64 * TOLERATED_SLACK) as u64 + self.layout.page_bytes();
-        if reserved - used <= if is_urgent { self.layout.page_bytes() } else { tolerated } {
+    fn choose_page(&self, is_urgent: bool) -> Option<Evacuation> {
+        let shared = || self.pages().filter(|page| !self.is_home(page));
+        let (used, reserved) = shared()
+            .fold((0, 0), |(used, reserved), page| (used + page.used(), reserved + page.size()));
+        let usual = self.layout.page_bytes();
+        let tolerated = (used as f64 * (TOLERATED_SLACK + self.growth)) as u64;
+        if reserved - used <= usual + if is_urgent { 0 } else { tolerated } {
             return None;
         }
-        // These two are still being filled.
-        let filling = [self.pages().next_back(), self.newest_home()];
-        let is_filling =
-            |page: &Arc<Page>| filling.iter().flatten().any(|other| Arc::ptr_eq(other, page));
-        // One that is thin only because its ranges are large would make another as thin, without end.
+        // One of the usual size that is thin only because it is still being filled, or because its
+        // ranges are large, would make another as thin, without end.
+        let newest = shared().next_back().map(|page| page.serial);
         let is_thin = |page: &Arc<Page>| {
-            page.has_freed() && (page.used() as f64) < page.size() as f64 * FULL_ENOUGH
+            (page.size() > usual || (page.has_freed() && Some(page.serial) != newest))
+                && (page.used() as f64) < page.size() as f64 * FULL_ENOUGH
         };
-        let thinnest = self
-            .pages()
-            .filter(|page| !is_urgent && !is_filling(page) && is_thin(page))
-            .min_by_key(|page| page.used());
-        // There is over a page of slack, so the others have the bytes for any one page's ranges.
+        let thinnest =
+            shared().filter(|page| !is_urgent && is_thin(page)).min_by_key(|page| page.used());
         let (may_add_pages, page) =
-            (thinnest.is_some(), thinnest.or_else(|| self.pages().min_by_key(|page| page.used()))?);
+            (thinnest.is_some(), thinnest.or_else(|| shared().min_by_key(|page| page.used()))?);
         Some(Evacuation { page: Arc::downgrade(&page), may_add_pages, done: None })
     }
+}
+
+/// Copies the ranges of `page` that are `wanted`, from the oldest on, until one finds no room.
+fn copy_out(
+    page: &Page,
+    wanted: impl Fn(Serial, Owner) -> bool,
+    mut find_room: impl FnMut(u64, Owner) -> Option<Allocation>,
+    uploader: &mut Uploader,
+) -> Result<Vec<Move>> {
+    let mut moves = Vec::new();
+    for (from, tenant) in page.tenants() {
+        let Some(owner) = tenant.owner.filter(|&owner| wanted(from, owner)) else { continue };
+        let Some(to) = find_room(tenant.bytes, owner) else { break };
+        let source = page.buffer.raw.slice(tenant.offset..tenant.offset + tenant.bytes);
+        match uploader.copy_buffer(source, to.slice()) {
+            Err(Error::OutOfMemory { .. }) => break,
+            copied => copied?,
+        }
+        moves.push(Move { chunk: owner.chunk, from, to });
+    }
+    Ok(moves)
 }

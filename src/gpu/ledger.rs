@@ -74,7 +74,7 @@ pub(crate) enum Category {
 #[derive(Clone, Copy)]
 pub(crate) enum Claimant {
     Frames,
-    Workers,
+    Assets,
 }
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::Buffer;
+use super::resources::Buffer;
 use crate::ChunkPos;
 
 /// The allocator's own bookkeeping is sized for ranges of this many bytes on average.
@@ -41,6 +41,12 @@ pub(crate) struct Tenant {
     pub owner: Option<Owner>,
 }
 
+impl Tenant {
+    fn translucent_bytes(self) -> u64 {
+        self.owner.filter(|owner| owner.is_translucent).map_or(0, |_| self.bytes)
+    }
+}
+
 pub(crate) struct Page {
     pub serial: Serial,
     pub buffer: Buffer,
@@ -54,6 +60,7 @@ struct Space {
     allocator: offset_allocator::Allocator,
     tenants: BTreeMap<Serial, Tenant>,
     used_bytes: u64,
+    translucent_bytes: u64,
     has_freed: bool,
 }
 
@@ -74,6 +81,7 @@ impl Page {
             allocator,
             tenants: BTreeMap::new(),
             used_bytes: 0,
+            translucent_bytes: 0,
             has_freed: false,
         });
         Arc::new(Self { serial: Serial::next(), buffer, bind_group, unit, space })
@@ -87,16 +95,18 @@ impl Page {
         self.space.lock().used_bytes
     }
 
+    pub(super) fn translucent_bytes(&self) -> u64 {
+        self.space.lock().translucent_bytes
+    }
+
     /// Whether any of its ranges has ever been freed.
     pub(super) fn has_freed(&self) -> bool {
         self.space.lock().has_freed
     }
 
-    /// Its ranges from the oldest on, but for those up to `after`.
-    pub fn tenants(&self, after: Option<Serial>) -> Vec<(Serial, Tenant)> {
-        let space = self.space.lock();
-        let later = space.tenants.iter().filter(|(serial, _)| Some(**serial) > after);
-        later.map(|(serial, tenant)| (*serial, *tenant)).collect()
+    /// Its ranges from the oldest on.
+    pub fn tenants(&self) -> Vec<(Serial, Tenant)> {
+        self.space.lock().tenants.iter().map(|(serial, tenant)| (*serial, *tenant)).collect()
     }
 
     /// `bytes` is a multiple of the unit, and not zero.
@@ -109,7 +119,9 @@ impl Page {
         let handle = space.allocator.allocate((bytes / self.unit) as u32)?;
         let range =
             Allocation { page: self.clone(), serial: Serial::next(), handle, bytes: bytes as u32 };
-        space.tenants.insert(range.serial, Tenant { offset: range.offset(), bytes, owner });
+        let tenant = Tenant { offset: range.offset(), bytes, owner };
+        space.tenants.insert(range.serial, tenant);
+        space.translucent_bytes += tenant.translucent_bytes();
         space.used_bytes += bytes;
         self.buffer.charge.set_used(space.used_bytes);
         Some(range)
@@ -143,7 +155,8 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let mut space = self.page.space.lock();
         space.allocator.free(self.handle);
-        space.tenants.remove(&self.serial);
+        let tenant = space.tenants.remove(&self.serial);
+        space.translucent_bytes -= tenant.map_or(0, Tenant::translucent_bytes);
         space.used_bytes -= self.bytes();
         space.has_freed = true;
         self.page.buffer.charge.set_used(space.used_bytes);

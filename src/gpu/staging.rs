@@ -2,7 +2,10 @@
 
 use std::{
     ops::RangeInclusive,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use parking_lot::{Condvar, Mutex};
@@ -16,7 +19,7 @@ const CALM_FRAMES: u32 = 120;
 /// What taking a buffer does when all are in flight.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Shortage {
-    /// For workers, which this holds back when the host stops drawing.
+    /// For the streaming thread, which this holds back when the host stops drawing.
     Wait,
     /// For the render thread, which must not wait. The extra buffers are freed as they come back.
     Overdraw,
@@ -30,6 +33,8 @@ pub(crate) struct StagingPool {
     shortage: Shortage,
     state: Mutex<State>,
     returned: Condvar,
+    /// Outside the lock, which the render thread must not wait for.
+    has_lost_uploads: AtomicBool,
 }
 
 #[derive(Default)]
@@ -43,7 +48,6 @@ struct State {
     fullest: u64,
     has_lent_in_frame: bool,
     unanswered_frames: u32,
-    was_dropped_unsubmitted: bool,
     is_closed: bool,
 }
 
@@ -64,6 +68,7 @@ impl StagingPool {
             shortage,
             state: Mutex::default(),
             returned: Condvar::default(),
+            has_lost_uploads: false.into(),
         })
     }
 
@@ -89,7 +94,7 @@ impl StagingPool {
 
     /// Whether a command buffer has been dropped instead of submitted.
     pub fn has_lost_uploads(&self) -> bool {
-        self.state.lock().was_dropped_unsubmitted
+        self.has_lost_uploads.load(Relaxed)
     }
 
     /// Makes all who wait for a buffer give up.
@@ -185,7 +190,7 @@ impl Loan {
 impl Drop for Loan {
     fn drop(&mut self) {
         if let (Some(_), Some(pool)) = (&self.buffer, self.pool.upgrade()) {
-            pool.state.lock().was_dropped_unsubmitted = true;
+            pool.has_lost_uploads.store(true, Relaxed);
             self.give_back(false);
         }
     }

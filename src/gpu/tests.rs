@@ -2,7 +2,7 @@
 
 use std::sync::{atomic::Ordering::Relaxed, mpsc};
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 use crate::{Blocks, Camera, ChunkPos, Generator, Options, Reach, Renderer, Target, World};
@@ -103,7 +103,7 @@ fn check_arena(steps: &[Step]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::testing::seeded(8) })]
 
     #[test]
     fn ranges_never_overlap_or_leak_and_compaction_keeps_their_contents(

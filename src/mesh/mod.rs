@@ -3,6 +3,7 @@
 //! Nothing here knows a graphics API.
 
 mod catalog;
+mod encoder;
 mod face_set;
 mod fluid;
 mod indexed;
@@ -25,12 +26,14 @@ mod spans;
 mod tiles;
 mod vertex;
 
+pub use encoder::Geometry;
+pub(crate) use encoder::{EncodedPart, Encoder, PartData};
 pub use indexed::IndexedMesh;
 pub(crate) use indexed::IndexedVertex;
 pub use mesher::{MeshOptions, Mesher};
-pub(crate) use order::Ordering;
+pub(crate) use order::{Ordering, TranslucentQuads};
 pub use output::Mesh;
-pub(crate) use output::{GROUPS, MAX_PART_QUADS, Part};
+pub(crate) use output::{GROUPS, MAX_PART_QUADS};
 pub use packed::PackedMesh;
 pub(crate) use quad::QUAD_INDICES;
 pub(crate) use rooms::{Portal, RoomSet, Rooms};

@@ -6,8 +6,19 @@
 
 use glam::IVec3;
 
-use super::{material::Materials, quad::Quad};
+use super::{
+    material::{Material, Materials},
+    quad::Quad,
+    rooms::RoomSet,
+};
 use crate::block::Direction;
+
+/// A copy of one chunk's translucent quads, from which they can be sorted and encoded again.
+#[derive(Debug, Default)]
+pub(crate) struct TranslucentQuads {
+    pub(super) quads: Box<[(Quad, Material)]>,
+    pub(super) rooms: RoomSet,
+}
 
 /// The eyes that an order holds for. Beyond the quads' bounds, moving further changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]

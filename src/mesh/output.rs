@@ -8,7 +8,7 @@ use super::{
     Vertex,
     indexed::IndexedVertex,
     material::Materials,
-    order::{self, Ordering},
+    order::{self, Ordering, TranslucentQuads},
     quad::Quad,
     rooms::Rooms,
     spans::Span,
@@ -85,6 +85,33 @@ impl Mesh {
     /// The quads of `stage` in drawing order.
     pub(super) fn stage(&self, stage: Stage) -> impl Iterator<Item = &Quad> {
         self.groups[stage as usize].iter().flatten()
+    }
+
+    /// Only of a mesh for a renderer.
+    pub(crate) fn translucent_quads(&self) -> TranslucentQuads {
+        let quads = self.stage(Stage::Translucent);
+        let span = self.spans[Stage::Translucent as usize].first();
+        TranslucentQuads {
+            quads: quads.map(|quad| (*quad, self.materials[quad.patch.material()])).collect(),
+            rooms: span.map(|span| span.rooms).unwrap_or_default(),
+        }
+    }
+
+    /// Replaces the content with these quads alone, in order for the cell `eye`.
+    pub(crate) fn resort(
+        &mut self,
+        TranslucentQuads { quads, rooms }: &TranslucentQuads,
+        eye: IVec3,
+    ) {
+        self.reset(&self.bakery.clone());
+        let stage = Stage::Translucent as usize;
+        self.groups[stage][ANY_DIRECTION].extend(quads.iter().map(|&(quad, material)| Quad {
+            patch: quad.patch.with_material(self.materials.intern(material)),
+            ..quad
+        }));
+        let (quads, group) = (quads.len() as u32, ANY_DIRECTION as u8);
+        self.spans[stage].push(Span { quads, group, rooms: *rooms });
+        self.sort_translucent(eye);
     }
 
     /// Orders the translucent quads from back to front as seen from the cell `eye`.

@@ -80,6 +80,10 @@ impl Patch {
         Self(self.0 + (u64::from(places) << 16))
     }
 
+    pub fn with_material(self, material: MaterialId) -> Self {
+        Self(self.0 & 0xffff_ffff | u64::from(material.0) << 32)
+    }
+
     #[inline]
     pub fn with_width(self, width: u8) -> Self {
         Self(self.0 & !0xff | u64::from(width))

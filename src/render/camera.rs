@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Quat, Vec3, camera::rh::proj::directx};
 
 use super::Target;
-use crate::{Error, Result, stream::Eye};
+use crate::{ChunkPos, Error, Result, stream::Eye};
 
 /// From the camera's space, where it looks along −Z with Y up, to the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +109,15 @@ impl Camera {
 
     pub(super) fn block(&self) -> IVec3 {
         DVec3::from(self.position).floor().as_ivec3()
+    }
+
+    pub(super) fn chunk(&self) -> ChunkPos {
+        ChunkPos::containing(self.block().into())
+    }
+
+    /// Its position from the low corner of its chunk.
+    pub(super) fn within_chunk(&self) -> Vec3 {
+        (DVec3::from(self.position) - IVec3::from(self.chunk().min_block()).as_dvec3()).as_vec3()
     }
 
     pub(super) fn eye(&self) -> Eye {

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{crowd::Crowd, culling::Culler, layouts::Layouts};
+use super::{crowd::Crowd, layouts::Layouts};
 use crate::{
     Entities, ModelId, Result,
     entity::{GROUP_SIZE, RECORDS_A_BATCH, batch_entry},
     gpu::{Category, Gpu, Table, Uploader},
+    scene::Frustum,
 };
 
 /// Further away, positions wrap around.
@@ -36,8 +37,8 @@ struct Bound {
 }
 
 impl CrowdDraws {
-    /// Lists the groups that are within `reach` of `eye`, measured level, and that `culler` sees.
-    pub fn build(&mut self, entities: &Entities, eye: DVec3, reach: f64, culler: &Culler) {
+    /// Lists the groups that are within `reach` of `eye`, measured level, and that `frustum` sees.
+    pub fn build(&mut self, entities: &Entities, eye: DVec3, reach: f64, frustum: &Frustum) {
         self.draws.clear();
         self.batches.clear();
         for (id, model) in entities.library.models() {
@@ -50,7 +51,7 @@ impl CrowdDraws {
                 let half = size / 2.0 + f64::from(model.radius * group.size);
                 let gap = (centre.abs() - half).max(DVec3::ZERO);
                 let is_near = gap.xz().length() <= reach.min(FARTHEST) && gap.y <= FARTHEST;
-                if is_near && culler.sees_box(centre.as_vec3(), half.as_vec3()) {
+                if is_near && frustum.sees_box(centre.as_vec3(), half.as_vec3()) {
                     self.batches
                         .extend(group.batches().map(|(first, count)| batch_entry(first, count)));
                 }

@@ -2,6 +2,8 @@
 
 use crate::{Geometry, Reach};
 
+pub(super) const MAX_WORKERS: usize = 256;
+
 /// The settings of a [`Renderer`](super::Renderer).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -14,8 +16,9 @@ pub struct Options {
     /// that are hidden in the ground go first and then the farthest terrain, and the fog closes in.
     /// An atlas that passes a sixth of it loses the top mip levels of its largest sprites.
     pub budget: Option<u64>,
-    /// The threads that load, mesh and upload; at most 256. The default leaves one core to the host,
-    /// and is at most 8. With none, `prepare` does a few milliseconds of that work itself.
+    /// The threads that load and mesh; at most 256. One more plans their work and uploads it. The
+    /// default leaves one core to the host. With none, `prepare` does a few milliseconds of all that
+    /// work itself.
     pub workers: usize,
     /// Leaves out what a view cannot see. On by default; turn it off only to check it.
     pub cull: bool,
@@ -26,8 +29,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let workers =
-            std::thread::available_parallelism().map_or(0, |cores| (cores.get() - 1).clamp(1, 8));
+        let workers = std::thread::available_parallelism()
+            .map_or(0, |cores| (cores.get() - 1).clamp(1, MAX_WORKERS));
         Self {
             geometry: None,
             reach: Reach::Distance(256),

@@ -1,6 +1,8 @@
 //! The pipelines for one kind of target.
 
-use super::{Overlay, Target, draws::DrawInstance, entity_depth::EntityDepth, layouts::Layouts};
+use super::{
+    Overlay, Target, draw_list::DrawInstance, entity_depth::EntityDepth, layouts::Layouts,
+};
 use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
 const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {

@@ -2,12 +2,15 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use crossbeam_utils::sync::WaitGroup;
+
 use super::{
     Camera, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
+    options::MAX_WORKERS,
     pipelines::{Pipelines, Subject},
-    session::{LEAST_FRAME_CLAIM, Session, Setting},
+    session::{Context, LEAST_FRAME_CLAIM, Session},
     uploads::Outbox,
     view::{Resources, View},
 };
@@ -54,6 +57,19 @@ pub struct Renderer {
     outbox: Outbox,
     /// `None` before the first frame, and after an error.
     pub(super) session: Option<Session>,
+    /// After the session, which is dropped first and stops them.
+    workers: Workers,
+}
+
+/// Those of all sessions. A frame that starts over does not wait for the former ones, which a
+/// source may be holding up, but none outlasts the renderer.
+#[derive(Default)]
+struct Workers(WaitGroup);
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.0).wait();
+    }
 }
 
 impl Renderer {
@@ -64,7 +80,7 @@ impl Renderer {
     /// geometry that was asked for.
     pub fn new(device: &wgpu::Device, options: Options) -> Result<Self> {
         options.reach.check()?;
-        if options.workers > 256 {
+        if options.workers > MAX_WORKERS {
             return Err(Error::invalid("there can be at most 256 workers"));
         }
         let gpu = Gpu::new(device);
@@ -77,6 +93,7 @@ impl Renderer {
             views: BTreeMap::default(),
             outbox: Outbox::default(),
             session: None,
+            workers: Workers::default(),
         };
         renderer.set_budget(options.budget).map(|()| renderer)
     }
@@ -194,8 +211,9 @@ impl Renderer {
     pub fn prepare(&mut self, world: &mut World) -> Result<Uploads> {
         let _span = tracing::debug_span!("prepare").entered();
         let is_skipping_frames = !self.outbox.is_empty();
-        let Self { gpu, layouts, options, mood, outbox, views, session } = self;
-        let mut setting = Setting { gpu, layouts, options, mood, outbox, views };
+        let Self { gpu, layouts, options, mood, outbox, views, session, workers: Workers(workers) } =
+            self;
+        let mut context = Context { gpu, layouts, options, mood, outbox, workers, views };
         let mut advance = || {
             let mut current =
                 match session.take().filter(|session| session.stream.serves(&world.terrain)) {
@@ -203,11 +221,11 @@ impl Renderer {
                     Some(session) if is_skipping_frames => return Ok(session),
                     Some(session) => session,
                     None => {
-                        setting.views.values_mut().for_each(View::invalidate);
-                        Session::start(&setting, world)?
+                        context.views.values_mut().for_each(View::invalidate);
+                        Session::start(&context, world)?
                     }
                 };
-            current.advance(&mut setting, world).map(|()| current)
+            current.advance(&mut context, world).map(|()| current)
         };
         *session = Some(advance().inspect_err(|_| views.values_mut().for_each(View::invalidate))?);
         Ok(Uploads(outbox.clone()))
@@ -256,9 +274,9 @@ impl Renderer {
     /// A section that the host has yet to insert is air, and so may count as drawn.
     pub fn is_drawn(&self, from: [i32; 3], to: [i32; 3]) -> bool {
         let [from, to] = [from, to].map(|block| ChunkPos::containing(block).0);
-        self.session.as_ref().is_some_and(|Session { scene, .. }| {
-            (self.options.reach == Reach::Whole && scene.is_settled() && scene.horizon.is_none())
-                || scene.has_built(from.min(to), from.max(to))
+        self.session.as_ref().is_some_and(|Session { resident, .. }| {
+            let is_whole = self.options.reach == Reach::Whole && resident.scene.horizon.is_none();
+            (is_whole && resident.is_settled()) || resident.has_built(from.min(to), from.max(to))
         })
     }
 
@@ -273,8 +291,8 @@ impl Renderer {
     /// The video memory that it holds. This reads a few counters, so it can be called every frame.
     /// [`profile`](Self::profile) fills in the details.
     pub fn memory(&self) -> MemoryReport {
-        let (ledger, scene) =
-            (&self.gpu.ledger, self.session.as_ref().map(|session| &session.scene));
+        let resident = self.session.as_ref().map(|session| &session.resident);
+        let (ledger, scene) = (&self.gpu.ledger, resident.map(|resident| &resident.scene));
         let skins = self.crowd().into_iter().flat_map(|crowd| crowd.skins().reductions());
         MemoryReport {
             terrain: ledger.usage(Category::Meshes) + ledger.usage(Category::TerrainTables),
@@ -284,9 +302,9 @@ impl Renderer {
             budget_bytes: ledger.budget(),
             peak_reserved_bytes: ledger.peak(),
             horizon: scene.and_then(|scene| scene.horizon),
-            reduced_sprites: scene
+            reduced_sprites: resident
                 .into_iter()
-                .flat_map(|scene| scene.reductions())
+                .flat_map(|resident| resident.reductions())
                 .chain(skins)
                 .cloned()
                 .collect(),
@@ -324,11 +342,11 @@ impl Renderer {
         layers: fn(&View) -> &'static [Subject],
         pass: &mut wgpu::RenderPass<'_>,
     ) {
-        if let (Some(view), Some(Session { scene, crowd, quad_indices, .. })) =
+        if let (Some(view), Some(Session { resident, crowd, quad_indices, .. })) =
             (self.views.get(&view), &self.session)
         {
             let resources =
-                Resources { scene, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
+                Resources { resident, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
             layers(view).iter().for_each(|&subject| view.draw(subject, resources, pass));
         }
     }

@@ -2,11 +2,13 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
+use crossbeam_utils::sync::WaitGroup;
+
 use super::{
     Mood, Options, ViewId,
     crowd::Crowd,
     layouts::Layouts,
-    scene::Scene,
+    resident::Resident,
     uploads::Outbox,
     view::{Frame, View},
 };
@@ -14,7 +16,8 @@ use crate::{
     Error, Geometry, Reach, Result, World,
     gpu::{Buffer, Category, Claimant, Gpu, Shortage, StagingPool, Uploader},
     mesh::{MAX_PART_QUADS, QUAD_INDICES},
-    stream::{Focus, Message, Retired, Setup, Stream},
+    scene::{Occlusion, Viewpoint},
+    stream::{Focus, Message, Orders, Stream, StreamConfig, Threading},
 };
 
 const FRAME_STAGING_BYTES: RangeInclusive<u64> = 64 << 10..=1 << 20;
@@ -26,22 +29,25 @@ const MOST_FRAMES_IN_FLIGHT: u32 = 128;
 pub(super) const LEAST_FRAME_CLAIM: u64 = 768 << 10;
 /// Room that frames had to ask for halves after this many that did not.
 const SHORTFALL_FRAMES: u32 = 256;
+/// The stream is woken when what meshes may take passes a multiple of this.
+const ALLOWANCE_STEP_BYTES: u64 = 32 << 10;
 /// A distance that stands for no end.
 const ENDLESS: f32 = 1e12;
 
 /// The parts of a renderer that outlast a session.
-pub(super) struct Setting<'a> {
+pub(super) struct Context<'a> {
     pub gpu: &'a Gpu,
     pub layouts: &'a Layouts,
     pub options: &'a Options,
     pub mood: &'a Mood,
     pub outbox: &'a Outbox,
+    pub workers: &'a WaitGroup,
     pub views: &'a mut BTreeMap<ViewId, View>,
 }
 
 pub(super) struct Session {
     pub stream: Stream,
-    pub scene: Scene,
+    pub resident: Resident,
     pub crowd: Option<Crowd>,
     /// The one index buffer that every draw of packed quads uses.
     pub quad_indices: Option<Buffer>,
@@ -56,14 +62,16 @@ pub(super) struct Session {
 
 impl Session {
     pub fn start(
-        Setting { gpu, layouts, options, outbox, .. }: &Setting,
+        Context { gpu, layouts, options, outbox, workers, .. }: &Context,
         world: &World,
     ) -> Result<Self> {
         gpu.ledger.claim(Claimant::Frames, LEAST_FRAME_CLAIM);
         let (geometry, page_layout) = (layouts.geometry, layouts.page.clone());
-        let (gpu_handle, is_reproducible) = (Gpu::clone(gpu), options.reproducible);
-        let workers = if is_reproducible { 0 } else { options.workers };
-        let setup = Setup { gpu: gpu_handle, geometry, page_layout, workers, is_reproducible };
+        let threading = match (options.workers, options.reproducible) {
+            (count @ 1.., false) => Threading::Workers(count, WaitGroup::clone(workers)),
+            (_, is_reproducible) => Threading::Inline { is_reproducible },
+        };
+        let config = StreamConfig { gpu: Gpu::clone(gpu), geometry, page_layout, threading };
         let pool = StagingPool::new(
             gpu,
             "voxlean frame staging",
@@ -77,8 +85,8 @@ impl Session {
             quad_indices: (geometry == Geometry::Packed)
                 .then(|| quad_indices(gpu, &mut uploader))
                 .transpose()?,
-            stream: Stream::start(&setup, &world.terrain)?,
-            scene: Scene::default(),
+            stream: Stream::start(config, &world.terrain)?,
+            resident: Resident::default(),
             crowd: None,
             distance: ENDLESS,
             uploader,
@@ -88,39 +96,43 @@ impl Session {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.is_steady && self.scene.is_settled()
+        self.is_steady && self.resident.is_settled()
     }
 
     /// One frame's work on the render thread.
-    pub fn advance(&mut self, setting: &mut Setting, world: &mut World) -> Result<()> {
+    pub fn advance(&mut self, context: &mut Context, world: &mut World) -> Result<()> {
         if self.uploader.pool().has_lost_uploads() || self.stream.has_lost_uploads() {
             return Err(Error::UploadsNotSubmitted("uploads were dropped"));
         }
         if self.uploader.pool().unanswered_frames() >= MOST_FRAMES_IN_FLIGHT {
             return Err(Error::UploadsNotSubmitted("dozens of frames' uploads have not finished"));
         }
-        self.claim_room(setting, world);
-        self.exchange(setting, world)?;
-        world.settle_entities(setting.mood.clock);
-        self.is_steady = self.move_fog(setting.options.reach);
-        match self.upload(setting, world) {
-            Err(Error::OutOfMemory { bytes }) => self.ask_for_room(bytes, setting)?,
+        self.claim_room(context, world);
+        let viewpoints =
+            Vec::from_iter(context.views.values_mut().map(|view| view.viewpoint(world)));
+        self.order(context, &viewpoints, world);
+        self.receive(context)?;
+        world.entities_mut().advance_fades(context.mood.clock);
+        let is_certain = viewpoints.iter().all(|own| own.occlusion != Occlusion::Unknown);
+        self.is_steady = world.light_entities() & self.move_fog(context.options.reach) & is_certain;
+        match self.upload(context, &viewpoints, world) {
+            Err(Error::OutOfMemory { bytes }) => self.ask_for_room(bytes, context)?,
             uploaded => uploaded?,
         }
         self.uploader.flush();
         self.uploader.pool().end_frame();
         if let Some(crowd) = &self.crowd {
-            let passes = setting
+            let passes = context
                 .views
                 .values()
-                .filter_map(|view| view.draw_entity_depth(crowd, setting.gpu));
-            passes.for_each(|commands| setting.outbox.push(commands));
+                .filter_map(|view| view.draw_entity_depth(crowd, context.gpu));
+            passes.for_each(|commands| context.outbox.push(commands));
         }
         Ok(())
     }
 
     /// Keeps meshes from taking what frames hold, and what replacing that needs.
-    fn claim_room(&mut self, Setting { gpu, views, .. }: &Setting, world: &World) {
+    fn claim_room(&mut self, Context { gpu, views, .. }: &Context, world: &World) {
         let (shortfall, age) = &mut self.shortfall;
         *age += 1;
         *shortfall >>= u32::from(age.is_multiple_of(SHORTFALL_FRAMES));
@@ -132,8 +144,8 @@ impl Session {
         gpu.ledger.tighten();
     }
 
-    /// Has the workers free `bytes` more, once they have freed what was asked before.
-    fn ask_for_room(&mut self, bytes: u64, Setting { gpu, layouts, .. }: &Setting) -> Result<()> {
+    /// Has the stream free `bytes` more, once it has freed what was asked before.
+    fn ask_for_room(&mut self, bytes: u64, Context { gpu, layouts, .. }: &Context) -> Result<()> {
         let ledger = &gpu.ledger;
         self.is_steady = false;
         if ledger.usage(Category::Meshes).reserved_bytes > ledger.mesh_allowance() {
@@ -148,44 +160,44 @@ impl Session {
         }
     }
 
-    /// Gives the workers their orders, and takes in what they have finished.
-    fn exchange(&mut self, setting: &mut Setting, world: &World) -> Result<()> {
-        let (Self { stream, scene, .. }, ledger) = (self, &setting.gpu.ledger);
-        // A sun's camera is far from where its shadows are seen.
+    /// Tells the stream where the views are, and what has been written to the world.
+    fn order(&mut self, context: &Context, viewpoints: &[Viewpoint], world: &World) {
+        let ledger = &context.gpu.ledger;
+        // A sun's camera is far from where its shadows are seen, and sees much that casts none.
         let has_color = |view: &View| view.target.color.is_some();
-        let any_has_color = setting.views.values().any(has_color);
-        let loading = setting.views.values().filter(|view| has_color(view) == any_has_color);
-        let focus = Focus {
-            eyes: loading.map(|view| view.camera.eye()).collect(),
-            reach: setting.options.reach,
-            generation: world.blocks().bakery().generation,
-            memory: (
-                ledger.budget(),
-                ledger.mesh_allowance() / setting.layouts.geometry.page_bytes(),
-            ),
+        let any_has_color = context.views.values().any(has_color);
+        let loading = context.views.values().zip(viewpoints);
+        let loading = loading.filter(|(view, _)| has_color(view) == any_has_color);
+        let is_needed =
+            |own: &Viewpoint| ledger.budget().is_some() && own.occlusion != Occlusion::Unknown;
+        let orders = Orders {
+            focus: Focus {
+                eyes: loading.clone().map(|(view, _)| view.camera.eye()).collect(),
+                reach: context.options.reach,
+                generation: world.blocks().bakery().generation,
+            },
+            viewpoints: loading.map(|(_, viewpoint)| *viewpoint).filter(is_needed).collect(),
+            memory: (ledger.budget(), ledger.mesh_allowance() / ALLOWANCE_STEP_BYTES),
         };
-        if let Some((sequence, changes)) = stream.order(focus) {
-            scene.note_orders(sequence, &changes);
-        }
+        self.stream.order(orders, |sequence, changes| self.resident.note_orders(sequence, changes));
+    }
 
-        let (mut retired, mut applied) = (Retired::default(), None);
+    /// Takes in what the stream has finished.
+    fn receive(&mut self, context: &mut Context) -> Result<()> {
+        let Self { stream, resident, .. } = self;
         for message in stream.receive()? {
             match message {
-                Message::Commands(commands) => setting.outbox.push(commands),
-                Message::Assets(textures) => scene.bind(textures, setting.gpu, setting.layouts),
-                Message::Updates(number, updates) => {
-                    setting.views.values_mut().for_each(View::invalidate_terrain);
-                    updates.into_iter().for_each(|update| scene.apply(update, &mut retired));
-                    applied = Some(number);
+                Message::Commands(commands) => context.outbox.push(commands),
+                Message::Assets(textures) => resident.bind(textures, context.gpu, context.layouts),
+                // A copy into a range that this frees comes with a later frame's uploads, so after
+                // the last frame that drew from it.
+                Message::Scene(scene) => {
+                    context.views.values_mut().for_each(View::invalidate_terrain);
+                    stream.retire(std::mem::replace(&mut resident.scene, scene));
                 }
-                Message::Settled(sequence, generation) => scene.settle(sequence, generation),
+                Message::Settled(sequence, generation) => resident.settle(sequence, generation),
                 Message::Failed(error) => return Err(error),
             }
-        }
-        // A copy into a range that is freed now comes with a later frame's uploads, so after the
-        // last frame that drew from it.
-        if let Some(applied) = applied {
-            scene.ordered = stream.retire(applied, retired);
         }
         Ok(())
     }
@@ -196,7 +208,7 @@ impl Session {
             Reach::Distance(blocks) => blocks as f32,
             Reach::Whole => ENDLESS,
         };
-        let wanted = self.scene.horizon.map_or(reach, |horizon| reach.min(horizon as f32));
+        let wanted = self.resident.scene.horizon.map_or(reach, |horizon| reach.min(horizon as f32));
         let gap = wanted - self.distance.min(reach);
         let is_near = gap.abs() <= 1.0 || wanted.max(self.distance) == ENDLESS;
         self.distance = if is_near {
@@ -208,28 +220,25 @@ impl Session {
     }
 
     /// Terrain goes first, so that a frame without room for more still has it.
-    fn upload(&mut self, setting: &mut Setting, world: &World) -> Result<()> {
-        let Self { stream, scene, crowd, uploader, distance, .. } = self;
-        let Setting { gpu, layouts, options, mood, .. } = *setting;
-        let frame = Frame { gpu, layouts, scene, world, mood, options, distance: *distance };
-        let mut sighted = Vec::new();
-        let prepared = setting
-            .views
-            .values_mut()
-            .try_for_each(|view| view.prepare_terrain(&frame, &mut sighted, uploader))
-            .and_then(|()| {
-                Crowd::follow(crowd, world.entities(), layouts, gpu, uploader)?;
-                setting
-                    .views
-                    .values_mut()
-                    .try_for_each(|view| view.prepare_entities(&frame, crowd.as_ref(), uploader))
-            });
-        if !sighted.is_empty() {
-            scene.ordered = stream.report_sightings(sighted);
+    fn upload(
+        &mut self,
+        context: &mut Context,
+        viewpoints: &[Viewpoint],
+        world: &World,
+    ) -> Result<()> {
+        let Self { resident, crowd, uploader, distance, .. } = self;
+        let Context { gpu, layouts, options, mood, .. } = *context;
+        let frame = Frame { gpu, layouts, resident, world, mood, options, distance: *distance };
+        for (view, viewpoint) in context.views.values_mut().zip(viewpoints) {
+            view.prepare_terrain(&frame, *viewpoint, uploader)?;
         }
+        Crowd::follow(crowd, world.entities(), layouts, gpu, uploader)?;
         let warnings = crowd.iter().flat_map(|crowd| crowd.skins().warnings());
         warnings.for_each(|warning| world.blocks().warnings().push(warning));
-        prepared.and_then(|()| scene.animate(mood.clock, uploader))
+        for view in context.views.values_mut() {
+            view.prepare_entities(&frame, crowd.as_ref(), uploader)?;
+        }
+        resident.animate(mood.clock, uploader)
     }
 }
 

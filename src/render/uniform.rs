@@ -4,10 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use super::{Camera, Mood, Target};
-use crate::{
-    ChunkPos,
-    entity::{clock_word, position_words},
-};
+use crate::entity::{clock_word, position_words};
 
 /// How far merged quads overlap: several times what the rasteriser rounds vertices by, and far too
 /// little to see.
@@ -44,12 +41,11 @@ impl ViewUniform {
         let projection = camera.projection_matrix(target);
         let seam = SEAM_PIXELS * 2.0 / (projection.y_axis.y.abs() * target.size[1].max(1) as f32);
         let fog = mood.fog.unwrap_or_default();
-        let chunk_corner =
-            DVec3::from(ChunkPos::containing(camera.block().into()).min_block().map(f64::from));
+        let chunk_corner = DVec3::from(camera.chunk().min_block().map(f64::from));
         Self {
             to_clip: to_clip.to_cols_array(),
             from_clip: to_clip.inverse().to_cols_array(),
-            eye: (DVec3::from(camera.position) - chunk_corner).as_vec3().into(),
+            eye: camera.within_chunk().into(),
             encodes_srgb: target.encode_srgb.into(),
             sky_light: mood.sky_light,
             // The shader judges slant from the camera's position, which says less without perspective.

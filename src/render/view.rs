@@ -2,33 +2,32 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use glam::IVec3;
+use glam::DVec3;
 
 use super::{
     Camera, Mood, Options, Overlay, Target,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
-    culling::Culler,
-    draws::DrawList,
+    draw_list::DrawList,
     entity_depth::EntityDepth,
     layouts::Layouts,
     pipelines::{Pipelines, Subject},
-    scene::Scene,
-    sight,
+    resident::Resident,
     uniform::ViewUniform,
 };
 use crate::{
     ChunkPos, FrameStats, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
-    stream::ChunkMesh,
+    scene::{Frustum, Viewpoint},
+    world::Probe,
 };
 
 /// All that a view is prepared from.
 pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub layouts: &'a Layouts,
-    pub scene: &'a Scene,
+    pub resident: &'a Resident,
     pub world: &'a World,
     pub mood: &'a Mood,
     pub options: &'a Options,
@@ -39,14 +38,11 @@ pub(super) struct Frame<'a> {
 /// All that a view draws from.
 #[derive(Clone, Copy)]
 pub(super) struct Resources<'a> {
-    pub scene: &'a Scene,
+    pub resident: &'a Resident,
     pub crowd: Option<&'a Crowd>,
     /// Those that all packed quads share.
     pub quad_indices: Option<&'a Buffer>,
 }
-
-/// What decides which things are in view.
-type Sight = (Camera, Option<Camera>, [u32; 2], f32);
 
 /// Names a view of one renderer. It is never given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,8 +72,9 @@ pub(super) struct View {
     /// What the uniform holds.
     shown: Option<ViewUniform>,
     /// What each list was made for; `None` if it must be made again.
-    terrain_listed: Option<(Sight, bool)>,
-    crowd_listed: Option<(Sight, [Revision; 2])>,
+    terrain_listed: Option<(Viewpoint, ChunkPos)>,
+    crowd_listed: Option<(Viewpoint, f32, [Revision; 2])>,
+    probe: Probe,
     has_sky: bool,
 }
 
@@ -109,6 +106,7 @@ impl View {
             shown: None,
             terrain_listed: None,
             crowd_listed: None,
+            probe: Probe::default(),
             has_sky: false,
         })
     }
@@ -122,16 +120,23 @@ impl View {
     /// Draws nothing until the next `prepare`, which uploads everything again.
     pub fn invalidate(&mut self) {
         self.invalidate_terrain();
-        (self.crowd_draws, self.crowd_listed, self.shown, self.has_sky) = Default::default();
-        self.entity_depth = None;
+        self.forget_entities();
+        (self.shown, self.has_sky) = (None, false);
     }
 
-    /// Uploads nothing if neither the view nor the scene has changed. Adds to `sighted` the dark
-    /// chunks that it is the first to see.
+    /// That of the camera that it culls for.
+    pub fn viewpoint(&mut self, world: &World) -> Viewpoint {
+        let camera = self.culling_camera.unwrap_or(self.camera);
+        let near_depth = 1.0 - self.target.far_depth();
+        let frustum = Frustum::new(camera.to_clip(&self.target), near_depth, camera.within_chunk());
+        Viewpoint::new(camera.chunk(), frustum, |block| self.probe.is_opaque(world, block))
+    }
+
+    /// Uploads nothing if neither the view nor the scene has changed.
     pub fn prepare_terrain(
         &mut self,
         frame: &Frame,
-        sighted: &mut Vec<ChunkPos>,
+        viewpoint: Viewpoint,
         uploader: &mut Uploader,
     ) -> Result<()> {
         let Frame { world, mood, .. } = *frame;
@@ -145,38 +150,17 @@ impl View {
         }
         self.has_sky = mood.sky.is_some() && self.target.color.is_some();
 
-        let (camera, uniform) = self.culling_view(frame, &uniform);
-        let [home, origin] =
-            [camera, self.camera].map(|camera| ChunkPos::containing(camera.block().into()));
-        let culler = Culler::new(&uniform, true);
-        let is_occluded = culler.is_occluded(|cell| {
-            world.terrain.is_opaque((IVec3::from(home.min_block()) + cell).into())
-        });
-        let sight = (self.sight(frame), is_occluded);
-        if self.terrain_listed == Some(sight) {
+        let (viewpoint, origin) = (viewpoint.for_drawing(frame.options.cull), self.camera.chunk());
+        if self.terrain_listed == Some((viewpoint, origin)) {
             return Ok(());
         }
         let _span = tracing::debug_span!("cull").entered();
-        let mut sightings = sight::look(frame.scene, home, &culler, is_occluded);
-        let is_new = |mesh: &ChunkMesh| {
-            mesh.awaits_sighting.load(Relaxed) && mesh.awaits_sighting.swap(false, Relaxed)
-        };
-        sighted.extend(
-            sightings
-                .iter()
-                .filter(|seen| is_new(seen.mesh))
-                .map(|seen| ChunkPos(home.0 + seen.offset)),
-        );
-        // What the budget keeps follows what is in sight, whatever is drawn.
-        let culler = Culler::new(&uniform, frame.options.cull);
-        if !frame.options.cull {
-            sightings = sight::look(frame.scene, home, &culler, false);
-        }
+        let chunks = viewpoint.visible_chunks(&frame.resident.scene);
         let stages = &Stage::ALL[..if self.target.color.is_some() { 3 } else { 2 }];
-        self.draws.build(&sightings, &culler, stages, frame.layouts.has_indirect_draws);
-        self.draws.shift(home.0 - origin.0);
+        self.draws.build(&chunks, &viewpoint.frustum, stages, frame.layouts.has_indirect_draws);
+        self.draws.shift(viewpoint.home.0 - origin.0);
         self.upload_list(frame, uploader).inspect_err(|_| self.invalidate_terrain())?;
-        self.terrain_listed = Some(sight);
+        self.terrain_listed = Some((viewpoint, origin));
         Ok(())
     }
 
@@ -187,21 +171,21 @@ impl View {
         crowd: Option<&Crowd>,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let (Some(crowd), Some(uniform)) = (crowd, &self.shown) else {
-            (self.crowd_draws, self.crowd_listed, self.entity_depth) = Default::default();
+        let (Some(crowd), Some((viewpoint, _))) = (crowd, self.terrain_listed) else {
+            self.forget_entities();
             return Ok(());
         };
         let entities = frame.world.entities();
-        let listed = (self.sight(frame), [entities.groups.revision, entities.library.revision]);
+        let revisions = [entities.groups.revision, entities.library.revision];
+        let listed = (viewpoint, frame.distance, revisions);
         if self.crowd_listed.replace(listed) != Some(listed) {
-            let (camera, uniform) = self.culling_view(frame, uniform);
-            let culler = Culler::new(&uniform, frame.options.cull);
+            let eye = DVec3::from(self.culling_camera.unwrap_or(self.camera).position);
             // No fog hides what is far from a depth-only view.
             let reach = self.target.color.map_or(f64::INFINITY, |_| frame.distance.into());
-            self.crowd_draws.build(entities, camera.position.into(), reach, &culler);
+            self.crowd_draws.build(entities, eye, reach, &viewpoint.frustum);
         }
         let uploaded = self.crowd_draws.upload(crowd, frame.layouts, frame.gpu, uploader);
-        uploaded.inspect_err(|_| (self.crowd_draws, self.crowd_listed) = Default::default())?;
+        uploaded.inspect_err(|_| self.forget_entities())?;
 
         let (Frame { layouts, gpu, .. }, is_mixed) = (frame, self.mixes_translucency());
         self.entity_depth.take_if(|depth| !depth.age(is_mixed, &self.target, gpu));
@@ -238,15 +222,9 @@ impl View {
             .sum()
     }
 
-    fn sight(&self, frame: &Frame) -> Sight {
-        (self.camera, self.culling_camera, self.target.size, frame.distance)
-    }
-
-    /// The camera to cull for, and its uniform. `shown` is that of the view's own.
-    fn culling_view(&self, frame: &Frame, shown: &ViewUniform) -> (Camera, ViewUniform) {
-        self.culling_camera.map_or((self.camera, *shown), |camera| {
-            (camera, ViewUniform::new(&camera, &self.target, frame.mood, frame.distance))
-        })
+    fn forget_entities(&mut self) {
+        self.crowd_draws = CrowdDraws::default();
+        (self.crowd_listed, self.entity_depth) = (None, None);
     }
 
     fn upload_list(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {
@@ -330,7 +308,7 @@ impl View {
         &self,
         subject: Subject,
         stage: Stage,
-        Resources { scene, quad_indices, .. }: Resources,
+        Resources { resident, quad_indices, .. }: Resources,
         pass: &mut wgpu::RenderPass,
     ) {
         let Some(list) = self.list.as_ref().filter(|_| self.draws.has(stage)) else {
@@ -347,7 +325,7 @@ impl View {
         let is_indirect = list.raw.usage().contains(wgpu::BufferUsages::INDIRECT);
         self.draws.record(
             stage,
-            scene,
+            resident,
             is_indirect.then(|| list.raw.slice(instance_bytes..)),
             pass,
         );

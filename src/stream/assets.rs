@@ -11,7 +11,7 @@ use crate::{
 
 /// The atlas may take one part in this many of the budget, and as much again while it is repacked.
 const ATLAS_PARTS: u64 = 6;
-/// A draft ends when this many stacks have brought no new sprite, even if the workers never rest.
+/// A draft ends when this many stacks have brought no new sprite, even if loading never rests.
 const CALM_STACKS: usize = 64;
 
 /// What the meshes of one generation refer to. It is replaced, not changed, when they need more.
@@ -33,7 +33,7 @@ pub(super) struct AssetStore {
     gpu: Gpu,
     /// For its warnings.
     blocks: Blocks,
-    /// What the workers' staging buffers take.
+    /// What the upload stage's staging buffers take.
     staging_bytes: u64,
     generations: BTreeMap<Generation, (Arc<Bakery>, Option<Resident>)>,
     /// The generations that the present round has yet to finish, the next one last.
@@ -262,6 +262,6 @@ impl AssetStore {
             textures.atlas.reserved_bytes().max(draft_of) + textures.templates.0.charge.reserved()
         });
         let held: u64 = sizes.sum();
-        self.gpu.ledger.claim(Claimant::Workers, self.staging_bytes + held + held.max(coming));
+        self.gpu.ledger.claim(Claimant::Assets, self.staging_bytes + held + held.max(coming));
     }
 }

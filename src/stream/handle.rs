@@ -1,209 +1,218 @@
-//! The render thread's end of a stream.
+//! The render thread's end of a stream. Nothing here waits for a worker.
 
 use std::{
     ops::RangeInclusive,
-    sync::{Arc, atomic::Ordering::Relaxed, mpsc},
+    sync::{Arc, atomic::Ordering::Relaxed},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_utils::sync::WaitGroup;
 use parking_lot::Mutex;
 
 use super::{
-    BatchNumber, Focus, Geometry, Message, Retired, Sequence,
-    dispatch::Dispatch,
-    orders::Mailbox,
-    plan::Plan,
-    worker::{Shared, Step, Worker},
+    message::{Event, Gauges, Message, Orders},
+    scheduler::Progress,
+    streamer::Streamer,
+    upload_stage::UploadStage,
+    worker::{Activity, Worker, job_channels},
 };
 use crate::{
-    Error, Result,
+    Error, Geometry, Result,
     gpu::{Gpu, Shortage, StagingPool},
-    world::{Changes, ChunkPos, Terrain},
+    scene::{Scene, Sequence},
+    threads::without_panic,
+    world::{Changes, Terrain},
 };
 
 const STAGING_BUFFERS: usize = 4;
 /// The four together are the most that one frame uploads. They are smaller under a small budget.
 const STAGING_BUFFER_BYTES: RangeInclusive<u64> = 64 << 10..=512 << 10;
 pub(crate) const LEAST_STAGING_BYTES: u64 = *STAGING_BUFFER_BYTES.start() * STAGING_BUFFERS as u64;
+/// The jobs that are given out for each worker, so that it has one while the streamer is busy.
+const JOBS_A_WORKER: usize = 3;
 /// What a frame may spend on terrain when there are no workers.
 const INLINE_BUDGET: Duration = Duration::from_millis(4);
 /// The same in steps, for a renderer that must not go by the clock.
 const REPRODUCIBLE_STEPS: usize = 512;
 
-/// How much terrain is still to be loaded, meshed or uploaded, in pieces of no promised size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The pieces that are not up to date.
-    pub pending: u32,
-    /// All pieces within reach.
-    pub total: u32,
+pub(crate) enum Threading {
+    /// So many workers, and the streaming thread. Each worker leaves the group when it ends.
+    Workers(usize, WaitGroup),
+    /// Each frame does a share of the work.
+    Inline { is_reproducible: bool },
 }
 
-impl Progress {
-    /// Whether what is drawn is final, until a camera or the world changes.
-    pub fn is_finished(self) -> bool {
-        self.pending == 0
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Setup {
+pub(crate) struct StreamConfig {
     pub gpu: Gpu,
     pub geometry: Geometry,
     /// How the packed shader reads a page.
     pub page_layout: Option<wgpu::BindGroupLayout>,
-    pub workers: usize,
-    /// Only without workers.
-    pub is_reproducible: bool,
+    pub threading: Threading,
 }
 
-/// The workers for one world. Dropping it stops them after their current step.
+/// The streaming of one world. Dropping it stops the workers after their current step.
 pub(crate) struct Stream {
-    shared: Arc<Shared>,
+    terrain: Arc<Terrain>,
     pool: Arc<StagingPool>,
-    threads: Vec<JoinHandle<()>>,
-    /// In a lock only so that the renderer is `Sync`.
-    local: Mutex<Local>,
+    events: Sender<Event>,
+    messages: Receiver<Message>,
+    gauges: Arc<Gauges>,
+    thread: Option<JoinHandle<()>>,
+    inline: Option<Inline>,
     changes: Arc<Mutex<Changes>>,
-    focus: Option<Focus>,
+    /// The last that were sent.
+    orders: Option<Orders>,
+    sequence: Sequence,
+}
+
+struct Inline {
+    streamer: Streamer,
+    events: Receiver<Event>,
+    worker: Worker,
     is_reproducible: bool,
 }
 
-struct Local {
-    messages: mpsc::Receiver<Message>,
-    /// Does the work when there are no threads.
-    worker: Option<Worker>,
-}
-
 impl Stream {
-    pub fn start(setup: &Setup, terrain: &Arc<Terrain>) -> Result<Self> {
-        let shortage = if setup.workers == 0 { Shortage::Overdraw } else { Shortage::Wait };
-        let share =
-            setup.gpu.ledger.budget().map_or(u64::MAX, |budget| 1 << (budget / 64).max(1).ilog2());
-        let bytes = share.clamp(*STAGING_BUFFER_BYTES.start(), *STAGING_BUFFER_BYTES.end());
-        let pool = StagingPool::new(
-            &setup.gpu,
-            "voxlean terrain staging",
-            bytes..=bytes,
-            STAGING_BUFFERS,
-            shortage,
-        );
-        let (sender, messages) = mpsc::channel();
-        let shared = Arc::new(Shared {
-            gpu: setup.gpu.clone(),
-            terrain: terrain.clone(),
-            mailbox: Mailbox::default(),
-            plan: Mutex::new(Plan::new(setup)),
-            dispatch: Mutex::new(Dispatch::new(
-                setup,
-                terrain.blocks.clone(),
-                pool.clone(),
-                sender.clone(),
-            )),
-            progress: Mutex::default(),
-            scratch_bytes: 0.into(),
-        });
-        let new_worker = || Worker::new(shared.clone(), setup.geometry);
-        let local = Local { messages, worker: (setup.workers == 0).then(new_worker) };
-        let mut stream = Self {
-            shared: shared.clone(),
-            pool,
-            threads: Vec::new(),
-            local: Mutex::new(local),
-            changes: terrain.listen(),
-            focus: None,
-            is_reproducible: setup.is_reproducible,
+    pub fn start(config: StreamConfig, terrain: &Arc<Terrain>) -> Result<Self> {
+        let StreamConfig { gpu, geometry, page_layout, threading } = config;
+        let (shortage, capacity) = match threading {
+            Threading::Workers(workers, _) => (Shortage::Wait, workers * JOBS_A_WORKER),
+            Threading::Inline { .. } => (Shortage::Overdraw, 1),
         };
-        for number in 0..setup.workers {
-            let (mut worker, sender) = (new_worker(), sender.clone());
-            let work = move || {
-                worker.run().unwrap_or_else(|error| drop(sender.send(Message::Failed(error))))
-            };
-            let spawned =
-                thread::Builder::new().name(format!("voxlean worker {number}")).spawn(work);
-            stream.threads.push(spawned.map_err(|error| Error::Worker(error.to_string()))?);
-        }
-        Ok(stream)
-    }
+        let share =
+            gpu.ledger.budget().map_or(u64::MAX, |budget| 1 << (budget / 64).max(1).ilog2());
+        let bytes = share.clamp(*STAGING_BUFFER_BYTES.start(), *STAGING_BUFFER_BYTES.end());
+        let label = "voxlean terrain staging";
+        let pool = StagingPool::new(&gpu, label, bytes..=bytes, STAGING_BUFFERS, shortage);
 
-    pub fn serves(&self, terrain: &Arc<Terrain>) -> bool {
-        Arc::ptr_eq(&self.shared.terrain, terrain)
-    }
-
-    /// Passes on where the cameras are and what the host has changed. Returns the number of these
-    /// orders with those changes, unless there was nothing to tell.
-    pub fn order(&mut self, focus: Focus) -> Option<(Sequence, Changes)> {
-        let changes = std::mem::take(&mut *self.changes.lock());
-        let has_moved = self.focus.as_ref() != Some(&focus);
-        if !has_moved && changes.is_empty() {
-            return None;
-        }
-        let focus = self.focus.insert(focus);
-        let sequence = self.shared.mailbox.post(|orders| {
-            orders.changes.add(&changes);
-            if has_moved {
-                orders.focus = Some(focus.clone());
+        let ((answers, messages), (events, inbox)) = (unbounded(), unbounded());
+        let ((job_sender, jobs), gauges) = (job_channels(), Arc::<Gauges>::default());
+        let blocks = terrain.blocks.clone();
+        let stage =
+            UploadStage::new(&gpu, geometry, page_layout, blocks, pool.clone(), answers.clone());
+        let streamer = Streamer::new(terrain.clone(), stage, job_sender, capacity, gauges.clone());
+        let new_worker =
+            || Worker::new(terrain.clone(), geometry, jobs.clone(), events.clone(), gauges.clone());
+        let (thread, inline) = match threading {
+            Threading::Inline { is_reproducible } => (
+                None,
+                Some(Inline { streamer, events: inbox, worker: new_worker(), is_reproducible }),
+            ),
+            Threading::Workers(workers, group) => {
+                for number in 0..workers {
+                    let (worker, member) = (new_worker(), group.clone());
+                    spawn(format!("voxlean worker {number}"), move || {
+                        worker.run();
+                        drop(member);
+                    })?;
+                }
+                let thread = spawn("voxlean streaming".into(), move || {
+                    if let Err(error) = without_panic(|| streamer.run(&inbox)) {
+                        drop(answers.send(Message::Failed(error)));
+                    }
+                });
+                (Some(thread?), None)
             }
-        });
-        Some((sequence, changes))
-    }
-
-    /// Says that the updates up to `applied` have replaced `retired`, for a worker to free.
-    pub fn retire(&self, applied: BatchNumber, mut retired: Retired) -> Sequence {
-        self.shared.mailbox.post(|orders| {
-            orders.applied = applied;
-            orders.retired.meshes.append(&mut retired.meshes);
-            orders.retired.ranges.append(&mut retired.ranges);
+        };
+        Ok(Self {
+            terrain: terrain.clone(),
+            pool,
+            events,
+            messages,
+            gauges,
+            thread,
+            inline,
+            changes: terrain.listen(),
+            orders: None,
+            sequence: Sequence::default(),
         })
     }
 
-    /// Says that these dark chunks are in sight.
-    pub fn report_sightings(&self, mut chunks: Vec<ChunkPos>) -> Sequence {
-        self.shared.mailbox.post(|orders| orders.sighted.append(&mut chunks))
+    pub fn serves(&self, terrain: &Arc<Terrain>) -> bool {
+        Arc::ptr_eq(&self.terrain, terrain)
     }
 
-    /// What the workers have finished. Without any, this first does a frame's share of the work.
-    pub fn receive(&mut self) -> Result<Vec<Message>> {
-        let local = self.local.get_mut();
-        if let Some(worker) = &mut local.worker {
-            let (deadline, mut steps) = (Instant::now() + INLINE_BUDGET, 0..REPRODUCIBLE_STEPS);
-            while self.pool.has_spare()
-                && matches!(worker.step()?, Step::Worked)
-                && if self.is_reproducible {
-                    steps.next().is_some()
-                } else {
-                    Instant::now() < deadline
-                }
-            {}
-            worker.publish()?;
+    /// Passes on `orders` and what has been written to the world, if either is new. It first shows
+    /// `note` their number and those writes, which are `None` while a worker is adding to them.
+    pub fn order(&mut self, orders: Orders, note: impl FnOnce(Sequence, Option<&Changes>)) {
+        let changes = self.changes.try_lock().map(|mut changes| std::mem::take(&mut *changes));
+        let is_new = self.orders.as_ref() != Some(&orders)
+            || changes.as_ref().is_some_and(|changes| !changes.is_empty());
+        self.sequence.0 += u64::from(is_new);
+        note(self.sequence, changes.as_ref());
+        if is_new {
+            self.orders = Some(orders.clone());
+            self.send(Event::Ordered(self.sequence, orders, changes.unwrap_or_default()));
         }
-        Ok(local.messages.try_iter().collect())
+    }
+
+    /// Hands back a scene that has been replaced by the next. Each must be, in their order.
+    pub fn retire(&self, scene: Arc<Scene>) {
+        self.send(Event::Retired(scene));
+    }
+
+    /// What has been finished. Without workers, this first does a frame's share of the work.
+    pub fn receive(&mut self) -> Result<Vec<Message>> {
+        if let Some(inline) = &mut self.inline {
+            without_panic(|| inline.work(&self.pool))?;
+        }
+        Ok(self.messages.try_iter().collect())
     }
 
     pub fn has_lost_uploads(&self) -> bool {
         self.pool.has_lost_uploads()
     }
 
-    /// The main memory in which the workers hold meshes on their way to a staging buffer.
+    /// The main memory in which the workers mesh and encode.
     pub fn scratch_bytes(&self) -> u64 {
-        self.shared.scratch_bytes.load(Relaxed)
+        self.gauges.scratch_bytes.load(Relaxed)
     }
 
-    /// As the workers last saw it, which may be before the latest orders.
+    /// As the streamer last saw it, which may be before the latest orders.
     pub fn progress(&self) -> Progress {
-        *self.shared.progress.lock()
+        let [pending, total] =
+            [&self.gauges.pending, &self.gauges.total].map(|own| own.load(Relaxed));
+        Progress { pending, total: total.max(pending) }
+    }
+
+    fn send(&self, event: Event) {
+        // It fails only once the streamer has, and a message says so.
+        drop(self.events.send(event));
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.shared.mailbox.close();
+        self.send(Event::Stop);
         self.pool.close();
-        for thread in self.threads.drain(..) {
-            // Workers catch their panics, and report them as messages.
-            let _ = thread.join();
-        }
+        // Its video memory must be free for the next stream. It never waits for a source's columns.
+        self.thread.take().map(JoinHandle::join);
     }
+}
+
+impl Inline {
+    fn work(&mut self, pool: &StagingPool) -> Result<()> {
+        let (deadline, mut steps) = (Instant::now() + INLINE_BUDGET, 0..REPRODUCIBLE_STEPS);
+        let mut has_time = || match self.is_reproducible {
+            true => steps.next().is_some(),
+            false => Instant::now() < deadline,
+        };
+        let mut is_first = true;
+        while pool.has_spare() {
+            if std::mem::take(&mut is_first) || !self.events.is_empty() {
+                self.events.try_iter().try_for_each(|event| self.streamer.absorb(event))?;
+                self.streamer.tend()?;
+            }
+            if self.worker.step() != Activity::Working || !has_time() {
+                break;
+            }
+        }
+        self.streamer.publish()
+    }
+}
+
+fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    thread::Builder::new().name(name).spawn(work).map_err(|error| Error::Worker(error.to_string()))
 }

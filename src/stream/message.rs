@@ -1,46 +1,55 @@
-//! What the workers tell the render thread.
+//! What passes between the render thread, the streaming thread and the workers.
 
-use super::{AssetTextures, ChunkMesh, Sequence};
-use crate::{ChunkPos, Error, block::Generation, gpu::Move, world::StackPos};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, AtomicU64},
+};
 
-/// Numbers the batches of updates, so that workers know when what one replaced has been freed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BatchNumber(pub(super) u64);
+use super::{assets::AssetTextures, focus::Focus, job::Outcome};
+use crate::{
+    Error,
+    block::Generation,
+    scene::{Scene, Sequence, Viewpoint},
+    world::Changes,
+};
 
+/// What the render thread wants.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Orders {
+    pub focus: Focus,
+    /// The cameras whose view the budget must keep whole. None without a budget.
+    pub viewpoints: Vec<Viewpoint>,
+    /// The budget, and roughly what meshes get of it. The streamer reads both from the ledger;
+    /// they are here so that a change wakes it.
+    pub memory: (Option<u64>, u64),
+}
+
+/// To the streaming thread.
+pub(super) enum Event {
+    Ordered(Sequence, Orders, Changes),
+    /// Frames have moved on from this scene to the next. It comes back so that they free nothing.
+    Retired(Arc<Scene>),
+    Finished(Outcome),
+    Failed(Error),
+    Stop,
+}
+
+/// To the render thread, in an order that is safe to apply: first the copies, then the assets,
+/// then the scene that needs both.
 pub(crate) enum Message {
     Commands(wgpu::CommandBuffer),
     Assets(AssetTextures),
-    /// To be applied in one frame.
-    Updates(BatchNumber, Vec<Update>),
+    Scene(Arc<Scene>),
     /// All orders up to this one are carried out, and no mesh is older than this generation.
     Settled(Sequence, Generation),
     Failed(Error),
 }
 
-pub(crate) enum Update {
-    Meshed {
-        stack: StackPos,
-        /// Whether the chunks that are not listed are air.
-        is_complete: bool,
-        /// By height.
-        chunks: Vec<(i32, ChunkMesh)>,
-        /// The last orders that the meshes take into account.
-        sequence: Sequence,
-    },
-    Evicted(StackPos),
-    /// The chunk is hidden, and gives up its quads until a view sees it.
-    Hollowed(ChunkPos),
-    Moved(Move),
-    /// The budget ends the terrain at this distance, or with `None` it no longer does.
-    Horizon(Option<u32>),
-}
-
-impl Update {
-    pub(super) fn stack(&self) -> Option<StackPos> {
-        match self {
-            Self::Meshed { stack, .. } | Self::Evicted(stack) => Some(*stack),
-            Self::Hollowed(chunk) | Self::Moved(Move { chunk, .. }) => Some(chunk.stack()),
-            Self::Horizon(_) => None,
-        }
-    }
+/// Figures that the render thread reads whenever it likes.
+#[derive(Default)]
+pub(super) struct Gauges {
+    pub pending: AtomicU32,
+    pub total: AtomicU32,
+    /// The sum of the workers' own.
+    pub scratch_bytes: AtomicU64,
 }

@@ -1,27 +1,31 @@
-//! What to load, mesh, upload and evict next, and the workers that do it.
+//! What to load, mesh, upload and evict next, and the threads that do it.
 //!
-//! The render thread leaves [`orders`] and picks up [`Message`]s. Each worker takes a job from the
-//! [`plan`], meshes it, and hands the result to the [`dispatch`], which batches all workers' uploads.
+//! The render thread sends orders through a [`Stream`], and picks up [`Message`]s. Between the two,
+//! the [`streamer`] asks the [`scheduler`] for jobs, hands them to the [`worker`]s, and gives the
+//! bytes that they return to the [`upload_stage`], which alone knows the GPU.
 
+mod arenas;
 mod assets;
-mod dispatch;
+mod budget;
+mod builder;
 mod focus;
-mod geometry;
 mod handle;
+mod job;
 mod message;
-mod orders;
-mod plan;
+mod node;
+mod node_state;
+mod nodes;
+mod queue;
 mod repacking;
-mod stack;
-mod thrift;
+mod residency;
+mod scheduler;
+mod streamer;
+mod upload_stage;
 mod worker;
 
 pub(crate) use assets::AssetTextures;
 pub use focus::Reach;
 pub(crate) use focus::{Eye, Focus};
-pub(crate) use geometry::{ChunkMesh, GpuPart, Placement};
-pub use geometry::{Geometry, TerrainStats};
-pub use handle::Progress;
-pub(crate) use handle::{LEAST_STAGING_BYTES, Setup, Stream};
-pub(crate) use message::{BatchNumber, Message, Update};
-pub(crate) use orders::{Retired, Sequence};
+pub(crate) use handle::{LEAST_STAGING_BYTES, Stream, StreamConfig, Threading};
+pub(crate) use message::{Message, Orders};
+pub use scheduler::Progress;

@@ -2,12 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use glam::{IVec2, IVec3};
 use rustc_hash::FxHashSet;
 
 use super::{
-    CHUNK_SIZE, ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, Section,
-    SectionPos, Terrain, push::Push, terrain::skip_damage,
+    ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, Section, SectionPos, Terrain,
+    push::Push, terrain::skip_damage,
 };
 use crate::{
     Entities, Error, Result, Warning,
@@ -216,20 +215,6 @@ impl World {
             column.add_bytes(&mut report);
         }
         report
-    }
-
-    /// Ends the fades that are over, and gives entities the light that is in memory now.
-    pub(crate) fn settle_entities(&mut self, clock: f64) {
-        for stack in self.terrain.take_relit() {
-            self.entities.outdate_light(stack.0.saturating_mul(IVec2::splat(CHUNK_SIZE)));
-        }
-        // The brighter of two cells, so that one whose feet are in the ground is not black.
-        self.entities.settle(clock, |feet| {
-            let column = self.terrain.shown(ColumnPos::containing(feet.into())).unwrap_or_default();
-            let [low, high] =
-                [feet, feet + IVec3::Y].map(|cell| column.light(cell.into(), self.terrain.has_sky));
-            [low[0].max(high[0]), low[1].max(high[1])]
-        });
     }
 
     /// A world that loads from a file that it can be saved to.

@@ -73,13 +73,6 @@ impl Terrain {
         changes
     }
 
-    /// Whether a block that is in memory is drawn as an opaque cube. In doubt it is, as this never
-    /// waits for a worker that is baking.
-    pub fn is_opaque(&self, block: [i32; 3]) -> bool {
-        let id = self.block(block).unwrap_or(BlockId::AIR);
-        id != BlockId::AIR && !self.blocks.bakery().is_known_to_be_open(id)
-    }
-
     /// Every column that may hold data, lazily and each once. `None` if there is no end to them.
     pub fn columns(&self) -> Option<impl Iterator<Item = ColumnPos> + '_> {
         let supplied = match &self.source {
@@ -100,11 +93,6 @@ impl Terrain {
     pub fn loaded(&self, position: ColumnPos) -> Option<Arc<Column>> {
         let column = self.store.read().whole_column(position).cloned();
         column.or_else(|| self.source.is_none().then(|| self.empty.clone()))
-    }
-
-    /// The column as it is drawn, which may be a placeholder.
-    pub(super) fn shown(&self, position: ColumnPos) -> Option<Arc<Column>> {
-        self.store.read().column(position).cloned()
     }
 
     /// `None` unless it is known without asking the source.
@@ -158,7 +146,7 @@ impl Terrain {
     /// As [`load`](Self::load), but it keeps nothing, and a damaged column is empty.
     #[cfg(feature = "gltf")]
     pub fn peek(&self, position: ColumnPos) -> Result<Arc<Column>> {
-        if self.shown(position).is_some() {
+        if self.store.read().column(position).is_some() {
             return skip_damage(self.load(position));
         }
         Ok(Arc::new(skip_damage(self.fetch(position))?.unwrap_or_default()))
@@ -264,12 +252,6 @@ impl Terrain {
         drop(store);
         self.announce(&Changes { pushed: chunks, ..Changes::default() });
         Ok(())
-    }
-
-    /// The stacks whose light has changed since the last call. It leaves them for the next one
-    /// rather than wait for a worker.
-    pub(super) fn take_relit(&self) -> Vec<StackPos> {
-        self.store.try_write().map(|mut store| store.relit.drain().collect()).unwrap_or_default()
     }
 
     /// Frees the columns that are not `wanted` and that the source can supply again.

@@ -1,9 +1,10 @@
 //! What a world holds. Columns are read one at a time, so its size does not matter.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::collections::BTreeMap;
 
 use glam::IVec3;
-use voxlean::{BlockId, Error};
+use rayon::prelude::*;
+use voxlean::{BlockId, ColumnPos, Error, World};
 
 use crate::{Result, console, input::Input};
 
@@ -16,45 +17,44 @@ pub struct Census {
 
 impl Census {
     pub fn take(input: &Input, threads: usize) -> Result<Self> {
-        let threads = threads.max(1);
         let (world, positions) = (&input.world, input.columns()?);
         let bar = console::progress_bar("reading");
         bar.set_length(positions.len() as u64);
-        let census = Mutex::new(Self::default());
-        let count_share = |first: usize| -> Result<()> {
-            for &position in positions.iter().skip(first).step_by(threads) {
-                bar.inc(1);
-                let column = match world.read_source(position) {
-                    Ok(Some(column)) => column,
-                    // Its warning names the file and the cause.
-                    Ok(None) | Err(Error::Unreadable { .. }) => continue,
-                    Err(error) => return Err(error.into()),
-                };
-                let counts: Vec<_> =
-                    column.sections().flat_map(|(_, section)| section.counts()).collect();
-                let bounds = column.bounds(position, world.blocks());
-                census.lock().map_err(|_| "a reader failed")?.add(counts, bounds);
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let readers: Vec<_> =
-                (0..threads).map(|first| scope.spawn(move || count_share(first))).collect();
-            readers
-                .into_iter()
-                .try_for_each(|reader| reader.join().map_err(|_| "a reader failed")?)
-        })?;
-        Ok(census.into_inner().map_err(|_| "a reader failed")?)
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build()?;
+        let columns = positions.par_iter().inspect(|_| bar.inc(1));
+        let shares = columns.try_fold(Self::default, |census, &at| census.with_column(world, at));
+        Ok(pool.install(|| shares.try_reduce(Self::default, |a, b| Ok(a.merged(b))))?)
     }
 
-    fn add(&mut self, counts: Vec<(BlockId, u32)>, bounds: Option<[[i32; 3]; 2]>) {
-        self.columns += 1;
-        for (state, count) in counts {
-            *self.states.entry(state).or_default() += u64::from(count);
+    fn with_column(mut self, world: &World, position: ColumnPos) -> voxlean::Result<Self> {
+        match world.read_source(position) {
+            Ok(Some(column)) => {
+                let counts = column.sections().flat_map(|(_, section)| section.counts());
+                let bounds = column.bounds(position, world.blocks());
+                let counts = counts.map(|(state, count)| (state, count.into()));
+                self.add(1, counts, bounds.map(|corners| corners.map(IVec3::from)));
+            }
+            // Its warning names the file and the cause.
+            Ok(None) | Err(Error::Unreadable { .. }) => {}
+            Err(error) => return Err(error),
         }
-        if let Some([min, max]) = bounds.map(|corners| corners.map(IVec3::from)) {
-            let [low, high] = self.bounds.unwrap_or([min, max]);
-            self.bounds = Some([low.min(min), high.max(max)]);
-        }
+        Ok(self)
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.add(other.columns, other.states.into_iter(), other.bounds);
+        self
+    }
+
+    fn add(
+        &mut self,
+        columns: u64,
+        counts: impl Iterator<Item = (BlockId, u64)>,
+        bounds: Option<[IVec3; 2]>,
+    ) {
+        self.columns += columns;
+        counts.for_each(|(state, count)| *self.states.entry(state).or_default() += count);
+        let boxes = self.bounds.into_iter().chain(bounds);
+        self.bounds = boxes.reduce(|[low, high], [min, max]| [low.min(min), high.max(max)]);
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Source {
     generator: Option<Generator>,
     /// Whoever takes both locks takes this one first.
     reader: Mutex<Reader>,
+    /// Connections that no thread is using. There are as many as ever read at once.
+    idle: Mutex<Vec<Database>>,
     pub glossary: RwLock<Glossary>,
     /// The crowds that could not be restored, which every save carries over.
     pub undecoded_crowds: OnceLock<Vec<Crowd>>,
@@ -68,6 +70,7 @@ impl Source {
             header,
             generator,
             reader: reader.into(),
+            idle: Mutex::default(),
             glossary: glossary.into(),
             undecoded_crowds: OnceLock::new(),
         };
@@ -126,11 +129,30 @@ impl Source {
 
     /// The column's record, if this world has one.
     fn record(&self, key: Key) -> Result<Option<Vec<u8>>> {
+        let Some(checksum) = self.reader.lock().manifest.columns.get(&key).copied() else {
+            return Ok(None);
+        };
+        if let Some(record) = self.intact_record(key, checksum)? {
+            return Ok(Some(record));
+        }
         let mut reader = self.reader.lock();
         reader.record(key).or_else(|problem| match problem {
             Problem::Busy => Err(problem),
             _ => self.catch_up(&mut reader).and_then(|()| reader.record(key)),
         })
+    }
+
+    /// Reads on a connection of this thread's own, which may find another file under the same name
+    /// by now. The checksum tells. On any doubt it is closed, and the world's own has the last word.
+    fn intact_record(&self, key: Key, checksum: Option<Checksum>) -> Result<Option<Vec<u8>>> {
+        let idle = self.idle.lock().pop();
+        let read = idle.map_or_else(|| Database::open(self.file.path()), Ok).and_then(|database| {
+            let record = database.column(key)?.filter(|own| Some(Checksum::of(own)) == checksum);
+            Ok(record.inspect(|_| self.idle.lock().push(database)))
+        });
+        read.or_else(
+            |problem| if matches!(problem, Problem::Busy) { Err(problem) } else { Ok(None) },
+        )
     }
 
     /// Returns whether the file has the column.

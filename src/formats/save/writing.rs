@@ -7,7 +7,6 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
-    thread,
 };
 
 use super::{
@@ -25,6 +24,7 @@ use crate::{
     AtomicFile, Column, ColumnPos, Error, Generator, ModelId, World,
     entity::CrowdSnapshot,
     formats::atomic_file::check_not_protected,
+    threads::Pool,
     world::{Edition, Terrain, TerrainSnapshot},
 };
 
@@ -66,9 +66,9 @@ impl Save {
         }
     }
 
-    /// Loads and compresses on this many threads, of which the writing one is the first.
+    /// Loads and compresses on this many threads. The default of one is the writing thread itself.
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
+        Self { threads, ..self }
     }
 
     /// Leaves out the entities of the models that `keep` rejects.
@@ -187,14 +187,15 @@ impl Save {
         positions.sort_unstable_by_key(|&position| Key::of(position));
         positions.dedup();
         let (mut numbering, mut done, mut written) = (Numbering::of(database)?, 0, 0);
+        let pool = Pool::new(self.threads)?;
         for batch in positions.chunks(BATCH) {
-            let found = self.map(batch, |&position| self.find(position))?;
+            let found = pool.map(batch, |&position| self.find(position))?;
             for found in &found {
                 if let Found::Column(column) = found {
                     numbering.learn(column, &self.terrain.blocks, database)?;
                 }
             }
-            let records = self.map(&found, |found| match found {
+            let records = pool.map(&found, |found| match found {
                 Found::Column(column) => {
                     record::compress(&record::encode(&ColumnRecord::of(column, &numbering))?)
                         .map(Some)
@@ -220,7 +221,7 @@ impl Save {
             done += batch.len() as u64;
             progress(done, positions.len() as u64);
         }
-        manifest.crowds = self.write_crowds(database)?;
+        manifest.crowds = self.write_crowds(database, &pool)?;
         let generator = self.terrain.seed().map(|seed| (Generator::VERSION, seed));
         database.set_header(Header {
             stamp,
@@ -232,8 +233,8 @@ impl Save {
     }
 
     /// Returns how many there are.
-    fn write_crowds(&self, database: &Database) -> Result<u64> {
-        let (mut crowds, mut quota) = (self.map(&self.crowds, entities::store)?, Quota::default());
+    fn write_crowds(&self, database: &Database, pool: &Pool) -> Result<u64> {
+        let (mut crowds, mut quota) = (pool.map(&self.crowds, entities::store)?, Quota::default());
         crowds.iter().try_for_each(|crowd| quota.admit(crowd))?;
         let undecoded = source_of(&self.terrain).and_then(|source| source.undecoded_crowds.get());
         crowds.extend(undecoded.into_iter().flatten().cloned());
@@ -251,26 +252,6 @@ impl Save {
             (Err(Error::Damaged { .. }) | Ok(None), None) => Ok(Found::Nothing),
             (Err(error), _) => Err(error.into()),
         }
-    }
-
-    /// `work` on each of `items`, in their order.
-    fn map<Item: Sync, Made: Send>(
-        &self,
-        items: &[Item],
-        work: impl Fn(&Item) -> Result<Made> + Sync,
-    ) -> Result<Vec<Made>> {
-        let mut shares = items.chunks(items.len().div_ceil(self.threads).max(1));
-        let share = |items: &[Item]| items.iter().map(&work).collect::<Result<Vec<_>>>();
-        let own = shares.next().unwrap_or_default();
-        thread::scope(|scope| {
-            let others =
-                shares.map(|items| thread::Builder::new().spawn_scoped(scope, || share(items)));
-            let others: Vec<_> = others.collect::<Result<_, _>>()?;
-            others.into_iter().try_fold(share(own)?, |mut all, thread| {
-                all.extend(thread.join().map_err(|_| Error::Worker("it panicked".into()))??);
-                Ok(all)
-            })
-        })
     }
 }
 

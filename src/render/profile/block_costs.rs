@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::remesh;
 use crate::{
-    BlockCost, BlockId, Blocks, ChunkPos, Mesher, Result, Stage, World, render::scene::Scene,
-    stream::ChunkMesh, world::Area,
+    BlockCost, BlockId, Blocks, ChunkPos, Mesher, Result, Stage, World,
+    scene::{ChunkMesh, Scene},
+    world::Area,
 };
 
 #[derive(Default)]

@@ -6,8 +6,7 @@ use std::{
 };
 
 use crate::{
-    Atlas, ChunkCost, ModelCost, SpriteCost, SquareCost, World,
-    render::{crowd::Crowd, scene::Scene},
+    Atlas, ChunkCost, ModelCost, SpriteCost, SquareCost, World, render::crowd::Crowd, scene::Scene,
 };
 
 const HEAVIEST_CHUNKS: usize = 20;
@@ -15,7 +14,7 @@ const HEAVIEST_CHUNKS: usize = 20;
 pub(super) fn chunks(scene: &Scene) -> Vec<ChunkCost> {
     let mut chunks = Vec::from_iter(scene.meshes().map(|(chunk, mesh)| ChunkCost {
         min: chunk.min_block(),
-        quads: mesh.stats.quads,
+        quads: mesh.stats().quads,
         bytes: mesh.bytes(),
     }));
     chunks.sort_unstable_by_key(|chunk| (Reverse(chunk.bytes), chunk.min));

@@ -7,10 +7,10 @@ mod remesh;
 mod rows;
 mod techniques;
 
-use super::{Renderer, scene::Scene};
+use super::Renderer;
 use crate::{
     AllocatorStats, Atlas, BlockCost, Comparison, FrameStats, MemoryReport, Result, World,
-    gpu::LABEL_PREFIX,
+    gpu::LABEL_PREFIX, scene::Scene,
 };
 
 impl Renderer {
@@ -97,11 +97,12 @@ impl Renderer {
     }
 
     fn scene(&self) -> Option<&Scene> {
-        self.session.as_ref().map(|session| &session.scene)
+        self.session.as_ref().map(|session| &*session.resident.scene)
     }
 
     fn atlases(&self) -> impl Iterator<Item = &Atlas> {
-        let newest = self.scene().and_then(|scene| scene.assets().next_back());
+        let newest =
+            self.session.as_ref().and_then(|session| session.resident.assets().next_back());
         newest.into_iter().flat_map(|assets| assets.atlas.layouts())
     }
 

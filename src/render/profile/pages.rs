@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::{
     PageMap, PageRange, Stage,
     gpu::{LABEL_PREFIX, Page, Serial},
-    render::{crowd::Crowd, scene::Scene},
+    render::crowd::Crowd,
+    scene::Scene,
 };
 
 pub(super) fn maps(scene: &Scene, crowd: Option<&Crowd>) -> Vec<PageMap> {
@@ -23,7 +24,7 @@ pub(super) fn maps(scene: &Scene, crowd: Option<&Crowd>) -> Vec<PageMap> {
 }
 
 fn map(page: &Page, stages: &BTreeMap<Serial, Option<Stage>>) -> PageMap {
-    let ranges = page.tenants(None).into_iter().map(|(serial, tenant)| PageRange {
+    let ranges = page.tenants().into_iter().map(|(serial, tenant)| PageRange {
         offset: tenant.offset,
         bytes: tenant.bytes,
         stage: stages.get(&serial).copied().flatten(),

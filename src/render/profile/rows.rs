@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::{
     Row, Stage, Usage, World,
     gpu::{Category, Gpu, LABEL_PREFIX},
-    render::{scene::Scene, session::Session},
-    stream::Placement,
+    render::session::Session,
+    scene::{Placement, Scene},
 };
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
@@ -67,7 +67,7 @@ fn name_of(stage: Stage) -> &'static str {
 pub(super) fn ram(world: &World, session: Option<&Session>) -> Vec<Row> {
     let row = |name, bytes| Row::new(name, Usage::full(bytes));
     let (terrain, entities) = (world.ram(), world.entities());
-    let block_assets = session.iter().flat_map(|session| session.scene.assets());
+    let block_assets = session.iter().flat_map(|session| session.resident.assets());
     let assets = [
         row("sprites and templates", block_assets.map(|assets| assets.ram_bytes).sum()),
         row("models, skins and clips", entities.library.ram_bytes()),

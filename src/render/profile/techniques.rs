@@ -7,7 +7,8 @@ use crate::{
     Atlas, AtlasOptions, Basis, Blocks, ChunkPos, Comparison, Geometry, IndexedMesh, MeshOptions,
     Mesher, PackedMesh, Result, Technique, Usage, World,
     mesh::{IndexedVertex, QUAD_INDICES},
-    render::{crowd::Crowd, scene::Scene},
+    render::crowd::Crowd,
+    scene::Scene,
     world::Area,
 };
 

@@ -1,21 +1,21 @@
-//! A view's list of draws, made in `prepare` and replayed in `render`.
+//! A view's terrain draws as the CPU lists them: one for each run of visible quads.
 //!
-//! Where the device has indirect draws, all runs of quads in one page and stage go out as one.
-//! Otherwise each is a draw of its own, in an order that does not depend on the pages.
+//! Where the device has multi-draws, all runs of one page and stage go out as one. Otherwise each
+//! is a draw of its own, in an order that does not depend on the pages.
 
-use std::{array::from_fn, hint::black_box, ops::Range, sync::Arc};
+use std::{array::from_fn, ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{I16Vec3, IVec3};
 use wgpu::util::DrawIndexedIndirectArgs;
 
-use super::{culling::Culler, scene::Scene, sight::Sighting};
+use super::resident::Resident;
 use crate::{
     FrameStats, Stage,
     block::Generation,
     gpu::{Page, Serial},
     mesh::{IndexedVertex, QUAD_INDICES},
-    stream::{GpuPart, Placement},
+    scene::{Frustum, MeshPart, Placement, VisibleChunk},
 };
 
 /// Drawing this few quads that cannot show is cheaper than skipping them.
@@ -52,8 +52,8 @@ struct Batch {
 type Bindings = (Generation, Serial, Option<Serial>);
 
 struct Entry<'a> {
-    part: &'a GpuPart,
-    sighting: &'a Sighting<'a>,
+    part: &'a MeshPart,
+    chunk: &'a VisibleChunk<'a>,
 }
 
 impl Entry<'_> {
@@ -66,7 +66,7 @@ impl Entry<'_> {
 
     fn bindings(&self) -> Bindings {
         let (page, indices) = self.pages();
-        (self.sighting.mesh.generation, page.serial, indices.map(|page| page.serial))
+        (self.chunk.mesh.generation, page.serial, indices.map(|page| page.serial))
     }
 }
 
@@ -85,33 +85,30 @@ impl DrawList {
         self.instances.clear();
     }
 
-    /// `sightings` go from near to far. Opaque parts are listed so, and translucent ones the other way.
+    /// `chunks` go from near to far. Opaque parts are listed so, and translucent ones the other way.
     pub fn build(
         &mut self,
-        sightings: &[Sighting],
-        culler: &Culler,
+        chunks: &[VisibleChunk],
+        frustum: &Frustum,
         stages: &[Stage],
         is_batched: bool,
     ) {
         self.clear();
         self.is_batched = is_batched;
-        warm(sightings);
-        let mut entries: [Vec<Entry>; 3] = from_fn(|_| Vec::with_capacity(sightings.len()));
-        for sighting in sightings {
+        let mut entries: [Vec<Entry>; 3] = from_fn(|_| Vec::with_capacity(chunks.len()));
+        for chunk in chunks {
             // Translucent entries are reversed as a whole below.
-            for part in sighting.mesh.parts.iter().rev() {
-                entries[part.stage as usize].push(Entry { part, sighting });
+            for part in chunk.mesh.parts.iter().rev() {
+                entries[part.stage as usize].push(Entry { part, chunk });
             }
         }
         entries[Stage::Translucent as usize].reverse();
         for &stage in stages {
             let entries = &mut entries[stage as usize];
-            match stage {
-                _ if !is_batched => {}
-                Stage::Translucent => gather_levels(entries),
-                _ => entries.sort_by_cached_key(Entry::bindings),
+            if is_batched && stage != Stage::Translucent {
+                entries.sort_by_cached_key(Entry::bindings);
             }
-            entries.iter().for_each(|entry| self.add(entry, culler));
+            entries.iter().for_each(|entry| self.add(entry, frustum));
         }
     }
 
@@ -143,13 +140,13 @@ impl DrawList {
     pub fn record(
         &self,
         stage: Stage,
-        scene: &Scene,
+        resident: &Resident,
         commands: Option<wgpu::BufferSlice>,
         pass: &mut wgpu::RenderPass,
     ) {
         for Batch { generation, page, indices, commands: range } in &self.batches[stage as usize] {
             // wgpu drops these where the group is bound already.
-            pass.set_bind_group(1, scene.bind_group(*generation), &[]);
+            pass.set_bind_group(1, resident.bind_group(*generation), &[]);
             match indices {
                 None => pass.set_bind_group(2, &page.bind_group, &[]),
                 Some(indices) => {
@@ -186,9 +183,9 @@ impl DrawList {
         }
     }
 
-    fn add(&mut self, entry: &Entry, culler: &Culler) {
+    fn add(&mut self, entry: &Entry, frustum: &Frustum) {
         const PER_QUAD: u32 = QUAD_INDICES.len() as u32;
-        let (&Entry { part, sighting }, first) = (entry, self.commands.len() as u32);
+        let (&Entry { part, chunk }, first) = (entry, self.commands.len() as u32);
         let (addresses, first_index, base_vertex) = match &part.placement {
             Placement::Packed { words, tables, records } => {
                 ([records, tables].map(|word| words.first() + word), 0, 0)
@@ -198,12 +195,12 @@ impl DrawList {
             }
         };
         let (faces_camera, first_instance) =
-            (culler.facing_groups(sighting.offset), self.instances.len() as u32);
+            (frustum.facing_groups(chunk.offset), self.instances.len() as u32);
         let mut end = first_index;
         for span in &part.spans {
             let start = end;
             end += span.quads * PER_QUAD;
-            if !(faces_camera[usize::from(span.group)] && span.rooms.meets(sighting.rooms)) {
+            if !(faces_camera[usize::from(span.group)] && span.rooms.meets(chunk.rooms)) {
                 continue;
             }
             match self.commands[first as usize..].last_mut() {
@@ -225,8 +222,8 @@ impl DrawList {
         if commands.is_empty() {
             return;
         }
-        let chunk = sighting.offset.as_i16vec3().extend(sighting.mesh.kibibytes);
-        self.instances.push(DrawInstance { chunk: chunk.into(), addresses });
+        let place = chunk.offset.as_i16vec3().extend(chunk.mesh.kibibytes().cast_signed());
+        self.instances.push(DrawInstance { chunk: place.into(), addresses });
         let batches = &mut self.batches[part.stage as usize];
         let bindings = |batch: &Batch| {
             (batch.generation, batch.page.serial, batch.indices.as_ref().map(|page| page.serial))
@@ -236,37 +233,11 @@ impl DrawList {
             None => {
                 let (page, indices) = entry.pages();
                 batches.push(Batch {
-                    generation: sighting.mesh.generation,
+                    generation: chunk.mesh.generation,
                     page: page.clone(),
                     indices: indices.cloned(),
                     commands,
                 });
-            }
-        }
-    }
-}
-
-/// Reads what [`DrawList::build`] will. By the next frame it has left the cache, and in loops without
-/// a branch to mispredict, the misses overlap.
-fn warm(sightings: &[Sighting]) {
-    let parts =
-        sightings.iter().filter_map(|seen| seen.mesh.parts.first().zip(seen.mesh.parts.last()));
-    black_box(parts.map(|(first, last)| first.spans.len() + last.spans.len()).sum::<usize>());
-    let parts = sightings.iter().flat_map(|seen| &seen.mesh.parts);
-    let spans = parts.filter_map(|part| part.spans.first().zip(part.spans.last()));
-    black_box(spans.map(|(first, last)| first.quads + last.quads).fold(0, u32::wrapping_add));
-}
-
-/// Chunks that are equally many steps away never cover one another. So each such level is sorted by
-/// page, to and fro, and begins with the page that the last one ended with.
-fn gather_levels(entries: &mut [Entry]) {
-    let level = |entry: &Entry| entry.sighting.offset.abs().element_sum();
-    for (number, level) in entries.chunk_by_mut(|a, b| level(a) == level(b)).enumerate() {
-        // The parts of one chunk have an order of their own.
-        if level.windows(2).all(|pair| pair[0].sighting.offset != pair[1].sighting.offset) {
-            level.sort_by_key(Entry::bindings);
-            if number % 2 == 1 {
-                level.reverse();
             }
         }
     }

@@ -1,0 +1,298 @@
+//! Portal culling on the CPU: which rooms of which chunks a camera can see.
+//!
+//! A straight line never turns back along an axis. So each quadrant around the camera is swept
+//! outwards once, and a room is visible if one of its portals meets an opening that is visible in
+//! the chunk before it. That keeps whatever can be seen, and drops most of what rock hides.
+
+use glam::{IVec2, IVec3, Vec3Swizzles};
+
+use super::{
+    frustum::{Frustum, Rays},
+    meshes::{ChunkMesh, StackMeshes},
+    snapshot::{Bounds, Scene},
+};
+use crate::{
+    ChunkPos, Direction,
+    mesh::{Portal, RoomSet},
+    world::{StackPos, points},
+};
+
+/// In chunks from the camera's. What lies beyond is culled by the frustum alone.
+const SWEEP: IVec3 = IVec3::new(128, 32, 128);
+
+/// What rock hides from a camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Occlusion {
+    /// Nothing, as from a camera that is in it, or whose near plane cuts into it.
+    None,
+    /// It cannot be told in this frame, so nothing is taken to be hidden.
+    Unknown,
+    /// All that lies behind it.
+    Exact,
+    /// For parallel rays: nearly that. Caves that show only where the terrain is cut open are
+    /// missed, so it can tell the budget what to keep, but not a frame what to draw.
+    Rough,
+}
+
+/// All that decides what a camera sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewpoint {
+    /// The camera's chunk.
+    pub home: ChunkPos,
+    pub frustum: Frustum,
+    pub occlusion: Occlusion,
+}
+
+pub(crate) struct VisibleChunk<'a> {
+    /// From the camera's chunk.
+    pub offset: IVec3,
+    pub mesh: &'a ChunkMesh,
+    pub rooms: RoomSet,
+}
+
+/// What can be seen of one side of a chunk.
+#[derive(Clone, Copy, Default)]
+struct Opening {
+    portal: Portal,
+    /// It is seen from terrain that is not built, whose rock hides nothing.
+    is_from_void: bool,
+    /// It is seen from inside the rock, where no face stops the eye any more.
+    is_through_rock: bool,
+}
+
+impl Opening {
+    const WHOLE: Self = Self { portal: Portal::MAX, is_from_void: false, is_through_rock: false };
+    const VOID: Self = Self { is_from_void: true, ..Self::WHOLE };
+}
+
+impl Viewpoint {
+    /// `is_opaque` is asked of the blocks that the near plane touches.
+    pub fn new(
+        home: ChunkPos,
+        frustum: Frustum,
+        is_opaque: impl FnMut(IVec3) -> Option<bool>,
+    ) -> Self {
+        let occlusion = match frustum.rays {
+            Rays::FromEye { near_reach: reach @ ..=1.0 } => {
+                let corner = IVec3::from(home.min_block());
+                let [min, max] =
+                    [-reach, reach].map(|step| corner + (frustum.eye + step).floor().as_ivec3());
+                match points(min, max).map(is_opaque).find(|answer| *answer != Some(false)) {
+                    None => Occlusion::Exact,
+                    Some(None) => Occlusion::Unknown,
+                    Some(Some(_)) => Occlusion::None,
+                }
+            }
+            Rays::Parallel { .. } => Occlusion::Rough,
+            _ => Occlusion::None,
+        };
+        Self { home, frustum, occlusion }
+    }
+
+    /// What a frame culls by, which leaves out only what surely cannot show.
+    pub fn for_drawing(self, is_culled: bool) -> Self {
+        let is_exact = is_culled && self.occlusion == Occlusion::Exact;
+        Self {
+            frustum: if is_culled { self.frustum } else { self.frustum.endless() },
+            occlusion: if is_exact { Occlusion::Exact } else { Occlusion::None },
+            ..self
+        }
+    }
+
+    /// The part of a scene's `bounds` whose rooms are culled, from the camera's chunk.
+    pub fn swept_box(&self, bounds: Bounds) -> Option<Bounds> {
+        let [min, max] = bounds.map(|corner| corner - self.home.0);
+        let (min, max) = (min.max(-SWEEP), max.min(SWEEP));
+        (matches!(self.occlusion, Occlusion::Exact | Occlusion::Rough) && min.cmple(max).all())
+            .then_some([min, max])
+    }
+
+    /// Every chunk that it sees, each once, from near to far.
+    pub fn visible_chunks<'a>(&self, scene: &'a Scene) -> Vec<VisibleChunk<'a>> {
+        let swept = scene.bounds().and_then(|bounds| self.swept_box(bounds));
+        let mut visible = self.beyond_sweep(scene, swept);
+        if let Some([min, max]) = swept {
+            let Self { home, ref frustum, .. } = *self;
+            Sweep { scene, home, frustum, min, max, visible: &mut visible }.run();
+        }
+        visible.sort_unstable_by_key(|chunk| order(chunk.offset));
+        visible.dedup_by(|later, kept| {
+            let is_same = later.offset == kept.offset;
+            kept.rooms.0 |= if is_same { later.rooms.0 } else { 0 };
+            is_same
+        });
+        visible
+    }
+
+    /// What only the frustum culls: chunks that are not `swept`, and quads that lie in no room.
+    fn beyond_sweep<'a>(&self, scene: &'a Scene, swept: Option<Bounds>) -> Vec<VisibleChunk<'a>> {
+        let (Self { home, frustum, .. }, mut visible) = (self, Vec::new());
+        let sees = |[low, high]: Bounds| frustum.sees_between(low - home.0, high - home.0);
+        let is_swept = |chunk: IVec3| {
+            swept.is_some_and(|[min, max]| (chunk - home.0).clamp(min, max) == chunk - home.0)
+        };
+        for (position, stack) in scene.stacks_where(sees) {
+            let Some(heights) = stack.heights() else { continue };
+            let ends = heights.map(|y| position.chunk(y).0);
+            if (ends.into_iter().all(is_swept) && !stack.has_roomless_quads) || !sees(ends) {
+                continue;
+            }
+            for mesh in &stack.chunks {
+                let chunk = position.chunk(mesh.y).0;
+                let rooms = if is_swept(chunk) { RoomSet::ROOMLESS } else { RoomSet::ALL };
+                if sees([chunk; 2]) && (rooms == RoomSet::ALL || mesh.has_roomless_quads()) {
+                    visible.push(VisibleChunk { offset: chunk - home.0, mesh, rooms });
+                }
+            }
+        }
+        visible
+    }
+}
+
+/// From near to far: a line of sight never comes back to a chunk that is fewer steps away.
+#[inline]
+fn order(offset: IVec3) -> u64 {
+    let [x, y, z] = offset.to_array().map(|steps| u64::from(steps as u16));
+    (offset.abs().element_sum() as u64) << 47 | (y & 0x7fff) << 32 | z << 16 | x
+}
+
+struct Sweep<'a, 'b> {
+    scene: &'a Scene,
+    home: ChunkPos,
+    frustum: &'b Frustum,
+    min: IVec3,
+    max: IVec3,
+    visible: &'b mut Vec<VisibleChunk<'a>>,
+}
+
+impl<'a> Sweep<'a, '_> {
+    fn run(&mut self) {
+        if let Rays::Parallel { direction, .. } = self.frustum.rays {
+            let signs = direction.signum().as_ivec3();
+            let behind = IVec3::select(signs.cmpgt(IVec3::ZERO), self.min, self.max) - signs;
+            return self.quadrant(behind, signs.xz());
+        }
+        for signs in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
+            self.quadrant(IVec3::ZERO, signs.into());
+        }
+    }
+
+    /// Sweeps away from the chunk at `origin`.
+    fn quadrant(&mut self, origin: IVec3, signs: IVec2) {
+        let [near, far] = [self.min, self.max].map(|corner| (corner - origin).xz() * signs);
+        let (first, last) = (near.min(far).max(IVec2::ZERO), near.max(far));
+        if first.cmpgt(last).any() {
+            return;
+        }
+        let height = (self.max.y - self.min.y + 1) as usize;
+        // From outside the terrain, all of its side is visible.
+        let [along_x, along_z] = first
+            .to_array()
+            .map(|steps| if steps > 0 { Opening::VOID } else { Opening::default() });
+        let mut from_x = vec![along_x; height * (last.y - first.y + 1) as usize];
+        let mut from_z = vec![along_z; height];
+        for x in first.x..=last.x {
+            from_z.fill(along_z);
+            for (z, from_x) in (first.y..).zip(from_x.chunks_mut(height)) {
+                let offset = origin.xz() + IVec2::new(x, z) * signs;
+                self.stack(offset, origin.y, signs, from_x, &mut from_z);
+            }
+        }
+    }
+
+    /// Replaces the openings into a stack, by height, with those out of it.
+    fn stack(
+        &mut self,
+        offset: IVec2,
+        origin_y: i32,
+        signs: IVec2,
+        from_x: &mut [Opening],
+        from_z: &mut [Opening],
+    ) {
+        let (bottom, top) = (self.min.y, self.max.y);
+        let start = origin_y.clamp(bottom, top);
+        let at = |y| IVec3::new(offset.x, y, offset.y);
+        let is_reached = offset == IVec2::ZERO
+            || start != origin_y
+            || from_x.iter().chain(&*from_z).any(|opening| opening.portal != 0);
+        if !is_reached || !self.frustum.sees_between(at(bottom), at(top)) {
+            from_x.fill(Opening::default());
+            return from_z.fill(Opening::default());
+        }
+        let stack = self.scene.stack(StackPos(self.home.0.xz() + offset));
+        let onwards = [
+            if signs.x > 0 { Direction::East } else { Direction::West },
+            if signs.y > 0 { Direction::South } else { Direction::North },
+        ];
+        let mut visit = |y: i32, from_y: Opening| {
+            let index = (y - bottom) as usize;
+            let entered_by = if y > origin_y { Direction::Down } else { Direction::Up };
+            let entries = [
+                (from_x[index], onwards[0].opposite()),
+                (from_z[index], onwards[1].opposite()),
+                (from_y, entered_by),
+            ];
+            let [x, z, down, up] = self.chunk(
+                stack,
+                at(y),
+                entries,
+                [onwards[0], onwards[1], Direction::Down, Direction::Up],
+            );
+            (from_x[index], from_z[index]) = (x, z);
+            (down, up)
+        };
+        let (down, up) =
+            visit(start, if start == origin_y { Opening::default() } else { Opening::WHOLE });
+        (bottom..start).rev().fold(down, |from_above, y| visit(y, from_above).0);
+        (start + 1..=top).fold(up, |from_below, y| visit(y, from_below).1);
+    }
+
+    /// Notes the chunk's rooms that are visible through `entries`, and returns its `exits`.
+    #[inline]
+    fn chunk(
+        &mut self,
+        stack: Option<&'a StackMeshes>,
+        offset: IVec3,
+        entries: [(Opening, Direction); 3],
+        exits: [Direction; 4],
+    ) -> [Opening; 4] {
+        let is_source = self.frustum.starts_in(offset);
+        if !(is_source || entries.iter().any(|(opening, _)| opening.portal != 0))
+            || !self.frustum.sees(offset)
+        {
+            return Default::default();
+        }
+        let mesh = stack.and_then(|stack| stack.get(self.home.0.y + offset.y));
+        let is_exact = matches!(self.frustum.rays, Rays::FromEye { .. });
+        let is_through_rock = entries.iter().any(|&(opening, side)| {
+            opening.is_through_rock
+                || (opening.is_from_void
+                    && is_exact
+                    && mesh.is_some_and(|mesh| mesh.rooms.is_buried[side as usize]))
+        });
+        let mut openings =
+            [Opening { is_through_rock, is_from_void: stack.is_none(), ..Opening::WHOLE }; 4];
+        let Some(mesh) = mesh else { return openings };
+        let mut rooms = RoomSet::ALL;
+        if !is_through_rock {
+            (rooms, openings) = Default::default();
+            for (room, portals) in mesh.rooms.portals.iter().enumerate() {
+                if is_source
+                    || entries
+                        .iter()
+                        .any(|&(opening, side)| opening.portal & portals[side as usize] != 0)
+                {
+                    rooms.0 |= 1 << room;
+                    openings
+                        .iter_mut()
+                        .zip(exits)
+                        .for_each(|(opening, side)| opening.portal |= portals[side as usize]);
+                }
+            }
+        }
+        if rooms != RoomSet::default() {
+            self.visible.push(VisibleChunk { offset, mesh, rooms });
+        }
+        openings
+    }
+}

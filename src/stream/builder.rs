@@ -1,0 +1,96 @@
+//! Turns a job into bytes: it loads, lights, meshes and encodes. It goes in small steps, so that the
+//! same code runs on a thread or within a frame's time.
+
+use super::job::{BuiltChunk, BuiltNode, Job, Outcome, SortedChunk, Translucency, sorting_eye};
+use crate::{
+    ChunkPos, Geometry, Mesh, Mesher,
+    mesh::{EncodedPart, Encoder},
+    world::{Advance, Area, Terrain},
+};
+
+/// A job that has been begun.
+pub(super) struct Task {
+    built: BuiltNode,
+    /// Once its columns are loaded and lit: those, and the chunks that are left to mesh.
+    meshing: Option<(Area, Vec<ChunkPos>)>,
+}
+
+impl From<Job> for Task {
+    fn from(job: Job) -> Self {
+        let built = BuiltNode { job, is_complete: false, chunks: Vec::new(), sorted: Vec::new() };
+        Self { built, meshing: None }
+    }
+}
+
+pub(super) enum Step {
+    Worked(Task),
+    /// It needs a column that another worker has in hand.
+    Waits(Task),
+    Done(Outcome),
+}
+
+pub(super) struct ChunkBuilder {
+    mesher: Mesher,
+    /// Where translucent quads are sorted again.
+    sorted: Mesh,
+    encoder: Encoder,
+    /// The most that one chunk has needed for its quads and their encoding, which it keeps.
+    pub scratch_bytes: u64,
+}
+
+impl ChunkBuilder {
+    pub fn new(geometry: Geometry) -> Self {
+        let (mesher, encoder) = (Mesher::default(), Encoder::new(geometry));
+        Self { mesher, sorted: Mesh::default(), encoder, scratch_bytes: 0 }
+    }
+
+    /// Sorts one chunk, loads one column, lights one stack, or meshes one chunk.
+    pub fn step(&mut self, mut task: Task, terrain: &Terrain) -> Step {
+        let BuiltNode { job, is_complete, chunks, sorted } = &mut task.built;
+        let stack = job.node.stack();
+        if let Some((y, quads)) = job.sorts.pop() {
+            let chunk = stack.chunk(y);
+            self.sorted.resort(&quads, chunk.local(sorting_eye(chunk, job.eye)));
+            let parts = self.encoder.encode(&self.sorted);
+            sorted.extend(self.sorted.ordering.map(|ordering| SortedChunk { y, parts, ordering }));
+        } else if let Some((area, left)) = &mut task.meshing {
+            let Some(chunk) = left.pop() else { return Step::Done(Outcome::Built(task.built)) };
+            chunks.push(self.mesh(area, chunk, job, terrain));
+        } else if job.work.is_empty() {
+            return Step::Done(Outcome::Built(task.built));
+        } else {
+            match terrain.advance(stack) {
+                Advance::Ready(area) => {
+                    let all = area.chunks();
+                    *is_complete = job.work.everything || all.is_empty();
+                    let listed = || job.work.heights.iter().map(|&y| stack.chunk(y)).collect();
+                    task.meshing = Some((area, if *is_complete { all } else { listed() }));
+                }
+                Advance::Stepped => {}
+                Advance::Busy => return Step::Waits(task),
+                Advance::NotYet => return Step::Done(Outcome::NotYet(task.built.job)),
+            }
+        }
+        Step::Worked(task)
+    }
+
+    fn mesh(&mut self, area: &Area, chunk: ChunkPos, job: &Job, terrain: &Terrain) -> BuiltChunk {
+        let eye = sorting_eye(chunk, job.eye);
+        let mesh = self.mesher.mesh_for_renderer(area, chunk, &terrain.blocks, eye);
+        let parts = self.encoder.encode(mesh);
+        let encoded_bytes: u64 = parts.iter().map(EncodedPart::bytes).sum();
+        self.scratch_bytes = self.scratch_bytes.max(mesh.capacity_bytes() as u64 + encoded_bytes);
+        let translucency = mesh
+            .ordering
+            .map(|ordering| Translucency { quads: mesh.translucent_quads().into(), ordering });
+        BuiltChunk {
+            y: chunk.0.y,
+            faces: mesh.face_count(),
+            rooms: mesh.rooms.clone(),
+            is_dark: !parts.is_empty() && mesh.is_dark(),
+            parts,
+            translucency,
+            bakery: mesh.bakery.clone(),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a worker is asked for, and the plain data that it answers with.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::{node::Node, queue::Heights};
+use crate::{
+    ChunkPos,
+    block::Bakery,
+    mesh::{EncodedPart, Ordering, Rooms, TranslucentQuads},
+    scene::Sequence,
+    world::CHUNK_SIZE,
+};
+
+/// Within this many chunks of the eye's, translucent quads follow each of its steps.
+pub(super) const SORTED_CHUNKS: i32 = 2;
+
+/// The block that a chunk's translucent quads are ordered for: the eye's own or, from further away,
+/// the middle of the eye's chunk.
+pub(super) fn sorting_eye(chunk: ChunkPos, eye: IVec3) -> IVec3 {
+    let home = ChunkPos::containing(eye.into());
+    match (chunk.0 - home.0).abs().max_element() {
+        ..=SORTED_CHUNKS => eye,
+        _ => IVec3::from(home.min_block()) + CHUNK_SIZE / 2,
+    }
+}
+
+/// The chunks of a node that need meshing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Work {
+    pub everything: bool,
+    pub heights: Heights,
+}
+
+impl Work {
+    pub const EVERYTHING: Self = Self { everything: true, heights: Heights::new() };
+
+    pub fn is_empty(&self) -> bool {
+        !self.everything && self.heights.is_empty()
+    }
+
+    pub fn includes(&self, y: i32) -> bool {
+        self.everything || self.heights.contains(&y)
+    }
+}
+
+/// Numbers the jobs, so that the result of one that was called off is known for that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Ticket(pub u64);
+
+pub(super) struct Job {
+    pub node: Node,
+    pub ticket: Ticket,
+    pub is_edit: bool,
+    pub work: Work,
+    /// The chunks that only need their translucent quads sorted, by height.
+    pub sorts: Vec<(i32, Arc<TranslucentQuads>)>,
+    pub eye: IVec3,
+    pub sequence: Sequence,
+}
+
+/// Translucent quads that are in order only for some eyes.
+#[derive(Clone)]
+pub(super) struct Translucency {
+    pub quads: Arc<TranslucentQuads>,
+    pub ordering: Ordering,
+}
+
+#[derive(Default)]
+pub(super) struct BuiltChunk {
+    pub y: i32,
+    pub faces: u32,
+    pub rooms: Rooms,
+    pub parts: Vec<EncodedPart>,
+    pub is_dark: bool,
+    pub translucency: Option<Translucency>,
+    pub bakery: Arc<Bakery>,
+}
+
+pub(super) struct SortedChunk {
+    pub y: i32,
+    pub parts: Vec<EncodedPart>,
+    pub ordering: Ordering,
+}
+
+pub(super) struct BuiltNode {
+    pub job: Job,
+    /// Whether the chunks that are not listed are air.
+    pub is_complete: bool,
+    pub chunks: Vec<BuiltChunk>,
+    pub sorted: Vec<SortedChunk>,
+}
+
+pub(super) enum Outcome {
+    Built(BuiltNode),
+    /// The source has to be asked again later.
+    NotYet(Job),
+}

@@ -1,0 +1,129 @@
+//! What the scheduler knows of one node.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::IVec3;
+
+use super::{
+    budget::Sizes,
+    job::{BuiltNode, Ticket, Translucency, Work, sorting_eye},
+    queue::Heights,
+};
+use crate::{
+    mesh::{EncodedPart, TranslucentQuads},
+    world::StackPos,
+};
+
+/// A chunk as it was last meshed.
+struct ChunkRecord {
+    bytes: u64,
+    is_dark: bool,
+    /// Whether its quads were left out, or given up since.
+    is_hollow: bool,
+    translucency: Option<Translucency>,
+}
+
+/// Which dark chunks of a node have been visible.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// Set once a camera has been so near that any of them could show by turning round.
+    pub all: bool,
+    pub heights: Heights,
+}
+
+impl Seen {
+    fn hides(&self, y: i32, chunk: &ChunkRecord) -> bool {
+        chunk.is_dark && !self.all && !self.heights.contains(&y)
+    }
+}
+
+pub(super) struct NodeState {
+    pub work: Work,
+    pub is_built: bool,
+    /// From when a job is given out until its meshes are on their way to a frame.
+    pub job: Option<Ticket>,
+    pub seen: Seen,
+    /// By height, once it has been meshed. It outlasts eviction by the budget, which so learns what
+    /// does not fit and does not try again.
+    chunks: Option<BTreeMap<i32, ChunkRecord>>,
+}
+
+impl NodeState {
+    pub fn unbuilt() -> Self {
+        let (work, seen) = (Work::EVERYTHING, Seen::default());
+        Self { work, is_built: false, job: None, seen, chunks: None }
+    }
+
+    pub fn sizes(&self) -> Sizes {
+        let Some(chunks) = &self.chunks else { return Sizes::UNMEASURED };
+        let shown = chunks.iter().filter(|&(&y, chunk)| !self.seen.hides(y, chunk));
+        Sizes {
+            whole_bytes: chunks.values().map(|chunk| chunk.bytes).sum(),
+            lean_bytes: shown.map(|(_, chunk)| chunk.bytes).sum(),
+            measured: 1,
+            unmeasured: 0,
+        }
+    }
+
+    /// Whether it was all air when it was last meshed.
+    pub fn is_empty(&self) -> bool {
+        self.chunks.as_ref().is_some_and(BTreeMap::is_empty)
+    }
+
+    pub fn has_translucency(&self) -> bool {
+        self.chunks.iter().flatten().any(|(_, chunk)| chunk.translucency.is_some())
+    }
+
+    pub fn record(&mut self, built: &BuiltNode) {
+        let chunks = self.chunks.get_or_insert_default();
+        chunks.retain(|_, _| !built.is_complete);
+        for chunk in &built.chunks {
+            let (is_dark, translucency) = (chunk.is_dark, chunk.translucency.clone());
+            let bytes = chunk.parts.iter().map(EncodedPart::bytes).sum();
+            chunks.insert(chunk.y, ChunkRecord { bytes, is_dark, is_hollow: false, translucency });
+        }
+        for sorted in &built.sorted {
+            let kept = chunks.get_mut(&sorted.y).and_then(|chunk| chunk.translucency.as_mut());
+            kept.into_iter().for_each(|kept| kept.ordering = sorted.ordering);
+        }
+    }
+
+    /// Keeps only its sizes, and what has been seen.
+    pub fn evict(&mut self) {
+        (self.work, self.is_built, self.job) = (Work::EVERYTHING, false, None);
+        self.chunks.iter_mut().flatten().for_each(|(_, chunk)| chunk.translucency = None);
+    }
+
+    /// Marks as hollow those hidden chunks that are `among` some and were not, and returns their heights.
+    pub fn hollow_out(&mut self, among: impl Fn(i32) -> bool) -> Vec<i32> {
+        let mut heights = Vec::new();
+        for (&y, chunk) in self.chunks.iter_mut().flatten() {
+            if !chunk.is_hollow && self.seen.hides(y, chunk) && among(y) {
+                (chunk.is_hollow, chunk.translucency) = (true, None);
+                heights.push(y);
+            }
+        }
+        heights
+    }
+
+    /// Adds to its work the chunks that are hollow and should not be.
+    pub fn refill(&mut self, is_lean: bool) {
+        let hollow = self.chunks.iter().flatten().filter(|(_, chunk)| chunk.is_hollow);
+        let wanted = hollow.filter(|&(&y, chunk)| !(is_lean && self.seen.hides(y, chunk)));
+        self.work.heights.extend(wanted.map(|(y, _)| y));
+    }
+
+    /// The chunks that are in the wrong order for `eye`, and will not be meshed anyway.
+    pub fn disordered(
+        &self,
+        stack: StackPos,
+        eye: IVec3,
+    ) -> impl Iterator<Item = (i32, Arc<TranslucentQuads>)> {
+        self.chunks.iter().flatten().filter_map(move |(&y, chunk)| {
+            let (Translucency { quads, ordering }, at) =
+                (chunk.translucency.as_ref()?, stack.chunk(y));
+            let is_fine = ordering.suits(at.local(sorting_eye(at, eye))) || self.work.includes(y);
+            (!is_fine).then(|| (y, quads.clone()))
+        })
+    }
+}

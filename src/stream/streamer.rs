@@ -1,0 +1,185 @@
+//! The loop of the streaming thread, which owns the scheduler and the upload stage.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use crossbeam_channel::Receiver;
+
+use super::{
+    message::{Event, Gauges},
+    scheduler::{Progress, Scheduler},
+    upload_stage::{Edition, Occasion, UploadStage},
+    worker::JobSender,
+};
+use crate::{
+    ChunkPos, Error, Result,
+    scene::{Scene, Viewpoint},
+    world::Terrain,
+};
+
+/// How long it pauses before it looks for room again.
+const ROOM_PAUSE: Duration = Duration::from_millis(2);
+
+pub(super) struct Streamer {
+    terrain: Arc<Terrain>,
+    scheduler: Scheduler,
+    stage: UploadStage,
+    jobs: JobSender,
+    /// How many jobs may be under way.
+    capacity: usize,
+    gauges: Arc<Gauges>,
+    viewpoints: Vec<Viewpoint>,
+    /// The scene that they have looked at, if they have not moved since.
+    looked_at: Option<Edition>,
+    was_overdrawn: bool,
+}
+
+impl Streamer {
+    pub fn new(
+        terrain: Arc<Terrain>,
+        stage: UploadStage,
+        jobs: JobSender,
+        capacity: usize,
+        gauges: Arc<Gauges>,
+    ) -> Self {
+        Self {
+            terrain,
+            scheduler: Scheduler::default(),
+            stage,
+            jobs,
+            capacity,
+            gauges,
+            viewpoints: Vec::new(),
+            looked_at: None,
+            was_overdrawn: false,
+        }
+    }
+
+    /// Works until it is told to stop.
+    pub fn run(mut self, events: &Receiver<Event>) -> Result<()> {
+        let mut wake = None;
+        loop {
+            let first = match wake {
+                Some(deadline) => events.recv_deadline(deadline).ok(),
+                None => events.recv().ok(),
+            };
+            for event in first.into_iter().chain(events.try_iter().take(events.len())) {
+                match event {
+                    Event::Stop => return Ok(()),
+                    event => self.absorb(event)?,
+                }
+            }
+            wake = self.tend()?;
+            if self.stage.due().is_some_and(|due| due <= Instant::now()) {
+                self.publish()?;
+            }
+            wake = wake.into_iter().chain(self.stage.due()).min();
+        }
+    }
+
+    pub fn absorb(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Ordered(sequence, orders, changes) => {
+                self.scheduler.sequence = sequence;
+                self.scheduler.refocus(orders.focus, || self.terrain.columns())?;
+                self.scheduler.note_changes(&changes);
+                if !changes.is_empty() {
+                    self.jobs.nudge();
+                }
+                self.looked_at.take_if(|_| self.viewpoints != orders.viewpoints);
+                self.viewpoints = orders.viewpoints;
+            }
+            Event::Retired(scene) => self.stage.retire(scene),
+            Event::Finished(outcome) => self.scheduler.finish(outcome, Instant::now()),
+            Event::Failed(error) => return Err(error),
+            Event::Stop => {}
+        }
+        Ok(())
+    }
+
+    /// Does all that the events so far call for. Returns when to do so again, if before the next.
+    pub fn tend(&mut self) -> Result<Option<Instant>> {
+        self.fit_budget()?;
+        let is_short = !self.upload()? || self.stage.is_overdrawn();
+        let shows_edit = self.scheduler.end_edit();
+        if shows_edit {
+            self.stage.end_edit();
+            self.stage.add(self.scheduler.removals.drain(..));
+            self.fit_budget()?;
+        }
+        while let Some(job) = self.scheduler.next_job(self.capacity, Instant::now()) {
+            self.jobs.send(job);
+        }
+        self.scheduler.columns_to_keep().into_iter().for_each(|kept| self.terrain.unload(kept));
+
+        self.stage.compact(is_short)?;
+        if self.scheduler.jobs_under_way() == 0 {
+            self.stage.publish(Occasion::Idle)?;
+        } else if is_short || shows_edit {
+            self.stage.publish(Occasion::Urgent)?;
+        }
+        let Progress { pending, total } = self.scheduler.progress();
+        self.gauges.pending.store(pending, Relaxed);
+        self.gauges.total.store(total, Relaxed);
+
+        // Unless it is quiet, a frame will answer.
+        if self.stage.is_quiet() {
+            if is_short {
+                self.scheduler.squeeze();
+            }
+            if is_short || self.stage.lacks_room || self.stage.is_overdrawn() {
+                return Ok(Some(Instant::now() + ROOM_PAUSE));
+            }
+            if pending == 0 {
+                self.stage.settle(self.scheduler.sequence, self.scheduler.generation());
+            }
+        }
+        Ok(self.scheduler.next_retry())
+    }
+
+    /// Sends what has been uploaded so far.
+    pub fn publish(&mut self) -> Result<()> {
+        let is_more_coming = self.scheduler.jobs_under_way() >= self.capacity;
+        self.stage.publish(if is_more_coming { Occasion::Routine } else { Occasion::Urgent })
+    }
+
+    fn fit_budget(&mut self) -> Result<()> {
+        let Self { scheduler, stage, viewpoints, looked_at, .. } = self;
+        // Pages that were too many may have had to be emptied by evicting more than need stay out.
+        let is_overdrawn = stage.is_overdrawn();
+        if std::mem::replace(&mut self.was_overdrawn, is_overdrawn) && !is_overdrawn {
+            scheduler.relax();
+        }
+        scheduler.fit_budget(stage.allowance(), || match looked_at.replace(stage.published) {
+            Some(edition) if edition == stage.published => Vec::new(),
+            _ => visible_dark_chunks(viewpoints, &stage.scene),
+        });
+        if let Some(least) = scheduler.least_allowance().filter(|_| !is_overdrawn) {
+            return Err(stage.budget_too_small(least));
+        }
+        stage.add(scheduler.removals.drain(..));
+        stage.set_horizon(scheduler.horizon());
+        Ok(())
+    }
+
+    /// Returns whether there was room for all that has been built.
+    fn upload(&mut self) -> Result<bool> {
+        self.stage.expect(self.scheduler.growth());
+        let uploaded = self.scheduler.upload(|built| self.stage.store(built));
+        self.stage.add(self.scheduler.removals.drain(..));
+        match uploaded {
+            Err(Error::OutOfMemory { .. }) => Ok(false),
+            uploaded => uploaded.map(|()| true),
+        }
+    }
+}
+
+fn visible_dark_chunks(viewpoints: &[Viewpoint], scene: &Scene) -> Vec<ChunkPos> {
+    let chunks = viewpoints.iter().flat_map(|viewpoint| {
+        let dark = viewpoint.visible_chunks(scene).into_iter().filter(|chunk| chunk.mesh.is_dark);
+        dark.map(|chunk| ChunkPos(viewpoint.home.0 + chunk.offset))
+    });
+    chunks.collect()
+}

@@ -1,0 +1,298 @@
+//! The one owner of the terrain's video memory, and the only place where room can run out. It
+//! copies meshes into the arenas in batches, and publishes scenes for frames to draw.
+//!
+//! Every copy goes through one uploader, so a range that is freed and taken again ends up with the
+//! later contents.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use crossbeam_channel::Sender;
+use rustc_hash::FxHashSet;
+
+use super::{
+    arenas::Arenas,
+    assets::{AssetStore, Round},
+    budget::Allowance,
+    job::BuiltNode,
+    message::Message,
+};
+use crate::{
+    Blocks, Error, Geometry, Result,
+    block::Generation,
+    gpu::{Category, Gpu, StagingPool, Uploader},
+    scene::{ChunkMesh, Scene, Sequence, Update},
+};
+
+/// How long finished meshes wait for others to share their staging buffer.
+const PATIENCE: Duration = Duration::from_millis(8);
+/// How long they wait while every other staging buffer is in flight.
+const PATIENCE_IN_SHORTAGE: Duration = Duration::from_millis(100);
+/// A repacking takes time by the number of sprites, so while terrain loads, one waits for a finished
+/// stack for every so many of those. Otherwise loading would take time by their square.
+const SPRITES_A_STACK: usize = 256;
+
+/// Why a scene is being published.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occasion {
+    /// Its changes have waited for a while, and more are coming.
+    Routine,
+    /// They are to show, or to free memory, even if that takes a repacking.
+    Urgent,
+    /// No terrain is being meshed.
+    Idle,
+}
+
+/// Numbers the scenes that are published.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) struct Edition(u64);
+
+pub(super) struct UploadStage {
+    gpu: Gpu,
+    page_bytes: u64,
+    arenas: Arenas,
+    assets: AssetStore,
+    uploader: Uploader,
+    messages: Sender<Message>,
+    /// As it will next be published.
+    pub scene: Scene,
+    /// Whether that differs from the last one.
+    is_changed: bool,
+    /// What waits to enter it, each with the round of assets that its meshes need.
+    updates: Vec<(Round, Update)>,
+    /// The meshes of an edit, until it has all of them.
+    edit: Vec<Update>,
+    waiting_since: Option<Instant>,
+    pub published: Edition,
+    /// The last one that frames have moved on to. What it replaced has been freed.
+    applied: Edition,
+    /// The one that went with the last assets. Until it is applied, their forerunners take memory.
+    assets_sent: Edition,
+    /// The one that has, or will have, the last round of compaction.
+    compacted: Edition,
+    /// Set while the assets wait for room, and the meshes for them.
+    pub lacks_room: bool,
+    settled: Option<Sequence>,
+}
+
+impl UploadStage {
+    /// `page_layout` says how the packed shader reads a page.
+    pub fn new(
+        gpu: &Gpu,
+        geometry: Geometry,
+        page_layout: Option<wgpu::BindGroupLayout>,
+        blocks: Blocks,
+        pool: Arc<StagingPool>,
+        messages: Sender<Message>,
+    ) -> Self {
+        let commands = messages.clone();
+        Self {
+            gpu: gpu.clone(),
+            page_bytes: geometry.page_bytes(),
+            arenas: Arenas::new(gpu, geometry, page_layout),
+            assets: AssetStore::new(gpu, blocks, pool.full_bytes()),
+            // Sending fails only once the renderer is gone, and then nothing needs the upload.
+            uploader: Uploader::new(pool, move |buffer| {
+                drop(commands.send(Message::Commands(buffer)))
+            }),
+            messages,
+            scene: Scene::default(),
+            is_changed: false,
+            updates: Vec::new(),
+            edit: Vec::new(),
+            waiting_since: None,
+            published: Edition::default(),
+            applied: Edition::default(),
+            assets_sent: Edition::default(),
+            compacted: Edition::default(),
+            lacks_room: false,
+            settled: None,
+        }
+    }
+
+    /// `None` without a budget.
+    pub fn allowance(&self) -> Option<Allowance> {
+        let bytes = self.gpu.ledger.mesh_allowance().saturating_sub(self.arenas.odd_bytes());
+        let (pages, page_bytes) = (bytes / self.page_bytes, self.page_bytes);
+        self.gpu.ledger.budget().map(|_| Allowance { pages, page_bytes })
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.gpu.ledger.usage(Category::Meshes).reserved_bytes > self.gpu.ledger.mesh_allowance()
+    }
+
+    pub fn budget_too_small(&self, least_allowance: u64) -> Error {
+        let minimum_bytes = self.gpu.ledger.least_budget(least_allowance + self.arenas.odd_bytes());
+        Error::BudgetTooSmall { minimum_bytes }
+    }
+
+    /// Says what is to come, as a share of what is there.
+    pub fn expect(&mut self, growth: f64) {
+        self.arenas.expect(growth);
+    }
+
+    /// Copies all of a node's meshes or, failing with [`Error::OutOfMemory`], none.
+    pub fn store(&mut self, built: &BuiltNode) -> Result<()> {
+        let BuiltNode { job, is_complete, chunks, sorted } = built;
+        let stack = job.node.stack();
+        let encoded = chunks.iter().map(|chunk| (chunk.y, &chunk.parts));
+        let encoded = encoded.chain(sorted.iter().map(|chunk| (chunk.y, &chunk.parts)));
+        let placed = encoded.clone().map(|(y, parts)| self.arenas.place(stack.chunk(y), parts));
+        let placed = placed.collect::<Result<Vec<_>>>()?;
+        let contents = encoded.flat_map(|(_, parts)| parts).flat_map(|part| part.ranges());
+        for (range, bytes) in placed.iter().flatten().flat_map(|part| part.ranges()).zip(contents) {
+            self.uploader.write_buffer(range.buffer(), range.offset(), bytes)?;
+        }
+
+        let mut placed = placed.into_iter();
+        let meshes = chunks.iter().zip(&mut placed).map(|(chunk, parts)| {
+            if !parts.is_empty() {
+                self.assets.follow(&chunk.bakery);
+            }
+            ChunkMesh {
+                y: chunk.y,
+                faces: chunk.faces,
+                rooms: chunk.rooms.clone(),
+                parts,
+                is_dark: chunk.is_dark,
+                generation: chunk.bakery.generation,
+                sequence: job.sequence,
+            }
+        });
+        let complete_as_of = is_complete.then_some(job.sequence);
+        let meshed = Update::Meshed { stack, complete_as_of, chunks: meshes.collect() };
+        if job.is_edit {
+            self.edit.push(meshed);
+            return Ok(());
+        }
+        let sorted = sorted.iter().zip(placed);
+        self.add(sorted.map(|(chunk, parts)| Update::Sorted(stack.chunk(chunk.y), parts)));
+        self.add((!job.work.is_empty()).then_some(meshed));
+        Ok(())
+    }
+
+    /// Lets the meshes of the edit go, all into one scene.
+    pub fn end_edit(&mut self) {
+        let meshes = std::mem::take(&mut self.edit);
+        self.add(meshes);
+    }
+
+    pub fn add(&mut self, updates: impl IntoIterator<Item = Update>) {
+        for update in updates {
+            if let Update::Evicted(stack) = update {
+                self.updates.retain(|(_, earlier)| earlier.stack() != stack);
+                self.edit.retain(|earlier| earlier.stack() != stack);
+            }
+            self.assets.calm_stacks += usize::from(matches!(update, Update::Meshed { .. }));
+            self.updates.push((self.assets.next_round(), update));
+            self.waiting_since.get_or_insert_with(Instant::now);
+        }
+    }
+
+    pub fn set_horizon(&mut self, horizon: Option<u32>) {
+        if std::mem::replace(&mut self.scene.horizon, horizon) != horizon {
+            self.note_change();
+        }
+    }
+
+    /// Frees what only that scene still had.
+    pub fn retire(&mut self, scene: Arc<Scene>) {
+        drop(scene);
+        self.applied.0 += 1;
+    }
+
+    /// Moves a little, unless the last round is still on its way.
+    pub fn compact(&mut self, is_urgent: bool) -> Result<()> {
+        if self.applied < self.compacted {
+            return Ok(());
+        }
+        for copy in self.arenas.compact(is_urgent, &mut self.uploader)? {
+            let mut waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
+            match waiting.find_map(|update| update.original_of(&copy)) {
+                Some(range) => *range = Arc::new(copy.to),
+                None => self.scene.relocate(copy),
+            }
+            self.compacted = Edition(self.published.0 + 1);
+            self.note_change();
+        }
+        Ok(())
+    }
+
+    /// Whether no memory is about to be freed.
+    pub fn is_quiet(&self) -> bool {
+        let is_done = self.updates.is_empty() && !self.assets.is_in_round();
+        self.applied == self.published && !self.is_changed && (is_done || self.lacks_room)
+    }
+
+    /// When what waits should be published, though more is coming.
+    pub fn due(&self) -> Option<Instant> {
+        let has_spare = self.uploader.pool().has_spare();
+        Some(self.waiting_since? + if has_spare { PATIENCE } else { PATIENCE_IN_SHORTAGE })
+    }
+
+    pub fn publish(&mut self, occasion: Occasion) -> Result<()> {
+        let _span = tracing::debug_span!("publish", updates = self.updates.len()).entered();
+        let mut messages = Vec::new();
+        self.lacks_room = match self.update_assets(occasion, &mut messages) {
+            Err(Error::OutOfMemory { .. }) => true,
+            updated => updated.map(|()| false)?,
+        };
+        self.apply_updates();
+        self.waiting_since = (!self.updates.is_empty()).then(Instant::now);
+        let has_assets = !messages.is_empty();
+        if std::mem::take(&mut self.is_changed) || has_assets {
+            self.published.0 += 1;
+            self.assets_sent = if has_assets { self.published } else { self.assets_sent };
+            self.uploader.flush();
+            messages.push(Message::Scene(Arc::new(self.scene.clone())));
+            messages.into_iter().for_each(|message| drop(self.messages.send(message)));
+        }
+        Ok(())
+    }
+
+    /// Says, once, that there is nothing left to do for the orders up to `sequence`.
+    pub fn settle(&mut self, sequence: Sequence, generation: Generation) {
+        if self.settled.replace(sequence) != Some(sequence) {
+            self.assets.forget_before(generation);
+            drop(self.messages.send(Message::Settled(sequence, generation)));
+        }
+    }
+
+    fn note_change(&mut self) {
+        self.is_changed = true;
+        self.waiting_since.get_or_insert_with(Instant::now);
+    }
+
+    /// Without the assets, only what frees memory can go ahead, and not past its stack's meshes.
+    fn apply_updates(&mut self) {
+        let mut held = FxHashSet::default();
+        let may_go = |(round, update): &mut (Round, Update)| {
+            if matches!(update, Update::Meshed { .. }) && *round > self.assets.finished {
+                held.insert(update.stack());
+            }
+            !held.contains(&update.stack())
+        };
+        for (_, update) in self.updates.extract_if(.., may_go) {
+            self.scene.apply(update);
+            self.is_changed = true;
+        }
+    }
+
+    /// Goes on with the round that is under way, and begins another if that is due.
+    fn update_assets(&mut self, occasion: Occasion, messages: &mut Vec<Message>) -> Result<()> {
+        let Self { assets, uploader, .. } = self;
+        let is_idle = occasion == Occasion::Idle;
+        assets.advance(is_idle, uploader, |textures| messages.push(Message::Assets(textures)))?;
+        let may_repack = messages.is_empty()
+            && self.applied >= self.assets_sent
+            && (occasion != Occasion::Routine
+                || self.updates.len() >= assets.sprite_count() / SPRITES_A_STACK);
+        if assets.is_in_round() || (!may_repack && assets.is_stale(is_idle)) {
+            return Ok(());
+        }
+        assets.begin_round();
+        assets.advance(is_idle, uploader, |textures| messages.push(Message::Assets(textures)))
+    }
+}

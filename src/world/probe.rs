@@ -1,0 +1,58 @@
+//! What frames ask of a world. None of it waits for a worker.
+
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3};
+
+use super::{
+    column::Column,
+    handle::World,
+    position::{CHUNK_SIZE, ColumnPos},
+};
+use crate::BlockId;
+
+/// Looks at blocks near a camera. It remembers their columns, for when a worker is storing another.
+#[derive(Default)]
+pub(crate) struct Probe {
+    /// By the lowest bit of each coordinate, so that neighbours do not displace one another.
+    columns: [Option<(ColumnPos, Option<Arc<Column>>)>; 4],
+}
+
+impl Probe {
+    /// Whether a block that is in memory is drawn as an opaque cube. `None` if that cannot be told now.
+    pub fn is_opaque(&mut self, world: &World, block: IVec3) -> Option<bool> {
+        let position = ColumnPos::containing(block.into());
+        let remembered = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
+        if let Some(store) = world.terrain.store.try_read_recursive() {
+            *remembered = Some((position, store.column(position).cloned()));
+        }
+        let (_, column) = remembered.as_ref().filter(|(own, _)| *own == position)?;
+        match column.as_ref().map_or(BlockId::AIR, |column| column.block(block.into())) {
+            BlockId::AIR => Some(false),
+            id => world.blocks().bakery().try_is_opaque(id),
+        }
+    }
+}
+
+impl World {
+    /// Gives entities the light that is in memory now. False if some of that has to wait for the
+    /// next call.
+    pub(crate) fn light_entities(&mut self) -> bool {
+        let terrain = self.terrain.clone();
+        let relit = terrain.store.try_write().map(|mut store| std::mem::take(&mut store.relit));
+        for stack in relit.iter().flatten() {
+            self.entities_mut().outdate_light(stack.0.saturating_mul(IVec2::splat(CHUNK_SIZE)));
+        }
+        let (Some(store), air) = (terrain.store.try_read_recursive(), Arc::default()) else {
+            return false;
+        };
+        // The brighter of two cells, so that one whose feet are in the ground is not black.
+        self.entities_mut().light(|feet| {
+            let column = store.column(ColumnPos::containing(feet.into())).unwrap_or(&air);
+            let [low, high] =
+                [feet, feet + IVec3::Y].map(|cell| column.light(cell.into(), terrain.has_sky));
+            [low[0].max(high[0]), low[1].max(high[1])]
+        });
+        relit.is_some()
+    }
+}
