@@ -5,12 +5,13 @@ use super::job::{BuiltChunk, BuiltNode, Job, Outcome, SortedChunk, Translucency,
 use crate::{
     ChunkPos, Geometry, Mesh, Mesher,
     mesh::{EncodedPart, Encoder},
-    world::{Advance, Area, Terrain},
+    world::{Advance, Area, LitColumns, Terrain},
 };
 
 /// A job that has been begun.
 pub(super) struct Task {
     built: BuiltNode,
+    lit: LitColumns,
     /// Once its columns are loaded and lit: those, and the chunks that are left to mesh.
     meshing: Option<(Area, Vec<ChunkPos>)>,
 }
@@ -18,7 +19,7 @@ pub(super) struct Task {
 impl From<Job> for Task {
     fn from(job: Job) -> Self {
         let built = BuiltNode { job, is_complete: false, chunks: Vec::new(), sorted: Vec::new() };
-        Self { built, meshing: None }
+        Self { built, lit: LitColumns::default(), meshing: None }
     }
 }
 
@@ -59,7 +60,7 @@ impl ChunkBuilder {
         } else if job.work.is_empty() {
             return Step::Done(Outcome::Built(task.built));
         } else {
-            match terrain.advance(stack) {
+            match terrain.advance(stack, &mut task.lit) {
                 Advance::Ready(area) => {
                     let all = area.chunks();
                     *is_complete = job.work.everything || all.is_empty();

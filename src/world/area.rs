@@ -24,13 +24,13 @@ impl Area {
     }
 
     /// In rows along X.
-    pub(super) fn own_columns(&self) -> impl Iterator<Item = &Column> {
-        [5, 6, 9, 10].into_iter().map(|index| &*self.columns[index])
+    pub(super) fn own_columns(&self) -> impl Iterator<Item = &Arc<Column>> {
+        [5, 6, 9, 10].into_iter().map(|index| &self.columns[index])
     }
 
     /// The chunks of the stack that hold anything but air, from the bottom up.
     pub fn chunks(&self) -> Vec<ChunkPos> {
-        let own = self.own_columns().flat_map(Column::sections);
+        let own = self.own_columns().flat_map(|column| column.sections());
         let mut heights: Vec<i32> =
             own.filter(|(_, section)| !section.is_all_air()).map(|(y, _)| y >> 1).collect();
         heights.sort_unstable();

@@ -41,7 +41,7 @@ pub use ray::Hit;
 pub use section::Section;
 pub(crate) use source::Seed;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
-pub(crate) use terrain::{Advance, Terrain};
+pub(crate) use terrain::{Advance, LitColumns, Terrain};
 #[cfg(feature = "saves")]
 pub(crate) use {
     block_grid::{BlockGrid, Run, Runs},

@@ -75,12 +75,8 @@ impl Store {
         Some(Area { stack, columns: columns.collect::<Option<_>>()? })
     }
 
-    /// The stacks that have to be lit before `area` can be meshed, some of them more than once.
-    pub fn unlit(&self, area: &Area, generation: Generation) -> impl Iterator<Item = StackPos> {
-        let columns =
-            area.stack.columns(1).zip(&area.columns).filter(|(_, column)| !column.has_own_light());
-        let stacks = columns.map(|(position, _)| position.stack());
-        stacks.filter(move |stack| self.light.get(stack) != Some(&LightState::Done(generation)))
+    pub fn is_lit(&self, stack: StackPos, generation: Generation) -> bool {
+        self.light.get(&stack) == Some(&LightState::Done(generation))
     }
 
     pub fn is_being_lit(&self, stack: StackPos) -> bool {

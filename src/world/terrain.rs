@@ -7,7 +7,7 @@ use std::{
 
 use glam::IVec3;
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
@@ -33,6 +33,12 @@ pub(crate) enum Advance {
     /// The source has to be asked again later.
     NotYet,
 }
+
+/// The columns that one caller of [`Terrain::advance`] has lit. It makes do with those if a write
+/// outdates them, or else a host that writes in every frame could keep it from ever finishing.
+/// That write has their chunks meshed again anyway.
+#[derive(Default)]
+pub(crate) struct LitColumns(FxHashMap<ColumnPos, Arc<Column>>);
 
 pub(crate) struct Terrain {
     pub blocks: Blocks,
@@ -167,8 +173,9 @@ impl Terrain {
 
     /// The stack's area, loaded and lit on this thread if need be.
     pub fn area(&self, stack: StackPos) -> Result<Area> {
+        let mut lit = LitColumns::default();
         loop {
-            match self.advance(stack) {
+            match self.advance(stack, &mut lit) {
                 Advance::Ready(area) => return Ok(area),
                 Advance::NotYet => return Err(Error::NotLoaded),
                 Advance::Stepped => {}
@@ -178,23 +185,31 @@ impl Terrain {
     }
 
     /// Loads one column or lights one stack of those that meshing `stack` needs, leaving to other
-    /// workers what they have begun.
-    pub fn advance(&self, stack: StackPos) -> Advance {
+    /// workers what they have begun. `lit` starts empty, and is passed in again with each call.
+    pub fn advance(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
         let generation = self.blocks.bakery().generation;
         let store = self.store.read();
-        let Some(area) = store.area(stack) else {
+        let Some(mut area) = store.area(stack) else {
             drop(store);
             return self.load_one(stack);
         };
-        if store.unlit(&area, generation).next().is_none() {
+        let mut unlit = Vec::new();
+        for (position, column) in stack.columns(1).zip(&mut area.columns) {
+            if !column.has_own_light() && !store.is_lit(position.stack(), generation) {
+                match lit.0.get(&position) {
+                    Some(own) => column.clone_from(own),
+                    None => unlit.push(position.stack()),
+                }
+            }
+        }
+        if unlit.is_empty() {
             return Advance::Ready(area);
         }
-        let Some(unlit) = store.unlit(&area, generation).find(|&unlit| !store.is_being_lit(unlit))
-        else {
+        let Some(unlit) = unlit.into_iter().find(|&unlit| !store.is_being_lit(unlit)) else {
             return Advance::Busy;
         };
         drop(store);
-        self.light(unlit)
+        self.light(unlit, lit)
     }
 
     /// Puts the host's versions of columns in place, all at once. They then stay in memory. Each
@@ -320,7 +335,7 @@ impl Terrain {
         outcome
     }
 
-    fn light(&self, stack: StackPos) -> Advance {
+    fn light(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
         let generation = self.blocks.bakery().generation;
         let mut store = self.store.write();
         let Some(area) = store.area(stack) else {
@@ -331,20 +346,17 @@ impl Terrain {
         drop(store);
 
         let light = StackLight::compute(&area, &self.blocks.optics(), self.has_sky);
-        let lit = area
-            .own_columns()
-            .enumerate()
-            .map(|(index, column)| StackLight::apply(light.as_ref(), index, column));
-        let lit: Vec<_> = stack.columns(0).zip(lit).collect();
+        for (index, (position, column)) in stack.columns(0).zip(area.own_columns()).enumerate() {
+            let changed = StackLight::apply(light.as_ref(), index, column);
+            lit.0.insert(position, changed.map_or_else(|| column.clone(), Arc::new));
+        }
         let mut store = self.store.write();
         if store.light.get(&stack) == Some(&LightState::Computing(ticket)) {
             store.light.insert(stack, LightState::Done(generation));
             store.relit.insert(stack);
-            for (position, lit) in lit {
-                if let (Some(Slot::Loaded(column)), Some(lit)) =
-                    (store.slots.get_mut(&position), lit)
-                {
-                    *column = Arc::new(lit);
+            for position in stack.columns(0) {
+                if let Some(Slot::Loaded(column)) = store.slots.get_mut(&position) {
+                    column.clone_from(&lit.0[&position]);
                 }
             }
         }
