@@ -26,12 +26,20 @@ pub struct Host {
 
 impl Host {
     /// On the default adapter, or the one that `WGPU_BACKEND` asks for.
-    pub fn new([width, height]: [u32; 2]) -> Result<Self> {
+    pub fn new(size: [u32; 2]) -> Result<Self> {
+        Self::with_features(size, wgpu::Features::empty())
+    }
+
+    /// With those of the `wanted` features that the adapter has.
+    pub fn with_features([width, height]: [u32; 2], wanted: wgpu::Features) -> Result<Self> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: wanted & adapter.features(),
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         let target = Target::new([width, height], COLOR_FORMAT);
         let [color, depth] = [COLOR_FORMAT, target.depth].map(|format| {
@@ -58,6 +66,11 @@ impl Host {
         uploads: impl IntoIterator<Item = wgpu::CommandBuffer>,
         draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) {
+        self.queue.submit(uploads.into_iter().chain([self.pass(draw)]));
+    }
+
+    /// One pass that clears the target.
+    pub fn pass(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> wgpu::CommandBuffer {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -76,7 +89,7 @@ impl Host {
             }),
             ..Default::default()
         }));
-        self.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        encoder.finish()
     }
 
     /// This thread's CPU time in `frame`, which leaves out a software rasteriser's own threads. The

@@ -1,0 +1,184 @@
+//! What a frame of the generated world costs, by encoding, distance and the camera's motion.
+//!
+//! `cargo bench --bench frames -- [WIDTHxHEIGHT] [packed] [indexed] [DISTANCE...]`
+//!
+//! The device is a host's usual one: wgpu's default validation is on. Each frame is waited for, and
+//! figures are medians. The last line is JSON.
+
+#[expect(dead_code, reason = "this benchmark has its own clocks")]
+mod host;
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use host::{Host, Result, median_ms};
+use serde_json::json;
+use voxlean::{Blocks, Camera, Generator, Geometry, Options, Reach, Renderer, ViewId, World, wgpu};
+
+const FRAMES: u32 = 60;
+const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const EYE: [f64; 3] = [45.0, 110.0, -28.0];
+/// Each with its radians and its blocks a frame.
+const MOTIONS: [(&str, f64, f64); 3] =
+    [("still", 0.0, 0.0), ("turning", 0.01, 0.0), ("flying", 0.0, 100.0 / 60.0)];
+
+fn camera(radians: f64, blocks: f64) -> Camera {
+    let ([x, y, z], (east, north)) = (EYE, radians.sin_cos());
+    Camera::looking_at([x, y, z - blocks], [x + east, y - 0.3, z - blocks - north])
+}
+
+/// Timestamps ahead of a frame's uploads and after its pass.
+struct GpuClock {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    readback: wgpu::Buffer,
+}
+
+impl GpuClock {
+    const FEATURES: wgpu::Features =
+        wgpu::Features::TIMESTAMP_QUERY.union(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+
+    fn new(device: &wgpu::Device) -> Option<Self> {
+        use wgpu::BufferUsages as Usages;
+        let buffer = |usage| {
+            let size = size_of::<[u64; 2]>() as u64;
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let queries =
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        device.features().contains(Self::FEATURES).then(|| Self {
+            queries: device.create_query_set(&queries),
+            resolved: buffer(Usages::QUERY_RESOLVE | Usages::COPY_SRC),
+            readback: buffer(Usages::COPY_DST | Usages::MAP_READ),
+        })
+    }
+
+    /// Made ahead of the frame, so that they cost its thread next to nothing.
+    fn marks(&self, device: &wgpu::Device) -> [wgpu::CommandBuffer; 2] {
+        [0, 1].map(|index| {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            encoder.write_timestamp(&self.queries, index);
+            encoder.finish()
+        })
+    }
+
+    fn read(&self, Host { device, queue, .. }: &Host) -> Result<Duration> {
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
+        encoder.map_buffer_on_submit(&self.readback, wgpu::MapMode::Read, .., drop);
+        queue.submit([encoder.finish()]);
+        device.poll(wgpu::PollType::wait_indefinitely())?;
+        let [start, end]: [u64; 2] =
+            bytemuck::pod_read_unaligned(&self.readback.get_mapped_range(..)?);
+        self.readback.unmap();
+        let nanoseconds =
+            end.saturating_sub(start) as f64 * f64::from(queue.get_timestamp_period());
+        Ok(Duration::from_nanos(nanoseconds as u64))
+    }
+}
+
+struct Scene {
+    world: World,
+    renderer: Renderer,
+    view: ViewId,
+}
+
+#[derive(Default)]
+struct Times {
+    render_thread: Vec<Duration>,
+    wall: Vec<Duration>,
+    gpu: Vec<Duration>,
+}
+
+impl Scene {
+    fn load(host: &Host, geometry: Geometry, distance: u32) -> Result<Self> {
+        let (blocks, mut options) = (Blocks::vanilla(), Options::default());
+        (options.geometry, options.reach) = (Some(geometry), Reach::Distance(distance));
+        let mut world = World::new(blocks.clone(), Generator::new(&blocks, 0));
+        let mut renderer = Renderer::new(&host.device, options)?;
+        let view = renderer.add_view(host.target, camera(0.0, 0.0))?;
+        while !renderer.progress().is_finished() {
+            host.queue.submit(renderer.prepare(&mut world)?);
+            host.device.poll(wgpu::PollType::wait_indefinitely())?;
+            std::thread::sleep(Duration::from_millis(4));
+        }
+        Ok(Self { world, renderer, view })
+    }
+
+    /// No frame takes less than a display's, so that the workers have their time.
+    fn frame(&mut self, host: &Host, clock: Option<&GpuClock>, times: &mut Times) -> Result<()> {
+        let [before, after] = clock.map_or([None, None], |own| own.marks(&host.device).map(Some));
+        let (start, thread) = (Instant::now(), ThreadTime::now());
+        let uploads = self.renderer.prepare(&mut self.world)?;
+        let pass = host.pass(|pass| self.renderer.render(self.view, pass));
+        host.queue.submit(before.into_iter().chain(uploads).chain([pass]).chain(after));
+        times.render_thread.push(thread.elapsed());
+        host.device.poll(wgpu::PollType::wait_indefinitely())?;
+        times.wall.push(start.elapsed());
+        times.gpu.extend(clock.map(|clock| clock.read(host)).transpose()?);
+        std::thread::sleep(FRAME_TIME.saturating_sub(start.elapsed()));
+        Ok(())
+    }
+}
+
+fn measure(host: &Host, geometry: Geometry, distance: u32) -> Result<Vec<serde_json::Value>> {
+    let (mut scene, clock) = (Scene::load(host, geometry, distance)?, GpuClock::new(&host.device));
+    let (encoding, mut rows) = (format!("{geometry:?}").to_lowercase(), Vec::new());
+    for (motion, radians, blocks) in MOTIONS {
+        let mut times = Times::default();
+        for frame in (0..FRAMES).map(f64::from) {
+            scene.renderer.set_camera(scene.view, camera(frame * radians, frame * blocks))?;
+            scene.frame(host, clock.as_ref(), &mut times)?;
+        }
+        let stats = scene.renderer.frame_stats(scene.view)?;
+        let (thread, wall) = (median_ms(times.render_thread), median_ms(times.wall));
+        let gpu = clock.is_some().then(|| median_ms(times.gpu));
+        let shown = gpu.map_or("-".into(), |gpu| format!("{gpu:.3}"));
+        let (calls, quads) = (stats.calls, stats.quads_drawn);
+        println!(
+            "{encoding:<9}{distance:>9}{motion:>9}{thread:>15.3}{wall:>11.3}{shown:>11}{calls:>7}{quads:>10}"
+        );
+        rows.push(json!({
+            "encoding": encoding, "distance": distance, "camera": motion, "render_thread_ms": thread,
+            "wall_ms": wall, "gpu_ms": gpu, "calls": calls, "quads_drawn": quads,
+        }));
+    }
+    Ok(rows)
+}
+
+fn main() -> Result<()> {
+    let (mut size, mut geometries, mut distances) = ([1920, 1080], Vec::new(), Vec::new());
+    for word in std::env::args().skip(1) {
+        match (word.as_str(), word.split_once('x')) {
+            ("--bench", _) => {}
+            ("packed", _) => geometries.push(Geometry::Packed),
+            ("indexed", _) => geometries.push(Geometry::Indexed),
+            (_, Some((width, height))) => size = [width.parse()?, height.parse()?],
+            _ => distances.push(word.parse().map_err(|_| format!("`{word}` is no distance"))?),
+        }
+    }
+    if geometries.is_empty() {
+        geometries = vec![Geometry::Packed, Geometry::Indexed];
+    }
+    if distances.is_empty() {
+        distances = vec![256, 512, 1024];
+    }
+
+    let host = Host::with_features(size, Renderer::WANTED_FEATURES | GpuClock::FEATURES)?;
+    println!("{}×{} on {}, in milliseconds", size[0], size[1], host.adapter);
+    println!("encoding  distance   camera  render thread       wall        GPU  calls     quads");
+    let mut rows = Vec::new();
+    for geometry in geometries {
+        for &distance in &distances {
+            rows.append(&mut measure(&host, geometry, distance)?);
+        }
+    }
+    println!("{}", json!({ "adapter": host.adapter, "size": size, "rows": rows }));
+    Ok(())
+}
