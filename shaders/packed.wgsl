@@ -6,8 +6,10 @@
 const MIRRORED_SIDES = 0x1au;
 
 @vertex
-fn vertex(draw: Draw, @builtin(vertex_index) vertex_index: u32) -> Fragment {
-    let record = page[draw.addresses.x + (vertex_index >> 2u)];
+fn vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
+    // The rest of a cluster collapses into its first corner. A count of zero wraps round to no limit.
+    let vertex_index = select(drawn_index, 0u, (drawn_index >> 2u) > (draw.addresses.x >> 24u) - 1u);
+    let record = page[bits(draw.addresses.x, 0u, 24u) + (vertex_index >> 2u)];
     // Zero for a quad that is no tile, which then is not mirrored either.
     let side = bits(record, 15u, 3u);
     let turned = vertex_index + bits(record, 18u, 1u);

@@ -16,11 +16,12 @@ const WATER_INSET = 0.002;
 // In blocks. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
 const MAX_SEAM = 0.05;
 
-// One for each draw. `DrawInstance` in Rust is the same struct.
+// One for each draw, or for each cluster of one. `DrawInstance` in Rust is the same struct.
 struct Draw {
     // From the camera's chunk, in chunks; then the KiB of its mesh.
     @location(0) chunk: vec4<i32>,
-    // In words of the page: the first record to draw, and where the tables meet.
+    // In words of the page: the first record to draw, and where the tables meet. The first word's
+    // top byte is the number of quads, or zero for all that the draw has indices for.
     @location(1) addresses: vec2<u32>,
 }
 

@@ -11,3 +11,12 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         ..ProptestConfig::default()
     }
 }
+
+/// The default adapter's, or that which `WGPU_BACKEND` asks for.
+pub fn device() -> (wgpu::Device, wgpu::Queue) {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).expect("no adapter");
+    pollster::block_on(adapter.request_device(&Default::default())).unwrap()
+}

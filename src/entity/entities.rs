@@ -139,7 +139,9 @@ impl Entities {
 
     /// Removes an entity.
     pub fn remove(&mut self, entity: EntityId) -> Result<()> {
-        self.restyle(entity, |playback, extras, _| (*playback, *extras) = Default::default())?;
+        self.restyle(entity, |playback, extras, _| {
+            (*playback, *extras) = (None, Extras::default())
+        })?;
         self.leave_group(entity.0);
         let skin = self.get(entity)?.skin;
         self.instances.remove(entity.0);

@@ -63,7 +63,7 @@ impl std::iter::Sum for Usage {
 pub(crate) enum Category {
     /// The arenas of terrain, which get whatever the rest leaves of the budget.
     Meshes,
-    /// Templates, the shared quad indices and each view's draws.
+    /// Templates, the shared quad indices, the draw table and each view's draws.
     TerrainTables,
     Atlas,
     Entities,
@@ -75,6 +75,7 @@ pub(crate) enum Category {
 pub(crate) enum Claimant {
     Frames,
     Assets,
+    DrawTable,
 }
 
 #[derive(Default)]
@@ -99,7 +100,7 @@ pub(crate) struct Ledger {
     budget: AtomicU64,
     /// What is enforced: the budget, or more while that is being reached from above.
     ceiling: AtomicU64,
-    claims: [AtomicU64; 2],
+    claims: [AtomicU64; 3],
 }
 
 impl Ledger {

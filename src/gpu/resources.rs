@@ -12,6 +12,8 @@ use crate::{Error, Result};
 /// How the label of every resource starts.
 pub(crate) const LABEL_PREFIX: &str = "voxlean ";
 
+const FITTED_STEP_BYTES: u64 = 4096;
+
 /// The host's device, with the ledger of one renderer.
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -65,6 +67,23 @@ impl Gpu {
         let (raw, charge) =
             self.reserve(category, label, size, |device| device.create_buffer(&descriptor))?;
         Ok(Buffer { raw, charge })
+    }
+
+    /// The buffer in `slot`, to be filled with `bytes`. One that is too small or far too large is
+    /// first replaced, with an eighth to spare.
+    pub fn fit<'a>(
+        &self,
+        slot: &'a mut Option<Buffer>,
+        category: Category,
+        label: &'static str,
+        bytes: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<&'a Buffer> {
+        let size = (bytes + bytes / 8).next_multiple_of(FITTED_STEP_BYTES).max(FITTED_STEP_BYTES);
+        let kept = slot.take().filter(|buffer| (bytes..=4 * size).contains(&buffer.raw.size()));
+        let buffer = kept.map_or_else(|| self.buffer(category, label, size, usage), Ok)?;
+        buffer.charge.set_used(bytes);
+        Ok(slot.insert(buffer))
     }
 
     /// A 2D texture or array that uploads can be copied into or, in a depth format, to draw into.

@@ -5,17 +5,11 @@ use std::sync::{atomic::Ordering::Relaxed, mpsc};
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Blocks, Camera, ChunkPos, Generator, Options, Reach, Renderer, Target, World};
+use crate::{
+    Blocks, Camera, ChunkPos, Generator, Options, Reach, Renderer, Target, World, testing::device,
+};
 
 const PAGE_BYTES: u64 = 16 << 10;
-
-fn device() -> (wgpu::Device, wgpu::Queue) {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter =
-        pollster::block_on(instance.request_adapter(&Default::default())).expect("no adapter");
-    pollster::block_on(adapter.request_device(&Default::default())).unwrap()
-}
 
 /// Whether to take a range or free one, a number for its length or its place, and whether it is translucent.
 type Step = (bool, u16, bool);

@@ -111,8 +111,7 @@ impl Uploader {
         source: wgpu::BufferSlice,
         target: wgpu::BufferSlice,
     ) -> Result<()> {
-        let encoder = &mut self.room_for(0, 1)?.0.encoder;
-        encoder.copy_buffer_to_buffer(
+        self.encoder()?.copy_buffer_to_buffer(
             source.buffer(),
             source.offset(),
             target.buffer(),
@@ -130,8 +129,13 @@ impl Uploader {
         [width, height]: [u32; 2],
     ) -> Result<()> {
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        self.room_for(0, 1)?.0.encoder.copy_texture_to_texture(source, target, size);
+        self.encoder()?.copy_texture_to_texture(source, target, size);
         Ok(())
+    }
+
+    /// For commands that are to run in order with the writes.
+    pub fn encoder(&mut self) -> Result<&mut wgpu::CommandEncoder> {
+        Ok(&mut self.room_for(0, 1)?.0.encoder)
     }
 
     pub fn flush(&mut self) {

@@ -11,9 +11,9 @@ use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::resident::Resident;
 use crate::{
-    FrameStats, Stage,
+    FrameStats, Result, Stage,
     block::Generation,
-    gpu::{Page, Serial},
+    gpu::{Buffer, Category, Gpu, Page, Serial, Uploader},
     mesh::{IndexedVertex, QUAD_INDICES},
     scene::{Frustum, MeshPart, Placement, VisibleChunk},
 };
@@ -73,9 +73,11 @@ impl Entry<'_> {
 #[derive(Default)]
 pub(super) struct DrawList {
     batches: [Vec<Batch>; 3],
-    pub commands: Vec<DrawIndexedIndirectArgs>,
-    pub instances: Vec<DrawInstance>,
+    commands: Vec<DrawIndexedIndirectArgs>,
+    instances: Vec<DrawInstance>,
     is_batched: bool,
+    /// The instances, and then the commands if it is batched.
+    buffer: Option<Buffer>,
 }
 
 impl DrawList {
@@ -120,12 +122,32 @@ impl DrawList {
         }
     }
 
+    pub fn upload(&mut self, gpu: &Gpu, uploader: &mut Uploader) -> Result<()> {
+        let instances: &[u8] = bytemuck::cast_slice(&self.instances);
+        let (commands, usage): (&[u8], _) = match self.is_batched {
+            true => (bytemuck::cast_slice(&self.commands), wgpu::BufferUsages::INDIRECT),
+            false => (&[], wgpu::BufferUsages::empty()),
+        };
+        let (bytes, usage) =
+            ((instances.len() + commands.len()) as u64, usage | wgpu::BufferUsages::VERTEX);
+        let buffer =
+            gpu.fit(&mut self.buffer, Category::TerrainTables, "voxlean draws", bytes, usage)?;
+        uploader.write_buffer(&buffer.raw, 0, instances)?;
+        uploader.write_buffer(&buffer.raw, instances.len() as u64, commands)
+    }
+
+    pub fn reserved_bytes(&self) -> u64 {
+        self.buffer.as_ref().map_or(0, |buffer| buffer.charge.reserved())
+    }
+
     pub fn stats(&self, stage: Stage) -> FrameStats {
         let batches = &self.batches[stage as usize];
         let commands = batches.iter().flat_map(|batch| batch.commands.clone());
         let indices = commands.clone().map(|at| u64::from(self.commands[at as usize].index_count));
+        let calls = commands.count() as u64;
         FrameStats {
-            draws: if self.is_batched { batches.len() } else { commands.count() } as u64,
+            draws: if self.is_batched { batches.len() as u64 } else { calls },
+            calls,
             quads_drawn: indices.sum::<u64>() / QUAD_INDICES.len() as u64,
             entity_draws: 0,
         }
@@ -135,15 +157,11 @@ impl DrawList {
         !self.batches[stage as usize].is_empty()
     }
 
-    /// The pipeline, the view, the instances and for packed quads the indices must be bound.
-    /// `commands` holds the list's, if it is batched.
-    pub fn record(
-        &self,
-        stage: Stage,
-        resident: &Resident,
-        commands: Option<wgpu::BufferSlice>,
-        pass: &mut wgpu::RenderPass,
-    ) {
+    /// The pipeline, the view and for packed quads the indices must be bound.
+    pub fn record(&self, stage: Stage, resident: &Resident, pass: &mut wgpu::RenderPass) {
+        let Some(Buffer { raw: list, .. }) = &self.buffer else { return };
+        let instance_bytes = size_of_val(&self.instances[..]) as u64;
+        pass.set_vertex_buffer(0, list.slice(..instance_bytes));
         for Batch { generation, page, indices, commands: range } in &self.batches[stage as usize] {
             // wgpu drops these where the group is bound already.
             pass.set_bind_group(1, resident.bind_group(*generation), &[]);
@@ -154,13 +172,9 @@ impl DrawList {
                     pass.set_vertex_buffer(1, page.buffer.raw.slice(..));
                 }
             }
-            if let Some(commands) = commands {
+            if self.is_batched {
                 let offset = u64::from(range.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
-                pass.multi_draw_indexed_indirect(
-                    commands.buffer(),
-                    commands.offset() + offset,
-                    range.len() as u32,
-                );
+                pass.multi_draw_indexed_indirect(list, instance_bytes + offset, range.len() as u32);
                 continue;
             }
             let mut base = 0;

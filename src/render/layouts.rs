@@ -5,7 +5,7 @@ use wgpu::{
     TextureViewDimension,
 };
 
-use super::shaders;
+use super::{cull_pipelines::CullPipelines, shaders};
 use crate::{
     Error, Geometry, Result,
     gpu::{AtlasTextures, Buffer, Category, Gpu, Table, Texture},
@@ -13,7 +13,9 @@ use crate::{
 
 pub(super) struct Layouts {
     pub geometry: Geometry,
-    pub has_indirect_draws: bool,
+    pub has_multi_draws: bool,
+    /// Only for packed quads, on a device with compute shaders.
+    pub culling: Option<CullPipelines>,
     pub view: wgpu::BindGroupLayout,
     pub assets: wgpu::BindGroupLayout,
     /// Entities' records, and a view's list of them.
@@ -90,7 +92,8 @@ impl Layouts {
         Ok(Self {
             geometry,
             // No backend offers this feature without indirect draws themselves.
-            has_indirect_draws: device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
+            has_multi_draws: device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
+            culling: page.as_ref().and_then(|_| CullPipelines::new(gpu)),
             view: layout(
                 device,
                 "voxlean view",

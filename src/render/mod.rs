@@ -1,8 +1,11 @@
 //! The renderer: views, culling, the passes and the profile.
 
 mod camera;
+mod cluster_list;
 mod crowd;
 mod crowd_draws;
+mod cull_pipelines;
+mod cull_uniform;
 mod daylight;
 mod draw_list;
 mod entity_depth;
@@ -19,6 +22,9 @@ mod session;
 mod shaders;
 mod sheet_texture;
 mod target;
+mod terrain_draws;
+#[cfg(test)]
+mod tests;
 mod uniform;
 mod uploads;
 mod view;

@@ -1,6 +1,6 @@
 //! What a renderer would like of a device. It needs none of it.
 
-use super::{Options, Renderer};
+use super::{Options, Renderer, cull_pipelines::CULL_LIMITS};
 
 /// wgpu makes no smaller blocks.
 const SMALLEST_BLOCK_BYTES: u64 = 4 << 20;
@@ -8,21 +8,18 @@ const SMALLEST_BLOCK_BYTES: u64 = 4 << 20;
 const BLOCKS_A_BUDGET: u64 = 64;
 
 impl Renderer {
-    /// The features to ask of the adapter, where it has them. They let draws be batched; without
-    /// them there is one for each run of quads, and the same picture.
+    /// The features to ask of the adapter, where it has them. Where the CPU culls, they let its
+    /// draws be batched; without them there is one for each run of quads, and the same picture.
     pub const WANTED_FEATURES: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
 
     /// The limits to ask of the adapter, as far as it has them. wgpu's defaults cover them, and it
     /// runs on WebGL 2's.
     ///
-    /// Without a storage buffer, terrain is [`Geometry::Indexed`](crate::Geometry::Indexed). With
-    /// smaller textures, the atlas takes more pages and the largest sprites are scaled down.
-    pub const WANTED_LIMITS: wgpu::Limits = wgpu::Limits {
-        max_storage_buffers_per_shader_stage: 1,
-        max_storage_buffer_binding_size: 128 << 20,
-        max_texture_dimension_2d: 8192,
-        ..wgpu::Limits::downlevel_webgl2_defaults()
-    };
+    /// Without a storage buffer, terrain is [`Geometry::Indexed`](crate::Geometry::Indexed). Without
+    /// compute shaders, the CPU culls. With smaller textures, the atlas takes more pages and the
+    /// largest sprites are scaled down.
+    pub const WANTED_LIMITS: wgpu::Limits =
+        wgpu::Limits { max_texture_dimension_2d: 8192, ..CULL_LIMITS };
 
     /// [`Options::device_descriptor`] for the default options.
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {

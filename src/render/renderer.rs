@@ -280,12 +280,15 @@ impl Renderer {
         })
     }
 
-    /// What a view draws, as of the last [`prepare`](Self::prepare).
+    /// What a view draws, as of the last [`prepare`](Self::prepare). Where the GPU culls, this does
+    /// so again on the CPU to count the quads, which takes longer than a frame: do not call it in each.
     ///
     /// # Errors
     /// If there is no such view.
     pub fn frame_stats(&self, view: ViewId) -> Result<FrameStats> {
-        self.views.get(&view).map(View::stats).ok_or(Error::UnknownView)
+        let view = self.views.get(&view).ok_or(Error::UnknownView)?;
+        let stats = self.session.as_ref().map(|session| view.stats(&session.resident.scene));
+        Ok(stats.unwrap_or_default())
     }
 
     /// The video memory that it holds. This reads a few counters, so it can be called every frame.

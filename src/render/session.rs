@@ -17,7 +17,7 @@ use crate::{
     gpu::{Buffer, Category, Claimant, Gpu, Shortage, StagingPool, Uploader},
     mesh::{MAX_PART_QUADS, QUAD_INDICES},
     scene::{Occlusion, Viewpoint},
-    stream::{Focus, Message, Orders, Stream, StreamConfig, Threading},
+    stream::{Focus, Message, Orders, Storage, Stream, Threading},
 };
 
 const FRAME_STAGING_BYTES: RangeInclusive<u64> = 64 << 10..=1 << 20;
@@ -71,7 +71,7 @@ impl Session {
             (count @ 1.., false) => Threading::Workers(count, WaitGroup::clone(workers)),
             (_, is_reproducible) => Threading::Inline { is_reproducible },
         };
-        let config = StreamConfig { gpu: Gpu::clone(gpu), geometry, page_layout, threading };
+        let storage = Storage { geometry, page_layout, has_draw_table: layouts.culling.is_some() };
         let pool = StagingPool::new(
             gpu,
             "voxlean frame staging",
@@ -85,7 +85,7 @@ impl Session {
             quad_indices: (geometry == Geometry::Packed)
                 .then(|| quad_indices(gpu, &mut uploader))
                 .transpose()?,
-            stream: Stream::start(config, &world.terrain)?,
+            stream: Stream::start(gpu, storage, threading, &world.terrain)?,
             resident: Resident::default(),
             crowd: None,
             distance: ENDLESS,
@@ -140,7 +140,7 @@ impl Session {
         let entities = gpu.ledger.usage(Category::Entities).reserved_bytes
             + Crowd::coming_bytes(self.crowd.as_ref(), world.entities());
         gpu.ledger
-            .claim(Claimant::Frames, LEAST_FRAME_CLAIM + 4 * lists + 2 * entities + *shortfall);
+            .claim(Claimant::Frames, LEAST_FRAME_CLAIM + lists * 3 / 2 + 2 * entities + *shortfall);
         gpu.ledger.tighten();
     }
 

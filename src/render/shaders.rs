@@ -19,6 +19,8 @@ pub(super) fn terrain(geometry: Geometry, is_gl: bool) -> String {
     [joined!("view" "sky" "surface" "overlay" "terrain"), vertices, depth(is_gl)].concat()
 }
 
+pub(super) const CULL: &str = joined!("cull");
+
 fn depth(is_gl: bool) -> &'static str {
     if is_gl { joined!("exact_depth") } else { joined!("raster_depth") }
 }
@@ -30,7 +32,7 @@ mod tests {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
 
     use super::*;
-    use crate::render::uniform::ViewUniform;
+    use crate::render::{cull_uniform::CullUniform, uniform::ViewUniform};
 
     fn parse(source: &str) -> naga::Module {
         naga::front::wgsl::parse_str(source)
@@ -38,9 +40,10 @@ mod tests {
     }
 
     fn modules() -> impl Iterator<Item = String> {
-        [false, true].into_iter().flat_map(|is_gl| {
+        let drawing = [false, true].into_iter().flat_map(|is_gl| {
             [terrain(Geometry::Packed, is_gl), terrain(Geometry::Indexed, is_gl), entities(is_gl)]
-        })
+        });
+        drawing.chain([CULL.to_owned()])
     }
 
     /// Whether WGSL's grammar lets these two binary operators meet without parentheses.
@@ -104,25 +107,31 @@ mod tests {
         }
     }
 
-    #[test]
-    fn the_view_uniform_has_the_shader_s_layout() {
-        macro_rules! offsets {
-            ($($field:ident)*) => { [$((stringify!($field), offset_of!(ViewUniform, $field))),*] };
-        }
-        let ours = offsets!(to_clip from_clip eye encodes_srgb sky_light seam_constant block_light seam_by_distance
-            ambient_light haze horizon fade_start zenith fade_end to_sun far_depth sun has_fog home clock);
-
-        let module = parse(&entities(false));
-        let (_, view) =
-            module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("View")).unwrap();
-        let naga::TypeInner::Struct { members, span } = &view.inner else {
-            panic!("View is no struct")
+    /// Compares a struct of a module with a Rust type, whose fields are listed.
+    macro_rules! assert_same_layout {
+        ($source:expr, $name:literal, $type:ty: $($field:ident)*) => {
+            let ours = vec![$((stringify!($field).to_owned(), offset_of!($type, $field))),*];
+            assert_eq!(layout_of($source, $name), (ours, size_of::<$type>()));
         };
-        let theirs: Vec<_> = members
-            .iter()
-            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize))
-            .collect();
-        assert_eq!(theirs, ours);
-        assert_eq!(*span as usize, size_of::<ViewUniform>());
+    }
+
+    fn layout_of(source: &str, name: &str) -> (Vec<(String, usize)>, usize) {
+        let module = parse(source);
+        let (_, kind) =
+            module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
+        let naga::TypeInner::Struct { members, span } = &kind.inner else {
+            panic!("{name} is no struct")
+        };
+        let fields = members.iter().map(|own| (own.name.clone().unwrap(), own.offset as usize));
+        (fields.collect(), *span as usize)
+    }
+
+    #[test]
+    fn the_uniforms_have_the_shaders_layouts() {
+        assert_same_layout!(&entities(false), "View", ViewUniform: to_clip from_clip eye encodes_srgb
+            sky_light seam_constant block_light seam_by_distance ambient_light haze horizon fade_start
+            zenith fade_end to_sun far_depth sun has_fog home clock);
+        assert_same_layout!(CULL, "Cull", CullUniform: planes eye culls_back_faces home directory shift
+            stacks swept_min batches swept_max least_steps distances fronts rooms buckets);
     }
 }

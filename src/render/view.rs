@@ -8,18 +8,18 @@ use super::{
     Camera, Mood, Options, Overlay, Target,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
-    draw_list::DrawList,
     entity_depth::EntityDepth,
     layouts::Layouts,
     pipelines::{Pipelines, Subject},
     resident::Resident,
+    terrain_draws::{Query, TerrainDraws},
     uniform::ViewUniform,
 };
 use crate::{
-    ChunkPos, FrameStats, Result, Stage, World,
+    FrameStats, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
-    scene::{Frustum, Viewpoint},
+    scene::{Frustum, Scene, Viewpoint},
     world::Probe,
 };
 
@@ -63,16 +63,13 @@ pub(super) struct View {
     pub pipelines: Pipelines,
     uniform: Buffer,
     bind_group: wgpu::BindGroup,
-    /// The draws' instances, and then their commands if those are indirect.
-    list: Option<Buffer>,
-    draws: DrawList,
+    pub draws: TerrainDraws,
     crowd_draws: CrowdDraws,
     /// Kept while translucent entities and terrain are in view together.
     entity_depth: Option<EntityDepth>,
     /// What the uniform holds.
     shown: Option<ViewUniform>,
-    /// What each list was made for; `None` if it must be made again.
-    terrain_listed: Option<(Viewpoint, ChunkPos)>,
+    /// What the list of entities was made for; `None` if it must be made again.
     crowd_listed: Option<(Viewpoint, f32, [Revision; 2])>,
     probe: Probe,
     has_sky: bool,
@@ -99,12 +96,10 @@ impl View {
             pipelines,
             uniform,
             bind_group,
-            list: None,
-            draws: DrawList::default(),
+            draws: TerrainDraws::default(),
             crowd_draws: CrowdDraws::default(),
             entity_depth: None,
             shown: None,
-            terrain_listed: None,
             crowd_listed: None,
             probe: Probe::default(),
             has_sky: false,
@@ -114,7 +109,6 @@ impl View {
     /// Lets go of every mesh. The next `prepare` lists the draws again.
     pub fn invalidate_terrain(&mut self) {
         self.draws.clear();
-        self.terrain_listed = None;
     }
 
     /// Draws nothing until the next `prepare`, which uploads everything again.
@@ -150,18 +144,12 @@ impl View {
         }
         self.has_sky = mood.sky.is_some() && self.target.color.is_some();
 
-        let (viewpoint, origin) = (viewpoint.for_drawing(frame.options.cull), self.camera.chunk());
-        if self.terrain_listed == Some((viewpoint, origin)) {
-            return Ok(());
-        }
-        let _span = tracing::debug_span!("cull").entered();
-        let chunks = viewpoint.visible_chunks(&frame.resident.scene);
-        let stages = &Stage::ALL[..if self.target.color.is_some() { 3 } else { 2 }];
-        self.draws.build(&chunks, &viewpoint.frustum, stages, frame.layouts.has_indirect_draws);
-        self.draws.shift(viewpoint.home.0 - origin.0);
-        self.upload_list(frame, uploader).inspect_err(|_| self.invalidate_terrain())?;
-        self.terrain_listed = Some((viewpoint, origin));
-        Ok(())
+        let query = Query {
+            viewpoint: viewpoint.for_drawing(frame.options.cull),
+            origin: self.camera.chunk(),
+            stages: if self.target.color.is_some() { &Stage::ALL } else { &Stage::ALL[..2] },
+        };
+        self.draws.prepare(query, &frame.resident.scene, frame.layouts, frame.gpu, uploader)
     }
 
     /// After [`prepare_terrain`](Self::prepare_terrain).
@@ -171,7 +159,7 @@ impl View {
         crowd: Option<&Crowd>,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let (Some(crowd), Some((viewpoint, _))) = (crowd, self.terrain_listed) else {
+        let (Some(crowd), Some(Query { viewpoint, .. })) = (crowd, self.draws.query) else {
             self.forget_entities();
             return Ok(());
         };
@@ -205,7 +193,9 @@ impl View {
     }
 
     fn mixes_translucency(&self) -> bool {
-        self.draws.has(Stage::Translucent) && self.crowd_draws.count(true) > 0
+        self.target.color.is_some()
+            && self.draws.has(Stage::Translucent)
+            && self.crowd_draws.count(true) > 0
     }
 
     /// What translucent terrain is split by in this frame, if it is.
@@ -215,11 +205,7 @@ impl View {
 
     /// What its own buffers take.
     pub fn reserved_bytes(&self) -> u64 {
-        [Some(&self.uniform), self.list.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(|buffer| buffer.charge.reserved())
-            .sum()
+        self.uniform.charge.reserved() + self.draws.reserved_bytes()
     }
 
     fn forget_entities(&mut self) {
@@ -227,52 +213,17 @@ impl View {
         (self.crowd_listed, self.entity_depth) = (None, None);
     }
 
-    fn upload_list(&mut self, frame: &Frame, uploader: &mut Uploader) -> Result<()> {
-        let is_indirect = frame.layouts.has_indirect_draws;
-        let instances: &[u8] = bytemuck::cast_slice(&self.draws.instances);
-        let commands: &[u8] =
-            if is_indirect { bytemuck::cast_slice(&self.draws.commands) } else { &[] };
-        let length = (instances.len() + commands.len()) as u64;
-        let list = match self.list.take().filter(|buffer| buffer.raw.size() >= length) {
-            Some(buffer) => buffer,
-            None => {
-                let indirect = if is_indirect {
-                    wgpu::BufferUsages::INDIRECT
-                } else {
-                    wgpu::BufferUsages::empty()
-                };
-                let size = length.next_power_of_two().max(4096);
-                frame.gpu.buffer(
-                    Category::TerrainTables,
-                    "voxlean draws",
-                    size,
-                    wgpu::BufferUsages::VERTEX | indirect,
-                )?
-            }
-        };
-        let list = self.list.insert(list);
-        list.charge.set_used(length);
-        uploader.write_buffer(&list.raw, 0, instances)?;
-        uploader.write_buffer(&list.raw, instances.len() as u64, commands)
-    }
-
-    pub fn stats(&self) -> FrameStats {
+    pub fn stats(&self, scene: &Scene) -> FrameStats {
         // Split terrain is drawn twice, and the entities that split it into their depth as well.
         let is_split = self.split().is_some();
         let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
         let entity_draws =
             u64::from(self.crowd_draws.count(false) + blended * (1 + u32::from(is_split)));
-        let mut stats = FrameStats {
-            draws: entity_draws + u64::from(self.has_sky),
-            quads_drawn: 0,
-            entity_draws,
-        };
-        for stage in Stage::ALL.into_iter().chain(is_split.then_some(Stage::Translucent)) {
-            let terrain = self.draws.stats(stage);
-            stats.draws += terrain.draws;
-            stats.quads_drawn += terrain.quads_drawn;
-        }
-        stats
+        let calls = entity_draws + u64::from(self.has_sky);
+        let others = FrameStats { draws: calls, calls, quads_drawn: 0, entity_draws };
+        let terrain = self.draws.stats(scene);
+        let again = is_split.then_some(terrain[Stage::Translucent as usize]);
+        terrain.into_iter().chain(again).fold(others, FrameStats::plus)
     }
 
     /// What [`Renderer::render_translucent`](super::Renderer::render_translucent) draws, in order.
@@ -311,24 +262,12 @@ impl View {
         Resources { resident, quad_indices, .. }: Resources,
         pass: &mut wgpu::RenderPass,
     ) {
-        let Some(list) = self.list.as_ref().filter(|_| self.draws.has(stage)) else {
-            return;
-        };
-        if !self.begin(subject, pass) {
-            return;
+        if self.draws.has(stage) && self.begin(subject, pass) {
+            if let Some(indices) = quad_indices {
+                pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
+            }
+            self.draws.record(stage, resident, pass);
         }
-        let instance_bytes = size_of_val(&self.draws.instances[..]) as u64;
-        pass.set_vertex_buffer(0, list.raw.slice(..instance_bytes));
-        if let Some(indices) = quad_indices {
-            pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-        }
-        let is_indirect = list.raw.usage().contains(wgpu::BufferUsages::INDIRECT);
-        self.draws.record(
-            stage,
-            resident,
-            is_indirect.then(|| list.raw.slice(instance_bytes..)),
-            pass,
-        );
     }
 
     /// Binds the pipeline and the view. False if this target does not show `subject`.

@@ -96,10 +96,25 @@ pub struct EntityStats {
 pub struct FrameStats {
     /// Draw calls, of which a multi-draw is one; those of entities and the sky included.
     pub draws: u64,
+    /// The same for a device without multi-draws, which makes a call for each of their commands.
+    /// It is 0 in a report that was saved without it.
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub calls: u64,
     /// Terrain quads that are left after culling.
     pub quads_drawn: u64,
     /// The draw calls of entities: one for each model in view, and another if it has a translucent skin.
     pub entity_draws: u64,
+}
+
+impl FrameStats {
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            draws: self.draws + other.draws,
+            calls: self.calls + other.calls,
+            quads_drawn: self.quads_drawn + other.quads_drawn,
+            entity_draws: self.entity_draws + other.entity_draws,
+        }
+    }
 }
 
 impl MemoryReport {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     Stage,
     block::Generation,
-    gpu::{Allocation, Serial},
+    gpu::{Allocation, Page, Serial},
     mesh::{IndexedVertex, RoomSet, Rooms, Span},
 };
 
@@ -67,6 +67,13 @@ impl MeshPart {
             Placement::Indexed { vertices, indices } => [Some(&**vertices), Some(indices)],
         };
         ranges.into_iter().flatten()
+    }
+
+    /// That of its words, or of its vertices.
+    pub fn page(&self) -> &Arc<Page> {
+        let (Placement::Packed { words: range, .. } | Placement::Indexed { vertices: range, .. }) =
+            &self.placement;
+        &range.page
     }
 
     pub fn bytes(&self) -> u64 {

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::meshes::{ChunkMesh, MeshPart, Sequence, StackMeshes, TerrainStats};
+use super::{
+    draw_table::DrawTable,
+    meshes::{ChunkMesh, MeshPart, Sequence, StackMeshes, TerrainStats},
+};
 use crate::{
     ChunkPos, Stage,
     gpu::{Allocation, Move},
@@ -85,6 +88,8 @@ pub(crate) struct Scene {
     pub uploads: u64,
     /// Where the budget ends the terrain, if it does.
     pub horizon: Option<u32>,
+    /// `None` where the GPU does not cull, and while there is no room for it.
+    pub table: Option<Arc<DrawTable>>,
 }
 
 impl Scene {

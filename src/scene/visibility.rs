@@ -7,6 +7,7 @@
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::{
+    beam::Beam,
     frustum::{Frustum, Rays},
     meshes::{ChunkMesh, StackMeshes},
     snapshot::{Bounds, Scene},
@@ -99,6 +100,10 @@ impl Viewpoint {
         }
     }
 
+    pub fn sees_any_of(&self, [low, high]: Bounds) -> bool {
+        self.frustum.sees_between(low - self.home.0, high - self.home.0)
+    }
+
     /// The part of a scene's `bounds` whose rooms are culled, from the camera's chunk.
     pub fn swept_box(&self, bounds: Bounds) -> Option<Bounds> {
         let [min, max] = bounds.map(|corner| corner - self.home.0);
@@ -113,7 +118,7 @@ impl Viewpoint {
         let mut visible = self.beyond_sweep(scene, swept);
         if let Some([min, max]) = swept {
             let Self { home, ref frustum, .. } = *self;
-            Sweep { scene, home, frustum, min, max, visible: &mut visible }.run();
+            Sweep { scene, home, frustum, beam: None, min, max, visible: &mut visible }.run();
         }
         visible.sort_unstable_by_key(|chunk| order(chunk.offset));
         visible.dedup_by(|later, kept| {
@@ -126,8 +131,8 @@ impl Viewpoint {
 
     /// What only the frustum culls: chunks that are not `swept`, and quads that lie in no room.
     fn beyond_sweep<'a>(&self, scene: &'a Scene, swept: Option<Bounds>) -> Vec<VisibleChunk<'a>> {
-        let (Self { home, frustum, .. }, mut visible) = (self, Vec::new());
-        let sees = |[low, high]: Bounds| frustum.sees_between(low - home.0, high - home.0);
+        let (home, mut visible) = (self.home, Vec::new());
+        let sees = |bounds| self.sees_any_of(bounds);
         let is_swept = |chunk: IVec3| {
             swept.is_some_and(|[min, max]| (chunk - home.0).clamp(min, max) == chunk - home.0)
         };
@@ -160,6 +165,8 @@ struct Sweep<'a, 'b> {
     scene: &'a Scene,
     home: ChunkPos,
     frustum: &'b Frustum,
+    /// Only for parallel rays. It narrows what they would see by the portals alone.
+    beam: Option<Beam>,
     min: IVec3,
     max: IVec3,
     visible: &'b mut Vec<VisibleChunk<'a>>,
@@ -168,6 +175,7 @@ struct Sweep<'a, 'b> {
 impl<'a> Sweep<'a, '_> {
     fn run(&mut self) {
         if let Rays::Parallel { direction, .. } = self.frustum.rays {
+            self.beam = Some(Beam::new(direction));
             let signs = direction.signum().as_ivec3();
             let behind = IVec3::select(signs.cmpgt(IVec3::ZERO), self.min, self.max) - signs;
             return self.quadrant(behind, signs.xz());
@@ -263,19 +271,17 @@ impl<'a> Sweep<'a, '_> {
             return Default::default();
         }
         let mesh = stack.and_then(|stack| stack.get(self.home.0.y + offset.y));
-        let is_exact = matches!(self.frustum.rays, Rays::FromEye { .. });
         let is_through_rock = entries.iter().any(|&(opening, side)| {
             opening.is_through_rock
                 || (opening.is_from_void
-                    && is_exact
+                    && self.beam.is_none()
                     && mesh.is_some_and(|mesh| mesh.rooms.is_buried[side as usize]))
         });
         let mut openings =
             [Opening { is_through_rock, is_from_void: stack.is_none(), ..Opening::WHOLE }; 4];
-        let Some(mesh) = mesh else { return openings };
         let mut rooms = RoomSet::ALL;
-        if !is_through_rock {
-            (rooms, openings) = Default::default();
+        if let Some(mesh) = mesh.filter(|_| !is_through_rock) {
+            (rooms, openings) = (RoomSet::default(), [Opening::default(); 4]);
             for (room, portals) in mesh.rooms.portals.iter().enumerate() {
                 if is_source
                     || entries
@@ -290,7 +296,15 @@ impl<'a> Sweep<'a, '_> {
                 }
             }
         }
-        if rooms != RoomSet::default() {
+        if let Some(beam) = self.beam.as_ref().filter(|_| !is_source) {
+            let [x, z, y] = entries.map(|(opening, _)| opening.portal);
+            let [x, y, z] = beam.exits([x, y, z]);
+            openings
+                .iter_mut()
+                .zip([x, z, y, y])
+                .for_each(|(opening, exit)| opening.portal &= exit);
+        }
+        if let Some(mesh) = mesh.filter(|_| rooms != RoomSet::default()) {
             self.visible.push(VisibleChunk { offset, mesh, rooms });
         }
         openings

@@ -15,11 +15,11 @@ use super::{
     message::{Event, Gauges, Message, Orders},
     scheduler::Progress,
     streamer::Streamer,
-    upload_stage::UploadStage,
+    upload_stage::{Storage, UploadStage},
     worker::{Activity, Worker, job_channels},
 };
 use crate::{
-    Error, Geometry, Result,
+    Error, Result,
     gpu::{Gpu, Shortage, StagingPool},
     scene::{Scene, Sequence},
     threads::without_panic,
@@ -42,14 +42,6 @@ pub(crate) enum Threading {
     Workers(usize, WaitGroup),
     /// Each frame does a share of the work.
     Inline { is_reproducible: bool },
-}
-
-pub(crate) struct StreamConfig {
-    pub gpu: Gpu,
-    pub geometry: Geometry,
-    /// How the packed shader reads a page.
-    pub page_layout: Option<wgpu::BindGroupLayout>,
-    pub threading: Threading,
 }
 
 /// The streaming of one world. Dropping it stops the workers after their current step.
@@ -75,8 +67,12 @@ struct Inline {
 }
 
 impl Stream {
-    pub fn start(config: StreamConfig, terrain: &Arc<Terrain>) -> Result<Self> {
-        let StreamConfig { gpu, geometry, page_layout, threading } = config;
+    pub fn start(
+        gpu: &Gpu,
+        storage: Storage,
+        threading: Threading,
+        terrain: &Arc<Terrain>,
+    ) -> Result<Self> {
         let (shortage, capacity) = match threading {
             Threading::Workers(workers, _) => (Shortage::Wait, workers * JOBS_A_WORKER),
             Threading::Inline { .. } => (Shortage::Overdraw, 1),
@@ -85,13 +81,12 @@ impl Stream {
             gpu.ledger.budget().map_or(u64::MAX, |budget| 1 << (budget / 64).max(1).ilog2());
         let bytes = share.clamp(*STAGING_BUFFER_BYTES.start(), *STAGING_BUFFER_BYTES.end());
         let label = "voxlean terrain staging";
-        let pool = StagingPool::new(&gpu, label, bytes..=bytes, STAGING_BUFFERS, shortage);
+        let pool = StagingPool::new(gpu, label, bytes..=bytes, STAGING_BUFFERS, shortage);
 
         let ((answers, messages), (events, inbox)) = (unbounded(), unbounded());
         let ((job_sender, jobs), gauges) = (job_channels(), Arc::<Gauges>::default());
-        let blocks = terrain.blocks.clone();
-        let stage =
-            UploadStage::new(&gpu, geometry, page_layout, blocks, pool.clone(), answers.clone());
+        let (blocks, geometry) = (terrain.blocks.clone(), storage.geometry);
+        let stage = UploadStage::new(gpu, storage, blocks, pool.clone(), answers.clone());
         let streamer = Streamer::new(terrain.clone(), stage, job_sender, capacity, gauges.clone());
         let new_worker =
             || Worker::new(terrain.clone(), geometry, jobs.clone(), events.clone(), gauges.clone());

@@ -7,6 +7,7 @@
 mod arenas;
 mod assets;
 mod budget;
+mod budget_fit;
 mod builder;
 mod focus;
 mod handle;
@@ -19,13 +20,17 @@ mod queue;
 mod repacking;
 mod residency;
 mod scheduler;
+#[cfg(test)]
+mod scheduler_tests;
 mod streamer;
+mod table_writer;
 mod upload_stage;
 mod worker;
 
 pub(crate) use assets::AssetTextures;
 pub use focus::Reach;
 pub(crate) use focus::{Eye, Focus};
-pub(crate) use handle::{LEAST_STAGING_BYTES, Stream, StreamConfig, Threading};
+pub(crate) use handle::{LEAST_STAGING_BYTES, Stream, Threading};
 pub(crate) use message::{Message, Orders};
 pub use scheduler::Progress;
+pub(crate) use upload_stage::Storage;

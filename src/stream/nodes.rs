@@ -13,7 +13,7 @@ pub(super) struct Nodes {
     states: FxHashMap<Node, NodeState>,
     pub sizes: Sizes,
     pub built: usize,
-    /// Kept only while the budget is short.
+    /// Kept only while the terrain is lean.
     pub rings: Option<Rings>,
 }
 
@@ -64,6 +64,10 @@ impl Nodes {
         self.states.len()
     }
 
+    pub fn is_lean(&self) -> bool {
+        self.rings.is_some()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = Node> {
         self.states.keys().copied()
     }
@@ -108,8 +112,9 @@ impl Nodes {
         Some(result)
     }
 
-    pub fn sort_into_rings(&mut self, centres: Vec<IVec2>) {
+    pub fn sort_into_rings(&mut self, centres: Vec<IVec2>) -> &Rings {
         let rings = self.rings.insert(Rings { centres, by_distance: BTreeMap::new() });
         self.states.iter().for_each(|(&node, state)| rings.add(node, state.sizes()));
+        rings
     }
 }

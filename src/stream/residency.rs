@@ -18,8 +18,13 @@ pub(super) struct Rim {
     pub left: Vec<Node>,
 }
 
+impl Default for Residency {
+    fn default() -> Self {
+        Self::around(&[], 0)
+    }
+}
+
 impl Residency {
-    pub const NOWHERE: Self = Self(Some(Vec::new()));
     pub const EVERYWHERE: Self = Self(None);
 
     pub fn around(centres: &[IVec2], radius: u32) -> Self {
@@ -82,7 +87,7 @@ mod tests {
         fn rims_keep_all_that_is_in_reach_and_nothing_beyond_the_margin(
             moves in prop::collection::vec((prop::collection::vec((-200..200, -200..200), 0..3), 0..200_u32), 1..12)
         ) {
-            let (mut former, mut resident) = (Residency::NOWHERE, BTreeSet::new());
+            let (mut former, mut resident) = (Residency::default(), BTreeSet::new());
             for (centres, radius) in moves {
                 let centres = Vec::from_iter(centres.into_iter().map(IVec2::from));
                 let now = if radius < 20 { Residency::EVERYWHERE } else { Residency::around(&centres, radius) };

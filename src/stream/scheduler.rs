@@ -1,8 +1,6 @@
 //! Joins residency, the job queue and the budget policy. It knows no GPU and no thread: orders and
 //! results go in, and jobs and removals come out.
 
-mod fitting;
-
 use std::{
     collections::VecDeque,
     time::{Duration, Instant},
@@ -10,8 +8,9 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use self::fitting::Fit;
 use super::{
+    budget::Allowance,
+    budget_fit::BudgetFit,
     focus::{Focus, Reach},
     job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket, Work},
     node::{Disc, Level, Node},
@@ -55,6 +54,7 @@ impl Progress {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Scheduler {
     focus: Focus,
     /// Of the last orders.
@@ -71,30 +71,10 @@ pub(super) struct Scheduler {
     running: usize,
     /// Their answers, until there is room for them.
     built: VecDeque<BuiltNode>,
-    fit: Fit,
+    fit: BudgetFit,
     left_since_unloading: usize,
     /// The evictions and hollowings that the upload stage has yet to be told of.
     pub removals: Vec<Update>,
-}
-
-impl Default for Scheduler {
-    fn default() -> Self {
-        Self {
-            focus: Focus::default(),
-            sequence: Sequence::default(),
-            residency: Residency::NOWHERE,
-            nodes: Nodes::default(),
-            sortable: FxHashSet::default(),
-            emptied: VecDeque::new(),
-            queue: JobQueue::default(),
-            last_ticket: Ticket::default(),
-            running: 0,
-            built: VecDeque::new(),
-            fit: Fit::default(),
-            left_since_unloading: 0,
-            removals: Vec::new(),
-        }
-    }
 }
 
 impl Scheduler {
@@ -152,6 +132,37 @@ impl Scheduler {
         }
     }
 
+    /// Hollows, evicts and queues what `allowance` calls for. `visible` is called only while the
+    /// budget is short, and lists the dark chunks that views see.
+    pub fn fit_budget(
+        &mut self,
+        allowance: Option<Allowance>,
+        visible: impl FnOnce() -> Vec<ChunkPos>,
+    ) {
+        let changed = self.fit.update(&mut self.nodes, self.focus.centres(), allowance, visible);
+        changed.into_iter().for_each(|node| self.review(node));
+    }
+
+    /// Says that the pages hold less than their allowance suggests.
+    pub fn squeeze(&mut self) {
+        self.fit.squeeze(self.focus.centres());
+    }
+
+    /// Takes back every squeeze.
+    pub fn relax(&mut self) {
+        self.fit.relax();
+    }
+
+    /// If not even the nearest nodes fit, an allowance in bytes that would hold them.
+    pub fn least_allowance(&self) -> Option<u64> {
+        self.fit.least_allowance(&self.nodes)
+    }
+
+    /// Where the budget ends the terrain, in blocks from the cameras.
+    pub fn horizon(&self) -> Option<u32> {
+        self.fit.horizon()
+    }
+
     /// An edit or else, with fewer than `capacity` jobs under way, a load.
     pub fn next_job(&mut self, capacity: usize, now: Instant) -> Option<Job> {
         self.queue.wake(now, |node| self.focus.priority(node));
@@ -197,7 +208,7 @@ impl Scheduler {
     pub fn upload(&mut self, mut upload: impl FnMut(&BuiltNode) -> Result<()>) -> Result<()> {
         while let Some(built) = self.built.front_mut() {
             let (node, is_edit) = (built.job.node, built.job.is_edit);
-            if self.nodes.rings.is_some() {
+            if self.nodes.is_lean() {
                 let is_new = |y| built.chunks.iter().any(|chunk| chunk.y == y);
                 let hidden = self.nodes.change(node, |state| state.hollow_out(is_new));
                 let is_hidden = |y| hidden.as_ref().is_some_and(|hidden| hidden.contains(&y));
@@ -270,10 +281,10 @@ impl Scheduler {
     fn review(&mut self, node: Node) {
         let is_near = node.distance(&self.focus.centres()) <= NEAR;
         self.nodes.change(node, |state| state.seen.all |= is_near);
-        if !self.fits(node) {
+        if !self.fit.allows(&self.nodes, node) {
             return self.evict(node);
         }
-        let is_lean = self.nodes.rings.is_some();
+        let is_lean = self.nodes.is_lean();
         self.nodes.change(node, |state| {
             if state.is_built && state.job.is_none() {
                 let hidden = state.hollow_out(|_| is_lean).into_iter();
@@ -287,7 +298,10 @@ impl Scheduler {
     }
 
     fn needs_job(&self, node: Node) -> bool {
-        let state = self.nodes.get(node).filter(|state| state.job.is_none() && self.fits(node));
+        let state = self
+            .nodes
+            .get(node)
+            .filter(|state| state.job.is_none() && self.fit.allows(&self.nodes, node));
         state.is_some_and(|state| {
             let mut disordered = state.disordered(node.stack(), self.focus.first_eye());
             !state.work.is_empty() || disordered.next().is_some()

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     ChunkPos, Error, Result,
-    scene::{Scene, Viewpoint},
+    scene::{Occlusion, Scene, Viewpoint},
     world::Terrain,
 };
 
@@ -31,8 +31,8 @@ pub(super) struct Streamer {
     capacity: usize,
     gauges: Arc<Gauges>,
     viewpoints: Vec<Viewpoint>,
-    /// The scene that they have looked at, if they have not moved since.
-    looked_at: Option<Edition>,
+    /// The scene that they have looked at and whether it was loading, if they have not moved since.
+    looked_at: Option<(Edition, bool)>,
     was_overdrawn: bool,
 }
 
@@ -152,9 +152,11 @@ impl Streamer {
         if std::mem::replace(&mut self.was_overdrawn, is_overdrawn) && !is_overdrawn {
             scheduler.relax();
         }
-        scheduler.fit_budget(stage.allowance(), || match looked_at.replace(stage.published) {
-            Some(edition) if edition == stage.published => Vec::new(),
-            _ => visible_dark_chunks(viewpoints, &stage.scene),
+        let (edition, is_loading) = (stage.published, scheduler.growth() > 0.0);
+        scheduler.fit_budget(stage.allowance(), || {
+            let is_new = looked_at.replace((edition, is_loading)) != Some((edition, is_loading));
+            let viewpoints = viewpoints.iter().filter(|_| is_new);
+            viewpoints.flat_map(|own| visible_dark_chunks(own, &stage.scene, is_loading)).collect()
         });
         if let Some(least) = scheduler.least_allowance().filter(|_| !is_overdrawn) {
             return Err(stage.budget_too_small(least));
@@ -176,10 +178,13 @@ impl Streamer {
     }
 }
 
-fn visible_dark_chunks(viewpoints: &[Viewpoint], scene: &Scene) -> Vec<ChunkPos> {
-    let chunks = viewpoints.iter().flat_map(|viewpoint| {
-        let dark = viewpoint.visible_chunks(scene).into_iter().filter(|chunk| chunk.mesh.is_dark);
-        dark.map(|chunk| ChunkPos(viewpoint.home.0 + chunk.offset))
-    });
-    chunks.collect()
+/// Parallel rays come from outside, and so see into every cave at the edge of the terrain. While that
+/// edge moves on, those do not count.
+fn visible_dark_chunks(viewpoint: &Viewpoint, scene: &Scene, is_loading: bool) -> Vec<ChunkPos> {
+    let dark = viewpoint.visible_chunks(scene).into_iter().filter(|chunk| chunk.mesh.is_dark);
+    let mut dark = Vec::from_iter(dark.map(|chunk| ChunkPos(viewpoint.home.0 + chunk.offset)));
+    if is_loading && viewpoint.occlusion == Occlusion::Rough {
+        dark.retain(|chunk| chunk.stack().neighbours().all(|stack| scene.stack(stack).is_some()));
+    }
+    dark
 }

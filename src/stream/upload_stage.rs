@@ -18,6 +18,7 @@ use super::{
     budget::Allowance,
     job::BuiltNode,
     message::Message,
+    table_writer::TableWriter,
 };
 use crate::{
     Blocks, Error, Geometry, Result,
@@ -33,6 +34,15 @@ const PATIENCE_IN_SHORTAGE: Duration = Duration::from_millis(100);
 /// A repacking takes time by the number of sprites, so while terrain loads, one waits for a finished
 /// stack for every so many of those. Otherwise loading would take time by their square.
 const SPRITES_A_STACK: usize = 256;
+
+/// How terrain is to be stored.
+pub(crate) struct Storage {
+    pub geometry: Geometry,
+    /// How the packed shader reads a page.
+    pub page_layout: Option<wgpu::BindGroupLayout>,
+    /// Only with packed terrain.
+    pub has_draw_table: bool,
+}
 
 /// Why a scene is being published.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +64,9 @@ pub(super) struct UploadStage {
     page_bytes: u64,
     arenas: Arenas,
     assets: AssetStore,
+    table: Option<TableWriter>,
+    /// What is expected to come, as a share of what is there.
+    growth: f64,
     uploader: Uploader,
     messages: Sender<Message>,
     /// As it will next be published.
@@ -78,11 +91,9 @@ pub(super) struct UploadStage {
 }
 
 impl UploadStage {
-    /// `page_layout` says how the packed shader reads a page.
     pub fn new(
         gpu: &Gpu,
-        geometry: Geometry,
-        page_layout: Option<wgpu::BindGroupLayout>,
+        Storage { geometry, page_layout, has_draw_table }: Storage,
         blocks: Blocks,
         pool: Arc<StagingPool>,
         messages: Sender<Message>,
@@ -93,6 +104,8 @@ impl UploadStage {
             page_bytes: geometry.page_bytes(),
             arenas: Arenas::new(gpu, geometry, page_layout),
             assets: AssetStore::new(gpu, blocks, pool.full_bytes()),
+            table: has_draw_table.then(|| TableWriter::new(gpu)),
+            growth: 0.0,
             // Sending fails only once the renderer is gone, and then nothing needs the upload.
             uploader: Uploader::new(pool, move |buffer| {
                 drop(commands.send(Message::Commands(buffer)))
@@ -130,6 +143,7 @@ impl UploadStage {
 
     /// Says what is to come, as a share of what is there.
     pub fn expect(&mut self, growth: f64) {
+        self.growth = growth;
         self.arenas.expect(growth);
     }
 
@@ -212,7 +226,10 @@ impl UploadStage {
             let mut waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
             match waiting.find_map(|update| update.original_of(&copy)) {
                 Some(range) => *range = Arc::new(copy.to),
-                None => self.scene.relocate(copy),
+                None => {
+                    self.table.iter_mut().for_each(|table| table.outdate(copy.chunk.stack()));
+                    self.scene.relocate(copy);
+                }
             }
             self.compacted = Edition(self.published.0 + 1);
             self.note_change();
@@ -245,6 +262,10 @@ impl UploadStage {
         if std::mem::take(&mut self.is_changed) || has_assets {
             self.published.0 += 1;
             self.assets_sent = if has_assets { self.published } else { self.assets_sent };
+            if let Some(table) = &mut self.table {
+                let written = table.write(&self.scene, self.growth, &mut self.uploader)?;
+                self.scene.table = written.map(Arc::new);
+            }
             self.uploader.flush();
             messages.push(Message::Scene(Arc::new(self.scene.clone())));
             messages.into_iter().for_each(|message| drop(self.messages.send(message)));
@@ -275,6 +296,13 @@ impl UploadStage {
             !held.contains(&update.stack())
         };
         for (_, update) in self.updates.extract_if(.., may_go) {
+            match (&mut self.table, &update) {
+                (None, _) => {}
+                (Some(table), Update::Sorted(..) | Update::Hollowed(_)) => {
+                    table.outdate(update.stack())
+                }
+                (Some(table), _) => table.outdate_around(update.stack()),
+            }
             self.scene.apply(update);
             self.is_changed = true;
         }

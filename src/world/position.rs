@@ -137,6 +137,13 @@ impl StackPos {
         ChunkPos(IVec3::new(self.0.x, y, self.0.y))
     }
 
+    /// The four that share a side with it.
+    pub fn neighbours(self) -> impl Iterator<Item = Self> {
+        [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]
+            .into_iter()
+            .map(move |step| Self(self.0 + step))
+    }
+
     /// Its own columns and `margin` more on each side, in rows along X.
     pub fn columns(self, margin: i32) -> impl Iterator<Item = ColumnPos> + Clone {
         let first = ColumnPos::new(self.0.x * 2, self.0.y * 2);

@@ -56,3 +56,27 @@ impl World {
         relit.is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Blocks, Camera, Options, Renderer, Target, testing::device};
+
+    #[test]
+    fn a_frame_waits_for_no_lock_of_the_world() {
+        let ((device, queue), mut world) = (device(), World::empty(Blocks::vanilla()));
+        let model = world.entities_mut().add_model(&crate::Model::creatures()[0]).unwrap();
+        world.entities_mut().spawn(model, crate::Transform::at([0.0; 3])).unwrap();
+        let mut renderer =
+            Renderer::new(&device, Options { workers: 2, ..Options::default() }).unwrap();
+        let target = Target::new([8; 2], wgpu::TextureFormat::Rgba8Unorm);
+        renderer.add_view(target, Camera::looking_at([1.0; 3], [0.0; 3])).unwrap();
+
+        let terrain = world.terrain.clone();
+        let _held_by_a_worker = terrain.store.write();
+        for _ in 0..20 {
+            queue.submit(renderer.prepare(&mut world).unwrap());
+            assert!(!renderer.progress().is_finished());
+        }
+    }
+}

@@ -60,7 +60,7 @@ fn a_name_from_a_file_cannot_command_the_terminal() {
 fn profile_has_every_key() {
     let usages = ["terrain", "atlas", "entities", "staging", "total"]
         .map(|part| format!("{part}/used_bytes {part}/reserved_bytes"));
-    let others = "terrain/chunks terrain/vertices frame/draws frame/quads_drawn \
+    let others = "terrain/chunks terrain/vertices frame/draws frame/calls frame/quads_drawn \
                   ram/block_bytes ram/light_bytes targets_bytes";
     for geometry in ["packed", "indexed"] {
         let arguments = format!("profile --json --all --size 32x32 --geometry {geometry}");

@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use voxlean::{
-    Block, Blocks, Bone, Cuboid, Error, Geometry, MemoryReport, Model, Options, Reach, Renderer,
-    Transform, World,
+    Block, Blocks, Bone, Camera, Cuboid, Error, Geometry, MemoryReport, Model, Options, Projection,
+    Reach, Renderer, Target, Transform, World,
 };
 
 use crate::{
-    stage::{GEOMETRIES, Gpu, Stage, options},
+    stage::{GEOMETRIES, Gpu, Stage, Tolerance, options},
     support::{Random, generated, image, seeded, state},
 };
 
@@ -59,8 +59,7 @@ fn a_flight_never_passes_the_budget_and_then_rests() {
                 .unwrap();
         }
         let again = settled(&mut stage, &mut world).chunks_uploaded - rested;
-        // Only water that is sorted for the eye's cell is meshed again.
-        assert!(again < 100, "{again} chunks come and go");
+        assert_eq!(again, 0, "chunks come and go");
         assert_eq!(stage.renderer.prepare(&mut world).unwrap().count(), 0);
     }
 }
@@ -79,14 +78,15 @@ fn hidden_chunks_go_first_then_the_distance_and_both_come_back() {
         let memory = settled(&mut stage, &mut world);
         assert!(memory.total().reserved_bytes <= budget, "{memory}");
         if memory.terrain_stats.quads < whole.terrain_stats.quads && first_to_go.is_none() {
-            first_to_go = Some((memory.horizon, stage.shoot(&mut world) == whole_picture));
+            first_to_go = Some(memory.horizon);
+            stage.shoot(&mut world).assert_like(&whole_picture, Tolerance::OTHER_PAGES);
         }
     }
-    assert_eq!(first_to_go, Some((None, true)));
+    assert_eq!(first_to_go, Some(None));
     assert!(stage.renderer.memory().horizon.is_some_and(|blocks| blocks < 150));
 
     stage.renderer.set_budget(Some(64 * MIB)).unwrap();
-    assert!(stage.shoot(&mut world) == whole_picture);
+    stage.shoot(&mut world).assert_like(&whole_picture, Tolerance::OTHER_PAGES);
     let memory = stage.renderer.memory();
     assert_eq!((memory.horizon, memory.terrain_stats), (None, whole.terrain_stats));
 }
@@ -170,6 +170,61 @@ fn drawing_without_culling_keeps_the_same_chunks_hollow() {
 }
 
 #[test]
+fn neither_a_shadow_view_nor_an_orthographic_one_has_caves_kept() {
+    let (gpu, mut world) = (Gpu::new(), generated());
+    let parallel = Projection::Orthographic { height: 800.0, depth: 2000.0 };
+    let [alone, with_sun, with_map] = [0, 1, 2].map(|case| {
+        let mut stage = Stage::new(&gpu, within(24, 512, Geometry::Packed));
+        stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]);
+        let (target, eye) = match case {
+            1 => (Target::depth_only([64; 2]), [300.0, 600.0, 100.0]),
+            _ => {
+                (Target::new([64; 2], voxlean::wgpu::TextureFormat::Rgba8Unorm), [0.0, 700.0, 0.0])
+            }
+        };
+        if case > 0 {
+            let camera = Camera::looking_at(eye, [150.0, 0.0, 80.0]).with_projection(parallel);
+            stage.renderer.add_view(target, camera).unwrap();
+        }
+        settled(&mut stage, &mut world).horizon.unwrap()
+    });
+    assert!(with_sun * 100 >= alone * 95, "{with_sun} blocks, and {alone} without it");
+    // It does see the caves that open to the sky.
+    assert!(with_map * 100 >= alone * 90, "{with_map} blocks, and {alone} without it");
+}
+
+#[test]
+fn an_orthographic_view_in_a_cave_has_that_cave_kept() {
+    let mut world = generated();
+    world.edit(|edit| edit.fill([-120, -20, -9], [120, -10, 9], Default::default())).unwrap();
+    let camera = Camera::looking_at([0.0, -12.0, 0.0], [0.0, -20.0, 0.0])
+        .with_projection(Projection::Orthographic { height: 140.0, depth: 9.0 });
+    let [(whole, all), (lean, fewer)] = [64, 8].map(|mebibytes| {
+        let mut stage = Stage::new(&Gpu::new(), within(mebibytes, 160, Geometry::Packed));
+        stage.renderer.set_camera(stage.view, camera).unwrap();
+        (stage.shoot(&mut world), stage.renderer.memory().terrain_stats.quads)
+    });
+    assert!(fewer < all);
+    lean.assert_like(&whole, Tolerance::OTHER_PAGES);
+}
+
+#[test]
+fn a_budget_is_met_and_used_even_if_pages_were_made_for_far_more() {
+    let mut options = within(1, 256, Geometry::Indexed);
+    options.budget = None;
+    let (mut world, mut stage) = (generated(), Stage::new(&Gpu::new(), options));
+    stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]).settle(&mut world);
+    let largest = stage.renderer.profile(&world).pages.iter().map(|page| page.bytes).max();
+    assert!(largest > Some(7 * MIB), "{largest:?}");
+    for mebibytes in [60, 24, 14] {
+        stage.renderer.set_budget(Some(mebibytes * MIB)).unwrap();
+        let memory = settled(&mut stage, &mut world);
+        assert!(memory.total().reserved_bytes <= mebibytes * MIB, "{memory}");
+        assert!(memory.terrain.used_bytes > mebibytes * MIB * 2 / 5, "{memory}");
+    }
+}
+
+#[test]
 fn an_edit_that_outgrows_the_budget_still_appears_in_one_frame() {
     let (mut world, mut stage) =
         (generated(), Stage::new(&Gpu::new(), within(7, 320, Geometry::Packed)));
@@ -222,7 +277,7 @@ proptest! {
         prop_assert!(memory.terrain.reserved_bytes <= memory.terrain.used_bytes * 115 / 100 + MIB, "{memory}");
 
         let mut fresh = Stage::new(&gpu, within(64, 96, Geometry::Packed));
-        prop_assert!(fresh.look(eye.map(f64::from), [0.5, 0.0, 0.5]).shoot(&mut world) == picture);
+        fresh.look(eye.map(f64::from), [0.5, 0.0, 0.5]).shoot(&mut world).assert_like(&picture, Tolerance::OTHER_PAGES);
         prop_assert_eq!(fresh.renderer.memory().terrain_stats, memory.terrain_stats);
 
         stage.renderer.remove_view(stage.view).unwrap();

@@ -41,9 +41,11 @@ fn roam(stage: &mut Stage, world: &mut World, centre: IVec3, spread: i32, eyes: 
 
 #[test]
 fn from_any_eye_the_picture_is_the_same_without_culling() {
-    let mut stage = Stage::new(&Gpu::new(), options(Geometry::Packed));
-    stage.renderer.set_reach(Reach::Distance(56)).unwrap();
-    roam(&mut stage, &mut generated(), IVec3::new(0, 30, 0), 50, 16);
+    for gpu in [Gpu::new(), Gpu::without_compute(false)] {
+        let mut stage = Stage::new(&gpu, options(Geometry::Packed));
+        stage.renderer.set_reach(Reach::Distance(56)).unwrap();
+        roam(&mut stage, &mut generated(), IVec3::new(0, 30, 0), 50, 16);
+    }
 }
 
 #[test]
@@ -80,19 +82,36 @@ fn a_model_that_reaches_out_of_its_chunk_shows_wherever_that_part_is_in_view() {
 #[test]
 fn batched_draws_follow_the_pages_and_show_the_same() {
     let mut world = generated();
+    let mut shoot = |gpu: Gpu, geometry| {
+        let mut stage = Stage::new(&gpu, options(geometry));
+        stage.renderer.set_reach(Reach::Distance(128)).unwrap();
+        let picture = stage.look([0.0, 150.0, 0.0], [40.0, 60.0, 40.0]).shoot(&mut world);
+        let pages = stage.renderer.profile(&world).pages.len() as u64;
+        (picture, stage.renderer.frame_stats(stage.view).unwrap(), pages)
+    };
     for geometry in GEOMETRIES {
-        let [(batched, few, pages), (plain, many, _)] = [Gpu::batching(), Gpu::new()].map(|gpu| {
-            let mut stage = Stage::new(&gpu, options(geometry));
-            stage.renderer.set_reach(Reach::Distance(128)).unwrap();
-            let picture = stage.look([0.0, 150.0, 0.0], [40.0, 60.0, 40.0]).shoot(&mut world);
-            (
-                picture,
-                stage.renderer.frame_stats(stage.view).unwrap().draws,
-                stage.renderer.memory().terrain.reserved_bytes >> 20,
-            )
-        });
-        batched.assert_like(&plain, Tolerance::SAME_DEVICE);
-        assert!(few <= 3 * pages && few * 3 < many, "{few} draws of {pages} MiB, or else {many}");
+        let (plain, many, _) = shoot(Gpu::without_compute(false), geometry);
+        let (batched, few, pages) = shoot(Gpu::without_compute(true), geometry);
+        batched.assert_like(&plain, Tolerance::OTHER_PAGES);
+        assert!(few.draws <= 3 * pages && few.draws * 3 < many.draws, "{few:?} of {pages} pages");
+        assert_eq!([few.calls, many.calls], [many.draws; 2]);
+        if geometry == Geometry::Packed {
+            let (clustered, fewest, pages) = shoot(Gpu::new(), geometry);
+            clustered.assert_like(&plain, Tolerance::OTHER_PAGES);
+            assert!(fewest.calls < 2 * pages, "{fewest:?} of {pages} pages");
+        }
+    }
+}
+
+#[test]
+fn terrain_that_is_too_spread_out_for_the_gpu_is_culled_by_the_cpu() {
+    let mut world =
+        built(&[([0; 3], [9, 0, 9], "stone"), ([90_000, 0, 0], [90_009, 0, 9], "glass")]);
+    let mut stage = Stage::new(&Gpu::new(), options(Geometry::Packed));
+    for x in [5.0, 90_005.0] {
+        assert!(
+            stage.look([x, 3.0, 5.0], [x, 0.0, 5.0]).shoot(&mut world).background_share() < 0.9
+        );
     }
 }
 
@@ -103,7 +122,7 @@ fn from_the_village_s_ground_at_most_15_percent_are_drawn_in_32_draws() {
     let (eye, target) = (DVec3::new(-330.0, 72.0, -625.0), DVec3::new(-250.0, 70.0, -600.0));
     let target_16_to_9 =
         voxlean::Target::new([320, 180], voxlean::wgpu::TextureFormat::Rgba8UnormSrgb);
-    let mut stage = Stage::with_target(&Gpu::batching(), options(Geometry::Packed), target_16_to_9);
+    let mut stage = Stage::with_target(&Gpu::new(), options(Geometry::Packed), target_16_to_9);
     stage.look(eye.into(), target.into()).settle(&mut world);
     let (frame, quads) = (
         stage.renderer.frame_stats(stage.view).unwrap(),

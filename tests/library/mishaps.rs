@@ -8,7 +8,7 @@ use voxlean::{
 };
 
 use crate::{
-    stage::{Gpu, Stage, options},
+    stage::{Gpu, Stage, Tolerance, options},
     support::{generated, state},
 };
 
@@ -35,7 +35,7 @@ fn a_lost_device_is_an_error_and_a_new_renderer_restores_the_scene() {
         stage.look([9.0, 130.0, 0.0], [0.0; 3]).run_until(&mut world, |_| false).unwrap_err();
     assert!(matches!(error, voxlean::Error::DeviceLost), "{error}");
     drop(stage);
-    assert!(hovering(&Gpu::new(), 64).shoot(&mut world) == before);
+    hovering(&Gpu::new(), 64).shoot(&mut world).assert_like(&before, Tolerance::OTHER_PAGES);
 }
 
 #[test]
@@ -51,7 +51,8 @@ fn skipped_frames_lose_no_upload_and_take_no_more_memory() {
         stage.renderer.memory().staging.reserved_bytes
     };
     assert!(skip(600) <= (2 << 20) + (128 << 10));
-    assert!(stage.shoot(&mut world) == hovering(&gpu, 128).shoot(&mut world));
+    let fresh = hovering(&gpu, 128).shoot(&mut world);
+    stage.shoot(&mut world).assert_like(&fresh, Tolerance::OTHER_PAGES);
 }
 
 /// Lives as long as a world or any of its workers does.

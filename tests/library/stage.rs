@@ -23,10 +23,14 @@ impl Gpu {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), None)
     }
 
-    /// With indirect draws, so that draws are batched.
-    pub fn batching() -> Self {
+    /// Without compute shaders, so that the CPU culls. With multi-draws, its draws are batched.
+    pub fn without_compute(has_multi_draws: bool) -> Self {
         let instance = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        Self::open_with(instance, None, Renderer::WANTED_FEATURES)
+        let limits =
+            wgpu::Limits { max_compute_workgroups_per_dimension: 0, ..Renderer::WANTED_LIMITS };
+        let features =
+            if has_multi_draws { Renderer::WANTED_FEATURES } else { wgpu::Features::empty() };
+        Self::open_with(instance, Some(limits), features)
     }
 
     /// With what the renderer would like, and no more.
@@ -272,6 +276,8 @@ pub struct Tolerance {
 
 impl Tolerance {
     pub const EXACT: Self = Self { levels: 0, outliers: 0.0 };
+    /// Where the quads of two chunks meet at one depth, the order of their pages picks the winner.
+    pub const OTHER_PAGES: Self = Self { levels: 0, outliers: 0.0001 };
     /// One driver, but shaders or targets that may round differently.
     pub const SAME_DEVICE: Self = Self { levels: 2, outliers: 0.001 };
     /// Keys are rounded and thinned, which moves an edge by a fraction of a pixel.

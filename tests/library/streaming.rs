@@ -1,18 +1,18 @@
 //! Terrain that comes, changes and goes while it is drawn, and hosts that misbehave.
 
 use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+    Arc, RwLock,
+    atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 use voxlean::{
-    BlockId, Blocks, ChunkRequest, ChunkSource, ChunkWriter, Error, Geometry, Reach, Section,
-    SectionPos, SourceError, Supply, World,
+    BlockId, Blocks, Camera, ChunkRequest, ChunkSource, ChunkWriter, Error, Geometry, Model, Reach,
+    Section, SectionPos, SourceError, Supply, Target, Transform, World, wgpu,
 };
 
 use crate::{
     stage::{Gpu, Stage, options},
-    support::{Random, built, painted, points, state},
+    support::{Random, built, generated, painted, points, state},
 };
 
 /// A plain whose top is at height zero, once `answer` lets it through.
@@ -116,6 +116,61 @@ fn a_source_that_is_not_ready_is_asked_again() {
 
     is_ready.store(true, Ordering::Relaxed);
     assert_eq!(stage.shoot(&mut world).background_share(), 0.0);
+}
+
+#[test]
+fn frames_go_on_while_every_worker_is_stalled_in_the_source() {
+    let (gate, stalled) = (Arc::new(RwLock::new(())), Arc::new(AtomicUsize::new(0)));
+    let (own_gate, count) = (gate.clone(), stalled.clone());
+    let (mut world, mut stage) = plain(move |request| {
+        if request.column().x > 20 {
+            count.fetch_add(1, Ordering::Relaxed);
+            drop(own_gate.read());
+        }
+        Ok(Supply::Data)
+    });
+    let (closed, before) = (gate.write().unwrap(), stage.shoot(&mut world));
+    let far = Camera::looking_at([900.0, 5.0, 0.0], [900.0, 0.0, 0.0]);
+    stage.renderer.add_view(Target::new([8; 2], wgpu::TextureFormat::Rgba8Unorm), far).unwrap();
+    stage.run_until(&mut world, |_| stalled.load(Ordering::Relaxed) == 2).unwrap();
+
+    // With all that a frame asks of the world: the blocks at the eye, light for entities, and edits.
+    let (gold, entities) = (state(&world, "gold_block"), world.entities_mut());
+    let model = entities.add_model(&Model::creatures()[0]).unwrap();
+    entities.spawn(model, Transform::at([30.0, 0.0, 0.0])).unwrap();
+    for step in 0..20 {
+        world.edit(|edit| edit.set([0, step, 0], gold)).unwrap();
+        stage.look([0.0, step.into(), 0.0], [0.0, -9.0, 0.0]).tick(&mut world).unwrap();
+    }
+    assert!(stage.look([0.0, 5.0, 0.0], [0.0; 3]).snap(&mut world) == before);
+    assert!(!stage.renderer.progress().is_finished());
+
+    // Nor does another world wait for them.
+    assert!(
+        stage
+            .run_until(&mut World::empty(Blocks::new()), |own| own.progress().is_finished())
+            .is_ok()
+    );
+    drop(closed);
+}
+
+#[test]
+fn an_edit_in_every_frame_shows_and_lets_the_rest_load() {
+    for workers in [0, 1] {
+        let (mut world, mut options) = (generated(), options(Geometry::Packed));
+        (options.workers, options.reach) = (workers, Reach::Distance(128));
+        let mut stage = Stage::new(&Gpu::new(), options);
+        let blocks = [BlockId::AIR, state(&world, "glowstone")];
+        stage.look([0.0, 130.0, 0.0], [0.0; 3]);
+        let is_loaded = (0..5000).any(|frame| {
+            world.edit(|edit| edit.set([0, 120, 0], blocks[frame % 2])).unwrap();
+            stage.tick(&mut world).unwrap();
+            let corners = [[-90, 0, -90], [90, 0, -90], [-90, 0, 90], [90, 0, 90]];
+            corners.into_iter().all(|block| stage.renderer.is_drawn(block, block))
+        });
+        let memory = stage.renderer.memory();
+        assert!(is_loaded && memory.chunks_uploaded > memory.terrain_stats.chunks + 4, "{memory}");
+    }
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The order in which see-through faces blend.
 
 use glam::{IVec3, Vec3};
-use voxlean::{Blocks, Bone, Direction, Geometry, Model, Shape, Target, Transform, World, wgpu};
+use voxlean::{
+    Blocks, Bone, Camera, Direction, Geometry, Model, Projection, Shape, Target, Transform, World,
+    wgpu,
+};
 
 use crate::{
-    stage::{BACKGROUND, GEOMETRIES, Gpu, SIZE, Stage, bare_mood, options},
+    stage::{BACKGROUND, GEOMETRIES, Gpu, SIZE, Stage, Tolerance, bare_mood, options},
     support::{image, painted},
 };
 
@@ -77,6 +80,27 @@ fn glass_water_and_glass_blend_back_to_front_as_the_camera_changes_sides() {
 }
 
 #[test]
+fn passing_glass_sorts_it_without_meshing_it_again() {
+    for geometry in GEOMETRIES {
+        let (gpu, mut world) = (Gpu::new(), row(IVec3::splat(12), IVec3::X));
+        let mut stage = Stage::new(&gpu, options(geometry));
+        // From near by and from afar, where only a change of chunk is followed.
+        for x in [8.0, 19.0, -100.0, 130.0] {
+            let camera = Camera::looking_at([x, 12.5, 12.5], [13.5, 12.5, 12.5]).with_projection(
+                Projection::Perspective { fov_y: 1.5 / (x as f32 - 13.5).abs(), near: 0.1 },
+            );
+            let [moved, fresh] =
+                [&mut stage, &mut Stage::new(&gpu, options(geometry))].map(|own| {
+                    own.renderer.set_camera(own.view, camera).unwrap();
+                    own.shoot(&mut world)
+                });
+            moved.assert_like(&fresh, Tolerance::EXACT);
+        }
+        assert_eq!(stage.renderer.memory().chunks_uploaded, 1);
+    }
+}
+
+#[test]
 fn a_translucent_entity_takes_its_place_among_glass() {
     let (ghost, mut mood) = ((Shape::Glass, [0, 0, 255, 200]), bare_mood());
     (mood.ambient_light, mood.block_light) = ([1.0; 3], [1.0; 3]);
@@ -87,7 +111,7 @@ fn a_translucent_entity_takes_its_place_among_glass() {
     for (gpu, geometry, samples, is_reversed, budget) in [
         (Gpu::new(), Geometry::Packed, 1, true, None),
         (Gpu::new(), Geometry::Packed, 1, true, Some(8 << 20)),
-        (Gpu::batching(), Geometry::Packed, 4, false, None),
+        (Gpu::without_compute(true), Geometry::Packed, 4, false, None),
         (Gpu::weakest(), Geometry::Indexed, 1, true, None),
     ] {
         // A depth texture of this size would take the whole budget.

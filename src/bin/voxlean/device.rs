@@ -1,6 +1,6 @@
 //! Finding a GPU, and making and reading textures on it.
 
-use voxlean::{Image, Options, wgpu};
+use voxlean::{Image, Options, Renderer, wgpu};
 
 use crate::Result;
 
@@ -8,6 +8,15 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+}
+
+#[derive(Clone, Copy)]
+pub enum DrawOrder {
+    /// By pages, which is fast. The device also gets these features, where the adapter has them.
+    Batched(wgpu::Features),
+    /// By position alone, so that not even a tie in depth depends on the workers' timing. A device
+    /// without compute shaders and multi-draws has that.
+    Fixed,
 }
 
 /// Without wgpu's check of indirect draws, which costs a compute pass a frame. Ours are in range by
@@ -18,11 +27,11 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 }
 
 impl Gpu {
-    /// With those of the `wanted` features that the adapter has, and memory blocks to suit `options`.
+    /// With memory blocks to suit `options`.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
-        wanted: wgpu::Features,
+        order: DrawOrder,
         options: &Options,
     ) -> Result<Self> {
         let request = wgpu::RequestAdapterOptions {
@@ -35,10 +44,19 @@ impl Gpu {
             "no graphics adapter was found; install your GPU's driver, or Mesa's software one \
              (mesa-vulkan-drivers on Debian and Ubuntu)"
         })?;
+        let (wanted, required_limits) = match order {
+            DrawOrder::Batched(features) => {
+                (Renderer::WANTED_FEATURES | features, adapter.limits())
+            }
+            DrawOrder::Fixed => (
+                wgpu::Features::empty(),
+                wgpu::Limits { max_compute_workgroups_per_dimension: 0, ..adapter.limits() },
+            ),
+        };
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("voxlean"),
             required_features: wanted & adapter.features(),
-            required_limits: adapter.limits(),
+            required_limits,
             ..options.device_descriptor(&adapter)
         };
         let (device, queue) =

@@ -9,7 +9,7 @@ use crate::{
     args::SceneArgs,
     canvas::Canvas,
     console,
-    device::{self, Gpu},
+    device::{self, DrawOrder, Gpu},
     framing,
     input::{self, Input},
     population::{Headcount, Herds, Outlook, Population},
@@ -32,8 +32,7 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Loads the scene, on a device with those of the `wanted` features that there are.
-    pub fn load(scene: &SceneArgs, reproducible: bool, wanted: wgpu::Features) -> Result<Self> {
+    pub fn load(scene: &SceneArgs, reproducible: bool, order: DrawOrder) -> Result<Self> {
         let input = Input::of(scene)?;
         let mut options = input::options(scene);
         (options.workers, options.reproducible) =
@@ -41,7 +40,7 @@ impl Offscreen {
         let gpu = Gpu::open(
             &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
             None,
-            wanted,
+            order,
             &options,
         )?;
         if scene.size.iter().any(|&side| side > gpu.largest_side()) {

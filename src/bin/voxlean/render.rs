@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use voxlean::wgpu;
-
-use crate::{Result, args::SceneArgs, console, offscreen::Offscreen, output::OutputFile};
+use crate::{
+    Result, args::SceneArgs, console, device::DrawOrder, offscreen::Offscreen, output::OutputFile,
+};
 
 pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
     let output = OutputFile::at(output, &["png"])?;
     // Where a budget ends the terrain depends on the order in which it arrives.
     let reproducible = scene.vram_budget.is_some() && scene.world.workers.is_none();
-    // Unbatched draws have a fixed order, so not even a tie in depth depends on the workers' timing.
-    let mut offscreen = Offscreen::load(scene, reproducible, wgpu::Features::empty())?;
+    let mut offscreen = Offscreen::load(scene, reproducible, DrawOrder::Fixed)?;
     offscreen.draw_finished()?;
     console::report_warnings(&offscreen.world);
     let horizon = offscreen.renderer.memory().horizon;

@@ -94,7 +94,8 @@ impl Row {
         if listed.is_some() && textures.is_some() {
             block.textures = Rule::default();
         } else if self.cells.contains_key("color") {
-            (block.textures, block.tint) = Default::default();
+            block.textures = Default::default();
+            block.tint = Default::default();
         }
         block.has_own_look |= textures.is_some() || self.cells.contains_key("color");
         block.textures.append(textures.unwrap_or_default());

@@ -34,13 +34,14 @@ impl Renderer {
         let rows = rows::video(&self.gpu, scene);
         // The workers go on meanwhile, so the totals are taken from the same reading as the rows.
         let [terrain, atlas, entities, staging] = rows.each_ref().map(|row| row.usage);
+        let frames = self.views.values().map(|view| view.stats(scene));
         MemoryReport {
             terrain,
             atlas,
             entities,
             staging,
             adapter: format!("{} ({:?})", info.name, info.backend),
-            frame: self.frame_totals(),
+            frame: frames.fold(FrameStats::default(), FrameStats::plus),
             allocator: self.gpu.device.generate_allocator_report().map(allocator_stats),
             rows: rows.into(),
             ram: rows::ram(world, self.session.as_ref()),
@@ -104,16 +105,6 @@ impl Renderer {
         let newest =
             self.session.as_ref().and_then(|session| session.resident.assets().next_back());
         newest.into_iter().flat_map(|assets| assets.atlas.layouts())
-    }
-
-    fn frame_totals(&self) -> FrameStats {
-        let mut totals = FrameStats::default();
-        for stats in self.views.values().map(|view| view.stats()) {
-            totals.draws += stats.draws;
-            totals.quads_drawn += stats.quads_drawn;
-            totals.entity_draws += stats.entity_draws;
-        }
-        totals
     }
 }
 

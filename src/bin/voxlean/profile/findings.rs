@@ -31,10 +31,15 @@ pub fn tree(title: &'static str, rows: &[Row]) -> Option<Table> {
 }
 
 pub fn facts(report: &MemoryReport) -> Option<Table> {
-    let FrameStats { draws, quads_drawn, .. } = report.frame;
+    let FrameStats { draws, calls, quads_drawn, .. } = report.frame;
+    let separately = if calls > draws {
+        format!(", or {calls} calls without multi-draws")
+    } else {
+        String::new()
+    };
     let mut facts = vec![
         ("adapter", report.adapter.clone()),
-        ("frame", format!("{quads_drawn} quads in {draws} draws")),
+        ("frame", format!("{quads_drawn} quads in {draws} draws{separately}")),
     ];
     if let Some(flight) = &report.flight {
         let Percentiles { p50, p99, max, .. } = flight.render_thread_ms;

@@ -1,9 +1,9 @@
 //! Loads a scene, and makes its report.
 
-use voxlean::{Atlas, Image, MemoryReport, Renderer};
+use voxlean::{Atlas, Image, MemoryReport, wgpu};
 
 use super::{fly, page::Pictures};
-use crate::{Result, args::ProfileArgs, console, offscreen::Offscreen};
+use crate::{Result, args::ProfileArgs, console, device::DrawOrder, offscreen::Offscreen};
 
 /// A larger atlas is shown by one of its mip levels, so that the page stays small enough to send.
 const LARGEST_PICTURE_SIDE: u32 = 2048;
@@ -12,7 +12,8 @@ const LARGEST_PICTURE_SIDE: u32 = 2048;
 pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
     // The peak depends on the order in which terrain arrives, and a verdict must not.
     let reproducible = args.fail_over.is_some();
-    let mut offscreen = Offscreen::load(&args.scene, reproducible, Renderer::WANTED_FEATURES)?;
+    let order = DrawOrder::Batched(wgpu::Features::empty());
+    let mut offscreen = Offscreen::load(&args.scene, reproducible, order)?;
     let flight = args.fly.map(|frames| fly::ahead(&mut offscreen, frames)).transpose()?;
     offscreen.draw_finished()?;
 

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use voxlean::{Options, Renderer, Target, wgpu};
+use voxlean::{Options, Target, wgpu};
 use winit::{dpi::LogicalSize, event_loop::ActiveEventLoop, window::Window};
 
 use super::timer::Timer;
 use crate::{
     Result,
-    device::{self, Gpu},
+    device::{self, DrawOrder, Gpu},
 };
 
 /// The best first. Screenshots can be read from each.
@@ -67,8 +67,8 @@ impl Display {
 
     fn connect(instance: wgpu::Instance, window: Arc<Window>, options: &Options) -> Result<Self> {
         let surface = instance.create_surface(window.clone()).ok();
-        let wanted = Renderer::WANTED_FEATURES | Timer::FEATURES;
-        let gpu = Gpu::open(&instance, surface.as_ref(), wanted, options)?;
+        let order = DrawOrder::Batched(Timer::FEATURES);
+        let gpu = Gpu::open(&instance, surface.as_ref(), order, options)?;
         let health = Arc::<Health>::default();
         let [on_loss, on_error] = [(); 2].map(|()| health.clone());
         gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.loss.set(cause));

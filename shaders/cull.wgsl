@@ -1,0 +1,336 @@
+// Culls packed terrain, and lists what is left as clusters of quads: one draw for each batch.
+// `scene/draw_table.rs` gives the table's layout, and `scene/visibility.rs` is the same sweep on the CPU.
+//
+// The entry points run in the order in which they stand. The last three are a counting sort by
+// batch and by distance.
+
+// `CullUniform` in Rust is the same struct. Chunks are given by their offset from the camera's.
+struct Cull {
+    planes: array<vec4<f32>, 6>,
+    eye: vec3<f32>,
+    culls_back_faces: u32,
+    home: vec3<i32>,
+    directory: u32,
+    // From the chunk that draws are placed from, to `home`.
+    shift: vec3<i32>,
+    stacks: u32,
+    // The box whose rooms are culled. It may be empty.
+    swept_min: vec3<i32>,
+    batches: u32,
+    swept_max: vec3<i32>,
+    // The distances that there are, in steps along the axes.
+    least_steps: u32,
+    distances: u32,
+    // Where each part of `scratch` starts. The grid is the first.
+    fronts: u32,
+    rooms: u32,
+    buckets: u32,
+}
+
+@group(0) @binding(0) var<uniform> cull: Cull;
+@group(0) @binding(1) var<storage> table: array<u32>;
+// It starts as zeros.
+@group(0) @binding(2) var<storage, read_write> scratch: array<atomic<u32>>;
+// Two elements of indirect arguments for each batch, and then a `Draw` for each cluster.
+@group(0) @binding(3) var<storage, read_write> draws: array<vec4<u32>>;
+
+const CHUNK_SIZE = 32.0;
+const OVERHANG = 2.0;
+const HEADER_WORDS = 3u;
+const CHUNK_WORDS = 15u;
+const THREADS = 64u;
+const THREADS_A_STACK = 8u;
+const CLUSTER_QUADS = vec4(32u, 64u, 128u, 256u);
+
+const ALL_ROOMS = 0xffu;
+const ROOMLESS = 0x80u;
+// An opening has a byte for each axis, with the rooms that it shows of the next chunk, or this.
+const WHOLE = 0x80u;
+const ALL_WHOLE = 0x808080u;
+// It is seen from inside the rock, where no face stops the eye any more.
+const THROUGH_ROCK = 0x1000000u;
+// It is seen from terrain that is not built, whose rock hides nothing.
+const FROM_VOID = 0x2000000u;
+
+fn low_corner(offset: vec3<i32>) -> vec3<f32> {
+    return vec3<f32>(offset) * CHUNK_SIZE - cull.eye;
+}
+
+fn is_inside(plane: vec4<f32>, centre: vec3<f32>) -> bool {
+    return dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), vec3(CHUNK_SIZE / 2.0 + OVERHANG)) >= 0.0;
+}
+
+fn is_in_frustum(offset: vec3<i32>) -> bool {
+    let centre = low_corner(offset) + CHUNK_SIZE / 2.0;
+    return is_inside(cull.planes[0], centre) && is_inside(cull.planes[1], centre)
+        && is_inside(cull.planes[2], centre) && is_inside(cull.planes[3], centre)
+        && is_inside(cull.planes[4], centre) && is_inside(cull.planes[5], centre);
+}
+
+fn stack_address(stack: u32) -> u32 {
+    return table[cull.directory + stack * 2u];
+}
+
+fn stack_offset(address: u32) -> vec2<i32> {
+    return bitcast<vec2<i32>>(vec2(table[address], table[address + 1u])) - cull.home.xz;
+}
+
+fn chunk_address(record: u32, chunk: u32) -> u32 {
+    return record + HEADER_WORDS + chunk * CHUNK_WORDS;
+}
+
+fn rooms_index(stack: u32, chunk: u32) -> u32 {
+    return cull.rooms + table[cull.directory + stack * 2u + 1u] + chunk;
+}
+
+fn grid_index(offset: vec2<i32>) -> u32 {
+    let cell = offset - cull.swept_min.xz;
+    return u32(cell.y * (cull.swept_max.x - cull.swept_min.x + 1) + cell.x);
+}
+
+// Enters each stack in a grid, as its number and one.
+@compute @workgroup_size(THREADS)
+fn locate(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x < cull.stacks {
+        let offset = stack_offset(stack_address(id.x));
+        if all(offset >= cull.swept_min.xz) && all(offset <= cull.swept_max.xz) {
+            atomicStore(&scratch[grid_index(offset)], id.x + 1u);
+        }
+    }
+}
+
+// The index of a stack's chunk at a height, or -1 for air. Without gaps, the first guess is right.
+fn find_chunk(record: u32, y: i32) -> i32 {
+    let last = i32(table[record + 2u]) - 1;
+    var index = min(y - bitcast<i32>(table[chunk_address(record, 0u)]), last);
+    for (; index >= 0; index--) {
+        let height = bitcast<i32>(table[chunk_address(record, u32(index))]);
+        if height <= y {
+            return select(-1, index, height == y);
+        }
+    }
+    return -1;
+}
+
+// The last byte of a side.
+fn side_summary(chunk: u32, side: u32) -> u32 {
+    return table[chunk + 4u + side * 2u] >> 24u;
+}
+
+// The neighbour's rooms that any of `rooms` opens on.
+fn linked_rooms(chunk: u32, side: u32, rooms: u32) -> u32 {
+    let links = vec2(table[chunk + 3u + side * 2u], table[chunk + 4u + side * 2u]);
+    // The product spreads four bits over four bytes.
+    let masks = ((vec2(rooms & 15u, (rooms >> 4u) & 7u) * 0x204081u) & vec2(0x1010101u)) * 0xffu;
+    let bytes = (links.x & masks.x) | (links.y & masks.y);
+    let halves = bytes | (bytes >> 16u);
+    return (halves | (halves >> 8u)) & 0xffu;
+}
+
+// Notes the rooms that are visible through the openings out of the three chunks before this one,
+// and returns its own. `onwards` are the sides by which the sweep leaves it.
+fn visit(offset: vec3<i32>, before: vec3<u32>, onwards: vec3<u32>) -> u32 {
+    let entries = (before >> vec3(0u, 8u, 16u)) & vec3(0xffu);
+    let is_home = all(offset == vec3(0));
+    if !(is_home || any(entries != vec3(0u))) || !is_in_frustum(offset) {
+        return 0u;
+    }
+    let through_rock = (before.x | before.y | before.z) & THROUGH_ROCK;
+    let entry = atomicLoad(&scratch[grid_index(offset.xz)]);
+    if entry == 0u {
+        return ALL_WHOLE | through_rock | FROM_VOID;
+    }
+    let stack = entry - 1u;
+    let chunk = find_chunk(stack_address(stack), cull.home.y + offset.y);
+    if chunk < 0 {
+        return ALL_WHOLE | through_rock;
+    }
+
+    let address = chunk_address(stack_address(stack), u32(chunk));
+    let back = onwards ^ vec3(1u);
+    let sides = vec3(side_summary(address, back.x), side_summary(address, back.y), side_summary(address, back.z));
+    let is_cut = select(vec3(false), sides >= vec3(0x80u), (before & vec3(FROM_VOID)) != vec3(0u));
+    if through_rock != 0u || any(is_cut) {
+        atomicOr(&scratch[rooms_index(stack, u32(chunk))], ALL_ROOMS);
+        return ALL_WHOLE | THROUGH_ROCK;
+    }
+    let shown = select(entries, sides, entries == vec3(WHOLE));
+    let rooms = select(shown.x | shown.y | shown.z, ALL_ROOMS, is_home) & ~ROOMLESS;
+    atomicOr(&scratch[rooms_index(stack, u32(chunk))], rooms);
+    return linked_rooms(address, onwards.x, rooms) | (linked_rooms(address, onwards.y, rooms) << 8u)
+        | (linked_rooms(address, onwards.z, rooms) << 16u);
+}
+
+// A workgroup for each octant. A chunk depends only on those that are one step nearer, so a front
+// of equal distance moves outwards, kept by height and depth.
+@compute @workgroup_size(THREADS)
+fn sweep(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let is_positive = (vec3(group.x) >> vec3(0u, 1u, 2u)) & vec3(1u);
+    let signs = vec3<i32>(is_positive) * 2 - 1;
+    let first = max(min(cull.swept_min * signs, cull.swept_max * signs), vec3(0));
+    let size = max(cull.swept_min * signs, cull.swept_max * signs) - first + 1;
+    let whole_size = cull.swept_max - cull.swept_min + 1;
+    let front_words = u32(whole_size.y * whole_size.z);
+    // From outside the terrain, all of its side is visible.
+    let outside = select(vec3(0u), vec3(ALL_WHOLE) | vec3(FROM_VOID, 0u, FROM_VOID), first > vec3(0));
+    let distances = select(0, size.x + size.y + size.z - 2, all(size > vec3(0)));
+
+    for (var distance = 0; distance < distances; distance++) {
+        let front = cull.fronts + (group.x * 2u + (u32(distance) & 1u)) * front_words;
+        let former = cull.fronts + (group.x * 2u + (~u32(distance) & 1u)) * front_words;
+        for (var index = thread; index < u32(size.y * size.z); index += THREADS) {
+            let y = i32(index) / size.z;
+            let z = i32(index) % size.z;
+            let cell = vec3(distance - y - z, y, z);
+            if cell.x >= 0 && cell.x < size.x {
+                let indices = former + index - select(vec3(0u), vec3(0u, u32(size.z), 1u), cell > vec3(0));
+                let inside = vec3(atomicLoad(&scratch[indices.x]), atomicLoad(&scratch[indices.y]), atomicLoad(&scratch[indices.z]));
+                let before = select(outside, inside, cell > vec3(0));
+                atomicStore(&scratch[front + index], visit((first + cell) * signs, before, vec3(0u, 2u, 4u) + is_positive));
+            }
+        }
+        storageBarrier();
+    }
+}
+
+// What is visible of a chunk: a bit for each room, and one for each group that may face the camera.
+struct Visible {
+    rooms: u32,
+    groups: u32,
+}
+
+fn visible(offset: vec3<i32>, stack: u32, chunk: u32) -> Visible {
+    let is_swept = all(offset >= cull.swept_min) && all(offset <= cull.swept_max);
+    let rooms = select(ALL_ROOMS, atomicLoad(&scratch[rooms_index(stack, chunk)]) | ROOMLESS, is_swept);
+    let low = low_corner(offset);
+    let sides = select(vec3(0u), vec3(1u, 4u, 16u), low + CHUNK_SIZE >= vec3(0.0))
+        | select(vec3(0u), vec3(2u, 8u, 32u), low <= vec3(0.0));
+    return Visible(rooms, select(0x7fu, sides.x | sides.y | sides.z | 0x40u, cull.culls_back_faces != 0u));
+}
+
+fn shows(span: u32, seen: Visible) -> bool {
+    return ((span >> 24u) & seen.rooms) != 0u && ((seen.groups >> ((span >> 16u) & 7u)) & 1u) != 0u;
+}
+
+// For each size, the clusters that cover a part's visible spans. Each starts at the first visible
+// quad that is left, so there are never more than would cover the whole part.
+fn count_clusters(part: u32, seen: Visible) -> vec4<u32> {
+    var counts = vec4(0u);
+    var covered = vec4(0u);
+    var end = 0u;
+    for (var index = 0u; index < (table[part] >> 16u); index++) {
+        let span = table[part + 3u + index];
+        let start = max(vec4(end), covered);
+        end += span & 0xffffu;
+        if shows(span, seen) {
+            let added = (max(vec4(end), start) - start + CLUSTER_QUADS - 1u) / CLUSTER_QUADS;
+            counts += added;
+            covered = start + added * CLUSTER_QUADS;
+        }
+    }
+    return counts;
+}
+
+// Writes those clusters from `first_draw` on, each ending with its last visible quad.
+fn list_clusters(part: u32, seen: Visible, size: u32, first_draw: u32, place: vec2<u32>) {
+    var next_draw = first_draw;
+    var first_quad = 0u;
+    var covered = 0u;
+    var end = 0u;
+    for (var index = 0u; index < (table[part] >> 16u); index++) {
+        let span = table[part + 3u + index];
+        var start = end;
+        end += span & 0xffffu;
+        for (; shows(span, seen) && start < end; start = covered) {
+            if start >= covered {
+                first_quad = start;
+                covered = start + size;
+                next_draw++;
+            }
+            let quads = min(end, covered) - first_quad;
+            draws[next_draw - 1u] = vec4(place, (table[part + 2u] + first_quad) | (quads << 24u), table[part + 1u]);
+        }
+    }
+}
+
+// Four words. First they count the clusters of each size. Then they hold the next free draw, and
+// the index of the size that was chosen.
+fn bucket(batch: u32, distance: u32) -> u32 {
+    return cull.buckets + (batch * cull.distances + distance) * 4u;
+}
+
+fn load_bucket(at: u32) -> vec4<u32> {
+    return vec4(atomicLoad(&scratch[at]), atomicLoad(&scratch[at + 1u]), atomicLoad(&scratch[at + 2u]), atomicLoad(&scratch[at + 3u]));
+}
+
+// One thread takes all parts of a chunk, so translucent ones keep their order.
+fn each_part(thread: u32, is_listing: bool) {
+    let stack = thread / THREADS_A_STACK;
+    if stack >= cull.stacks {
+        return;
+    }
+    let record = stack_address(stack);
+    let across = stack_offset(record);
+    for (var chunk = thread % THREADS_A_STACK; chunk < table[record + 2u]; chunk += THREADS_A_STACK) {
+        let address = chunk_address(record, chunk);
+        let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
+        if !is_in_frustum(offset) {
+            continue;
+        }
+        let seen = visible(offset, stack, chunk);
+        let distance = u32(dot(abs(offset), vec3(1))) - cull.least_steps;
+        let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
+        let place = vec2(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u));
+        var part = record + table[address + 1u];
+        for (var left = table[address + 2u] & 0xffffu; left > 0u; left--) {
+            let counts = count_clusters(part, seen);
+            let at = bucket(table[part] & 0xffffu, distance);
+            if counts.x != 0u && is_listing {
+                let choice = atomicLoad(&scratch[at + 1u]);
+                list_clusters(part, seen, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
+            } else if counts.x != 0u {
+                atomicAdd(&scratch[at], counts.x);
+                atomicAdd(&scratch[at + 1u], counts.y);
+                atomicAdd(&scratch[at + 2u], counts.z);
+                atomicAdd(&scratch[at + 3u], counts.w);
+            }
+            part += 3u + (table[part] >> 16u);
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn count(@builtin(global_invocation_id) id: vec3<u32>) {
+    each_part(id.x, false);
+}
+
+// Gives each batch the smallest clusters that its share of the list holds, and each distance its
+// place: from near to far, or for translucent quads the other way.
+@compute @workgroup_size(THREADS)
+fn scan(@builtin(global_invocation_id) id: vec3<u32>) {
+    let batch = id.x;
+    if batch >= cull.batches {
+        return;
+    }
+    let entry = cull.directory + cull.stacks * 2u + batch * 3u;
+    var totals = vec4(0u);
+    for (var distance = 0u; distance < cull.distances; distance++) {
+        totals += load_bucket(bucket(batch, distance));
+    }
+    let choice = dot(vec3<u32>(totals.xyz > vec3(table[entry + 1u])), vec3(1u));
+    var next_draw = cull.batches * 2u + table[entry];
+    for (var step = 0u; step < cull.distances; step++) {
+        let at = bucket(batch, select(step, cull.distances - 1u - step, table[entry + 2u] != 0u));
+        let clusters = atomicLoad(&scratch[at + choice]);
+        atomicStore(&scratch[at], next_draw);
+        atomicStore(&scratch[at + 1u], choice);
+        next_draw += clusters;
+    }
+    draws[batch * 2u] = vec4(6u * (CLUSTER_QUADS.x << choice), totals[choice], 0u, 0u);
+    draws[batch * 2u + 1u] = vec4(0u);
+}
+
+@compute @workgroup_size(THREADS)
+fn list(@builtin(global_invocation_id) id: vec3<u32>) {
+    each_part(id.x, true);
+}

@@ -1,0 +1,110 @@
+//! A view's terrain draws as the GPU lists them. A draw is all visible clusters of one batch, as
+//! instances of one run of quad indices, so the render thread's work follows the pages alone.
+
+use std::sync::Arc;
+
+use super::{
+    cull_pipelines::{CULL_LIMITS, CullPipelines},
+    cull_uniform::CullUniform,
+    draw_list::DrawInstance,
+    resident::Resident,
+};
+use crate::{
+    Result, Stage,
+    gpu::{Buffer, Category, Gpu, Uploader},
+    scene::{Batch, DrawTable},
+};
+
+pub(super) const CLUSTER_BYTES: u64 = size_of::<DrawInstance>() as u64;
+/// Of one batch's indirect arguments.
+pub(super) const COMMAND_BYTES: u64 = 2 * CLUSTER_BYTES;
+
+#[derive(Default)]
+pub(super) struct ClusterList {
+    uniform: Option<Buffer>,
+    scratch: Option<Buffer>,
+    /// Each batch's command, and then its clusters.
+    pub draws: Option<Buffer>,
+    /// With the buffers that it binds.
+    bind_group: Option<([wgpu::Buffer; 4], wgpu::BindGroup)>,
+    /// What `draws` was filled from. `None` if there is nothing to draw.
+    table: Option<Arc<DrawTable>>,
+}
+
+impl ClusterList {
+    /// Whether the GPU can list this table. Translucent quads need one order, and so one batch.
+    pub fn suits(table: &DrawTable) -> bool {
+        let translucent = table.batches.iter().filter(|batch| batch.stage == Stage::Translucent);
+        translucent.count() <= 1
+            && list_bytes(table) <= CULL_LIMITS.max_storage_buffer_binding_size / 2
+    }
+
+    pub fn clear(&mut self) {
+        self.table = None;
+    }
+
+    /// Records the pass that fills it.
+    pub fn build(
+        &mut self,
+        table: &Arc<DrawTable>,
+        cull: &CullUniform,
+        pipelines: &CullPipelines,
+        gpu: &Gpu,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        use wgpu::BufferUsages as Usages;
+        let (category, bytes) = (Category::TerrainTables, size_of_val(cull) as u64);
+        let uniform =
+            gpu.fit(&mut self.uniform, category, "voxlean culling", bytes, Usages::UNIFORM)?;
+        let bytes = cull.scratch_bytes();
+        let scratch =
+            gpu.fit(&mut self.scratch, category, "voxlean culling", bytes, Usages::STORAGE)?;
+        let usage = Usages::STORAGE | Usages::VERTEX | Usages::INDIRECT;
+        let draws =
+            gpu.fit(&mut self.draws, category, "voxlean draws", list_bytes(table), usage)?;
+
+        let buffers = [uniform, &*table.buffer, scratch, draws].map(|buffer| &buffer.raw);
+        self.bind_group.take_if(|(bound, _)| bound.each_ref() != buffers);
+        let (_, bind_group) = self.bind_group.get_or_insert_with(|| {
+            let resources = buffers.map(wgpu::Buffer::as_entire_binding);
+            (buffers.map(Clone::clone), gpu.bind("voxlean cull", &pipelines.layout, &resources))
+        });
+        uploader.write_buffer(&uniform.raw, 0, bytemuck::bytes_of(cull))?;
+        let encoder = uploader.encoder()?;
+        encoder.clear_buffer(&scratch.raw, 0, Some(bytes));
+        pipelines.dispatch(cull, bind_group, encoder);
+        self.table = Some(table.clone());
+        Ok(())
+    }
+
+    pub fn reserved_bytes(&self) -> u64 {
+        let buffers = [&self.uniform, &self.scratch, &self.draws].into_iter().flatten();
+        buffers.map(|buffer| buffer.charge.reserved()).sum()
+    }
+
+    /// Each is a call, whether or not any of it is visible.
+    pub fn batches(&self, stage: Stage) -> impl Iterator<Item = &Batch> {
+        self.table.iter().flat_map(|table| &table.batches).filter(move |batch| batch.stage == stage)
+    }
+
+    /// The pipeline, the view and the quad indices must be bound.
+    pub fn record(&self, stage: Stage, resident: &Resident, pass: &mut wgpu::RenderPass) {
+        let (Some(table), Some(Buffer { raw: draws, .. })) = (&self.table, &self.draws) else {
+            return;
+        };
+        let first_cluster = u64::from(table.batch_numbers) * COMMAND_BYTES;
+        for Batch { number, generation, page, clusters, .. } in self.batches(stage) {
+            // An offset of the buffer is the one base for instances that works on every backend.
+            let [start, end] = [clusters.start, clusters.end]
+                .map(|cluster| first_cluster + u64::from(cluster) * CLUSTER_BYTES);
+            pass.set_bind_group(1, resident.bind_group(*generation), &[]);
+            pass.set_bind_group(2, &page.bind_group, &[]);
+            pass.set_vertex_buffer(0, draws.slice(start..end));
+            pass.draw_indexed_indirect(draws, u64::from(*number) * COMMAND_BYTES);
+        }
+    }
+}
+
+fn list_bytes(table: &DrawTable) -> u64 {
+    u64::from(table.batch_numbers) * COMMAND_BYTES + u64::from(table.clusters) * CLUSTER_BYTES
+}

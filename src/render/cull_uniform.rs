@@ -1,0 +1,89 @@
+//! What the compute shaders know about a view and a scene: `Cull` in `shaders/cull.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec3, Mat4};
+
+use crate::{
+    ChunkPos,
+    scene::{Bounds, DrawTable, Rays, Viewpoint},
+};
+
+/// Each takes a bucket for every batch, so a scene that is spread further is left to the CPU.
+const MAX_DISTANCES: u32 = 1024;
+/// Two for each octant.
+const FRONTS: u32 = 16;
+const BUCKET_WORDS: u32 = 4;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct CullUniform {
+    pub planes: [[f32; 4]; 6],
+    pub eye: [f32; 3],
+    pub culls_back_faces: u32,
+    pub home: [i32; 3],
+    pub directory: u32,
+    pub shift: [i32; 3],
+    pub stacks: u32,
+    pub swept_min: [i32; 3],
+    pub batches: u32,
+    pub swept_max: [i32; 3],
+    pub least_steps: u32,
+    pub distances: u32,
+    pub fronts: u32,
+    pub rooms: u32,
+    pub buckets: u32,
+}
+
+impl CullUniform {
+    /// Draws are placed from `origin`. `None` if the scene is too far from that, or too spread out.
+    pub fn new(
+        viewpoint: &Viewpoint,
+        origin: ChunkPos,
+        table: &DrawTable,
+        bounds: Bounds,
+    ) -> Option<Self> {
+        let Viewpoint { home, frustum, .. } = viewpoint;
+        let [low, high] = bounds.map(|corner| corner - home.0);
+        let least_steps = IVec3::ZERO.clamp(low, high).abs().element_sum() as u32;
+        let distances = high.max(-low).element_sum() as u32 - least_steps + 1;
+        let is_near = |from: ChunkPos| {
+            bounds.iter().all(|corner| (corner - from.0).abs().max_element() <= i16::MAX.into())
+        };
+        if distances > MAX_DISTANCES || !is_near(*home) || !is_near(origin) {
+            return None;
+        }
+
+        let [swept_min, swept_max] =
+            viewpoint.swept_box(bounds).unwrap_or([IVec3::ONE, IVec3::ZERO]);
+        let swept = (swept_max - swept_min + 1).as_uvec3();
+        let fronts = swept.x * swept.z;
+        let rooms = fronts + FRONTS * swept.y * swept.z;
+        let planes = frustum.planes.map(|[x, y, z, w]| Mat4::from_cols(x, y, z, w).transpose());
+        Some(Self {
+            planes: std::array::from_fn(|plane| planes[plane / 4].col(plane % 4).into()),
+            eye: frustum.eye.into(),
+            culls_back_faces: matches!(frustum.rays, Rays::FromEye { .. }).into(),
+            home: home.0.into(),
+            directory: table.directory,
+            shift: (home.0 - origin.0).into(),
+            stacks: table.stacks,
+            swept_min: swept_min.into(),
+            batches: table.batch_numbers,
+            swept_max: swept_max.into(),
+            least_steps,
+            distances,
+            fronts,
+            rooms,
+            buckets: rooms + table.chunks,
+        })
+    }
+
+    pub fn has_sweep(&self) -> bool {
+        self.fronts > 0
+    }
+
+    pub fn scratch_bytes(&self) -> u64 {
+        let words = self.buckets + self.batches * self.distances * BUCKET_WORDS;
+        u64::from(words) * size_of::<u32>() as u64
+    }
+}

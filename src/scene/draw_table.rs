@@ -1,0 +1,51 @@
+//! A packed scene as `shaders/cull.wgsl` reads it: a record for each stack, and a directory of those.
+//!
+//! ```text
+//! directory | for each stack: its address, the number of its first chunk |
+//!           | for each batch: its first cluster, its capacity, is translucent |
+//! stack     | x | z | chunks | each chunk, by rising height | each chunk's parts |
+//! chunk     | y | where its parts start in the stack | 31..16: KiB | 15..0: parts | two words for each side |
+//! side      | for each of 7 rooms, a byte of the neighbour's rooms that it opens on |
+//!           | 7: is buried | 6..0: the rooms that open on this side at all |
+//! part      | 31..16: spans | 15..0: batch | address of its tables | of its records | each span |
+//! span      | 31..24: rooms | 18..16: group | 15..0: quads |
+//! ```
+//!
+//! To a side, air is one room that is open all over.
+
+use std::sync::Arc;
+
+use crate::{
+    Stage,
+    block::Generation,
+    gpu::{Buffer, Page},
+};
+
+/// The most quads in a cluster; the shader has the same number.
+pub(crate) const MAX_CLUSTER_QUADS: u32 = 256;
+
+/// The parts of one stage that lie in one page. All that is visible of them is one draw.
+#[derive(Clone)]
+pub(crate) struct Batch {
+    /// As the table has it.
+    pub number: u32,
+    pub stage: Stage,
+    pub generation: Generation,
+    pub page: Arc<Page>,
+    /// Its share of a view's list of clusters, which holds all its quads at the largest size.
+    pub clusters: std::ops::Range<u32>,
+}
+
+pub(crate) struct DrawTable {
+    pub buffer: Arc<Buffer>,
+    /// In words.
+    pub directory: u32,
+    pub stacks: u32,
+    pub chunks: u32,
+    /// In drawing order.
+    pub batches: Vec<Batch>,
+    /// One more than the highest number of a batch.
+    pub batch_numbers: u32,
+    /// Of all batches together.
+    pub clusters: u32,
+}

@@ -1,0 +1,196 @@
+//! The scheduler with no GPU and no thread: its workers are a function that makes up meshes.
+
+use std::{collections::BTreeMap, time::Instant};
+
+use glam::{IVec2, IVec3, Vec3};
+use proptest::prelude::*;
+
+use super::{
+    budget::Allowance,
+    focus::{Eye, Focus, Reach},
+    job::{BuiltChunk, BuiltNode, Job, Outcome},
+    node::Node,
+    scheduler::Scheduler,
+};
+use crate::{
+    ChunkPos, Stage,
+    mesh::{EncodedPart, PartData},
+    scene::Update,
+    testing::seeded,
+    world::Changes,
+};
+
+const CHUNK_BYTES: u64 = 1000;
+const PAGE_BYTES: u64 = 10 * CHUNK_BYTES;
+/// Each node has a dark chunk, and a lit one above it.
+const HEIGHTS: [i32; 2] = [-1, 0];
+
+#[derive(Default)]
+struct Bench {
+    scheduler: Scheduler,
+    pages: Option<u64>,
+    visible: Vec<ChunkPos>,
+    running: Vec<Job>,
+    /// The heights that have quads.
+    resident: BTreeMap<Node, Vec<i32>>,
+    jobs: usize,
+}
+
+impl Bench {
+    fn look(&mut self, x: i32, reach: Reach) -> &mut Self {
+        let eyes = vec![Eye::new(IVec3::new(x, 0, 0), Vec3::X)];
+        let focus = Focus { eyes, reach, ..Focus::default() };
+        self.scheduler.refocus(focus, || Some(std::iter::empty())).unwrap();
+        self
+    }
+
+    /// One turn of the streamer, in which the job at `index` among the running ones finishes.
+    fn turn(&mut self, index: usize) {
+        if !self.running.is_empty() {
+            let job = self.running.remove(index % self.running.len());
+            self.scheduler.finish(Outcome::Built(build(job)), Instant::now());
+        }
+        let allowance = self.pages.map(|pages| Allowance { pages, page_bytes: PAGE_BYTES });
+        self.scheduler.fit_budget(allowance, || self.visible.clone());
+        self.remove();
+        let store = |BuiltNode { job, chunks, .. }: &BuiltNode| {
+            let heights = self.resident.entry(job.node).or_default();
+            heights.retain(|&y| !job.work.includes(y));
+            heights.extend(chunks.iter().filter(|own| !own.parts.is_empty()).map(|own| own.y));
+            Ok(())
+        };
+        self.scheduler.upload(store).unwrap();
+        self.scheduler.end_edit();
+        self.remove();
+        let before = self.running.len();
+        self.running.extend(std::iter::from_fn(|| self.scheduler.next_job(3, Instant::now())));
+        self.jobs += self.running.len() - before;
+    }
+
+    fn remove(&mut self) {
+        for removal in self.scheduler.removals.drain(..) {
+            let node = Node::from(removal.stack());
+            match removal {
+                Update::Hollowed(chunk) => {
+                    self.resident.get_mut(&node).unwrap().retain(|&y| y != chunk.0.y);
+                }
+                _ => drop(self.resident.remove(&node).unwrap()),
+            }
+        }
+    }
+
+    /// Returns how many jobs that took.
+    fn settle(&mut self) -> usize {
+        self.jobs = 0;
+        let is_settled = (0..100_000).any(|_| {
+            self.turn(0);
+            self.scheduler.progress().is_finished()
+        });
+        assert!(is_settled, "it never rests");
+        self.turn(0);
+        self.jobs
+    }
+
+    fn bytes(&self) -> u64 {
+        self.resident.values().flatten().count() as u64 * CHUNK_BYTES
+    }
+}
+
+/// The terrain ends 9,000 blocks to the west.
+fn build(job: Job) -> BuiltNode {
+    let chunk = |y| {
+        let words = vec![0; CHUNK_BYTES as usize / 4].into();
+        let data = PartData::Packed { words, tables: 0, records: 0 };
+        let parts = vec![EncodedPart { stage: Stage::Solid, spans: Box::default(), data }];
+        BuiltChunk { y, parts, is_dark: y < 0, ..BuiltChunk::default() }
+    };
+    let is_air = job.node.x < -9000 / 32;
+    let chunks =
+        HEIGHTS.into_iter().filter(|&y| job.work.includes(y) && !is_air).map(chunk).collect();
+    BuiltNode { is_complete: job.work.everything, job, chunks, sorted: Vec::new() }
+}
+
+fn node_at(x: i32) -> Node {
+    ChunkPos::containing([x, 0, 0]).stack().into()
+}
+
+#[test]
+fn each_node_is_built_once_and_a_step_builds_only_the_rim() {
+    let mut bench = Bench::default();
+    assert_eq!(bench.look(0, Reach::Distance(512)).settle(), bench.resident.len());
+    assert_eq!(bench.look(32, Reach::Distance(512)).settle(), 33);
+    assert_eq!(bench.look(0, Reach::Distance(512)).settle(), 0);
+}
+
+#[test]
+fn hidden_chunks_go_first_and_one_that_is_seen_comes_back() {
+    let mut bench = Bench::default();
+    bench.look(0, Reach::Distance(256)).settle();
+    let (nodes, whole_bytes) = (bench.resident.len(), bench.bytes());
+    bench.pages = Some(whole_bytes * 3 / 4 / PAGE_BYTES);
+    assert_eq!((bench.settle(), bench.scheduler.horizon(), bench.resident.len()), (0, None, nodes));
+    assert_eq!([0, 200].map(|x| bench.resident[&node_at(x)].len()), [2, 1]);
+
+    bench.visible.push(ChunkPos::containing([200, -1, 0]));
+    assert_eq!((bench.settle(), bench.resident[&node_at(200)].len()), (1, 2));
+    bench.pages = None;
+    bench.settle();
+    assert_eq!(bench.bytes(), whole_bytes);
+}
+
+#[test]
+fn a_squeeze_lasts_until_the_allowance_changes() {
+    let mut bench = Bench { pages: Some(40), ..Bench::default() };
+    let horizon = |bench: &mut Bench| {
+        bench.look(0, Reach::Distance(512)).settle();
+        bench.scheduler.horizon().unwrap()
+    };
+    let before = horizon(&mut bench);
+    (0..9).for_each(|_| bench.scheduler.squeeze());
+    assert!(horizon(&mut bench) < before * 95 / 100);
+    bench.pages = Some(41);
+    assert!(horizon(&mut bench) >= before);
+}
+
+#[test]
+fn a_whole_world_forgets_the_nodes_that_were_emptied() {
+    let mut bench = Bench::default();
+    bench.look(0, Reach::Whole);
+    let pushed = (0..5000).map(|step| ChunkPos::containing([-10_000 - step * 32, 0, 0])).collect();
+    bench.scheduler.note_changes(&Changes { pushed, ..Changes::default() });
+    assert_eq!(bench.settle(), 5000);
+    assert_eq!((bench.scheduler.progress().total, bench.resident.len()), (1024, 1024));
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn whatever_has_happened_it_rests_within_the_budget_and_whole_up_to_the_horizon(
+        steps in prop::collection::vec((0..6_u8, -150..150_i32, 0..40_usize), 1..30)
+    ) {
+        let (mut bench, mut x) = (Bench::default(), 0);
+        for (kind, number, turns) in steps {
+            match kind {
+                0 => bench.pages = (number > -100).then(|| 5 + u64::from(number.unsigned_abs()) / 4),
+                1 | 2 => {
+                    let edited = [-40, 0, 40].map(|z| ChunkPos::containing([x + number, -1, z]));
+                    bench.scheduler.note_changes(&Changes { edited: edited.into_iter().collect(), ..Changes::default() });
+                }
+                _ => x += number / i32::from(kind - 2).pow(4),
+            }
+            bench.look(x, Reach::Distance(300));
+            (0..turns).for_each(|turn| bench.turn(turn));
+        }
+        bench.settle();
+        let room = bench.pages.map(|pages| Allowance { pages, page_bytes: PAGE_BYTES }.room());
+        prop_assert!(bench.bytes() <= room.unwrap_or(u64::MAX));
+        let (eye, horizon) = ([IVec2::new(x, 0)], bench.scheduler.horizon().unwrap_or(300).min(300));
+        let all = (-12..12).flat_map(|z| (-12..12).map(move |step| Node { z, ..node_at(x + step * 32) }));
+        for node in all.filter(|node| node.distance(&eye) < horizon) {
+            prop_assert!(bench.resident.get(&node).is_some_and(|heights| heights.contains(&0)), "{node:?}");
+        }
+        prop_assert!(bench.resident.keys().all(|node| node.distance(&eye) <= 332));
+        prop_assert_eq!(bench.settle(), 0);
+    }
+}
