@@ -6,8 +6,6 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::Geometry;
 
-use crate::model::ModelArgs;
-
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
@@ -124,6 +122,19 @@ impl WorldArgs {
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(16));
         self.workers.map_or_else(cores, usize::from)
     }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct ModelArgs {
+    /// A Bedrock model, as Blockbench and GeckoLib write them, or a MagicaVoxel .vox
+    #[arg(long = "model", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// A skin for the model; repeatable [default: those that lie with it]
+    #[arg(long = "texture", value_name = "FILE.png")]
+    pub textures: Vec<PathBuf>,
+    /// Clips for the model; repeatable [default: those that lie with it]
+    #[arg(long = "animation", value_name = "FILE.animation.json")]
+    pub animations: Vec<PathBuf>,
 }
 
 #[derive(Args, Clone)]

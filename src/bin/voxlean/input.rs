@@ -32,14 +32,14 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(world: World, start: DVec3) -> Self {
+    fn new(world: World, start: DVec3) -> Self {
         Self { world, start, file: None, showcase: None, build: None, other_dimensions: Vec::new() }
     }
 
     pub fn of(scene: &SceneArgs) -> Result<Self> {
         model::check(scene)?;
         if let Some(path) = model::shown_alone(scene) {
-            return Showcase::stage(&scene.model.load(path)?);
+            return Self::of_model(&scene.model.load(path)?);
         }
         model::world_path(scene)
             .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))
@@ -71,6 +71,13 @@ impl Input {
                 Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
             }
         }
+    }
+
+    fn of_model(loaded: &model::Loaded) -> Result<Self> {
+        let mut world = World::empty(Blocks::new());
+        let showcase = Showcase::stage(loaded, world.entities_mut())?;
+        let start = showcase.centre;
+        Ok(Self { showcase: Some(showcase), ..Self::new(world, start) })
     }
 
     fn of_build(path: &Path, bounds: Option<[[i32; 3]; 2]>, world: World) -> Self {

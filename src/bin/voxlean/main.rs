@@ -7,6 +7,7 @@ mod census;
 mod console;
 mod convert;
 mod device;
+mod error;
 mod format;
 mod framing;
 mod input;
@@ -25,9 +26,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
-
-/// Every failure is one sentence for the user.
-type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+use error::Result;
 
 fn main() -> ExitCode {
     let Cli { command, view } = Cli::parse();

@@ -1,24 +1,16 @@
 //! From the command line to an entity's model.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
 use voxlean::{BedrockModel, Model, VoxScene};
 
-use crate::{Result, args::SceneArgs, console, format::Format, output};
-
-#[derive(Args, Clone, Default)]
-pub struct ModelArgs {
-    /// A Bedrock model, as Blockbench and GeckoLib write them, or a MagicaVoxel .vox
-    #[arg(long = "model", value_name = "FILE")]
-    pub path: Option<PathBuf>,
-    /// A skin for the model; repeatable [default: those that lie with it]
-    #[arg(long = "texture", value_name = "FILE.png")]
-    pub textures: Vec<PathBuf>,
-    /// Clips for the model; repeatable [default: those that lie with it]
-    #[arg(long = "animation", value_name = "FILE.animation.json")]
-    pub animations: Vec<PathBuf>,
-}
+use crate::{
+    Result,
+    args::{ModelArgs, SceneArgs},
+    console,
+    format::Format,
+    output,
+};
 
 pub struct Loaded {
     pub model: Model,

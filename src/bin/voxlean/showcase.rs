@@ -1,9 +1,9 @@
 //! One model in an empty world, playing its clips in turn.
 
 use glam::{DVec3, Vec3};
-use voxlean::{Blocks, ClipId, Entities, EntityId, Playback, Transform, World};
+use voxlean::{ClipId, Entities, EntityId, Playback, Transform};
 
-use crate::{Result, input::Input, model::Loaded};
+use crate::{Result, model::Loaded};
 
 /// A shorter clip repeats, or stays at its end, until it has had this long.
 const LEAST_TURN_SECONDS: f32 = 4.0;
@@ -14,6 +14,7 @@ const MARGIN: f64 = 0.1;
 pub struct Showcase {
     /// The lowest and highest corner of what a camera should show.
     pub space: [DVec3; 2],
+    pub centre: DVec3,
     entity: EntityId,
     /// The first is playing.
     turns: Vec<Turn>,
@@ -29,10 +30,8 @@ struct Turn {
 
 impl Showcase {
     /// Puts the model's low corner at the origin, and starts the first of its clips that moves.
-    pub fn stage(loaded: &Loaded) -> Result<Input> {
+    pub fn stage(loaded: &Loaded, entities: &mut Entities) -> Result<Self> {
         let [min, max] = loaded.model.bounds()?.map(|corner| Vec3::from(corner).as_dvec3());
-        let mut world = World::empty(Blocks::new());
-        let entities = world.entities_mut();
         let model = entities.add_model(&loaded.model)?;
         let entity = entities.spawn(model, Transform::at((-min).into()))?;
 
@@ -45,8 +44,8 @@ impl Showcase {
 
         let size = max - min;
         let margin = DVec3::splat(size.max_element().max(1.0) * MARGIN);
-        let showcase = Self { space: [-margin, size + margin], entity, turns, turn_start: None };
-        Ok(Input { showcase: Some(showcase), ..Input::new(world, size / 2.0) })
+        let space = [-margin, size + margin];
+        Ok(Self { space, centre: size / 2.0, entity, turns, turn_start: None })
     }
 
     /// Fades to the next clip once this one has had its turn.

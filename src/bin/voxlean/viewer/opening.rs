@@ -7,10 +7,10 @@ use voxlean::{Pack, Reach};
 use super::{scene::Scene, settings::Settings};
 use crate::{
     Result,
-    args::SceneArgs,
+    args::{ModelArgs, SceneArgs},
     device::Gpu,
     input::Input,
-    model::{self, ModelArgs},
+    model,
     population::Headcount,
 };
 

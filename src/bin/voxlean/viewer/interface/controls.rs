@@ -3,7 +3,6 @@
 use egui::{Checkbox, Color32, Slider, SliderClamping, Ui};
 use voxlean::{Geometry, Overlay, Reach};
 
-use super::Wishes;
 use crate::viewer::{
     pilot::Pilot,
     scene::Scene,
@@ -21,7 +20,7 @@ const HEAT: [(&str, [u8; 3]); 5] = [
     ("256 KiB", [255, 60, 60]),
 ];
 
-pub fn show(ui: &mut Ui, scene: &Scene, Wishes { settings, speed, .. }: &mut Wishes) {
+pub fn show(ui: &mut Ui, scene: &Scene, settings: &mut Settings, speed: &mut f64) {
     let geometry = scene.renderer.memory().geometry;
     ui.heading("Terrain");
     terrain(ui, &mut settings.load, geometry);

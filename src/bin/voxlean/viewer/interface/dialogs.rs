@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use egui::{Align2, Key, ScrollArea, TextEdit, Ui, Window};
 
-use super::RED;
+use super::colors::RED;
 use crate::{
     args,
     viewer::{

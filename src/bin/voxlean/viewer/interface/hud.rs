@@ -5,7 +5,7 @@ use egui::{Align2, Area, Color32, Frame, Pos2, Shape, Stroke, Ui, vec2};
 use glam::{DVec3, IVec3, Mat4, Vec3, Vec4Swizzles};
 use voxlean::{BlockId, Blocks, Hit};
 
-use super::{BACKDROP, Readings};
+use super::{Readings, colors::BACKDROP};
 use crate::viewer::{
     command::{Command, Dialog, Pane},
     scene::Scene,

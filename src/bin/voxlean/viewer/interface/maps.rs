@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, TextureOptions, Ui, vec2};
 use voxlean::{Atlas, PageMap, Stage};
 
-use super::{AMBER, BLUE, GREEN, VIOLET};
+use super::colors::{AMBER, BLUE, GREEN, VIOLET};
 
 const STRIP_HEIGHT: f32 = 7.0;
 /// Of the copy of the atlas that is shown. A larger page is shown at a lower mip level.

@@ -1,5 +1,6 @@
 //! All that is drawn over the scene, with egui.
 
+mod colors;
 mod controls;
 mod dialogs;
 mod hud;
@@ -7,10 +8,11 @@ mod maps;
 mod notices;
 mod plots;
 mod profiler;
+mod readings;
 
 use egui::{ClippedPrimitive, Color32, Context, ViewportId};
 use egui_wgpu::ScreenDescriptor;
-use voxlean::{Hit, wgpu};
+use voxlean::wgpu;
 use winit::{
     event::WindowEvent,
     keyboard::{Key, NamedKey},
@@ -20,32 +22,15 @@ use winit::{
 use super::{
     command::{Command, Dialog, Pane},
     display::Display,
-    history::History,
-    scene::Scene,
     settings::Settings,
-    timer::PASSES,
 };
 use crate::device::Gpu;
+use colors::BACKDROP;
 use dialogs::OpenDialog;
 pub use hud::describe;
 use notices::Notices;
 use profiler::Profiler;
-
-const BACKDROP: Color32 = Color32::from_rgb(22, 26, 33);
-const BLUE: Color32 = Color32::from_rgb(86, 166, 240);
-const GREEN: Color32 = Color32::from_rgb(110, 200, 120);
-const AMBER: Color32 = Color32::from_rgb(240, 180, 80);
-const VIOLET: Color32 = Color32::from_rgb(180, 140, 240);
-const RED: Color32 = Color32::from_rgb(245, 110, 100);
-
-/// What the interface shows.
-pub struct Readings<'a> {
-    pub scene: &'a Scene,
-    pub history: &'a History,
-    pub gpu_milliseconds: Option<[f64; PASSES.len()]>,
-    pub aim: Option<Hit>,
-    pub has_mouse: bool,
-}
+pub use readings::Readings;
 
 /// What the user made of it.
 pub struct Wishes {
@@ -186,7 +171,7 @@ impl Interface {
             hud::mark_aim(ui, readings);
             if self.shows_controls {
                 side_panel(ui, egui::Panel::left("controls").exact_size(280.0), |ui| {
-                    controls::show(ui, scene, &mut wishes)
+                    controls::show(ui, scene, &mut wishes.settings, &mut wishes.speed)
                 });
             }
             if let Some(profiler) = &mut self.profiler {

@@ -7,7 +7,10 @@ use std::{
 
 use egui::{Align2, Label, RichText, Ui};
 
-use super::{AMBER, GREEN, RED, hud};
+use super::{
+    colors::{AMBER, GREEN, RED},
+    hud,
+};
 use crate::{Result, console};
 
 const LIFETIME: Duration = Duration::from_secs(10);

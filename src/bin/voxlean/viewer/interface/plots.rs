@@ -3,7 +3,7 @@
 use egui::{Color32, Ui};
 use egui_plot::{HLine, Line, Plot};
 
-use super::{AMBER, BLUE, GREEN, RED, VIOLET};
+use super::colors::{AMBER, BLUE, GREEN, RED, VIOLET};
 use crate::viewer::history::{History, SECONDS, Sample};
 
 type Series = (&'static str, Color32, fn(&Sample) -> f64);

@@ -10,7 +10,8 @@ use egui::{
 use voxlean::{MemoryReport, Row, Usage};
 
 use super::{
-    AMBER, BLUE, GREEN, Readings, VIOLET,
+    Readings,
+    colors::{AMBER, BLUE, GREEN, VIOLET},
     maps::{self, AtlasPicture},
     plots,
 };
