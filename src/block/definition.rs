@@ -6,7 +6,7 @@ use super::{
     Direction, Shape, paint,
     rule::Rule,
     state::{Properties, namespaced},
-    textures::{Slot, SlotTexture, Texture},
+    textures::{Skin, Slot, SlotTexture, Texture},
 };
 use crate::{Error, Image, Result};
 
@@ -197,6 +197,10 @@ impl Block {
             _ => return Err(Error::invalid(format!("there is no column `{column}`"))),
         }
         Ok(())
+    }
+
+    pub(super) fn skin(&self, properties: &Properties) -> Skin {
+        Skin::new(self.textures.matches(properties).collect(), self.color)
     }
 
     pub(crate) fn shape_of(&self, properties: &Properties) -> Shape {

@@ -3,6 +3,7 @@
 mod appearance;
 mod bakery;
 mod biome;
+mod biome_table;
 mod climate;
 mod definition;
 mod direction;

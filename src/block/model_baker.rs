@@ -47,7 +47,7 @@ impl ModelBaker<'_> {
         let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
         let theme = self.theme.filter(|_| !block.has_own_look);
         let choices = theme.map(|theme| theme.models(block, properties, self.blocks.warnings()));
-        let built_in = || shapes::build(shape, properties, &Skin::new(block, properties));
+        let built_in = || shapes::build(shape, properties, &block.skin(properties));
         let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
         let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
         let is_dark_inside = Optics::of(block, properties).opacity == Optics::OPAQUE;
@@ -87,7 +87,7 @@ impl ModelBaker<'_> {
         properties: &Properties,
         recipe: Recipe,
     ) -> Appearance {
-        [Skin::new(block, properties), Skin::plain(block.color)]
+        [block.skin(properties), Skin::plain(block.color)]
             .iter()
             .map(|skin| shapes::build(block.shape_of(properties), properties, skin))
             .find_map(|model| self.bake_model(&model, recipe))
@@ -177,7 +177,7 @@ impl ModelBaker<'_> {
                 &water
             }
         };
-        let skin = Skin::new(block, properties);
+        let skin = block.skin(properties);
         let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
         let (still, mut flow) = (skin.get(Slot::Still), skin.get(Slot::Flow));
         if let (true, Texture::Named(name)) = (flow != still, &flow.texture) {

@@ -9,8 +9,8 @@ use super::{
     Stage,
     model::UV_CORNERS,
     paint,
-    textures::{Texture, overlaid},
-    theme::{Artwork, Theme},
+    textures::{Artwork, Texture, overlaid},
+    theme::Theme,
 };
 use crate::{
     atlas::{Alpha, Rect, SpriteId, Sprites},

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{
     BiomeColors, BiomeId, Block, Optics, Shape,
     bakery::Bakery,
-    biome::Biomes,
+    biome_table::Biomes,
     climate::Colormaps,
     state::{Properties, State, namespaced},
     swatch::Swatch,

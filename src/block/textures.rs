@@ -4,7 +4,7 @@ use std::{str::FromStr, sync::Arc};
 
 use glam::UVec2;
 
-use super::{Block, Direction, paint, state::Properties, theme::Artwork};
+use super::{Direction, paint};
 use crate::{
     Error, Image, Result,
     atlas::{Alpha, SpriteSource, Timeline},
@@ -27,6 +27,13 @@ pub(crate) enum Texture {
     Plain([u8; 3]),
     /// With what stands for it in warnings.
     Image(Arc<Image>, Arc<str>),
+}
+
+/// A texture's frames, and the file that they came from.
+pub(crate) struct Artwork {
+    /// Without the folders around its pack or table, as exports and reports show it.
+    pub file: String,
+    pub source: SpriteSource,
 }
 
 impl Texture {
@@ -157,8 +164,8 @@ pub(super) struct Skin {
 }
 
 impl Skin {
-    pub fn new(block: &Block, properties: &Properties) -> Self {
-        Self { terms: block.textures.matches(properties).collect(), color: block.color }
+    pub fn new(terms: Vec<SlotTexture>, color: [u8; 3]) -> Self {
+        Self { terms, color }
     }
 
     /// One colour all over.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Block, model::Model, state::Properties};
-use crate::{Image, atlas::SpriteSource, error::Warnings};
+use super::{Block, model::Model, state::Properties, textures::Artwork};
+use crate::{Image, error::Warnings};
 
 /// One of the models that a state may show. Each block picks one by its position.
 pub(crate) struct Choice {
@@ -11,13 +11,6 @@ pub(crate) struct Choice {
     pub model: Option<Model>,
     /// At least 1.
     pub weight: u32,
-}
-
-/// A texture's frames, and the file that they came from.
-pub(crate) struct Artwork {
-    /// Without the folders around its pack or table, as exports and reports show it.
-    pub file: String,
-    pub source: SpriteSource,
 }
 
 /// Whatever a theme lacks keeps its built-in look. What it has but cannot read does too, and the

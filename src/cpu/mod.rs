@@ -1,42 +1,15 @@
 //! The few operations that plain Rust cannot have the processor do well, and the choice among
 //! instruction sets at run time.
 
+mod bits;
+mod instruction_set;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
+pub(crate) use bits::set_bits;
+pub(crate) use instruction_set::Cpu;
 pub(crate) use portable::Portable;
-
-/// The places of the ones in `bits`, from the lowest.
-#[inline(always)]
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        place
-    })
-}
-
-/// An instruction set. All give the same results.
-pub(crate) trait Cpu: Copy {
-    /// Calls `work`, compiled for this set. Only what is inlined into it gains.
-    fn run<T>(self, work: impl FnOnce() -> T) -> T;
-    /// Moves the low bits of `bits` to where `mask` has ones.
-    fn deposit(self, bits: u64, mask: u64) -> u64;
-    /// The reverse of [`deposit`](Self::deposit).
-    fn extract(self, bits: u64, mask: u64) -> u64;
-    /// Bit `place` of nine words, the first word's lowest.
-    fn bit_of_each(self, words: [&[u64; 3]; 3], place: u32) -> u32;
-    /// The bytes of two words in turn, from the lowest.
-    fn interleave(self, even: u64, odd: u64) -> [u8; 16];
-    /// Doubles each of `bytes`, which are below 128, and adds its bit of `bits`.
-    fn shift_in(self, bytes: [u8; 32], bits: u32) -> [u8; 32];
-    /// A hint that `data` is about to be read.
-    fn prefetch(self, data: &[u64]);
-    /// Picks four sets of four `bytes`, by indices below 16. Gives the sum of each set's low
-    /// nibbles, and then that of each set's high ones.
-    fn nibble_sums(self, bytes: [u8; 16], picks: [u8; 16]) -> [u16; 8];
-}
 
 /// Evaluates its body with the best [`Cpu`] that there is.
 macro_rules! with_best_cpu {

@@ -4,8 +4,8 @@ use glam::{Quat, Vec3};
 
 use super::{
     Channel, Clip,
+    geometry::{UNITS_A_BLOCK, euler},
     layout::{self, MAX_OFFSET, MAX_TEXELS_A_CLIP, Texel},
-    model::{UNITS_A_BLOCK, euler},
     skeleton::{Joint, Skeleton, Stretch},
 };
 use crate::{Error, Result};

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::model::{Quad, euler};
+use super::geometry::{Quad, euler};
 use crate::{Direction, block::model::UV_CORNERS};
 
 /// Keeps the two faces of a flat box from fighting for the same depth.

@@ -11,7 +11,8 @@ use super::{
     Transform,
     animation::Transition,
     groups::{self, Groups},
-    instance::{EntityKey, Extras, Instance, NO_TINT, PosedBone, belongs},
+    ids::belongs,
+    instance::{EntityKey, Extras, Instance, NO_TINT, PosedBone},
     layout::{RECORD_TEXELS, Texel},
     library::Library,
 };

@@ -7,9 +7,9 @@ use glam::{DVec3, IVec3, Quat, Vec3};
 use super::{
     ModelId, Playback, SkinId,
     animation::Transition,
+    geometry::UNITS_A_BLOCK,
     layout::{self, MAX_OFFSET, RECORD_TEXELS, Record, Texel},
     library::{Library, SharedModel},
-    model::UNITS_A_BLOCK,
     skeleton::Stretch,
 };
 use crate::{Error, Result};
@@ -75,13 +75,6 @@ fn check_turn(rotation: [f32; 4], scale: f32) -> Result<()> {
             "a rotation must be finite and not zero, and a scale from 0 to 10,000",
         )),
     }
-}
-
-/// A model of another world can have the same id, so a part's index has to be checked too.
-pub(super) fn belongs(what: &str, is_own: bool) -> Result<()> {
-    is_own
-        .then_some(())
-        .ok_or_else(|| Error::invalid(format!("that {what} belongs to another model")))
 }
 
 /// What a host does to one bone, after the clip or the pose at rest has moved it.

@@ -6,8 +6,9 @@ use glam::UVec2;
 use slotmap::SlotMap;
 
 use super::{
-    Clip, Model, ModelMesh, Playback, Revision, Sheet,
+    Clip, ClipId, Model, ModelId, ModelMesh, Playback, Revision, Sheet, SkinId,
     bake::bake,
+    ids::{ModelKey, SkinKey},
     layout::{MAX_CLIP_TEXELS, Play, ROW, Texel, clock_word},
     skeleton::{Skeleton, Stretch},
 };
@@ -17,33 +18,6 @@ use crate::{
 };
 
 const PLAIN_SKIN: [u8; 4] = [170, 170, 170, 255];
-
-slotmap::new_key_type! {
-    pub(super) struct ModelKey;
-    pub(super) struct SkinKey;
-}
-
-/// Names a model of one world. Once that is released, its id is an error and never another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ModelId(pub(super) ModelKey);
-
-/// Names a skin of one model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SkinId(SkinKey);
-
-/// Names a clip of one model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ClipId {
-    pub(super) model: ModelId,
-    pub(super) index: u32,
-}
-
-/// Names a bone of one model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BoneId {
-    pub(super) model: ModelId,
-    pub(super) index: u8,
-}
 
 pub(crate) struct SharedModel {
     /// With all clips so far, and without its skins, which are sprites.

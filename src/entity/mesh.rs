@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::model::{Model, UNITS_A_BLOCK};
+use super::{Model, geometry::UNITS_A_BLOCK};
 
 const UV_STEPS: f32 = 32768.0;
 

@@ -1,18 +1,12 @@
 //! A model as its maker describes it.
 
-use glam::{EulerRot, Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
-use super::{Clip, Cuboid, skeleton::Skeleton};
-use crate::{Image, Result};
-
-/// The units of a model in one block.
-pub(super) const UNITS_A_BLOCK: f32 = 16.0;
-
-/// Right-handed turns in degrees about X, then Y, then Z.
-pub(super) fn euler(degrees: Vec3) -> Quat {
-    let [x, y, z] = degrees.to_array().map(f32::to_radians);
-    Quat::from_euler(EulerRot::ZYX, z, y, x)
-}
+use super::{
+    Clip, Cuboid,
+    geometry::{Quad, UNITS_A_BLOCK},
+};
+use crate::Image;
 
 /// Bones with boxes on them, and the skins and clips that go with those.
 ///
@@ -89,28 +83,6 @@ impl Model {
     pub fn name(&self) -> &str {
         &self.name
     }
-
-    /// The lowest and highest corner of the model at rest, in blocks.
-    ///
-    /// # Errors
-    /// As [`Entities::add_model`](super::Entities::add_model), if the bones form no skeleton.
-    pub fn bounds(&self) -> Result<[[f32; 3]; 2]> {
-        let skeleton = Skeleton::of(self)?;
-        let corners = self.bones.iter().enumerate().flat_map(|(index, bone)| {
-            let skeleton = &skeleton;
-            bone.corners().map(move |corner| skeleton.at_rest(index, corner))
-        });
-        let bounds =
-            corners.map(|corner| [corner; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        Ok(bounds.unwrap_or_default().map(Into::into))
-    }
-}
-
-/// Counter-clockwise, with texture coordinates in texels.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Quad {
-    pub corners: [Vec3; 4],
-    pub uvs: [Vec2; 4],
 }
 
 /// A rigid part of a [`Model`]. Its pivot and boxes are in the model's coordinates, as they lie

@@ -4,7 +4,10 @@ use std::fmt::Display;
 
 use glam::Vec3;
 
-use super::model::{Model, UNITS_A_BLOCK, euler};
+use super::{
+    Model,
+    geometry::{UNITS_A_BLOCK, euler},
+};
 use crate::{Error, Result};
 
 /// A bone's number fits a byte, and one value is left to mean no parent.
@@ -117,5 +120,22 @@ impl Skeleton {
     fn chain(&self, bone: usize) -> impl Iterator<Item = (usize, &Joint)> {
         std::iter::successors(Some(bone), |&bone| self.joints[bone].parent)
             .map(|bone| (bone, &self.joints[bone]))
+    }
+}
+
+impl Model {
+    /// The lowest and highest corner of the model at rest, in blocks.
+    ///
+    /// # Errors
+    /// As [`Entities::add_model`](super::Entities::add_model), if the bones form no skeleton.
+    pub fn bounds(&self) -> Result<[[f32; 3]; 2]> {
+        let skeleton = Skeleton::of(self)?;
+        let corners = self.bones.iter().enumerate().flat_map(|(index, bone)| {
+            let skeleton = &skeleton;
+            bone.corners().map(move |corner| skeleton.at_rest(index, corner))
+        });
+        let bounds =
+            corners.map(|corner| [corner; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        Ok(bounds.unwrap_or_default().map(Into::into))
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Category, Gpu, Texture, Uploader, sprite_table};
+use super::{Category, Gpu, Texture, Uploader};
 use crate::{Atlas, AtlasOptions, Error, Image, Result, Sprites, atlas::Slot};
 
+/// A slot of the sprite table has six bits for its page.
+const MAX_PAGES: u32 = 64;
 /// Up to this size, sending whole pages is quicker than a copy for each level of each sprite.
 const SMALL_ATLAS_BYTES: u64 = 4 << 20;
 /// An upload can pause after about this much.
@@ -33,7 +35,7 @@ impl AtlasPages {
             sprites,
             AtlasOptions { max_side, min_pages: 1 + u32::from(gpu.is_gl), max_bytes },
         )?;
-        match layout.page_count() > sprite_table::MAX_PAGES {
+        match layout.page_count() > MAX_PAGES {
             true => Err(Error::Unsupported(
                 "this device's textures cannot hold so many sprites; set a budget".into(),
             )),

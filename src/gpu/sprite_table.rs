@@ -14,8 +14,6 @@ use glam::UVec2;
 use super::AtlasPages;
 use crate::atlas::Slot;
 
-pub(super) const MAX_PAGES: u32 = 64;
-
 /// Two texels for each sprite, at the time `seconds`.
 pub(super) fn records(
     main: &AtlasPages,

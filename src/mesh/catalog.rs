@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::masks::Classes;
+use super::class::Classes;
 use crate::block::{Appearance, Bakery, BiomeColors, BlockId, Blocks};
 
 #[derive(Clone)]

@@ -2,9 +2,8 @@
 
 use super::{
     indexed::{IndexedMesh, IndexedVertex},
-    output::{Mesh, Part},
+    output::{Mesh, Part, Span},
     packed::PackedMesh,
-    spans::Span,
 };
 use crate::Stage;
 

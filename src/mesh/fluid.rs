@@ -3,8 +3,9 @@
 use glam::{IVec3, Vec2};
 
 use super::{
+    class::Class,
     face_set::{FaceSet, cell_at},
-    masks::{Class, Mask},
+    masks::Mask,
     material::{DROP_STEPS, Material},
     merge::Merger,
     neighbourhood::Neighbourhood,

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vertex,
-    material::Material,
+    material::{DROP_STEPS, Material},
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::{QUAD_INDICES, Quad},
     shading::Corner,
@@ -37,7 +37,7 @@ pub(crate) struct IndexedVertex([u32; 3]);
 
 impl IndexedVertex {
     /// Counter-clockwise, and starting on the diagonal that the quad is split along.
-    pub(super) fn of(quad: &Quad, material: &Material) -> [Self; 4] {
+    fn of(quad: &Quad, material: &Material) -> [Self; 4] {
         let tile = material.template.as_tile();
         // Overlaps would blend twice, and a crack in what is see-through anyway does not show.
         let seals_cracks =
@@ -68,37 +68,77 @@ impl IndexedVertex {
         })
     }
 
-    pub(super) fn point(self) -> IVec3 {
+    fn point(self) -> IVec3 {
         IVec3::from([0, 6, 12].map(|shift| (self.0[0] >> shift & 63) as i32))
     }
 
-    pub(super) fn shading(self) -> Corner {
+    fn shading(self) -> Corner {
         Corner((self.0[0] >> 18 & ((1 << Corner::BITS) - 1)) as u16)
     }
 
-    pub(super) fn corner(self) -> usize {
+    fn corner(self) -> usize {
         self.0[0] as usize >> 30
     }
 
-    pub(super) fn template(self) -> TemplateId {
+    fn template(self) -> TemplateId {
         TemplateId(self.0[1] as u16)
     }
 
-    pub(super) fn sprite(self) -> SpriteId {
+    fn sprite(self) -> SpriteId {
         SpriteId((self.0[1] >> 16) as u16)
     }
 
-    pub(super) fn tint(self) -> [u8; 3] {
+    fn tint(self) -> [u8; 3] {
         let [r, g, b, _] = self.0[2].to_le_bytes();
         [r, g, b]
     }
 
-    pub(super) fn is_water(self) -> bool {
+    fn is_water(self) -> bool {
         self.0[2] >> 24 & 1 != 0
     }
 
-    pub(super) fn drop(self) -> u8 {
+    fn drop(self) -> u8 {
         (self.0[2] >> 26) as u8
+    }
+}
+
+impl Vertex {
+    fn decode(vertex: IndexedVertex, bakery: &Bakery) -> Self {
+        let mut position = vertex.point().as_vec3();
+        let (normal, uv) = match vertex.template().as_tile() {
+            Some((side, orientation)) => {
+                position.y -= f32::from(vertex.drop()) / DROP_STEPS;
+                (side.step().as_vec3(), orientation.apply(side.project(position)))
+            }
+            None => {
+                let template = bakery.template(vertex.template());
+                position += template.position(vertex.corner());
+                (template.normal(), template.uv(vertex.corner()))
+            }
+        };
+        let [sky, block, occlusion] = vertex.shading().channels();
+        Self {
+            position: position.into(),
+            normal: normal.into(),
+            uv: uv.into(),
+            sprite: vertex.sprite(),
+            tint: vertex.tint(),
+            sky_light: f32::from(sky) / 2.0,
+            block_light: f32::from(block) / 2.0,
+            occlusion: occlusion as u8,
+            is_tile: vertex.template().as_tile().is_some(),
+            is_water: vertex.is_water(),
+        }
+    }
+}
+
+impl Mesh {
+    /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
+    pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
+        self.stage(stage).map(|quad| {
+            IndexedVertex::of(quad, &self.materials[quad.patch.material()])
+                .map(|vertex| Vertex::decode(vertex, &self.bakery))
+        })
     }
 }
 

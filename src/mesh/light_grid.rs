@@ -3,7 +3,8 @@
 use glam::IVec3;
 
 use super::{
-    masks::{Class, Masks},
+    class::Class,
+    masks::Masks,
     neighbourhood::{Neighbourhood, PADDED, SPANS, padded},
 };
 use crate::{

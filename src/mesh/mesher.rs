@@ -5,19 +5,9 @@ use std::fmt;
 use glam::IVec3;
 
 use super::{
-    catalog::Catalog,
-    face_set::FaceSet,
-    fluid,
-    light_grid::LightGrid,
-    masks::{Class, Masks},
-    merge::Merger,
-    models,
-    neighbourhood::Neighbourhood,
-    output::Mesh,
-    quad::Quad,
-    rooms::Survey,
-    shading::Shader,
-    tiles::Tiles,
+    catalog::Catalog, class::Class, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks,
+    merge::Merger, models, neighbourhood::Neighbourhood, output::Mesh, quad::Quad, rooms::Survey,
+    shading::Shader, tiles::Tiles,
 };
 use crate::{
     Result,

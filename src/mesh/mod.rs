@@ -3,6 +3,7 @@
 //! Nothing here knows a graphics API.
 
 mod catalog;
+mod class;
 mod encoder;
 mod face_set;
 mod fluid;
@@ -33,9 +34,8 @@ pub(crate) use indexed::IndexedVertex;
 pub use mesher::{MeshOptions, Mesher};
 pub(crate) use order::{Ordering, TranslucentQuads};
 pub use output::Mesh;
-pub(crate) use output::{GROUPS, MAX_PART_QUADS};
+pub(crate) use output::{GROUPS, MAX_PART_QUADS, Span};
 pub use packed::PackedMesh;
 pub(crate) use quad::QUAD_INDICES;
 pub(crate) use rooms::{Portal, RoomSet, Rooms};
-pub(crate) use spans::Span;
 pub use vertex::Vertex;

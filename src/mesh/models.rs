@@ -3,7 +3,8 @@
 use glam::IVec3;
 
 use super::{
-    masks::{Class, rows},
+    class::Class,
+    masks::rows,
     material::Material,
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh},

@@ -5,13 +5,10 @@ use std::{fmt, sync::Arc};
 use glam::IVec3;
 
 use super::{
-    Vertex,
-    indexed::IndexedVertex,
     material::Materials,
     order::{self, Ordering, TranslucentQuads},
     quad::Quad,
-    rooms::Rooms,
-    spans::Span,
+    rooms::{RoomSet, Rooms},
 };
 use crate::block::{Bakery, Stage};
 
@@ -46,14 +43,6 @@ impl Mesh {
     /// The number of quads after merging, those of models included.
     pub fn quad_count(&self) -> u32 {
         self.groups.as_flattened().iter().map(|quads| quads.len() as u32).sum()
-    }
-
-    /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
-    pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
-        self.stage(stage).map(|quad| {
-            IndexedVertex::of(quad, &self.materials[quad.patch.material()])
-                .map(|vertex| Vertex::decode(vertex, &self.bakery))
-        })
     }
 
     /// The cell that each quad of `stage` belongs to; of a merged one, the lowest.
@@ -127,6 +116,15 @@ impl fmt::Debug for Mesh {
         let mut fields = formatter.debug_struct("Mesh");
         fields.field("faces", &self.faces).field("quads", &self.quad_count()).finish()
     }
+}
+
+/// Consecutive quads that a view draws or skips as one: they face one way and lie in one room.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub quads: u32,
+    /// The direction's discriminant, or 6 for quads that face any way.
+    pub group: u8,
+    pub rooms: RoomSet,
 }
 
 /// Consecutive quads of one stage that are encoded together: as many as one table or 16-bit indices

@@ -11,8 +11,9 @@
 use glam::IVec3;
 
 use super::{
+    class::Class,
     light_grid::LightGrid,
-    masks::{Class, Mask, Masks},
+    masks::{Mask, Masks},
 };
 use crate::{block::Direction, cpu::Cpu};
 

@@ -1,20 +1,12 @@
-//! Runs of quads that a view draws or skips as one: they face one way and lie in one room.
+//! Divides a mesh's quads into [`Span`]s.
 
 use super::{
     material::Materials,
-    output::{ANY_DIRECTION, Mesh},
+    output::{ANY_DIRECTION, Mesh, Span},
     quad::Quad,
     rooms::{RoomSet, Survey},
 };
 use crate::Stage;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Span {
-    pub quads: u32,
-    /// The direction's discriminant, or 6 for quads that face any way.
-    pub group: u8,
-    pub rooms: RoomSet,
-}
 
 impl Mesh {
     /// Puts each group's quads in the order of their rooms, and lists the spans that this makes.

@@ -3,8 +3,9 @@
 use glam::IVec3;
 
 use super::{
+    class::Class,
     face_set::{FaceSet, Place, cell_at},
-    masks::{Class, Masks},
+    masks::Masks,
     material::{Material, MaterialId, Materials},
     merge::Merger,
     neighbourhood::Neighbourhood,

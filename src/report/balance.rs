@@ -1,20 +1,6 @@
 //! From the bytes that hold data to those that the driver has handed out.
 
-use super::{MemoryReport, Row};
-
-/// wgpu's own account of a device.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct AllocatorStats {
-    /// All buffers and textures, whoever made them.
-    pub allocated_bytes: u64,
-    /// The blocks that those are cut from.
-    pub reserved_bytes: u64,
-    /// The buffers and textures that carry a label of voxlean's: the allocator's figure for
-    /// [`MemoryReport::total`], if the device has one renderer.
-    pub labelled_bytes: u64,
-}
+use super::{AllocatorStats, MemoryReport, Row};
 
 /// Video memory by what it is for. The parts add up to [`AllocatorStats::reserved_bytes`], unless
 /// the host has listed more than the device holds. Without that report the last three are `None`.

@@ -1,8 +1,8 @@
 //! Where the video memory goes.
 
 use super::{
-    AllocatorStats, BlockCost, Change, ChunkCost, Comparison, Flight, ModelCost, PageMap, Row,
-    SpriteCost, SquareCost,
+    BlockCost, Change, ChunkCost, Comparison, Flight, ModelCost, PageMap, Row, SpriteCost,
+    SquareCost,
 };
 use crate::{Geometry, Reduction, TerrainStats, Usage};
 
@@ -74,6 +74,20 @@ pub struct MemoryReport {
     pub targets_bytes: u64,
     /// What went wrong while the scene was loaded.
     pub warnings: Vec<String>,
+}
+
+/// wgpu's own account of a device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct AllocatorStats {
+    /// All buffers and textures, whoever made them.
+    pub allocated_bytes: u64,
+    /// The blocks that those are cut from.
+    pub reserved_bytes: u64,
+    /// The buffers and textures that carry a label of voxlean's: the allocator's figure for
+    /// [`MemoryReport::total`], if the device has one renderer.
+    pub labelled_bytes: u64,
 }
 
 /// What a world's entities consist of.

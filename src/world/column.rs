@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::IVec3;
 
-use super::{ChunkPos, ColumnPos, Light, RamReport, Section, section::ARC_HEADER_BYTES};
+use super::{ChunkPos, ColumnPos, Light, RamReport, Section, ram::ARC_HEADER_BYTES};
 use crate::block::{BlockId, Blocks};
 
 /// The box around `boxes`, each a lowest and a highest corner.

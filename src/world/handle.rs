@@ -5,8 +5,8 @@ use std::{fmt, sync::Arc};
 use rustc_hash::FxHashSet;
 
 use super::{
-    ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, Section, SectionPos, Terrain,
-    push::Push, terrain::skip_damage,
+    ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, RamReport, Section,
+    SectionPos, Terrain, push::Push, terrain::skip_damage,
 };
 use crate::{
     Entities, Error, Result, Warning,
@@ -34,18 +34,6 @@ pub struct World {
     entities: Entities,
     /// If the host has set one.
     spawn: Option<[i32; 3]>,
-}
-
-/// What a world's terrain takes in main memory, headers and spare capacity included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RamReport {
-    /// The columns in memory.
-    pub columns: u64,
-    /// Their blocks and biomes.
-    pub block_bytes: u64,
-    /// Their light.
-    pub light_bytes: u64,
 }
 
 impl World {

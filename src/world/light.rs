@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::section::{ARC_HEADER_BYTES, cell_at, row_of};
+use super::{
+    cell::{cell_at, row_of},
+    ram::ARC_HEADER_BYTES,
+};
 
 /// The words at the start of [`Form::Shared`] that hold its choices.
 const CHOICE_WORDS: usize = 256 / 8;

@@ -2,6 +2,7 @@
 
 mod area;
 mod block_grid;
+mod cell;
 mod changes;
 mod column;
 mod edit;
@@ -14,6 +15,7 @@ mod placeholders;
 mod position;
 mod probe;
 mod push;
+mod ram;
 mod ray;
 mod section;
 #[cfg(feature = "saves")]
@@ -31,12 +33,13 @@ pub use edit::Edit;
 #[cfg(feature = "wire")]
 pub(crate) use edit::sections_of_fill;
 pub use generator::Generator;
-pub use handle::{RamReport, World};
+pub use handle::World;
 pub use light::{Light, LightLevels};
 pub use omissions::Omissions;
 pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub(crate) use probe::Probe;
+pub use ram::RamReport;
 pub use ray::Hit;
 pub use section::Section;
 pub(crate) use source::Seed;

@@ -2,24 +2,17 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Light, block_grid::BlockGrid, rows_of};
+use super::{
+    Light,
+    block_grid::BlockGrid,
+    cell::{cell_at, row_of},
+    ram::ARC_HEADER_BYTES,
+    rows_of,
+};
 use crate::{
     Error, Result,
     block::{BiomeId, BlockId},
 };
-
-/// The two counters in front of whatever an `Arc` holds.
-pub(super) const ARC_HEADER_BYTES: usize = 2 * size_of::<usize>();
-
-/// The `[x, y, z]` of the cell at `index` in a dense array.
-pub(super) fn cell_at(index: usize) -> [u8; 3] {
-    [index & 15, index >> 8, index >> 4 & 15].map(|coordinate| coordinate as u8)
-}
-
-#[inline]
-pub(super) fn row_of(y: u8, z: u8) -> u8 {
-    y << 4 | z & 15
-}
 
 /// A cube of 16³ blocks, compressed as it is made. Clones share their memory.
 ///

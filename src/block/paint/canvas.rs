@@ -2,17 +2,10 @@
 
 use super::color::Color;
 use super::noise::{Field, Random};
-use super::{TILE_SIZE, Tile};
-
-pub(super) const SIZE: i32 = TILE_SIZE as i32;
+use super::tile::{SIZE, TILE_SIZE, Tile, texels};
 
 /// Frames in an animation. Scrolling a texel a frame loops because this equals [`SIZE`].
 pub(super) const LOOP_FRAMES: i32 = SIZE;
-
-/// Every `[x, y]` of a tile, in rows from the top.
-pub(super) fn texels() -> impl Iterator<Item = [i32; 2]> {
-    (0..SIZE).flat_map(|y| (0..SIZE).map(move |x| [x, y]))
-}
 
 /// One frame of a tile. Paint replaces what is under it, alpha included.
 pub(super) struct Canvas {

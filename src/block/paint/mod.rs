@@ -11,16 +11,13 @@ mod recipe;
 mod stencil;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 use canvas::Canvas;
 use color::Color;
 use noise::Random;
 use recipe::Recipe;
-
-pub(super) const TILE_SIZE: usize = 16;
-
-/// sRGB with straight alpha, in rows from the top.
-pub(super) type Tile = [[u8; 4]; TILE_SIZE * TILE_SIZE];
+pub(super) use tile::{TILE_SIZE, Tile};
 
 /// The frames of a texture: one, or a loop if it is animated. `None` for an unknown name.
 pub(super) fn paint(texture: &str) -> Option<Vec<Tile>> {

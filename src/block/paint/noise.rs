@@ -5,7 +5,7 @@ use rand_xoshiro::{
     rand_core::{Rng, SeedableRng},
 };
 
-use super::canvas::{SIZE, texels};
+use super::tile::{SIZE, texels};
 
 #[derive(Clone)]
 pub(super) struct Random(SplitMix64);

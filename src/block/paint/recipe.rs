@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::Tile;
 use super::canvas::{Canvas, LOOP_FRAMES};
 use super::color::Color;
 use super::noise::Random;
 use super::pattern::{self, Brush};
+use super::tile::Tile;
 
 static RECIPES: LazyLock<BTreeMap<&str, Recipe>> = LazyLock::new(|| {
     let mut recipes = BTreeMap::new();

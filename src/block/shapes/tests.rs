@@ -13,7 +13,7 @@ fn model(state: &str) -> Model {
     thread_local!(static BLOCKS: Blocks = Blocks::vanilla());
     let Resolved { block, properties } =
         BLOCKS.with(|blocks| blocks.resolve(blocks.state(state).unwrap()));
-    build(block.shape_of(&properties), &properties, &Skin::new(&block, &properties))
+    build(block.shape_of(&properties), &properties, &block.skin(&properties))
 }
 
 /// The least and greatest corner, in sixteenths.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::{Channel, Clip, entity::model::UNITS_A_BLOCK};
+use crate::{Channel, Clip, entity::geometry::UNITS_A_BLOCK};
 
 /// A sine wave that fits a whole number of times into a clip.
 #[derive(Clone, Copy)]

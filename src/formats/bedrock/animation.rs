@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json_lenient::Value;
 
 use super::{
-    bones::{self, Bones},
+    bones::Bones,
     effort::Allowance,
     molang::{Expression, FRAMES_A_SECOND, Scripts},
     period::{self, Signal},
     source::Source,
+    space::converted,
     track::Track,
 };
 use crate::{Channel, Clip, Result, entity::sampled_spans, error::Warnings, formats::json::Scalar};
@@ -115,8 +116,7 @@ impl<'a> Animator<'a> {
         clip.file = Some(file.path.display().to_string());
         for curve in curves {
             let (bone, channel, playhead) = (curve.bone.clone(), curve.channel, playhead.clone());
-            let value_at =
-                move |time| bones::converted(channel, playhead.value(&curve, start + time));
+            let value_at = move |time| converted(channel, playhead.value(&curve, start + time));
             clip = clip.curve(&bone, channel, value_at);
         }
         let repeats =

@@ -1,6 +1,4 @@
 //! A geometry's bones and cubes, and their way into a model's space.
-//!
-//! That space is the one that Blockbench shows, and the file's is its mirror image in X.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use serde_json_lenient::Value;
 
-use super::polygons::Polygons;
+use super::{polygons::Polygons, space::converted};
 use crate::{
     Bone, Channel, Cuboid, Direction,
     formats::json::{Quarters, Scalar},
@@ -18,15 +16,6 @@ use crate::{
 const MAX_CUBES: usize = 10_000;
 /// The game measures a bone without a parent from here.
 const ROOT_ANCHOR: Vec3 = Vec3::new(0.0, 24.0, 0.0);
-
-/// A value of the file, as a model has it.
-pub(super) fn converted(channel: Channel, Vec3 { x, y, z }: Vec3) -> [f32; 3] {
-    match channel {
-        Channel::Rotation => [-x, -y, z],
-        Channel::Position => [-x, y, z],
-        Channel::Scale => [x, y, z],
-    }
-}
 
 pub(super) struct Bones(Vec<FileBone>);
 

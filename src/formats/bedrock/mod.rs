@@ -11,6 +11,7 @@ mod period;
 mod polygons;
 mod search;
 mod source;
+mod space;
 mod track;
 
 use std::{path::PathBuf, sync::Arc};

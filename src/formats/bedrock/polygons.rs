@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::bones::converted;
+use super::space::converted;
 use crate::{Bone, Channel};
 
 /// Quads in a model's space, with texture coordinates as the file has them.

@@ -10,7 +10,7 @@ use fastnbt::IntArray;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
-use super::{chunk::Unusable, entries};
+use super::chunk::Unusable;
 use crate::{SourceError, formats::nbt, text::file_name};
 
 const OVERWORLD: &str = "minecraft:overworld";
@@ -171,4 +171,12 @@ fn spawn(world: &Path, dimension: &str) -> Option<[i32; 3]> {
         None => ([data.spawn_x?, data.spawn_y?, data.spawn_z?], None),
     };
     (home.as_deref().unwrap_or(OVERWORLD) == dimension).then_some(position)
+}
+
+/// The files and folders in `folder`, sorted; none if it cannot be listed.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }

@@ -8,10 +8,7 @@ mod index;
 mod region;
 mod sections;
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{fmt, path::Path};
 
 use crate::{
     ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, SourceError, Supply,
@@ -131,12 +128,4 @@ impl fmt::Debug for MinecraftWorld {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("MinecraftWorld").field("spawn", &self.spawn).finish_non_exhaustive()
     }
-}
-
-/// The files and folders in `folder`, sorted; none if it cannot be listed.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }

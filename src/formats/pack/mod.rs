@@ -6,6 +6,7 @@ mod container;
 mod element;
 mod layout;
 mod location;
+mod model_file;
 mod models;
 mod parents;
 mod renames;
@@ -20,10 +21,11 @@ use std::{
     sync::Arc,
 };
 
-use self::{container::Container, layout::Assets, stack::Stack, theme::PackTheme};
-use crate::{Blocks, Error, Result, text::file_name};
+use self::{container::Container, layout::Assets};
+use crate::{Error, Result, text::file_name};
 
-/// A Minecraft Java resource pack of 1.13 or later, to be given to [`Blocks::set_packs`].
+/// A Minecraft Java resource pack of 1.13 or later, to be given to
+/// [`Blocks::set_packs`](crate::Blocks::set_packs).
 ///
 /// A clone is another handle to the same files.
 #[derive(Clone)]
@@ -67,25 +69,5 @@ impl fmt::Debug for Pack {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Contents { path, assets, .. } = &*self.0;
         formatter.debug_struct("Pack").field("path", path).field("assets", &assets.len()).finish()
-    }
-}
-
-impl Blocks {
-    /// Gives blocks and biomes the look of `packs`, of which the later wins. What they lack keeps
-    /// its built-in look, so an empty list restores that.
-    ///
-    /// A world that is being drawn keeps its chunks and is meshed again. A file that turns out to
-    /// be broken or missing gives one of its [warnings](crate::World::take_warnings).
-    ///
-    /// ```no_run
-    /// # use voxlean::{Blocks, Pack};
-    /// let blocks = Blocks::vanilla();
-    /// blocks.set_packs([Pack::open("client.jar")?, Pack::open("resourcepacks/mine")?]);
-    /// # voxlean::Result::<()>::Ok(())
-    /// ```
-    pub fn set_packs(&self, packs: impl IntoIterator<Item = Pack>) {
-        let packs: Vec<Pack> = packs.into_iter().collect();
-        let theme = (!packs.is_empty()).then(|| Arc::new(PackTheme::new(Stack::new(packs))) as _);
-        self.set_theme(theme);
     }
 }

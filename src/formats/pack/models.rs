@@ -2,42 +2,19 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
-
 use super::{
-    element::Element,
     location::{Kind, Location},
+    model_file::{ModelFile, TextureValue},
     parents,
     stack::{Cache, Fault, File, FileId, Stack},
 };
-use crate::block::{model::Model, textures::Texture};
-use crate::formats::json::Scalar;
+use crate::{
+    block::{model::Model, textures::Texture},
+    formats::json::Scalar,
+};
 
 const MAX_PARENTS: usize = 64;
 const MAX_VARIABLE_STEPS: usize = 64;
-
-#[derive(Default, Deserialize)]
-#[serde(expecting = "an object with a parent or elements")]
-pub(super) struct ModelFile {
-    pub parent: Option<Location>,
-    pub ambientocclusion: Option<Scalar<bool>>,
-    #[serde(default)]
-    pub textures: FxHashMap<String, TextureValue>,
-    pub elements: Option<Vec<Element>>,
-}
-
-/// A texture's location, or `#` and another variable.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a texture is neither a string nor an object with a sprite")]
-pub(super) enum TextureValue {
-    Plain(String),
-    Detailed {
-        sprite: String,
-        #[serde(default)]
-        force_translucent: Scalar<bool>,
-    },
-}
 
 /// A model, and its file unless it is built in.
 type Ancestor<'a> = (Arc<ModelFile>, Option<File<'a>>);

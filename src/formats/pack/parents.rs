@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{
     element::{Axis, Element, ElementFace, Rotation, Side},
     location::Location,
-    models::{ModelFile, TextureValue},
+    model_file::{ModelFile, TextureValue},
 };
 use crate::block::Direction::{self, Down, East, North, South, Up, West};
 use crate::formats::json::{Quarters, Scalar};

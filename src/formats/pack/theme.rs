@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use super::{
+    Pack,
     animation::TextureMeta,
     blockstate::{Blockstate, Placement},
     location::{Kind, Location},
@@ -12,12 +13,13 @@ use super::{
     weights,
 };
 use crate::{
-    Block, Image,
+    Block, Blocks, Image,
     atlas::SpriteSource,
     block::{
         model::Model,
         state::Properties,
-        theme::{Artwork, Choice, Theme},
+        textures::Artwork,
+        theme::{Choice, Theme},
     },
     error::Warnings,
     formats::reduced::Reduced,
@@ -29,6 +31,26 @@ const MAX_FACES: usize = 4096;
 const MAX_PARTS: usize = 1024;
 /// The game's models of it are only the frame, and the bell itself is drawn in code.
 const BELL: &str = "minecraft:bell";
+
+impl Blocks {
+    /// Gives blocks and biomes the look of `packs`, of which the later wins. What they lack keeps
+    /// its built-in look, so an empty list restores that.
+    ///
+    /// A world that is being drawn keeps its chunks and is meshed again. A file that turns out to
+    /// be broken or missing gives one of its [warnings](crate::World::take_warnings).
+    ///
+    /// ```no_run
+    /// # use voxlean::{Blocks, Pack};
+    /// let blocks = Blocks::vanilla();
+    /// blocks.set_packs([Pack::open("client.jar")?, Pack::open("resourcepacks/mine")?]);
+    /// # voxlean::Result::<()>::Ok(())
+    /// ```
+    pub fn set_packs(&self, packs: impl IntoIterator<Item = Pack>) {
+        let packs: Vec<Pack> = packs.into_iter().collect();
+        let theme = (!packs.is_empty()).then(|| Arc::new(PackTheme::new(Stack::new(packs))) as _);
+        self.set_theme(theme);
+    }
+}
 
 pub(super) struct PackTheme {
     stack: Stack,

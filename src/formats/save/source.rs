@@ -3,7 +3,7 @@
 //! It reads the world that was opened, as its own saves have changed it. A row counts only if it has
 //! the checksum that this world's manifest gives, whatever has become of the file since.
 
-use std::sync::OnceLock;
+use std::{any::Any, sync::OnceLock};
 
 use parking_lot::{Mutex, RwLock};
 
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Generator, SourceError, Supply,
-    world::Seed,
+    world::{Seed, Terrain},
 };
 
 pub(super) struct Source {
@@ -174,6 +174,11 @@ impl Reader {
         };
         Err(Problem::Damaged(fault.into()))
     }
+}
+
+/// The file that `terrain` loads from, if it does.
+pub(super) fn source_of(terrain: &Terrain) -> Option<&Source> {
+    (terrain.source()? as &dyn Any).downcast_ref()
 }
 
 fn generator(header: Header, blocks: &Blocks) -> Result<Option<Generator>> {

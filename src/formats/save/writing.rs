@@ -10,15 +10,14 @@ use std::{
 };
 
 use super::{
-    Saved, WorldFile,
     column::ColumnRecord,
     database::{Database, Header, Key, Problem, Result, Stamp},
     entities::{self, Quota},
     manifest::{Checksum, Manifest},
     names::Numbering,
     record,
-    source::Remains,
-    source_of,
+    source::{Remains, source_of},
+    world_file::{Saved, WorldFile},
 };
 use crate::{
     AtomicFile, Column, ColumnPos, Error, Generator, ModelId, World,

@@ -3,7 +3,7 @@
 use glam::{IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
-use super::cells;
+use super::cells::cells;
 use crate::{BiomeId, Blocks, SectionPos};
 
 pub(super) struct Biomes {

@@ -6,7 +6,12 @@ use fastnbt::borrow::LongArray;
 use glam::I64Vec3;
 use serde::Deserialize;
 
-use super::{Content, Palette, cells, container::parse, palette::not_listed, wrong_length};
+use super::{
+    cells::{cells, wrong_length},
+    container::parse,
+    content::Content,
+    palette::{Palette, not_listed},
+};
 use crate::{
     SourceError,
     formats::{

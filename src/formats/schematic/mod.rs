@@ -1,7 +1,9 @@
 //! Builds that were cut out of a Minecraft Java world: Sponge, Litematica and structure files.
 
 mod biomes;
+mod cells;
 mod container;
+mod content;
 mod litematica;
 mod palette;
 mod sponge;
@@ -12,13 +14,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::UVec3;
-
-use super::{file, volume::Volume};
+use super::file;
 use crate::{ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Result, SourceError, Supply};
-use biomes::Biomes;
-use container::{Layout, damaged};
-use palette::Palette;
+use container::Layout;
+use content::Content;
 
 const MAX_FILE_MEBIBYTES: u64 = 128;
 
@@ -34,14 +33,6 @@ const MAX_FILE_MEBIBYTES: u64 = 128;
 pub struct Schematic {
     path: PathBuf,
     content: Content,
-}
-
-/// What each of the formats comes down to.
-struct Content {
-    volume: Volume,
-    palette: Palette,
-    biomes: Option<Biomes>,
-    warnings: Vec<String>,
 }
 
 impl Schematic {
@@ -67,30 +58,8 @@ impl Schematic {
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let content = Content::read(bytes).map_err(|problem| file::fault(path, &problem))?;
+        let content = read_content(bytes).map_err(|problem| file::fault(path, &problem))?;
         Ok(Self { path: path.into(), content })
-    }
-}
-
-impl Content {
-    fn read(bytes: &[u8]) -> Result<Self, SourceError> {
-        let nbt = container::inflate(bytes)?;
-        match Layout::of(&nbt)? {
-            Layout::Sponge => sponge::read(&nbt),
-            Layout::NestedSponge => sponge::read_nested(&nbt),
-            Layout::Litematica => litematica::read(&nbt),
-            Layout::Structure => structure::read(&nbt),
-        }
-    }
-
-    /// `data_version` is that of the game which named the blocks.
-    fn new(volume: Volume, palette: Palette, data_version: Option<i32>) -> Self {
-        let mut warnings = Vec::new();
-        if data_version.is_some_and(|version| (1..super::nbt::FLATTENING).contains(&version)) {
-            let problem = "its block names are from before Minecraft 1.13, so some look wrong";
-            warnings.push(format!("{problem}; save it again in a later version"));
-        }
-        Self { volume, palette, biomes: None, warnings }
     }
 }
 
@@ -127,14 +96,12 @@ impl fmt::Debug for Schematic {
     }
 }
 
-/// The cells of a box in the order of all dense arrays: X fastest, then Z, then Y.
-fn cells(size: UVec3) -> impl Iterator<Item = UVec3> {
-    let layers = if size.min_element() == 0 { 0 } else { size.y };
-    (0..layers).flat_map(move |y| {
-        (0..size.z).flat_map(move |z| (0..size.x).map(move |x| UVec3::new(x, y, z)))
-    })
-}
-
-fn wrong_length(UVec3 { x, y, z }: UVec3) -> SourceError {
-    damaged(format_args!("its block data does not match its size of {x}×{y}×{z}"))
+fn read_content(bytes: &[u8]) -> Result<Content, SourceError> {
+    let nbt = container::inflate(bytes)?;
+    match Layout::of(&nbt)? {
+        Layout::Sponge => sponge::read(&nbt),
+        Layout::NestedSponge => sponge::read_nested(&nbt),
+        Layout::Litematica => litematica::read(&nbt),
+        Layout::Structure => structure::read(&nbt),
+    }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::damaged;
+use super::container::damaged;
 use crate::{
     BlockId, Blocks, Result, SourceError,
     block::state::State,

@@ -8,7 +8,11 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{
-    Biomes, Content, Palette, cells, container::parse, damaged, palette::not_listed, wrong_length,
+    biomes::Biomes,
+    cells::{cells, wrong_length},
+    container::{damaged, parse},
+    content::Content,
+    palette::{Palette, not_listed},
 };
 use crate::{
     SourceError,

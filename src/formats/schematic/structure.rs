@@ -3,7 +3,11 @@
 use glam::IVec3;
 use serde::Deserialize;
 
-use super::{Content, Palette, container::parse, damaged, palette::not_listed};
+use super::{
+    container::{damaged, parse},
+    content::Content,
+    palette::{Palette, not_listed},
+};
 use crate::{
     SourceError,
     formats::{nbt::PaletteEntry, volume::Draft},

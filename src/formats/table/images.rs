@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::read_file;
+use super::file::read_file;
 use crate::{
     Error, Result,
     block::{

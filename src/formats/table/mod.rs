@@ -1,14 +1,13 @@
 //! Hosts' tables of blocks, as people type them and spreadsheets save them.
 
 mod columns;
+mod file;
 mod images;
 mod row;
 mod sheet;
 
 use std::{
     collections::hash_map::Entry,
-    fs,
-    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -16,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Block, Blocks, Error, Result};
 use columns::Header;
+use file::read_file;
 use images::Images;
 use row::Row;
 
@@ -99,17 +99,4 @@ impl Table {
             warnings: ignored.chain(images.warnings).collect(),
         })
     }
-}
-
-fn read_file(path: &Path, max_mebibytes: u64, remedy: &str) -> Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), max_mebibytes << 20);
-    fs::File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::invalid(format!("it cannot be read: {error}")))?;
-    if bytes.len() as u64 > limit {
-        return Err(Error::invalid(format!(
-            "it is larger than the limit of {max_mebibytes} MiB{remedy}"
-        )));
-    }
-    Ok(bytes)
 }

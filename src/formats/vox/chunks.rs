@@ -3,9 +3,10 @@
 //! `dot_vox` is given single chunks and never the file. On a whole file it recurses without a limit,
 //! forgets the ids of nodes, and drops what it cannot parse, which renumbers all that follows.
 
+use std::fmt;
+
 use glam::UVec3;
 
-use super::damaged;
 use crate::SourceError;
 
 /// A voxel's coordinates are bytes.
@@ -110,4 +111,8 @@ fn read_voxels(mut chunk: Chunk<'_>) -> Result<&[[u8; 4]], SourceError> {
     stored.get(..count as usize).ok_or_else(|| {
         damaged(format_args!("a model counts {count} voxels and holds {}", stored.len()))
     })
+}
+
+pub(super) fn damaged(problem: impl fmt::Display) -> SourceError {
+    format!("the MagicaVoxel file is damaged: {problem}; save or download it again").into()
 }

@@ -5,8 +5,7 @@ use glam::{I64Vec3, U8Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    chunks::{Chunk, Chunks, Shape, take_words},
-    damaged,
+    chunks::{Chunk, Chunks, Shape, damaged, take_words},
     placement::Placement,
 };
 use crate::{SourceError, formats::volume::Index};

@@ -121,7 +121,3 @@ fn flatten(instances: &[Instance]) -> Result<Volume, SourceError> {
     voxels().try_for_each(|(cell, color)| draft.set((cell - low).as_uvec3(), color))?;
     Ok(draft.finish())
 }
-
-fn damaged(problem: impl fmt::Display) -> SourceError {
-    format!("the MagicaVoxel file is damaged: {problem}; save or download it again").into()
-}

@@ -4,11 +4,13 @@
 //! them side by side, and "which cells hold this block?" becomes a few ANDs over whole planes, so the
 //! mesher gets its masks without ever unpacking a section.
 
+mod plane;
 mod runs;
 mod sparse;
 
 use std::ops::Range;
 
+pub(crate) use plane::{Plane, rows_of};
 #[cfg(feature = "saves")]
 pub(crate) use runs::Run;
 pub(crate) use runs::Runs;
@@ -18,16 +20,6 @@ use crate::{
     block::BlockId,
     cpu::{Cpu, compiled_for, set_bits, with_best_cpu},
 };
-
-/// One bit for each cell, at `y * 256 + z * 16 + x`.
-pub(crate) type Plane = [u64; 64];
-
-/// A plane as bit `x` of row `y * 16 + z`.
-#[inline]
-pub(crate) fn rows_of(plane: &Plane) -> &[u16; 256] {
-    const { assert!(cfg!(target_endian = "little"), "rows are read straight from words") };
-    bytemuck::cast_ref(plane)
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct BlockGrid {

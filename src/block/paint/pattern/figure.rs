@@ -1,8 +1,11 @@
 //! Straight-edged shapes, from which doors, machines and furniture are put together.
 
-use crate::block::paint::canvas::{Canvas, SIZE, texels};
 use crate::block::paint::color::Color;
 use crate::block::paint::noise::Field;
+use crate::block::paint::{
+    canvas::Canvas,
+    tile::{SIZE, texels},
+};
 
 /// Left, top, width and height.
 type Area = [i32; 4];

@@ -1,7 +1,7 @@
 //! The animated patterns.
 
-use crate::block::paint::canvas::{Canvas, SIZE};
 use crate::block::paint::color::Color;
+use crate::block::paint::{canvas::Canvas, tile::SIZE};
 
 /// Ripples of about `width` by `height` texels, drifting down `speed` texels a frame.
 pub fn liquid(canvas: &mut Canvas, [trough, crest]: [Color; 2], [width, height, speed]: [i32; 3]) {

@@ -1,8 +1,8 @@
 //! Rock, soil and what lies in or on them.
 
-use crate::block::paint::canvas::{Canvas, SIZE};
 use crate::block::paint::color::Color;
 use crate::block::paint::noise::{Field, Random};
+use crate::block::paint::{canvas::Canvas, tile::SIZE};
 
 /// Blotches of about `width` by `height` texels, in tones `step` percent apart.
 pub fn grain(canvas: &mut Canvas, [color]: [Color; 1], [width, height, step]: [i32; 3]) {

@@ -1,8 +1,8 @@
 //! Stone and clay that someone has laid.
 
-use crate::block::paint::canvas::{Canvas, SIZE};
 use crate::block::paint::color::Color;
 use crate::block::paint::noise::Field;
+use crate::block::paint::{canvas::Canvas, tile::SIZE};
 
 /// Rounded stones in mortar, lit from the top left.
 pub fn cobbles(canvas: &mut Canvas, [color, mortar]: [Color; 2], [count]: [i32; 1]) {

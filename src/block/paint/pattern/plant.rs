@@ -1,8 +1,8 @@
 //! Leaves and stalks.
 
-use crate::block::paint::canvas::{Canvas, SIZE};
 use crate::block::paint::color::Color;
 use crate::block::paint::noise::Random;
+use crate::block::paint::{canvas::Canvas, tile::SIZE};
 
 /// Overlapping leaves in a shadowed, a middle and a sunlit tier, with gaps between them.
 pub fn leaves(canvas: &mut Canvas, [color]: [Color; 1], [per_tier, form]: [i32; 2]) {

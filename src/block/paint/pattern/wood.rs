@@ -1,7 +1,7 @@
 //! Timber, sawn and standing.
 
-use crate::block::paint::canvas::{Canvas, SIZE};
 use crate::block::paint::color::Color;
+use crate::block::paint::{canvas::Canvas, tile::SIZE};
 
 /// Horizontal boards with grain, each with one butt joint.
 pub fn planks(canvas: &mut Canvas, [color]: [Color; 1], []: [i32; 0]) {

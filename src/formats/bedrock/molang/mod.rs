@@ -7,8 +7,6 @@ mod scope;
 mod tests;
 mod tokens;
 
-use serde_json_lenient::Value;
-
 use math::Function;
 pub(super) use scope::{FRAMES_A_SECOND, Scope, Scripts};
 
@@ -32,20 +30,6 @@ pub(super) enum Expression {
 }
 
 impl Expression {
-    /// From a number, or from Molang in a string.
-    pub fn read(value: &Value) -> Result<Self, String> {
-        match value {
-            Value::Number(number) => Ok(Self::Number(number.as_f64().unwrap_or_default() as f32)),
-            Value::String(text) => Self::parse(text),
-            _ => Err("a value is neither a number nor an expression".into()),
-        }
-    }
-
-    pub fn parse(text: &str) -> Result<Self, String> {
-        const QUOTED_CHARACTERS: usize = 80;
-        parser::parse(text).map_err(|problem| format!("`{text:.QUOTED_CHARACTERS$}` {problem}"))
-    }
-
     /// The most steps that evaluating it takes.
     pub fn steps(&self) -> u64 {
         let mut steps = 0;

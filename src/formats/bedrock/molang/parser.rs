@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use serde_json_lenient::Value;
 
 use super::{Expression, Operation, math::Function, tokens};
 
@@ -12,8 +13,24 @@ const MAX_DEPTH: usize = 64;
 
 type Parsed = Result<Expression, String>;
 
+impl Expression {
+    /// From a number, or from Molang in a string.
+    pub fn read(value: &Value) -> Result<Self, String> {
+        match value {
+            Value::Number(number) => Ok(Self::Number(number.as_f64().unwrap_or_default() as f32)),
+            Value::String(text) => Self::parse(text),
+            _ => Err("a value is neither a number nor an expression".into()),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        const QUOTED_CHARACTERS: usize = 80;
+        parse(text).map_err(|problem| format!("`{text:.QUOTED_CHARACTERS$}` {problem}"))
+    }
+}
+
 /// The error completes a sentence that starts with the text.
-pub(super) fn parse(text: &str) -> Parsed {
+fn parse(text: &str) -> Parsed {
     if text.len() > MAX_BYTES {
         return Err(format!("is longer than {MAX_BYTES} bytes"));
     }

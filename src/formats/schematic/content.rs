@@ -1,0 +1,23 @@
+//! What each of the formats comes down to.
+
+use super::{biomes::Biomes, palette::Palette};
+use crate::formats::{nbt::FLATTENING, volume::Volume};
+
+pub(super) struct Content {
+    pub volume: Volume,
+    pub palette: Palette,
+    pub biomes: Option<Biomes>,
+    pub warnings: Vec<String>,
+}
+
+impl Content {
+    /// `data_version` is that of the game which named the blocks.
+    pub fn new(volume: Volume, palette: Palette, data_version: Option<i32>) -> Self {
+        let mut warnings = Vec::new();
+        if data_version.is_some_and(|version| (1..FLATTENING).contains(&version)) {
+            let problem = "its block names are from before Minecraft 1.13, so some look wrong";
+            warnings.push(format!("{problem}; save it again in a later version"));
+        }
+        Self { volume, palette, biomes: None, warnings }
+    }
+}
