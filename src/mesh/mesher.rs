@@ -6,8 +6,8 @@ use glam::IVec3;
 
 use super::{
     catalog::Catalog, class::Class, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks,
-    merge::Merger, models, neighbourhood::Neighbourhood, output::Mesh, quad::Quad, rooms::Survey,
-    shading::Shader, tiles::Tiles,
+    merge::Merger, models, neighbourhood::Neighbourhood, output::Mesh, quad::Quad,
+    rooms::RoomFinder, shading::Shader, tiles::Tiles,
 };
 use crate::{
     Result,
@@ -56,7 +56,7 @@ pub struct Mesher {
     tiles: Tiles,
     faces: FaceSet,
     merger: Merger,
-    survey: Survey,
+    room_finder: RoomFinder,
     by_room: [Vec<Quad>; 8],
     mesh: Mesh,
 }
@@ -72,7 +72,7 @@ impl Mesher {
             tiles: Tiles::default(),
             faces: FaceSet::default(),
             merger: Merger::new(options.merge),
-            survey: Survey::default(),
+            room_finder: RoomFinder::default(),
             by_room: Default::default(),
             mesh: Mesh::default(),
         }
@@ -99,8 +99,8 @@ impl Mesher {
     ) -> &Mesh {
         self.mesh_area(area, chunk, blocks, chunk.local(eye));
         let _span = tracing::debug_span!("rooms").entered();
-        self.mesh.rooms = self.survey.find_rooms(&self.masks[Class::Open]);
-        self.mesh.divide(&self.survey, &mut self.by_room);
+        self.mesh.rooms = self.room_finder.find_rooms(&self.masks[Class::Open]);
+        self.mesh.divide(&self.room_finder, &mut self.by_room);
         &self.mesh
     }
 

@@ -39,7 +39,7 @@ pub(crate) struct Rooms {
 
 /// Joins the runs of open cells in a padded chunk into rooms.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct RoomFinder {
     /// By row: its open cells, and the number of its first run.
     rows: Vec<(u64, u16)>,
     /// By run: an earlier one of the same space, or itself.
@@ -63,7 +63,7 @@ fn runs(mut cells: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-impl Survey {
+impl RoomFinder {
     pub fn find_rooms(&mut self, open: &Mask) -> Rooms {
         self.link_runs(open);
         let count = self.number_rooms();

@@ -4,18 +4,18 @@ use super::{
     material::Materials,
     output::{ANY_DIRECTION, Mesh, Span},
     quad::Quad,
-    rooms::{RoomSet, Survey},
+    rooms::{RoomFinder, RoomSet},
 };
 use crate::Stage;
 
 impl Mesh {
     /// Puts each group's quads in the order of their rooms, and lists the spans that this makes.
     /// Translucent quads keep their order, as one span.
-    pub(super) fn divide(&mut self, survey: &Survey, by_room: &mut [Vec<Quad>; 8]) {
+    pub(super) fn divide(&mut self, room_finder: &RoomFinder, by_room: &mut [Vec<Quad>; 8]) {
         for (stage, groups) in Stage::ALL.into_iter().zip(&mut self.groups) {
             let spans = &mut self.spans[stage as usize];
             for (group, quads) in (0..).zip(groups).filter(|(_, quads)| !quads.is_empty()) {
-                let room = |quad: &Quad| room_of(quad, &self.materials, survey);
+                let room = |quad: &Quad| room_of(quad, &self.materials, room_finder);
                 if stage == Stage::Translucent {
                     let rooms =
                         RoomSet(quads.iter().fold(0, |rooms, quad| rooms | 1 << room(quad)));
@@ -60,9 +60,9 @@ impl Mesh {
 
 /// That of the cell that a tile faces, or else of the quad's own cell.
 #[inline]
-fn room_of(quad: &Quad, materials: &Materials, survey: &Survey) -> u8 {
+fn room_of(quad: &Quad, materials: &Materials, room_finder: &RoomFinder) -> u8 {
     let (material, cell) = (&materials[quad.patch.material()], quad.patch.cell());
-    let ahead = || survey.room_at(cell + material.template.as_tile()?.0.step());
-    let room = ahead().or_else(|| survey.room_at(cell)).filter(|_| !material.overhangs);
+    let ahead = || room_finder.room_at(cell + material.template.as_tile()?.0.step());
+    let room = ahead().or_else(|| room_finder.room_at(cell)).filter(|_| !material.overhangs);
     room.unwrap_or(RoomSet::ROOMLESS.0.ilog2() as u8)
 }

@@ -12,7 +12,7 @@ use crate::{
     device::{self, DrawOrder, Gpu},
     framing,
     input::{self, Input},
-    population::{Headcount, Herds, Outlook, Population},
+    population::{Headcount, Herds, Population, ViewParams},
 };
 
 /// An input of up to four regions is shown whole, unless the user places or limits the view.
@@ -82,14 +82,14 @@ impl Offscreen {
             offscreen.camera = framing::around(bounds, scene.size);
             offscreen.renderer.set_camera(view, offscreen.camera)?;
         }
-        let outlook = Outlook {
+        let view_params = ViewParams {
             camera: offscreen.camera,
             target,
             reach: options.reach,
             has_sky: offscreen.world.has_sky(),
         };
         offscreen.herds =
-            Population::new(scene, &mut offscreen.world, Headcount::of(scene), &outlook)?.herds;
+            Population::new(scene, &mut offscreen.world, Headcount::of(scene), &view_params)?.herds;
         Ok(offscreen)
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     database::{Problem, Result},
     lists::AtMost,
-    names::{Glossary, Numbering},
+    names::{NameTable, Numbering},
 };
 use crate::{
     Blocks, ChunkWriter, Column, Light, LightLevels, Section,
@@ -61,7 +61,7 @@ impl ColumnRecord<'_> {
 
     pub fn write(
         &self,
-        glossary: &Glossary,
+        name_table: &NameTable,
         table: &Blocks,
         writer: &mut ChunkWriter,
     ) -> Result<()> {
@@ -69,7 +69,7 @@ impl ColumnRecord<'_> {
             return Err(damaged("order"));
         }
         self.0.iter().try_for_each(|record| {
-            record.section(glossary, table).map(|section| writer.insert(record.y, section))
+            record.section(name_table, table).map(|section| writer.insert(record.y, section))
         })
     }
 }
@@ -98,9 +98,9 @@ impl SectionRecord<'_> {
         }
     }
 
-    fn section(&self, glossary: &Glossary, table: &Blocks) -> Result<Section> {
+    fn section(&self, name_table: &NameTable, table: &Blocks) -> Result<Section> {
         let palette: Vec<_> =
-            self.palette.iter().map(|&id| glossary.block(id, table)).collect::<Result<_>>()?;
+            self.palette.iter().map(|&id| name_table.block(id, table)).collect::<Result<_>>()?;
         let blocks = match palette[..] {
             [only] => Some(BlockGrid::uniform(only)),
             _ => self.runs().and_then(|runs| BlockGrid::from_runs(&palette, &runs)),
@@ -108,7 +108,7 @@ impl SectionRecord<'_> {
         let section = Section::of(blocks.ok_or_else(|| damaged("blocks"))?);
 
         let biomes: Vec<_> =
-            self.biomes.iter().map(|&id| glossary.biome(id, table)).collect::<Result<_>>()?;
+            self.biomes.iter().map(|&id| name_table.biome(id, table)).collect::<Result<_>>()?;
         let section = match biomes[..] {
             [only] => section.with_biome(only),
             _ => section.with_biomes(biomes[..].try_into().map_err(|_| damaged("biomes"))?),

@@ -79,7 +79,7 @@ impl Numbering {
 
 /// From a file's ids to a table's. A name enters the table only when a column needs it.
 #[derive(Default)]
-pub(super) struct Glossary(Vec<Entry>);
+pub(super) struct NameTable(Vec<Entry>);
 
 struct Entry {
     name: Name,
@@ -87,7 +87,7 @@ struct Entry {
     biome: OnceLock<BiomeId>,
 }
 
-impl Glossary {
+impl NameTable {
     /// Reads the names that saves have added since.
     pub fn catch_up(&mut self, database: &Database) -> Result<()> {
         for name in database.names(self.0.len())? {

@@ -12,7 +12,7 @@ use super::{
     column::ColumnRecord,
     database::{Crowd, Database, Header, Key, Problem, Result, Stamp},
     manifest::{Checksum, Manifest},
-    names::Glossary,
+    names::NameTable,
     record,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(super) struct Source {
     reader: Mutex<Reader>,
     /// Connections that no thread is using. There are as many as ever read at once.
     idle: Mutex<Vec<Database>>,
-    pub glossary: RwLock<Glossary>,
+    pub name_table: RwLock<NameTable>,
     /// The crowds that could not be restored, which every save carries over.
     pub undecoded_crowds: OnceLock<Vec<Crowd>>,
 }
@@ -36,14 +36,14 @@ pub(super) struct Source {
 struct Reader {
     database: Database,
     manifest: Manifest,
-    /// Of the save that the manifest and the glossary are from.
+    /// Of the save that the manifest and the name table are from.
     stamp: Stamp,
     /// Of this world's latest save, which may be under way or have gone to another file.
     expected: Stamp,
 }
 
 /// A damaged column, as far as its file still has it.
-pub(super) struct Remains {
+pub(super) struct DamagedColumn {
     pub record: Option<Vec<u8>>,
     pub checksum: Option<Checksum>,
 }
@@ -52,11 +52,11 @@ impl Source {
     /// Also returns the file's crowds.
     pub fn open(file: WorldFile, blocks: &Blocks) -> Result<(Self, Vec<Crowd>)> {
         let warn = |problem: &str| blocks.warnings().push(file.refusal(problem));
-        let (database, mut glossary) = (Database::open(file.path())?, Glossary::default());
+        let (database, mut name_table) = (Database::open(file.path())?, NameTable::default());
         let (header, generator, manifest, crowds) = database.at_once(|| {
             let header = database.header()?;
             let generator = generator(header, blocks)?;
-            glossary.catch_up(&database)?;
+            name_table.catch_up(&database)?;
             let mut manifest = Manifest::read(&database, warn)?;
             manifest.add_strays(&database)?;
             Ok((header, generator, manifest, database.crowds()?))
@@ -71,7 +71,7 @@ impl Source {
             generator,
             reader: reader.into(),
             idle: Mutex::default(),
-            glossary: glossary.into(),
+            name_table: name_table.into(),
             undecoded_crowds: OnceLock::new(),
         };
         Ok((source, crowds))
@@ -93,14 +93,14 @@ impl Source {
         self.catch_up(&mut reader).is_ok() && reader.stamp == stamp
     }
 
-    pub fn remains(&self, position: ColumnPos) -> Result<Remains> {
+    pub fn damaged_column(&self, position: ColumnPos) -> Result<DamagedColumn> {
         let (mut reader, key) = (self.reader.lock(), Key::of(position));
         let record = match reader.database.column(key) {
             Err(Problem::Damaged(_)) => None,
             row => row?,
         };
         self.catch_up(&mut reader)?;
-        Ok(Remains { record, checksum: reader.manifest.columns.get(&key).copied().flatten() })
+        Ok(DamagedColumn { record, checksum: reader.manifest.columns.get(&key).copied().flatten() })
     }
 
     /// Takes in this world's latest save. Fails if the file has become another's.
@@ -118,7 +118,7 @@ impl Source {
             if found.stamp != *expected {
                 return Err(Problem::Replaced);
             }
-            self.glossary.write().catch_up(database)?;
+            self.name_table.write().catch_up(database)?;
             let former = std::mem::replace(manifest, Manifest::read(database, |_| {})?);
             let strays = former.columns.into_iter().filter(|(_, checksum)| checksum.is_none());
             strays.for_each(|(key, _)| _ = manifest.columns.entry(key).or_default());
@@ -160,7 +160,7 @@ impl Source {
         let Some(frame) = self.record(Key::of(request.column()))? else { return Ok(false) };
         let bytes = record::inflate(&frame)?;
         let column: ColumnRecord = record::decode(&bytes)?;
-        column.write(&self.glossary.read(), request.blocks(), writer).map(|()| true)
+        column.write(&self.name_table.read(), request.blocks(), writer).map(|()| true)
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     manifest::{Checksum, Manifest},
     names::Numbering,
     record,
-    source::{Remains, source_of},
+    source::{DamagedColumn, source_of},
     world_file::{Saved, WorldFile},
 };
 use crate::{
@@ -34,7 +34,7 @@ const BATCH: usize = 128;
 enum Found {
     Column(Arc<Column>),
     /// Damaged in the file that the world was opened from.
-    Remains(Remains),
+    Damaged(DamagedColumn),
     Nothing,
 }
 
@@ -164,7 +164,7 @@ impl Save {
         let draft = AtomicFile::create(self.file.path(), &[])?;
         let database = Database::create(draft.draft_path())?;
         let written = database.all_or_nothing(|| {
-            source.map_or(Ok(()), |source| source.glossary.read().copy_to(&database))?;
+            source.map_or(Ok(()), |source| source.name_table.read().copy_to(&database))?;
             self.fill(&database, Manifest::default(), positions, stamp, progress)
         })?;
         drop(database);
@@ -199,7 +199,7 @@ impl Save {
                     record::compress(&record::encode(&ColumnRecord::of(column, &numbering))?)
                         .map(Some)
                 }
-                Found::Remains(remains) => Ok(remains.record.clone()),
+                Found::Damaged(damaged) => Ok(damaged.record.clone()),
                 Found::Nothing => Ok(None),
             })?;
             for ((&position, found), record) in batch.iter().zip(found).zip(records) {
@@ -208,7 +208,7 @@ impl Save {
                     Found::Column(_) => {
                         manifest.columns.insert(key, record.as_deref().map(Checksum::of))
                     }
-                    Found::Remains(remains) => manifest.columns.insert(key, remains.checksum),
+                    Found::Damaged(damaged) => manifest.columns.insert(key, damaged.checksum),
                     Found::Nothing => manifest.columns.remove(&key),
                 };
                 match &record {
@@ -246,7 +246,7 @@ impl Save {
             (Ok(Some(column)), _) => Ok(Found::Column(column)),
             // A row that damage has moved may lie beyond the world's edge, where nothing is read.
             (Err(Error::Damaged { .. }) | Ok(None), Some(source)) => {
-                source.remains(position).map(Found::Remains)
+                source.damaged_column(position).map(Found::Damaged)
             }
             (Err(Error::Damaged { .. }) | Ok(None), None) => Ok(Found::Nothing),
             (Err(error), _) => Err(error.into()),

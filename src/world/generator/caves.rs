@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3};
 use super::{
     canvas::{Canvas, FLOOR, above},
     land::Sites,
-    noise::{Dice, Noise, ramp},
+    noise::{Noise, Random, ramp},
     palette::Material,
 };
 
@@ -22,10 +22,10 @@ pub(super) struct Caves {
 }
 
 impl Caves {
-    pub fn new(dice: Dice) -> Self {
+    pub fn new(random: Random) -> Self {
         Self {
-            tunnels: ["tunnels", "galleries"].map(|name| Noise::new(dice.named(name), 75.0, 1)),
-            caverns: Noise::new(dice.named("caverns"), 70.0, 2),
+            tunnels: ["tunnels", "galleries"].map(|name| Noise::new(random.named(name), 75.0, 1)),
+            caverns: Noise::new(random.named("caverns"), 70.0, 2),
         }
     }
 

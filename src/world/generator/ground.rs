@@ -7,25 +7,25 @@ use glam::IVec3;
 use super::{
     canvas::{Canvas, FLOOR},
     land::{Biome, SEA_LEVEL, Site, Sites, TREE_LINE},
-    noise::Dice,
+    noise::Random,
     palette::Material::{self, *},
 };
 use crate::world::position::points;
 
 const SNOW_LINE: i32 = 136;
 
-pub(super) fn lay(canvas: &mut Canvas, sites: &Sites, dice: Dice) {
-    let dice = dice.named("ground");
+pub(super) fn lay(canvas: &mut Canvas, sites: &Sites, random: Random) {
+    let random = random.named("ground");
     for place in Sites::places() {
         let site = sites.at(place);
-        let mut dice = dice.at(canvas.origin + place);
+        let mut random = random.at(canvas.origin + place);
         let slope = site.height - sites.lowest_beside(place);
-        let (top, soil) = topsoil(site, slope, dice.roll(6));
-        let deep = dice.roll(5);
+        let (top, soil) = topsoil(site, slope, random.below(6));
+        let deep = random.below(5);
         canvas.fill(place, FLOOR..=FLOOR, Bedrock);
         canvas.fill(place, FLOOR + 1..=deep, Deepslate);
         canvas.fill(place, deep + 1..=site.height, Stone);
-        canvas.fill(place, site.height - 2 - dice.roll(2)..=site.height, soil);
+        canvas.fill(place, site.height - 2 - random.below(2)..=site.height, soil);
         canvas.fill(place, site.height..=site.height, top);
         canvas.fill(place, site.height + 1..=SEA_LEVEL, Water);
         if site.is_frozen {
@@ -69,14 +69,14 @@ const VEINS: [Vein; 9] = [
     Vein { material: Diamond, host: Deepslate, count: 2, radius: 1, heights: FLOOR..-12 },
 ];
 
-pub(super) fn scatter_veins(canvas: &mut Canvas, dice: Dice) {
-    let mut dice = dice.named("veins").at(canvas.origin);
+pub(super) fn scatter_veins(canvas: &mut Canvas, random: Random) {
+    let mut random = random.named("veins").at(canvas.origin);
     for Vein { material, host, count, radius, heights } in VEINS {
         for _ in 0..count {
-            let [x, z] = [(); 2].map(|()| radius + dice.roll(16 - 2 * radius));
-            let centre = IVec3::new(x, heights.start + dice.roll(heights.len() as i32), z);
+            let [x, z] = [(); 2].map(|()| radius + random.below(16 - 2 * radius));
+            let centre = IVec3::new(x, heights.start + random.below(heights.len() as i32), z);
             for offset in points(IVec3::splat(-radius), IVec3::splat(radius)) {
-                if offset.length_squared() <= radius * radius + 1 - dice.roll(radius * 2 + 1) {
+                if offset.length_squared() <= radius * radius + 1 - random.below(radius * 2 + 1) {
                     canvas.replace(centre + offset, host, material);
                 }
             }

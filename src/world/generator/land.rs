@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::noise::{Dice, Noise, ramp};
+use super::noise::{Noise, Random, ramp};
 
 /// The height of the topmost water.
 pub(super) const SEA_LEVEL: i32 = 62;
@@ -47,8 +47,8 @@ pub(super) struct Land {
 }
 
 impl Land {
-    pub fn new(dice: Dice) -> Self {
-        let noise = |name, wavelength, octaves| Noise::new(dice.named(name), wavelength, octaves);
+    pub fn new(random: Random) -> Self {
+        let noise = |name, wavelength, octaves| Noise::new(random.named(name), wavelength, octaves);
         Self {
             continents: noise("continents", 1100.0, 4),
             hills: noise("hills", 130.0, 4),

@@ -15,7 +15,7 @@ use crate::block::Blocks;
 use canvas::Canvas;
 use caves::Caves;
 use land::{Land, SEA_LEVEL};
-use noise::Dice;
+use noise::Random;
 use palette::Palette;
 
 /// Hills, mountains, caves, seas and forests without end. A seed always gives the same world.
@@ -23,7 +23,7 @@ pub struct Generator {
     seed: u64,
     land: Land,
     caves: Caves,
-    dice: Dice,
+    random: Random,
     palette: Palette,
 }
 
@@ -36,12 +36,12 @@ impl Generator {
     /// A generator that builds with Minecraft's block names from `blocks`, which must be the table
     /// of the world that it feeds.
     pub fn new(blocks: &Blocks, seed: u64) -> Self {
-        let dice = Dice::new(seed);
+        let random = Random::new(seed);
         Self {
             seed,
-            land: Land::new(dice),
-            caves: Caves::new(dice),
-            dice,
+            land: Land::new(random),
+            caves: Caves::new(random),
+            random,
             palette: Palette::new(blocks),
         }
     }
@@ -72,11 +72,11 @@ impl ChunkSource for Generator {
         let origin = IVec2::new(column.x, column.z) * 16;
         let sites = self.land.survey(origin);
         let mut canvas = Canvas::new(origin, sites.highest().max(SEA_LEVEL) + plants::TALLEST);
-        ground::lay(&mut canvas, &sites, self.dice);
-        ground::scatter_veins(&mut canvas, self.dice);
+        ground::lay(&mut canvas, &sites, self.random);
+        ground::scatter_veins(&mut canvas, self.random);
         self.caves.carve(&mut canvas, &sites);
-        plants::grow_trees(&mut canvas, &self.land, self.dice);
-        plants::cover_ground(&mut canvas, &sites, self.dice);
+        plants::grow_trees(&mut canvas, &self.land, self.random);
+        plants::cover_ground(&mut canvas, &sites, self.random);
 
         let biomes = std::array::from_fn(|cell| {
             let centre = IVec2::new(cell as i32 & 3, cell as i32 >> 2 & 3) * 4 + 2;

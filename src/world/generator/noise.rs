@@ -5,16 +5,16 @@ use glam::{IVec2, IVec3};
 
 /// Independent random numbers for each place and purpose.
 #[derive(Clone, Copy)]
-pub(super) struct Dice(u64);
+pub(super) struct Random(u64);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(0).mixed(seed)
     }
 
-    /// The dice for one purpose.
+    /// The sequence for one purpose.
     pub fn named(self, purpose: &str) -> Self {
-        purpose.bytes().fold(self, |dice, byte| dice.mixed(byte.into()))
+        purpose.bytes().fold(self, |random, byte| random.mixed(byte.into()))
     }
 
     pub fn at(self, place: IVec2) -> Self {
@@ -22,13 +22,13 @@ impl Dice {
     }
 
     /// The next number below `limit`.
-    pub fn roll(&mut self, limit: i32) -> i32 {
+    pub fn below(&mut self, limit: i32) -> i32 {
         *self = self.mixed(1);
         (((self.0 >> 32) * limit as u64) >> 32) as i32
     }
 
     pub fn percent(&mut self, chance: i32) -> bool {
-        self.roll(100) < chance
+        self.below(100) < chance
     }
 
     /// SplitMix64's finaliser. It is spelt out, as saves depend on every bit of it for good.
@@ -45,8 +45,8 @@ pub(super) struct Noise(FastNoiseLite);
 
 impl Noise {
     /// Its largest features are about `wavelength` blocks across.
-    pub fn new(mut dice: Dice, wavelength: f32, octaves: i32) -> Self {
-        let mut noise = FastNoiseLite::with_seed(dice.roll(1 << 30));
+    pub fn new(mut random: Random, wavelength: f32, octaves: i32) -> Self {
+        let mut noise = FastNoiseLite::with_seed(random.below(1 << 30));
         noise.set_frequency(Some(wavelength.recip()));
         noise.set_fractal_type(Some(FractalType::FBm));
         noise.set_fractal_octaves(Some(octaves));

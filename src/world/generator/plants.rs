@@ -5,7 +5,7 @@ use glam::{IVec2, IVec3};
 use super::{
     canvas::{Canvas, above},
     land::{Biome, Land, SEA_LEVEL, Sites, TREE_LINE},
-    noise::Dice,
+    noise::Random,
     palette::Material::{self, *},
 };
 
@@ -16,13 +16,13 @@ const PLOT: i32 = 5;
 const WIDEST_CROWN: i32 = 3;
 
 /// Draws this column's part of every tree near it, so that crowns continue across borders.
-pub(super) fn grow_trees(canvas: &mut Canvas, land: &Land, dice: Dice) {
-    let dice = dice.named("trees");
+pub(super) fn grow_trees(canvas: &mut Canvas, land: &Land, random: Random) {
+    let random = random.named("trees");
     let [first, last] = [-WIDEST_CROWN, 15 + WIDEST_CROWN]
         .map(|edge| (canvas.origin + edge).div_euclid(IVec2::splat(PLOT)));
     for plot in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
-        let mut dice = dice.at(plot);
-        let place = plot * PLOT + IVec2::new(dice.roll(PLOT - 1), dice.roll(PLOT - 1));
+        let mut random = random.at(plot);
+        let place = plot * PLOT + IVec2::new(random.below(PLOT - 1), random.below(PLOT - 1));
         let site = land.site(place);
         let chance = match site.biome {
             _ if site.is_cavernous || site.height > TREE_LINE => 0,
@@ -33,15 +33,15 @@ pub(super) fn grow_trees(canvas: &mut Canvas, land: &Land, dice: Dice) {
             Biome::Plains => 2,
             Biome::Ocean | Biome::Beach => 0,
         };
-        if !dice.percent(chance) {
+        if !random.percent(chance) {
             continue;
         }
-        let mut tree = Tree { root: above(place - canvas.origin, site.height + 1), canvas, dice };
+        let mut tree = Tree { root: above(place - canvas.origin, site.height + 1), canvas, random };
         match site.biome {
-            Biome::Desert => tree.trunk(Cactus, 1 + dice.roll(3)),
-            Biome::Taiga | Biome::Snowfield => tree.conifer(7 + dice.roll(5)),
-            _ if dice.percent(25) => tree.broadleaf(BirchLog, BirchLeaves, 5 + dice.roll(3)),
-            _ => tree.broadleaf(OakLog, OakLeaves, 4 + dice.roll(3)),
+            Biome::Desert => tree.trunk(Cactus, 1 + random.below(3)),
+            Biome::Taiga | Biome::Snowfield => tree.conifer(7 + random.below(5)),
+            _ if random.percent(25) => tree.broadleaf(BirchLog, BirchLeaves, 5 + random.below(3)),
+            _ => tree.broadleaf(OakLog, OakLeaves, 4 + random.below(3)),
         }
     }
 }
@@ -49,7 +49,7 @@ pub(super) fn grow_trees(canvas: &mut Canvas, land: &Land, dice: Dice) {
 struct Tree<'a> {
     canvas: &'a mut Canvas,
     root: IVec3,
-    dice: Dice,
+    random: Random,
 }
 
 impl Tree<'_> {
@@ -77,29 +77,29 @@ impl Tree<'_> {
     /// A square of leaves, each corner of which is there by chance.
     fn tier(&mut self, leaves: Material, rise: i32, radius: i32, corner_chance: i32) {
         for (x, z) in (-radius..=radius).flat_map(|z| (-radius..=radius).map(move |x| (x, z))) {
-            if x.abs() < radius || z.abs() < radius || self.dice.percent(corner_chance) {
+            if x.abs() < radius || z.abs() < radius || self.random.percent(corner_chance) {
                 self.canvas.replace(self.root + IVec3::new(x, rise, z), Air, leaves);
             }
         }
     }
 }
 
-pub(super) fn cover_ground(canvas: &mut Canvas, sites: &Sites, dice: Dice) {
-    let (meadows, dice) = (dice.named("meadows"), dice.named("cover"));
+pub(super) fn cover_ground(canvas: &mut Canvas, sites: &Sites, random: Random) {
+    let (meadows, random) = (random.named("meadows"), random.named("cover"));
     for place in Sites::places() {
         let site = sites.at(place);
         let in_world = canvas.origin + place;
-        let (mut dice, mut meadow) = (dice.at(in_world), meadows.at(in_world >> 3));
+        let (mut random, mut meadow) = (random.at(in_world), meadows.at(in_world >> 3));
         let ground = above(place, site.height);
         let (medium, plant) = match (canvas.cell(ground).copied(), site.biome) {
-            (Some(Turf), Biome::Taiga) if dice.percent(14) => (Air, Fern),
-            (Some(Turf), _) if meadow.percent(18) && dice.percent(14) => {
-                (Air, [Poppy, Dandelion, Cornflower, Daisy][meadow.roll(4) as usize])
+            (Some(Turf), Biome::Taiga) if random.percent(14) => (Air, Fern),
+            (Some(Turf), _) if meadow.percent(18) && random.percent(14) => {
+                (Air, [Poppy, Dandelion, Cornflower, Daisy][meadow.below(4) as usize])
             }
-            (Some(Turf), Biome::Plains) if dice.percent(18) => (Air, Grass),
-            (Some(Turf), _) if dice.percent(6) => (Air, Grass),
-            (Some(Sand), Biome::Desert) if dice.percent(1) => (Air, DeadBush),
-            (Some(Sand), Biome::Ocean) if site.height < SEA_LEVEL - 2 && dice.percent(7) => {
+            (Some(Turf), Biome::Plains) if random.percent(18) => (Air, Grass),
+            (Some(Turf), _) if random.percent(6) => (Air, Grass),
+            (Some(Sand), Biome::Desert) if random.percent(1) => (Air, DeadBush),
+            (Some(Sand), Biome::Ocean) if site.height < SEA_LEVEL - 2 && random.percent(7) => {
                 (Water, Seagrass)
             }
             _ => continue,

@@ -6,8 +6,8 @@ use glam::{DVec3, IVec3};
 use voxlean::{ClipId, Entities, EntityId, Model, ModelId, Playback, SkinId, Transform, World};
 
 use super::{
-    dice::Dice,
-    standing_room::{self, Outlook},
+    random::Random,
+    spawn_points::{self, ViewParams},
 };
 use crate::Result;
 
@@ -37,9 +37,14 @@ impl Crowd {
     }
 
     /// Spawns or removes the difference. The first to come find the ground in view.
-    pub fn set_count(&mut self, world: &mut World, count: usize, outlook: &Outlook) -> Result<()> {
+    pub fn set_count(
+        &mut self,
+        world: &mut World,
+        count: usize,
+        view_params: &ViewParams,
+    ) -> Result<()> {
         if self.members.is_empty() && count > 0 {
-            self.cells = standing_room::in_view(world, outlook)?;
+            self.cells = spawn_points::in_view(world, view_params)?;
         }
         let entities = world.entities_mut();
         let surplus = self.members.drain(count.min(self.members.len())..);
@@ -54,16 +59,18 @@ impl Crowd {
     fn spawn(&self, entities: &mut Entities, number: usize) -> Result<EntityId> {
         let Kind { model, skins, clips } = &self.kinds[number % self.kinds.len()];
         let (turn, clip_count) = (number / self.kinds.len(), clips.len().max(1));
-        let mut dice = Dice::at(number as u64, [0; 2]);
-        let in_cell = DVec3::new(dice.within(0.25..0.75), 0.0, dice.within(0.25..0.75));
+        let mut random = Random::at(number as u64, [0; 2]);
+        let in_cell = DVec3::new(random.within(0.25..0.75), 0.0, random.within(0.25..0.75));
         let position = self.cells[number % self.cells.len()].as_dvec3() + in_cell;
-        let transform = Transform::at(position.into()).with_yaw(dice.within(0.0..TAU) as f32);
+        let transform = Transform::at(position.into()).with_yaw(random.within(0.0..TAU) as f32);
 
         let entity = entities.spawn(*model, transform)?;
         entities.set_skin(entity, skins[turn / clip_count % skins.len()])?;
         let playback = clips.get(turn % clip_count).map(|&clip| Playback::new(clip));
-        entities
-            .play(entity, playback.map(|playback| playback.starting_at(-dice.within(0.0..8.0))))?;
+        entities.play(
+            entity,
+            playback.map(|playback| playback.starting_at(-random.within(0.0..8.0))),
+        )?;
         Ok(entity)
     }
 }

@@ -1,17 +1,17 @@
 //! Which entities a scene has.
 
 mod crowd;
-mod dice;
 mod footing;
 mod herds;
-mod standing_room;
+mod random;
+mod spawn_points;
 
 use voxlean::{Model, Reach, World};
 
 use crate::{Result, args::SceneArgs, model};
 use crowd::Crowd;
 pub use herds::Herds;
-pub use standing_room::Outlook;
+pub use spawn_points::ViewParams;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Headcount {
@@ -45,18 +45,18 @@ impl Population {
         scene: &SceneArgs,
         world: &mut World,
         headcount: Headcount,
-        outlook: &Outlook,
+        view_params: &ViewParams,
     ) -> Result<Self> {
         let mut population = Self { scene: scene.clone(), crowd: None, herds: None };
-        population.set_headcount(world, headcount, outlook).map(|()| population)
+        population.set_headcount(world, headcount, view_params).map(|()| population)
     }
 
-    /// A crowd that was empty gathers on the ground that `outlook` shows.
+    /// A crowd that was empty gathers on the ground that `view_params` shows.
     pub fn set_headcount(
         &mut self,
         world: &mut World,
         headcount: Headcount,
-        outlook: &Outlook,
+        view_params: &ViewParams,
     ) -> Result<()> {
         if headcount.crowd > 0 && self.crowd.is_none() {
             let models = match model::chosen(&self.scene) {
@@ -66,14 +66,18 @@ impl Population {
             self.crowd = Some(Crowd::new(world.entities_mut(), &models)?);
         }
         if let Some(crowd) = &mut self.crowd {
-            crowd.set_count(world, headcount.crowd as usize, outlook)?;
+            crowd.set_count(world, headcount.crowd as usize, view_params)?;
         }
         // Herds know only the generated world.
         if let Some(seed) = world.seed().filter(|_| headcount.has_herds && self.herds.is_none()) {
-            self.herds = Some(Herds::new(world, seed, outlook.reach)?);
+            self.herds = Some(Herds::new(world, seed, view_params.reach)?);
         }
         if let Some(herds) = &mut self.herds {
-            herds.set_reach(if headcount.has_herds { outlook.reach } else { Reach::Distance(0) });
+            herds.set_reach(if headcount.has_herds {
+                view_params.reach
+            } else {
+                Reach::Distance(0)
+            });
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! `voxlean view`: a window to fly through, edit and profile a scene in.
 
+mod camera_controller;
 mod command;
 mod display;
 mod editor;
-mod hands;
 mod history;
+mod input_handler;
 mod interface;
 mod opening;
-mod pilot;
 mod recovery;
 mod saver;
 mod scene;

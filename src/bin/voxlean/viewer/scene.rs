@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
 use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads, WorldFile};
 
 use super::{
+    camera_controller::CameraController,
     editor::Editor,
-    pilot::Pilot,
     recovery::{Journal, Leftover, Origin},
     saver::Saver,
     settings::{Load, Settings},
@@ -18,7 +18,7 @@ use crate::{
     device::Gpu,
     framing,
     input::Input,
-    population::{Outlook, Population},
+    population::{Population, ViewParams},
 };
 
 const SECONDS_AN_HOUR: f64 = 60.0;
@@ -33,7 +33,7 @@ pub struct Scene {
     pub input: Input,
     pub renderer: Renderer,
     pub canvas: Canvas,
-    pub pilot: Pilot,
+    pub controller: CameraController,
     pub editor: Editor,
     pub saver: Saver,
     pub journal: Journal,
@@ -58,19 +58,21 @@ impl Scene {
         if input.is_held_whole(&args) {
             settings.load.reach = Reach::Whole;
         }
-        let mut pilot = Pilot::new(framing::at_start(&args, &input));
+        let mut controller = CameraController::new(framing::at_start(&args, &input));
         if let Some([min, max]) = input.object() {
-            pilot.speed = min.distance(max).clamp(*Pilot::SPEEDS.start(), *Pilot::SPEEDS.end());
-            pilot.orbit(Some(args.look_at.map_or(min.midpoint(max), DVec3::from)));
+            controller.speed = min
+                .distance(max)
+                .clamp(*CameraController::SPEEDS.start(), *CameraController::SPEEDS.end());
+            controller.orbit(Some(args.look_at.map_or(min.midpoint(max), DVec3::from)));
         }
         let mut editor = Editor::default();
         if input.showcase.is_none() {
             editor.held = input.world.blocks().state("bricks")?;
         }
         let (renderer, canvas) = renderer(gpu, target, &args, &input, &settings)?;
-        let outlook = outlook(&pilot, target, &input, settings.load);
+        let view_params = view_params(&controller, target, &input, settings.load);
         let population =
-            Population::new(&args, &mut input.world, settings.load.headcount, &outlook)?;
+            Population::new(&args, &mut input.world, settings.load.headcount, &view_params)?;
         let (met, culling_camera, origin) = (settings.load, None, Origin::of_scene(&args));
         Ok(Self {
             journal: Journal::new(origin)?,
@@ -80,7 +82,7 @@ impl Scene {
             input,
             renderer,
             canvas,
-            pilot,
+            controller,
             editor,
             population,
             settings,
@@ -105,8 +107,8 @@ impl Scene {
 
     /// Moves the camera, the day and the creatures on.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
-        let Self { args, input, pilot, settings, .. } = self;
-        pilot.advance(seconds.min(LONGEST_STEP_SECONDS));
+        let Self { args, input, controller, settings, .. } = self;
+        controller.advance(seconds.min(LONGEST_STEP_SECONDS));
         if settings.day_passes && input.showcase.is_none() {
             settings.hour = (settings.hour
                 + (seconds.min(LONGEST_STEP_SECONDS) / SECONDS_AN_HOUR) as f32)
@@ -116,14 +118,14 @@ impl Scene {
         if let Some(showcase) = &mut input.showcase {
             showcase.advance(input.world.entities_mut(), args.time)?;
         }
-        self.population.advance(&mut input.world, pilot.camera().position, args.time)
+        self.population.advance(&mut input.world, controller.camera().position, args.time)
     }
 
     /// If the load turns out to be too much, the last one that was met comes back.
     pub fn prepare(&mut self, gpu: &Gpu) -> Result<Uploads> {
         self.args.hour = self.settings.hour;
         self.renderer.set_mood(self.input.mood(&self.args));
-        self.renderer.set_camera(self.canvas.view, self.pilot.camera())?;
+        self.renderer.set_camera(self.canvas.view, self.controller.camera())?;
         self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
         let prepared = self.renderer.prepare(&mut self.input.world);
         match prepared {
@@ -203,7 +205,7 @@ impl Scene {
 
     /// The block at a pixel.
     pub fn aim(&self, pixel: DVec2) -> Option<Hit> {
-        let (camera, target) = (self.pilot.camera(), self.canvas.target);
+        let (camera, target) = (self.controller.camera(), self.canvas.target);
         let share = (pixel / DVec2::from(target.size.map(f64::from))).as_vec2();
         let clip = Vec3::new(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.5);
         let direction = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &target))
@@ -216,7 +218,7 @@ impl Scene {
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
         let centre = block.or(self.input.object().map(|_| self.input.start));
-        self.pilot.orbit(centre.filter(|_| !self.pilot.is_orbiting()));
+        self.controller.orbit(centre.filter(|_| !self.controller.is_orbiting()));
     }
 
     fn change(&mut self, gpu: &Gpu, wanted: Settings) -> Result<()> {
@@ -230,8 +232,8 @@ impl Scene {
         }
         self.renderer.set_reach(load.reach)?;
         if load != former.load {
-            let outlook = outlook(&self.pilot, target, &self.input, load);
-            self.population.set_headcount(&mut self.input.world, load.headcount, &outlook)?;
+            let view_params = view_params(&self.controller, target, &self.input, load);
+            self.population.set_headcount(&mut self.input.world, load.headcount, &view_params)?;
         }
         if wanted.has_msaa != former.has_msaa {
             self.resize(gpu, target.size)?;
@@ -239,8 +241,9 @@ impl Scene {
         if wanted.overlay != former.overlay {
             self.renderer.set_overlay(self.canvas.view, wanted.overlay)?;
         }
-        self.culling_camera =
-            wanted.is_culling_frozen.then(|| self.culling_camera.unwrap_or(self.pilot.camera()));
+        self.culling_camera = wanted
+            .is_culling_frozen
+            .then(|| self.culling_camera.unwrap_or(self.controller.camera()));
         Ok(())
     }
 }
@@ -249,8 +252,18 @@ fn samples(settings: &Settings) -> u32 {
     if settings.has_msaa { 4 } else { 1 }
 }
 
-fn outlook(pilot: &Pilot, target: Target, input: &Input, load: Load) -> Outlook {
-    Outlook { camera: pilot.camera(), target, reach: load.reach, has_sky: input.world.has_sky() }
+fn view_params(
+    controller: &CameraController,
+    target: Target,
+    input: &Input,
+    load: Load,
+) -> ViewParams {
+    ViewParams {
+        camera: controller.camera(),
+        target,
+        reach: load.reach,
+        has_sky: input.world.has_sky(),
+    }
 }
 
 fn renderer(

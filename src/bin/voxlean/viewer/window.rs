@@ -12,8 +12,8 @@ use winit::{event::WindowEvent, event_loop::ActiveEventLoop};
 use super::{
     command::{Command, Dialog, Pane},
     display::Display,
-    hands::Hands,
     history::History,
+    input_handler::InputHandler,
     interface::{Interface, Readings, describe},
     opening,
     recovery::Leftover,
@@ -36,7 +36,7 @@ pub struct Viewer {
     interface: Interface,
     timer: Option<Timer>,
     display: Display,
-    hands: Hands,
+    input_handler: InputHandler,
     history: History,
     /// A command that would drop the scene, until its edits are saved or given up.
     waiting: Option<Command>,
@@ -59,7 +59,7 @@ impl Viewer {
             interface: Interface::new(&display),
             timer: Timer::new(&display.gpu),
             display,
-            hands: Hands::default(),
+            input_handler: InputHandler::default(),
             history: History::default(),
             waiting: None,
             last_frame: Instant::now(),
@@ -72,7 +72,8 @@ impl Viewer {
 
     /// Fails only if the window cannot go on. Any other error is shown in it.
     pub fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
-        let is_taken = self.interface.handle(&self.display.window, event, self.hands.has_mouse);
+        let is_taken =
+            self.interface.handle(&self.display.window, event, self.input_handler.has_mouse);
         let commands = match event {
             WindowEvent::RedrawRequested => {
                 let saved = self.follow_save();
@@ -92,7 +93,11 @@ impl Viewer {
                 self.display.window.request_redraw();
                 Vec::new()
             }
-            _ => Vec::from_iter(self.hands.handle(event, is_taken, &mut self.scene.pilot)),
+            _ => Vec::from_iter(self.input_handler.handle(
+                event,
+                is_taken,
+                &mut self.scene.controller,
+            )),
         };
         for command in commands {
             let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
@@ -103,15 +108,15 @@ impl Viewer {
     }
 
     pub fn mouse_moved(&mut self, counts: DVec2) {
-        if self.hands.has_mouse {
-            self.scene.pilot.turn(counts);
+        if self.input_handler.has_mouse {
+            self.scene.controller.turn(counts);
         }
     }
 
     fn offer_recovery(&mut self) {
         if !self.scene.leftovers.is_empty() {
             self.interface.toggle(Pane::Dialog(Dialog::Recovery));
-            self.hands.take_mouse(&self.display.window, false);
+            self.input_handler.take_mouse(&self.display.window, false);
         }
     }
 
@@ -166,7 +171,7 @@ impl Viewer {
 
     fn obey(&mut self, command: Command, events: &ActiveEventLoop) -> Result<()> {
         let aim = self.aim();
-        let Self { scene, interface, display, hands, .. } = self;
+        let Self { scene, interface, display, input_handler, .. } = self;
         let (world, editor) = (&mut scene.input.world, &mut scene.editor);
         match (command, aim) {
             (Command::Break, Some(hit)) => editor.break_block(world, hit)?,
@@ -176,10 +181,10 @@ impl Viewer {
             (Command::Choose(name), _) => editor.held = world.blocks().state(&name)?,
             (Command::Undo, _) => editor.undo(world)?,
             (Command::Redo, _) => editor.redo(world)?,
-            (Command::GoTo(position), _) => scene.pilot.go_to(position.into()),
+            (Command::GoTo(position), _) => scene.controller.go_to(position.into()),
             (Command::Orbit, _) => {
                 scene.toggle_orbit(aim);
-                hands.take_mouse(&display.window, false);
+                input_handler.take_mouse(&display.window, false);
             }
             (Command::Open(path), _) => {
                 opening::open(&path, scene, &display.gpu)?;
@@ -200,12 +205,12 @@ impl Viewer {
             }
             (Command::Toggle(pane), _) => {
                 if interface.toggle(pane) {
-                    hands.take_mouse(&display.window, false);
+                    input_handler.take_mouse(&display.window, false);
                 }
             }
             (command @ (Command::TakeMouse | Command::Cancel), _) => {
                 interface.close_dialog();
-                hands.take_mouse(&display.window, command == Command::TakeMouse);
+                input_handler.take_mouse(&display.window, command == Command::TakeMouse);
             }
             (Command::Quit, _) => {
                 scene.give_up_edits();
@@ -218,8 +223,8 @@ impl Viewer {
     /// The block under the cursor, or in the middle of the window while the mouse is taken.
     fn aim(&self) -> Option<Hit> {
         let middle = DVec2::from(self.scene.canvas.target.size.map(f64::from)) / 2.0;
-        let cursor = self.hands.cursor.filter(|_| !self.interface.has_pointer());
-        self.scene.aim(if self.hands.has_mouse { middle } else { cursor? })
+        let cursor = self.input_handler.cursor.filter(|_| !self.interface.has_pointer());
+        self.scene.aim(if self.input_handler.has_mouse { middle } else { cursor? })
     }
 
     /// Returns what the interface asks for.
@@ -236,14 +241,14 @@ impl Viewer {
         self.interface.notices.check(self.scene.advance(seconds));
         self.history.record(seconds, &self.scene.renderer.memory());
 
-        let (aim, Self { scene, interface, display, history, timer, hands, .. }) =
+        let (aim, Self { scene, interface, display, history, timer, input_handler, .. }) =
             (self.aim(), &mut *self);
         let gpu_milliseconds = timer.as_ref().map(|timer| timer.milliseconds);
         let readings =
-            Readings { scene, history, gpu_milliseconds, aim, has_mouse: hands.has_mouse };
-        let wishes = interface.lay_out(display, &readings);
-        scene.pilot.speed = wishes.speed;
-        interface.notices.check(scene.apply(&display.gpu, wishes.settings));
+            Readings { scene, history, gpu_milliseconds, aim, has_mouse: input_handler.has_mouse };
+        let ui_output = interface.lay_out(display, &readings);
+        scene.controller.speed = ui_output.speed;
+        interface.notices.check(scene.apply(&display.gpu, ui_output.settings));
         let prepared = scene.prepare(&display.gpu);
         if display.loss()?.is_some() {
             return Ok(Vec::new());
@@ -258,7 +263,7 @@ impl Viewer {
             console::report_warnings(&self.scene.input.world);
             self.interface.notices.follow_console();
         }
-        Ok(wishes.commands)
+        Ok(ui_output.commands)
     }
 
     fn draw(&mut self, uploads: Option<Uploads>, color: &wgpu::Texture) {
@@ -280,8 +285,8 @@ impl Viewer {
     }
 
     fn title(&self, aim: Option<Hit>) -> String {
-        let Scene { input, pilot, renderer, .. } = &self.scene;
-        let [x, y, z] = pilot.camera().position.map(f64::floor);
+        let Scene { input, controller, renderer, .. } = &self.scene;
+        let [x, y, z] = controller.camera().position.map(f64::floor);
         let parts = [
             Some(if self.scene.has_unsaved_edits() { "voxlean*" } else { "voxlean" }.to_owned()),
             self.interface.dialog().map(|dialog| dialog.title().to_owned()),

@@ -14,7 +14,7 @@ use voxlean::{Generator, Model, ModelId, Reach, World};
 
 use crate::{
     Result,
-    population::{dice::Dice, footing::Footings},
+    population::{footing::Footings, random::Random},
 };
 use pasture::{Pasture, SIDE};
 use roamer::{Roamer, Species};
@@ -100,16 +100,16 @@ impl Herds {
     }
 
     fn spawn_herd(&mut self, world: &mut World, square: IVec2) -> Result<Vec<Roamer>> {
-        let mut dice = Dice::at(self.seed, square.into());
-        let species = &self.species[dice.below(self.species.len())];
+        let mut random = Random::at(self.seed, square.into());
+        let species = &self.species[random.below(self.species.len())];
         let mut pasture = Pasture::new(world, square, &self.generator, &mut self.footings);
-        let routes: Vec<_> = (0..dice.below(LARGEST_HERD + 1))
+        let routes: Vec<_> = (0..random.below(LARGEST_HERD + 1))
             .filter_map(|_| match species.flies() {
-                true => Some(pasture.flight(&mut dice)),
-                false => pasture.walk(&mut dice),
+                true => Some(pasture.flight(&mut random)),
+                false => pasture.walk(&mut random),
             })
             .collect();
-        let spawn = |route| Roamer::spawn(world.entities_mut(), species, route, &mut dice);
+        let spawn = |route| Roamer::spawn(world.entities_mut(), species, route, &mut random);
         routes.into_iter().map(spawn).collect()
     }
 }

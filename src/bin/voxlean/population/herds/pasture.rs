@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use voxlean::{BlockId, Generator, World};
 
 use super::route::Route;
-use crate::population::{dice::Dice, footing::Footings};
+use crate::population::{footing::Footings, random::Random};
 
 /// Of a square, in blocks: two columns.
 pub const SIDE: i32 = 32;
@@ -46,22 +46,23 @@ impl<'a> Pasture<'a> {
     }
 
     /// A loop within the square that meets no tree, water or cliff, if one is found.
-    pub fn walk(&mut self, dice: &mut Dice) -> Option<Route> {
+    pub fn walk(&mut self, random: &mut Random) -> Option<Route> {
         (0..ATTEMPTS).find_map(|_| {
-            let centre = self.middle + DVec2::new(dice.within(-9.0..9.0), dice.within(-9.0..9.0));
-            let outline = outline(centre, dice.within(2.0..5.0), dice);
+            let centre =
+                self.middle + DVec2::new(random.within(-9.0..9.0), random.within(-9.0..9.0));
+            let outline = outline(centre, random.within(2.0..5.0), random);
             let points =
                 outline.map(|at| Some(DVec3::new(at.x, self.floor_around(at)?.into(), at.y)));
-            Route::on_foot(ramped(points.collect::<Option<_>>()?)?, dice)
+            Route::on_foot(ramped(points.collect::<Option<_>>()?)?, random)
         })
     }
 
     /// A level loop over the square.
-    pub fn flight(&self, dice: &mut Dice) -> Route {
-        let outline: Vec<DVec2> = outline(self.middle, dice.within(7.0..12.0), dice).collect();
+    pub fn flight(&self, random: &mut Random) -> Route {
+        let outline: Vec<DVec2> = outline(self.middle, random.within(7.0..12.0), random).collect();
         let ground = outline.iter().map(|at| self.generator.surface(at.floor().as_ivec2().into()));
         let height =
-            f64::from(ground.fold(i32::MIN, i32::max)) + FLYING_HEIGHT + dice.within(0.0..5.0);
+            f64::from(ground.fold(i32::MIN, i32::max)) + FLYING_HEIGHT + random.within(0.0..5.0);
         Route::on_the_wing(outline.iter().map(|at| DVec3::new(at.x, height, at.y)).collect())
     }
 
@@ -85,10 +86,10 @@ impl<'a> Pasture<'a> {
 }
 
 /// Points about a quarter of a block apart on a dented ring, of up to 1.25 times `radius`.
-fn outline(centre: DVec2, radius: f64, dice: &mut Dice) -> impl Iterator<Item = DVec2> + use<> {
+fn outline(centre: DVec2, radius: f64, random: &mut Random) -> impl Iterator<Item = DVec2> + use<> {
     let count = (radius * TAU * 4.0) as u32;
-    let sense = [-TAU, TAU][dice.below(2)];
-    let [start, oval, dent] = [(); 3].map(|()| dice.within(0.0..TAU));
+    let sense = [-TAU, TAU][random.below(2)];
+    let [start, oval, dent] = [(); 3].map(|()| random.within(0.0..TAU));
     (0..count).map(move |index| {
         let angle = start + sense * f64::from(index) / f64::from(count);
         let bulge = 0.17 * (2.0 * angle + oval).sin() + 0.08 * (3.0 * angle + dent).sin();

@@ -4,7 +4,7 @@ use glam::Quat;
 use voxlean::{ClipId, Entities, EntityId, Model, ModelId, Playback, Transform};
 
 use super::route::{Route, Stint, WALKING_SPEED};
-use crate::{Result, population::dice::Dice};
+use crate::{Result, population::random::Random};
 
 const FADE_SECONDS: f32 = 0.3;
 /// How far a flier leans into a turn of one radian a second.
@@ -47,12 +47,12 @@ impl Roamer {
         entities: &mut Entities,
         species: &Species,
         route: Route,
-        dice: &mut Dice,
+        random: &mut Random,
     ) -> Result<Self> {
         let entity = entities.spawn(species.model, Transform::at(route.at(0.0).position.into()))?;
         let skins = entities.skins(species.model)?;
-        entities.set_skin(entity, skins[dice.below(skins.len())])?;
-        let (scale, head_start) = (dice.within(0.85..1.25) as f32, dice.within(0.0..600.0));
+        entities.set_skin(entity, skins[random.below(skins.len())])?;
+        let (scale, head_start) = (random.within(0.85..1.25) as f32, random.within(0.0..600.0));
         Ok(Self { entity, species: *species, scale, route, head_start, stint: None })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, FloatExt, Vec3Swizzles};
 
-use crate::population::dice::Dice;
+use crate::population::random::Random;
 
 /// In blocks a second.
 pub const WALKING_SPEED: f64 = 1.25;
@@ -43,7 +43,7 @@ pub struct Route {
 
 impl Route {
     /// With rests on the way. `None` if there is no level place for one.
-    pub fn on_foot(mut points: Vec<DVec3>, dice: &mut Dice) -> Option<Self> {
+    pub fn on_foot(mut points: Vec<DVec3>, random: &mut Random) -> Option<Self> {
         let is_level = |points: &[DVec3], index: usize| {
             let around =
                 (0..=2 * LEVEL_POINTS).map(|step| index + points.len() + step - LEVEL_POINTS);
@@ -55,8 +55,8 @@ impl Route {
         Some(Self::timed(&points, WALKING_SPEED, |index| {
             let has_way_left = index + 4 * LEVEL_POINTS < points.len();
             (index >= next_rest && has_way_left && is_level(&points, index)).then(|| {
-                next_rest = index + 20 + dice.below(30);
-                dice.within(3.0..8.0)
+                next_rest = index + 20 + random.below(30);
+                random.within(3.0..8.0)
             })
         }))
     }

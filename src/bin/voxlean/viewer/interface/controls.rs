@@ -4,7 +4,7 @@ use egui::{Checkbox, Color32, Slider, SliderClamping, Ui};
 use voxlean::{Geometry, Overlay, Reach};
 
 use crate::viewer::{
-    pilot::Pilot,
+    camera_controller::CameraController,
     scene::Scene,
     settings::{Load, Settings},
 };
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, settings: &mut Settings, speed: &mut f64
             .text("hour"),
     );
     ui.checkbox(&mut settings.day_passes, "an hour passes each minute");
-    ui.add(slider(speed, Pilot::SPEEDS).max_decimals(0).text("speed"));
+    ui.add(slider(speed, CameraController::SPEEDS).max_decimals(0).text("speed"));
 
     section(ui, "Picture");
     ui.checkbox(&mut settings.has_msaa, "4× MSAA");

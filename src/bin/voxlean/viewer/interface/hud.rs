@@ -23,7 +23,7 @@ const MENU: [(&str, Pane); 7] = [
 
 pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: &mut Vec<Command>) {
     let (blocks, [x, y, z]) =
-        (scene.input.world.blocks(), scene.pilot.camera().position.map(f64::floor));
+        (scene.input.world.blocks(), scene.controller.camera().position.map(f64::floor));
     card(ui, "menu", Align2::LEFT_TOP, |ui| {
         ui.horizontal(|ui| {
             let clicked = MENU.into_iter().filter(|(name, _)| ui.button(*name).clicked());
@@ -82,7 +82,7 @@ fn short_name(blocks: &Blocks, block: BlockId) -> String {
 
 /// Its corners, as shares of the screen. `None` if one is behind the camera.
 fn side_on_screen(scene: &Scene, hit: Hit) -> Option<Vec<Pos2>> {
-    let (camera, normal) = (scene.pilot.camera(), IVec3::from(hit.side.normal()));
+    let (camera, normal) = (scene.controller.camera(), IVec3::from(hit.side.normal()));
     let to_clip =
         Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &scene.canvas.target));
     let origin = (IVec3::from(hit.position).as_dvec3() - DVec3::from(camera.position)).as_vec3();

@@ -32,8 +32,8 @@ use notices::Notices;
 use profiler::Profiler;
 pub use readings::Readings;
 
-/// What the user made of it.
-pub struct Wishes {
+/// What the user set and asked for in one frame.
+pub struct UiOutput {
     pub settings: Settings,
     pub speed: f64,
     pub commands: Vec<Command>,
@@ -162,16 +162,19 @@ impl Interface {
         self.dialog = None;
     }
 
-    pub fn lay_out(&mut self, display: &Display, readings: &Readings) -> Wishes {
+    pub fn lay_out(&mut self, display: &Display, readings: &Readings) -> UiOutput {
         let Readings { scene, .. } = readings;
-        let mut wishes =
-            Wishes { settings: scene.settings, speed: scene.pilot.speed, commands: Vec::new() };
+        let mut ui_output = UiOutput {
+            settings: scene.settings,
+            speed: scene.controller.speed,
+            commands: Vec::new(),
+        };
         let context = self.state.egui_ctx().clone();
         let mut output = context.run_ui(self.state.take_egui_input(&display.window), |ui| {
             hud::mark_aim(ui, readings);
             if self.shows_controls {
                 side_panel(ui, egui::Panel::left("controls").exact_size(280.0), |ui| {
-                    controls::show(ui, scene, &mut wishes.settings, &mut wishes.speed)
+                    controls::show(ui, scene, &mut ui_output.settings, &mut ui_output.speed)
                 });
             }
             if let Some(profiler) = &mut self.profiler {
@@ -179,9 +182,9 @@ impl Interface {
                     profiler.show(ui, readings)
                 });
             }
-            hud::show(ui, readings, &mut wishes.commands);
+            hud::show(ui, readings, &mut ui_output.commands);
             self.notices.show(ui);
-            self.dialog.take_if(|dialog| !dialog.show(ui, scene, &mut wishes.commands));
+            self.dialog.take_if(|dialog| !dialog.show(ui, scene, &mut ui_output.commands));
         });
         if readings.has_mouse {
             output.platform_output.cursor_icon = egui::CursorIcon::None;
@@ -201,7 +204,7 @@ impl Interface {
             pixels_per_point: output.pixels_per_point,
         };
         self.picture = Some((context.tessellate(output.shapes, screen.pixels_per_point), screen));
-        wishes
+        ui_output
     }
 
     /// Draws what was last laid out over `color`.

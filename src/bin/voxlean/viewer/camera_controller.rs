@@ -19,7 +19,7 @@ const STEERING: [([KeyCode; 2], DVec3); 6] = [
     ([ShiftLeft, PageDown], DVec3::NEG_Y),
 ];
 
-pub struct Pilot {
+pub struct CameraController {
     position: DVec3,
     yaw: f64,
     pitch: f64,
@@ -30,7 +30,7 @@ pub struct Pilot {
     pub held: HashSet<KeyCode>,
 }
 
-impl Pilot {
+impl CameraController {
     pub const SPEEDS: RangeInclusive<f64> = 1.0..=1000.0;
 
     pub fn new(camera: Camera) -> Self {
@@ -109,18 +109,21 @@ mod tests {
 
     #[test]
     fn an_orbit_faces_its_centre_until_a_key_flies_off() {
-        let (mut pilot, centre) =
-            (Pilot::new(Camera::looking_at([3.0, 6.0, 4.0], [9.0; 3])), DVec3::Y * 6.0);
-        pilot.orbit(Some(centre));
-        pilot.turn(DVec2::new(400.0, 150.0));
-        pilot.scroll(1.0);
-        pilot.advance(1.0);
-        assert!(pilot.position.y > 7.0 && pilot.is_orbiting());
-        assert!((pilot.position + pilot.rotation() * DVec3::NEG_Z * 4.0).abs_diff_eq(centre, 1e-9));
+        let (mut controller, centre) =
+            (CameraController::new(Camera::looking_at([3.0, 6.0, 4.0], [9.0; 3])), DVec3::Y * 6.0);
+        controller.orbit(Some(centre));
+        controller.turn(DVec2::new(400.0, 150.0));
+        controller.scroll(1.0);
+        controller.advance(1.0);
+        assert!(controller.position.y > 7.0 && controller.is_orbiting());
+        assert!(
+            (controller.position + controller.rotation() * DVec3::NEG_Z * 4.0)
+                .abs_diff_eq(centre, 1e-9)
+        );
 
-        let before = pilot.position;
-        pilot.held.insert(Space);
-        pilot.advance(0.5);
-        assert!(!pilot.is_orbiting() && pilot.position == before + DVec3::Y * 10.0);
+        let before = controller.position;
+        controller.held.insert(Space);
+        controller.advance(0.5);
+        assert!(!controller.is_orbiting() && controller.position == before + DVec3::Y * 10.0);
     }
 }

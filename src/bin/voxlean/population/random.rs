@@ -7,9 +7,9 @@ use rand_xoshiro::{
     rand_core::{Rng, SeedableRng},
 };
 
-pub struct Dice(SplitMix64);
+pub struct Random(SplitMix64);
 
-impl Dice {
+impl Random {
     pub fn at(seed: u64, place: [i32; 2]) -> Self {
         let mix = |state, part| SplitMix64::seed_from_u64(state).next_u64() ^ part as u64;
         Self(SplitMix64::seed_from_u64(place.into_iter().fold(seed, mix)))

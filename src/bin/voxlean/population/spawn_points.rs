@@ -4,8 +4,8 @@ use glam::{DVec3, IVec3, Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 use voxlean::{Camera, Column, ColumnPos, Reach, Target, World};
 
 use super::{
-    dice::Dice,
     footing::{Footing, Footings},
+    random::Random,
 };
 use crate::{Result, console};
 
@@ -17,7 +17,7 @@ const FRONT_CELLS: usize = 4096;
 const SECTION_RADIUS: f32 = 14.0;
 
 /// What a view shows.
-pub struct Outlook {
+pub struct ViewParams {
     pub camera: Camera,
     pub target: Target,
     pub reach: Reach,
@@ -28,17 +28,17 @@ pub struct Outlook {
 /// with a bias to the near ones, and those that nothing hides lead, so that even a few entities show.
 ///
 /// Terrain that is not in memory is loaded on this thread.
-pub fn in_view(world: &World, outlook: &Outlook) -> Result<Vec<IVec3>> {
-    let (frustum, mut footings) = (Frustum::of(outlook), Footings::new(world.blocks()));
+pub fn in_view(world: &World, view_params: &ViewParams) -> Result<Vec<IVec3>> {
+    let (frustum, mut footings) = (Frustum::of(view_params), Footings::new(world.blocks()));
     let (eye, mut cells) = (frustum.eye, Vec::new());
     // Under a roof, as in the Nether, the ground that shows is the first below the eye.
-    let ceiling = (!outlook.has_sky).then_some(eye.y as i32);
-    let is_in_reach = |cell: IVec3| match outlook.reach {
+    let ceiling = (!view_params.has_sky).then_some(eye.y as i32);
+    let is_in_reach = |cell: IVec3| match view_params.reach {
         Reach::Distance(blocks) => cell.as_dvec3().xz().distance(eye.xz()) < blocks.into(),
         _ => true,
     };
 
-    let mut positions = columns_in_reach(world, outlook)?;
+    let mut positions = columns_in_reach(world, view_params)?;
     positions.sort_by_cached_key(|&position| rank(middle(position, eye.y as i32 >> 4), eye));
     let may_show = |&position: &ColumnPos| {
         (-128..128).any(|y| frustum.touches(middle(position, y), SECTION_RADIUS))
@@ -57,7 +57,7 @@ pub fn in_view(world: &World, outlook: &Outlook) -> Result<Vec<IVec3>> {
 
     if cells.is_empty() {
         console::warn(["no ground is in view, so the entities stand in the air"]);
-        let ahead = Quat::from_array(outlook.camera.rotation) * Vec3::new(0.0, -4.0, -32.0);
+        let ahead = Quat::from_array(view_params.camera.rotation) * Vec3::new(0.0, -4.0, -32.0);
         let centre = (eye + ahead.as_dvec3()).as_ivec3();
         cells.extend(
             (0..1024).map(|index| centre + IVec3::new(index % 32 - 16, 0, index / 32 - 16)),
@@ -80,9 +80,9 @@ fn is_hidden(world: &World, cell: IVec3, eye: DVec3, footings: &mut Footings) ->
     blocks.any(|block| footings.of(block) != Footing::Clear)
 }
 
-fn columns_in_reach(world: &World, outlook: &Outlook) -> Result<Vec<ColumnPos>> {
-    let Reach::Distance(blocks) = outlook.reach else { return Ok(world.columns()?.collect()) };
-    let centre = ColumnPos::containing(outlook.camera.position.map(|at| at.floor() as i32));
+fn columns_in_reach(world: &World, view_params: &ViewParams) -> Result<Vec<ColumnPos>> {
+    let Reach::Distance(blocks) = view_params.reach else { return Ok(world.columns()?.collect()) };
+    let centre = ColumnPos::containing(view_params.camera.position.map(|at| at.floor() as i32));
     let radius = blocks.div_ceil(16) as i32;
     let square = (-radius..=radius).flat_map(|z| (-radius..=radius).map(move |x| (x, z)));
     let disc = square.filter(|(x, z)| x * x + z * z <= radius * radius);
@@ -95,7 +95,7 @@ fn middle(column: ColumnPos, section: i32) -> IVec3 {
 
 /// Random, and lower on average near the eye. The bits of a positive float sort as it does.
 fn rank(cell: IVec3, eye: DVec3) -> u64 {
-    (Dice::at(0, cell.xz().into()).within(0.0..1.0) * cell.as_dvec3().distance(eye)).to_bits()
+    (Random::at(0, cell.xz().into()).within(0.0..1.0) * cell.as_dvec3().distance(eye)).to_bits()
 }
 
 fn ground(
@@ -122,7 +122,7 @@ struct Frustum {
 }
 
 impl Frustum {
-    fn of(Outlook { camera, target, .. }: &Outlook) -> Self {
+    fn of(ViewParams { camera, target, .. }: &ViewParams) -> Self {
         let matrix = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, target));
         let [x, y, w] = [0, 1, 3].map(|row| matrix.row(row));
         let planes = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());

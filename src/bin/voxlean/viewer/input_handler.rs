@@ -8,8 +8,8 @@ use winit::{
 };
 
 use super::{
+    camera_controller::CameraController,
     command::{Command, is_shortcut},
-    pilot::Pilot,
 };
 
 const PIXELS_A_NOTCH: f64 = 40.0;
@@ -17,7 +17,7 @@ const PIXELS_A_NOTCH: f64 = 40.0;
 const CLICK_PIXELS: f64 = 4.0;
 
 #[derive(Default)]
-pub struct Hands {
+pub struct InputHandler {
     pub has_mouse: bool,
     /// In pixels, while it is over the window.
     pub cursor: Option<DVec2>,
@@ -26,20 +26,20 @@ pub struct Hands {
     modifiers: ModifiersState,
 }
 
-impl Hands {
+impl InputHandler {
     /// If the interface has taken `event`, it can end a movement but start nothing.
     pub fn handle(
         &mut self,
         event: &WindowEvent,
         is_taken: bool,
-        pilot: &mut Pilot,
+        controller: &mut CameraController,
     ) -> Option<Command> {
         match event {
             WindowEvent::CloseRequested => return Some(Command::Quit),
             WindowEvent::DroppedFile(path) => return Some(Command::Open(path.clone())),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => {
-                pilot.held.clear();
+                controller.held.clear();
                 return self.has_mouse.then_some(Command::Cancel);
             }
             WindowEvent::CursorLeft { .. } => self.cursor = None,
@@ -47,11 +47,11 @@ impl Hands {
                 let now = DVec2::new(position.x, position.y);
                 if let (Some(before), Some(drag)) = (self.cursor.replace(now), &mut self.drag) {
                     *drag += now.distance(before);
-                    pilot.turn((now - before) * 3.0);
+                    controller.turn((now - before) * 3.0);
                 }
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                return self.key(event, is_taken, pilot).filter(|_| !is_synthetic);
+                return self.key(event, is_taken, controller).filter(|_| !is_synthetic);
             }
             WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => {
                 return self
@@ -61,8 +61,8 @@ impl Hands {
                     .map(|_| Command::Break);
             }
             _ if is_taken => {}
-            WindowEvent::MouseInput { button, .. } => return self.press(*button, pilot),
-            WindowEvent::MouseWheel { delta, .. } => pilot.scroll(match *delta {
+            WindowEvent::MouseInput { button, .. } => return self.press(*button, controller),
+            WindowEvent::MouseWheel { delta, .. } => controller.scroll(match *delta {
                 MouseScrollDelta::LineDelta(_, lines) => lines.into(),
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_A_NOTCH,
             }),
@@ -81,14 +81,19 @@ impl Hands {
         window.set_cursor_visible(!self.has_mouse);
     }
 
-    fn key(&self, event: &KeyEvent, is_taken: bool, pilot: &mut Pilot) -> Option<Command> {
+    fn key(
+        &self,
+        event: &KeyEvent,
+        is_taken: bool,
+        controller: &mut CameraController,
+    ) -> Option<Command> {
         let PhysicalKey::Code(code) = event.physical_key else { return None };
         if !event.state.is_pressed() {
-            pilot.held.remove(&code);
+            controller.held.remove(&code);
             return None;
         }
-        if Pilot::steers_by(code) && !is_taken && !is_shortcut(self.modifiers) {
-            pilot.held.insert(code);
+        if CameraController::steers_by(code) && !is_taken && !is_shortcut(self.modifiers) {
+            controller.held.insert(code);
             return None;
         }
         Command::of_key(&event.logical_key, code, self.modifiers).filter(|command| match command {
@@ -98,10 +103,10 @@ impl Hands {
         })
     }
 
-    fn press(&mut self, button: MouseButton, pilot: &Pilot) -> Option<Command> {
+    fn press(&mut self, button: MouseButton, controller: &CameraController) -> Option<Command> {
         match button {
             MouseButton::Left if self.has_mouse => Some(Command::Break),
-            MouseButton::Left if pilot.is_orbiting() => {
+            MouseButton::Left if controller.is_orbiting() => {
                 self.drag = Some(0.0);
                 None
             }
