@@ -23,6 +23,10 @@ const MAX_PAGE_BYTES: u64 = 64 << 20;
 const PAGES_A_BUDGET: u64 = 16;
 /// A home's size is a multiple of one part in this many of the usual page.
 const HOME_STEPS: u64 = 16;
+/// The indices of one quad. A home has to hold any number of such ranges.
+const SMALLEST_RANGE_BYTES: u64 = 12;
+/// Any other page just counts as full if its ranges are smaller than this on average.
+const TYPICAL_SMALL_RANGE_BYTES: u64 = 256;
 
 #[derive(Clone)]
 pub(crate) struct ArenaLayout {
@@ -91,15 +95,19 @@ impl Arena {
     /// From the oldest page that suits, or a new one, or failing that any that has room. `bytes` is
     /// a whole number of units, and not none. Only a range with an owner is ever moved.
     pub fn allocate(&mut self, bytes: u64, owner: Option<Owner>) -> Result<Allocation> {
-        let at_home = owner.filter(|owner| owner.is_translucent);
-        let at_home = at_home.and_then(|owner| self.allocate_at_home(bytes, owner));
+        let at_home = owner.filter(|owner| owner.is_translucent).and_then(|_| {
+            let range = self.home.upgrade().and_then(|home| home.allocate(bytes, owner));
+            range.or_else(|| self.move_home(bytes)?.allocate(bytes, owner))
+        });
         if let Some(range) = at_home.or_else(|| self.allocate_in_shared_pages(bytes, owner)) {
             return Ok(range);
         }
         // The allocator rounds free space down, and is exact only for powers of two.
         let fitting = (bytes / self.layout.unit_bytes).next_power_of_two() * self.layout.unit_bytes;
         let least = fitting.max(self.layout.page_bytes());
-        match self.add_page(self.next_page_bytes().max(least)).or_else(|_| self.add_page(least)) {
+        let wanted = self.next_page_bytes().max(least);
+        let mut add = |size| self.add_page(size, TYPICAL_SMALL_RANGE_BYTES);
+        match add(wanted).or_else(|_| add(least)) {
             Ok(page) => Ok(page.allocate(bytes, owner).expect("the page was made to fit")),
             Err(refusal) => {
                 self.open_pages().find_map(|page| page.allocate(bytes, owner)).ok_or(refusal)
@@ -130,16 +138,15 @@ impl Arena {
         self.open_pages().filter(is_shared).find_map(|page| page.allocate(bytes, owner))
     }
 
-    /// Makes a new home if need be, unless there is no room for it or it would be a large share of
-    /// the arena, which then would be held twice.
-    pub(super) fn allocate_at_home(&mut self, bytes: u64, owner: Owner) -> Option<Allocation> {
-        self.home.upgrade().and_then(|home| home.allocate(bytes, Some(owner))).or_else(|| {
-            let size = self.home_bytes(bytes);
-            let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
-            let home = (size <= most.min(MAX_PAGE_BYTES)).then(|| self.add_page(size).ok())??;
-            self.home = Arc::downgrade(&home);
-            home.allocate(bytes, Some(owner))
-        })
+    /// Makes a new home, which lasts only if it is given a range. `None` if there is no room for it,
+    /// or if it would be a large share of the arena, which then would be held twice.
+    pub(super) fn move_home(&mut self, coming: u64) -> Option<Arc<Page>> {
+        let size = self.home_bytes(coming);
+        let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
+        let is_allowed = size <= most.min(MAX_PAGE_BYTES);
+        let home = is_allowed.then(|| self.add_page(size, SMALLEST_RANGE_BYTES).ok())??;
+        self.home = Arc::downgrade(&home);
+        Some(home)
     }
 
     /// A size for all translucent ranges and `coming` bytes, with a quarter to spare.
@@ -172,13 +179,14 @@ impl Arena {
         }
     }
 
-    fn add_page(&mut self, bytes: u64) -> Result<Arc<Page>> {
+    /// It has bookkeeping for ranges of `range_bytes` on average.
+    fn add_page(&mut self, bytes: u64, range_bytes: u64) -> Result<Arc<Page>> {
         let ArenaLayout { category, label, usage, unit_bytes, ref binding, .. } = self.layout;
         let buffer = self.gpu.buffer(category, label, bytes, usage)?;
         let bind_group = binding
             .as_ref()
             .map(|layout| self.gpu.bind(label, layout, &[buffer.raw.as_entire_binding()]));
-        let page = Page::new(buffer, bind_group, unit_bytes);
+        let page = Page::new(buffer, bind_group, unit_bytes, range_bytes);
         self.pages.retain(|page| page.strong_count() > 0);
         self.pages.push(Arc::downgrade(&page));
         Ok(page)

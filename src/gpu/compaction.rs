@@ -1,7 +1,7 @@
 //! Empties an arena's thinnest pages, a few ranges at a time, by copying them to other pages, and
 //! brings translucent ranges home.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use super::{
     arena::{Arena, Evacuation},
@@ -34,15 +34,31 @@ impl Arena {
 
     /// All in one round, so that frames find them in one page.
     fn gather_translucent(&mut self, uploader: &mut Uploader) -> Result<Vec<Move>> {
-        if self.home.upgrade().is_some_and(|home| home.size() > self.home_bytes(0) * 3 / 2) {
-            self.home = Weak::new();
+        let home = self.home.upgrade();
+        let kept = home.clone().filter(|home| home.size() <= self.home_bytes(0) * 3 / 2);
+        let moves =
+            kept.as_ref().map_or(Ok(Vec::new()), |home| self.copy_strays(home, uploader))?;
+        let is_done = self.pages_with_strays().next().is_none() && home.is_some() == kept.is_some();
+        match (moves.is_empty() && !is_done).then(|| self.move_home(0)) {
+            Some(Some(home)) => self.copy_strays(&home, uploader),
+            _ => Ok(moves),
         }
-        let has_strays = |page: &Arc<Page>| !self.is_home(page) && page.translucent_bytes() > 0;
+    }
+
+    fn pages_with_strays(&self) -> impl Iterator<Item = Arc<Page>> {
+        self.pages().filter(|page| !self.is_home(page) && page.translucent_bytes() > 0)
+    }
+
+    fn copy_strays(&self, home: &Arc<Page>, uploader: &mut Uploader) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
-        for page in Vec::from_iter(self.pages().filter(has_strays)) {
-            let is_stray = |_, owner: Owner| owner.is_translucent;
-            let find_room = |bytes, owner| self.allocate_at_home(bytes, owner);
-            moves.append(&mut copy_out(&page, is_stray, find_room, uploader)?);
+        for page in self.pages_with_strays() {
+            let find_room = |bytes, owner| home.allocate(bytes, Some(owner));
+            moves.append(&mut copy_out(
+                &page,
+                |_, owner| owner.is_translucent,
+                find_room,
+                uploader,
+            )?);
         }
         Ok(moves)
     }

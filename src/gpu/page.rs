@@ -13,9 +13,6 @@ use parking_lot::Mutex;
 use super::resources::Buffer;
 use crate::ChunkPos;
 
-/// The allocator's own bookkeeping is sized for ranges of this many bytes on average.
-const TYPICAL_SMALLEST_RANGE: u64 = 256;
-
 /// Never given out twice, and rising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Serial(u64);
@@ -73,9 +70,13 @@ pub(crate) struct Allocation {
 }
 
 impl Page {
-    pub(super) fn new(buffer: Buffer, bind_group: Option<wgpu::BindGroup>, unit: u64) -> Arc<Self> {
-        let [units, ranges] =
-            [unit, TYPICAL_SMALLEST_RANGE].map(|each| (buffer.raw.size() / each) as u32);
+    pub(super) fn new(
+        buffer: Buffer,
+        bind_group: Option<wgpu::BindGroup>,
+        unit: u64,
+        range_bytes: u64,
+    ) -> Arc<Self> {
+        let [units, ranges] = [unit, range_bytes].map(|each| (buffer.raw.size() / each) as u32);
         let allocator = offset_allocator::Allocator::with_max_allocs(units, ranges);
         let space = Mutex::new(Space {
             allocator,

@@ -39,6 +39,41 @@ fn ranges_that_cannot_share_a_page_are_left_where_they_are() {
     assert!(arena.compact(false, &mut uploader).unwrap().is_empty());
 }
 
+#[test]
+fn translucent_ranges_of_any_size_end_in_one_page_that_follows_their_sum() {
+    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]), is_translucent: true });
+    for bytes in [12, 400, 812] {
+        let (mut arena, mut uploader, gpu, _queue, _commands) = arena();
+        let mut live = Vec::new();
+        for count in [1, 2, 3, 40_000 / bytes, 20, 1] {
+            live.resize_with(count, || arena.store(&vec![0; bytes], owner, &mut uploader).unwrap());
+            let rests = (0..3).any(|_| {
+                let moves = arena.compact(false, &mut uploader).unwrap();
+                let is_resting = moves.is_empty();
+                for Move { from, to, .. } in moves {
+                    *live.iter_mut().find(|range| range.serial == from).unwrap() = to;
+                }
+                is_resting
+            });
+            assert!(rests && live.iter().all(|range| range.page.serial == live[0].page.serial));
+            let usage = gpu.ledger.usage(Category::Meshes);
+            assert!(usage.reserved_bytes <= 2 * usage.used_bytes + PAGE_BYTES / 8, "{usage:?}");
+        }
+    }
+}
+
+#[test]
+fn pages_grow_with_what_is_expected_and_end_with_little_unused() {
+    let (mut arena, _uploader, gpu, ..) = arena();
+    let live = Vec::from_iter((1..=640).map(|count| {
+        arena.growth = f64::from(640 - count) / f64::from(count);
+        arena.allocate(PAGE_BYTES / 4, None).unwrap()
+    }));
+    let pages = std::collections::BTreeSet::from_iter(live.iter().map(|range| range.page.serial));
+    assert!(pages.len() <= 32, "{} pages in place of 160", pages.len());
+    assert!(gpu.ledger.usage(Category::Meshes).reserved_bytes <= 165 * PAGE_BYTES);
+}
+
 fn check_arena(steps: &[Step]) {
     let (mut arena, mut uploader, gpu, queue, commands) = arena();
     let (device, mut live) = (&gpu.device, Vec::<(u32, Allocation)>::new());

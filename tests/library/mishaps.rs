@@ -50,7 +50,8 @@ fn skipped_frames_lose_no_upload_and_take_no_more_memory() {
         }
         stage.renderer.memory().staging.reserved_bytes
     };
-    assert!(skip(600) <= (2 << 20) + (128 << 10));
+    // All four buffers of the upload stage, and the two of the first frame.
+    assert!(skip(600) <= (2 << 20) + (200 << 10));
     let fresh = hovering(&gpu, 128).shoot(&mut world);
     stage.shoot(&mut world).assert_like(&fresh, Tolerance::OTHER_PAGES);
 }
