@@ -5,6 +5,9 @@
 @group(1) @binding(2) var sprite_table: texture_2d<u32>;
 @group(1) @binding(4) var atlas_overflow: texture_2d_array<f32>;
 
+// Off in pipelines for an atlas without one. A software rasteriser would pay for both textures.
+override MAY_OVERFLOW = true;
+
 const TABLE_WIDTH = 256u;
 const CLEAR_OUTSIDE_FLAG = 0x1000u;
 const OVERFLOW_FLAG = 0x2000u;
@@ -46,7 +49,7 @@ fn mip_level(sprite: Sprite, uv: vec2<f32>) -> f32 {
 
 fn sample_frame(sprite: Sprite, slot: u32, texel: vec2<f32>, level: f32) -> vec4<f32> {
     let at = vec2(f32(bits(slot, 0u, 13u)), f32(bits(slot, 13u, 13u))) + texel;
-    if (sprite.style & OVERFLOW_FLAG) != 0u {
+    if MAY_OVERFLOW && (sprite.style & OVERFLOW_FLAG) != 0u {
         let uv = at / vec2<f32>(textureDimensions(atlas_overflow));
         return textureSampleLevel(atlas_overflow, atlas_sampler, uv, slot >> 26u, level);
     }

@@ -21,6 +21,8 @@ const MODEL_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
     Terrain(Stage),
+    /// Opaque terrain in colour, while the atlas has no overflow.
+    MainAtlasTerrain(Stage),
     /// Translucent terrain, on one side of the [`EntityDepth`].
     SplitTerrain {
         is_in_front: bool,
@@ -33,10 +35,12 @@ pub(super) enum Subject {
 }
 
 impl Subject {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Terrain(Stage::Solid),
         Self::Terrain(Stage::Cutout),
         Self::Terrain(Stage::Translucent),
+        Self::MainAtlasTerrain(Stage::Solid),
+        Self::MainAtlasTerrain(Stage::Cutout),
         Self::SplitTerrain { is_in_front: false },
         Self::SplitTerrain { is_in_front: true },
         Self::EntityDepth,
@@ -61,6 +65,7 @@ impl Subject {
     /// Its label, and its fragment shaders with and without colour.
     fn names(self) -> (&'static str, Option<&'static str>, Option<&'static str>) {
         match self {
+            Self::MainAtlasTerrain(stage) => Self::Terrain(stage).names(),
             Self::Terrain(Stage::Solid) => ("voxlean solid", Some("solid_fragment"), None),
             Self::Terrain(Stage::Cutout) => {
                 ("voxlean cutout", Some("cutout_fragment"), Some("cutout_depth_fragment"))
@@ -91,7 +96,8 @@ impl Pipelines {
         let build = |device: &wgpu::Device| {
             let drawn = Subject::ALL.into_iter().filter(|subject| {
                 target.color.is_some()
-                    || (subject.writes_depth() && *subject != Subject::EntityDepth)
+                    || (subject.writes_depth()
+                        && !matches!(subject, Subject::EntityDepth | Subject::MainAtlasTerrain(_)))
             });
             Self(
                 drawn
@@ -134,13 +140,13 @@ fn pipeline(
                 &[Some(view), Some(assets), Some(crowd)],
                 &[Some(MODEL_VERTICES)],
             ),
-            (Subject::Terrain(_) | Subject::SplitTerrain { .. }, Geometry::Packed) => (
+            (_, Geometry::Packed) => (
                 terrain_module,
                 "vertex",
                 &[Some(view), Some(assets), page.as_ref()],
                 &[Some(DrawInstance::LAYOUT)],
             ),
-            (Subject::Terrain(_) | Subject::SplitTerrain { .. }, Geometry::Indexed) => (
+            (_, Geometry::Indexed) => (
                 terrain_module,
                 "vertex",
                 &[Some(view), Some(assets)],
@@ -157,13 +163,17 @@ fn pipeline(
     let overlay = overlay.constants(layouts.geometry);
     let constants = match subject {
         Subject::Terrain(_) => overlay.to_vec(),
+        Subject::MainAtlasTerrain(_) => [&overlay[..], &[("MAY_OVERFLOW", 0.0)]].concat(),
         Subject::SplitTerrain { is_in_front } => {
             [&overlay[..], &[("SIDE_OF_ENTITIES", if is_in_front { 1.0 } else { -1.0 })]].concat()
         }
         _ => Vec::new(),
     };
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    let hides_backs = matches!(subject, Subject::Terrain(Stage::Solid | Stage::Cutout));
+    let hides_backs = matches!(
+        subject,
+        Subject::Terrain(Stage::Solid | Stage::Cutout) | Subject::MainAtlasTerrain(_)
+    );
     let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
     let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

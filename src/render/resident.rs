@@ -46,6 +46,10 @@ impl Resident {
         self.assets.values().map(|assets| &assets.textures)
     }
 
+    pub fn has_atlas_overflow(&self) -> bool {
+        self.assets().any(|assets| assets.atlas.overflow.is_some())
+    }
+
     pub fn bind_group(&self, generation: Generation) -> &wgpu::BindGroup {
         &self.assets[&generation].bind_group
     }

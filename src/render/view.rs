@@ -241,6 +241,11 @@ impl View {
 
     pub fn draw(&self, subject: Subject, resources: Resources, pass: &mut wgpu::RenderPass) {
         match (subject, resources.crowd) {
+            (Subject::Terrain(stage @ (Stage::Solid | Stage::Cutout)), _)
+                if self.target.color.is_some() && !resources.resident.has_atlas_overflow() =>
+            {
+                self.draw_terrain(Subject::MainAtlasTerrain(stage), stage, resources, pass);
+            }
             (Subject::Terrain(stage), _) => self.draw_terrain(subject, stage, resources, pass),
             (Subject::SplitTerrain { .. }, _) => {
                 self.draw_terrain(subject, Stage::Translucent, resources, pass);
