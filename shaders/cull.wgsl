@@ -18,9 +18,9 @@ struct Cull {
     swept_min: vec3<i32>,
     batches: u32,
     swept_max: vec3<i32>,
-    // The distances that there are, in steps along the axes.
-    least_steps: u32,
+    // How many distances there are, in steps along the axes from the chunk that rays reach first.
     distances: u32,
+    nearest: vec3<i32>,
     // Where each part of `scratch` starts. The grid is the first.
     fronts: u32,
     rooms: u32,
@@ -40,7 +40,7 @@ const HEADER_WORDS = 3u;
 const CHUNK_WORDS = 15u;
 const THREADS = 64u;
 const THREADS_A_STACK = 8u;
-const CLUSTER_QUADS = vec4(32u, 64u, 128u, 256u);
+const CLUSTER_QUADS = vec3(32u, 64u, 128u);
 
 const ALL_ROOMS = 0xffu;
 const ROOMLESS = 0x80u;
@@ -214,16 +214,16 @@ fn shows(span: u32, seen: Visible) -> bool {
 
 // For each size, the clusters that cover a part's visible spans. Each starts at the first visible
 // quad that is left, so there are never more than would cover the whole part.
-fn count_clusters(part: u32, seen: Visible) -> vec4<u32> {
-    var counts = vec4(0u);
-    var covered = vec4(0u);
+fn count_clusters(part: u32, seen: Visible) -> vec3<u32> {
+    var counts = vec3(0u);
+    var covered = vec3(0u);
     var end = 0u;
     for (var index = 0u; index < (table[part] >> 16u); index++) {
         let span = table[part + 3u + index];
-        let start = max(vec4(end), covered);
+        let start = max(vec3(end), covered);
         end += span & 0xffffu;
         if shows(span, seen) {
-            let added = (max(vec4(end), start) - start + CLUSTER_QUADS - 1u) / CLUSTER_QUADS;
+            let added = (max(vec3(end), start) - start + CLUSTER_QUADS - 1u) / CLUSTER_QUADS;
             counts += added;
             covered = start + added * CLUSTER_QUADS;
         }
@@ -253,55 +253,54 @@ fn list_clusters(part: u32, seen: Visible, size: u32, first_draw: u32, place: ve
     }
 }
 
-// Four words. First they count the clusters of each size. Then they hold the next free draw, and
+// Three words. First they count the clusters of each size. Then they hold the next free draw, and
 // the index of the size that was chosen.
 fn bucket(batch: u32, distance: u32) -> u32 {
-    return cull.buckets + (batch * cull.distances + distance) * 4u;
+    return cull.buckets + (batch * cull.distances + distance) * 3u;
 }
 
-fn load_bucket(at: u32) -> vec4<u32> {
-    return vec4(atomicLoad(&scratch[at]), atomicLoad(&scratch[at + 1u]), atomicLoad(&scratch[at + 2u]), atomicLoad(&scratch[at + 3u]));
+fn load_bucket(at: u32) -> vec3<u32> {
+    return vec3(atomicLoad(&scratch[at]), atomicLoad(&scratch[at + 1u]), atomicLoad(&scratch[at + 2u]));
 }
 
 // One thread takes all parts of a chunk, so translucent ones keep their order.
-fn each_part(thread: u32, is_listing: bool) {
-    let stack = thread / THREADS_A_STACK;
-    if stack >= cull.stacks {
-        return;
-    }
+fn each_part(stack: u32, chunk: u32, is_listing: bool) {
     let record = stack_address(stack);
+    let address = chunk_address(record, chunk);
     let across = stack_offset(record);
-    for (var chunk = thread % THREADS_A_STACK; chunk < table[record + 2u]; chunk += THREADS_A_STACK) {
-        let address = chunk_address(record, chunk);
-        let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
-        if !is_in_frustum(offset) {
-            continue;
+    let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
+    let seen = visible(offset, stack, chunk);
+    let distance = u32(dot(abs(offset - cull.nearest), vec3(1)));
+    let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
+    let place = vec2(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u));
+    var part = record + table[address + 1u];
+    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset)); left > 0u; left--) {
+        let counts = count_clusters(part, seen);
+        let at = bucket(table[part] & 0xffffu, distance);
+        if counts.x != 0u && is_listing {
+            let choice = atomicLoad(&scratch[at + 1u]);
+            list_clusters(part, seen, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
+        } else if counts.x != 0u {
+            atomicAdd(&scratch[at], counts.x);
+            atomicAdd(&scratch[at + 1u], counts.y);
+            atomicAdd(&scratch[at + 2u], counts.z);
         }
-        let seen = visible(offset, stack, chunk);
-        let distance = u32(dot(abs(offset), vec3(1))) - cull.least_steps;
-        let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
-        let place = vec2(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u));
-        var part = record + table[address + 1u];
-        for (var left = table[address + 2u] & 0xffffu; left > 0u; left--) {
-            let counts = count_clusters(part, seen);
-            let at = bucket(table[part] & 0xffffu, distance);
-            if counts.x != 0u && is_listing {
-                let choice = atomicLoad(&scratch[at + 1u]);
-                list_clusters(part, seen, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
-            } else if counts.x != 0u {
-                atomicAdd(&scratch[at], counts.x);
-                atomicAdd(&scratch[at + 1u], counts.y);
-                atomicAdd(&scratch[at + 2u], counts.z);
-                atomicAdd(&scratch[at + 3u], counts.w);
-            }
-            part += 3u + (table[part] >> 16u);
+        part += 3u + (table[part] >> 16u);
+    }
+}
+
+fn each_chunk(thread: u32, is_listing: bool) {
+    let stack = thread / THREADS_A_STACK;
+    if stack < cull.stacks {
+        for (var chunk = thread % THREADS_A_STACK; chunk < table[stack_address(stack) + 2u]; chunk += THREADS_A_STACK) {
+            each_part(stack, chunk, is_listing);
         }
     }
 }
 
 @compute @workgroup_size(THREADS)
 fn count(@builtin(global_invocation_id) id: vec3<u32>) {
-    each_part(id.x, false);
+    each_chunk(id.x, false);
 }
 
 // Gives each batch the smallest clusters that its share of the list holds, and each distance its
@@ -313,11 +312,11 @@ fn scan(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let entry = cull.directory + cull.stacks * 2u + batch * 3u;
-    var totals = vec4(0u);
+    var totals = vec3(0u);
     for (var distance = 0u; distance < cull.distances; distance++) {
         totals += load_bucket(bucket(batch, distance));
     }
-    let choice = dot(vec3<u32>(totals.xyz > vec3(table[entry + 1u])), vec3(1u));
+    let choice = u32(totals.x > table[entry + 1u]) + u32(totals.y > table[entry + 1u]);
     var next_draw = cull.batches * 2u + table[entry];
     for (var step = 0u; step < cull.distances; step++) {
         let at = bucket(batch, select(step, cull.distances - 1u - step, table[entry + 2u] != 0u));
@@ -332,5 +331,5 @@ fn scan(@builtin(global_invocation_id) id: vec3<u32>) {
 
 @compute @workgroup_size(THREADS)
 fn list(@builtin(global_invocation_id) id: vec3<u32>) {
-    each_part(id.x, true);
+    each_chunk(id.x, true);
 }

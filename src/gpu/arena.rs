@@ -23,9 +23,7 @@ const MAX_PAGE_BYTES: u64 = 64 << 20;
 const PAGES_A_BUDGET: u64 = 16;
 /// A home's size is a multiple of one part in this many of the usual page.
 const HOME_STEPS: u64 = 16;
-/// The indices of one quad. A home has to hold any number of such ranges.
-const SMALLEST_RANGE_BYTES: u64 = 12;
-/// Any other page just counts as full if its ranges are smaller than this on average.
+/// A page's bookkeeping is sized for ranges of this many bytes on average.
 const TYPICAL_SMALL_RANGE_BYTES: u64 = 256;
 
 #[derive(Clone)]
@@ -106,8 +104,7 @@ impl Arena {
         let fitting = (bytes / self.layout.unit_bytes).next_power_of_two() * self.layout.unit_bytes;
         let least = fitting.max(self.layout.page_bytes());
         let wanted = self.next_page_bytes().max(least);
-        let mut add = |size| self.add_page(size, TYPICAL_SMALL_RANGE_BYTES);
-        match add(wanted).or_else(|_| add(least)) {
+        match self.add_page(wanted, 0).or_else(|_| self.add_page(least, 0)) {
             Ok(page) => Ok(page.allocate(bytes, owner).expect("the page was made to fit")),
             Err(refusal) => {
                 self.open_pages().find_map(|page| page.allocate(bytes, owner)).ok_or(refusal)
@@ -143,15 +140,17 @@ impl Arena {
     pub(super) fn move_home(&mut self, coming: u64) -> Option<Arc<Page>> {
         let size = self.home_bytes(coming);
         let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
+        // Those of a flat sea are tiny.
+        let ranges: u64 = self.pages().map(|page| page.translucent().ranges).sum();
         let is_allowed = size <= most.min(MAX_PAGE_BYTES);
-        let home = is_allowed.then(|| self.add_page(size, SMALLEST_RANGE_BYTES).ok())??;
+        let home = is_allowed.then(|| self.add_page(size, 2 * ranges + 2).ok())??;
         self.home = Arc::downgrade(&home);
         Some(home)
     }
 
     /// A size for all translucent ranges and `coming` bytes, with a quarter to spare.
     pub(super) fn home_bytes(&self, coming: u64) -> u64 {
-        let needed = self.pages().map(|page| page.translucent_bytes()).sum::<u64>() + coming;
+        let needed = self.pages().map(|page| page.translucent().bytes).sum::<u64>() + coming;
         let step = self.layout.page_units / HOME_STEPS * self.layout.unit_bytes;
         (needed + needed / 4).next_multiple_of(step).max(step)
     }
@@ -179,14 +178,15 @@ impl Arena {
         }
     }
 
-    /// It has bookkeeping for ranges of `range_bytes` on average.
-    fn add_page(&mut self, bytes: u64, range_bytes: u64) -> Result<Arc<Page>> {
+    /// It can hold `more_ranges` than is usual for its size.
+    fn add_page(&mut self, bytes: u64, more_ranges: u64) -> Result<Arc<Page>> {
         let ArenaLayout { category, label, usage, unit_bytes, ref binding, .. } = self.layout;
         let buffer = self.gpu.buffer(category, label, bytes, usage)?;
         let bind_group = binding
             .as_ref()
             .map(|layout| self.gpu.bind(label, layout, &[buffer.raw.as_entire_binding()]));
-        let page = Page::new(buffer, bind_group, unit_bytes, range_bytes);
+        let ranges = bytes / TYPICAL_SMALL_RANGE_BYTES + more_ranges;
+        let page = Page::new(buffer, bind_group, unit_bytes, ranges as u32);
         self.pages.retain(|page| page.strong_count() > 0);
         self.pages.push(Arc::downgrade(&page));
         Ok(page)

@@ -46,7 +46,7 @@ impl Arena {
     }
 
     fn pages_with_strays(&self) -> impl Iterator<Item = Arc<Page>> {
-        self.pages().filter(|page| !self.is_home(page) && page.translucent_bytes() > 0)
+        self.pages().filter(|page| !self.is_home(page) && page.translucent().ranges > 0)
     }
 
     fn copy_strays(&self, home: &Arc<Page>, uploader: &mut Uploader) -> Result<Vec<Move>> {

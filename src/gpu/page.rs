@@ -39,9 +39,15 @@ pub(crate) struct Tenant {
 }
 
 impl Tenant {
-    fn translucent_bytes(self) -> u64 {
-        self.owner.filter(|owner| owner.is_translucent).map_or(0, |_| self.bytes)
+    fn is_translucent(&self) -> bool {
+        self.owner.is_some_and(|owner| owner.is_translucent)
     }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub ranges: u64,
+    pub bytes: u64,
 }
 
 pub(crate) struct Page {
@@ -57,7 +63,7 @@ struct Space {
     allocator: offset_allocator::Allocator,
     tenants: BTreeMap<Serial, Tenant>,
     used_bytes: u64,
-    translucent_bytes: u64,
+    translucent: Tally,
     has_freed: bool,
 }
 
@@ -74,15 +80,15 @@ impl Page {
         buffer: Buffer,
         bind_group: Option<wgpu::BindGroup>,
         unit: u64,
-        range_bytes: u64,
+        max_ranges: u32,
     ) -> Arc<Self> {
-        let [units, ranges] = [unit, range_bytes].map(|each| (buffer.raw.size() / each) as u32);
-        let allocator = offset_allocator::Allocator::with_max_allocs(units, ranges);
+        let units = (buffer.raw.size() / unit) as u32;
+        let allocator = offset_allocator::Allocator::with_max_allocs(units, max_ranges);
         let space = Mutex::new(Space {
             allocator,
             tenants: BTreeMap::new(),
             used_bytes: 0,
-            translucent_bytes: 0,
+            translucent: Tally::default(),
             has_freed: false,
         });
         Arc::new(Self { serial: Serial::next(), buffer, bind_group, unit, space })
@@ -96,8 +102,8 @@ impl Page {
         self.space.lock().used_bytes
     }
 
-    pub(super) fn translucent_bytes(&self) -> u64 {
-        self.space.lock().translucent_bytes
+    pub(super) fn translucent(&self) -> Tally {
+        self.space.lock().translucent
     }
 
     /// Whether any of its ranges has ever been freed.
@@ -122,7 +128,10 @@ impl Page {
             Allocation { page: self.clone(), serial: Serial::next(), handle, bytes: bytes as u32 };
         let tenant = Tenant { offset: range.offset(), bytes, owner };
         space.tenants.insert(range.serial, tenant);
-        space.translucent_bytes += tenant.translucent_bytes();
+        if tenant.is_translucent() {
+            space.translucent.ranges += 1;
+            space.translucent.bytes += bytes;
+        }
         space.used_bytes += bytes;
         self.buffer.charge.set_used(space.used_bytes);
         Some(range)
@@ -156,8 +165,10 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let mut space = self.page.space.lock();
         space.allocator.free(self.handle);
-        let tenant = space.tenants.remove(&self.serial);
-        space.translucent_bytes -= tenant.map_or(0, Tenant::translucent_bytes);
+        if space.tenants.remove(&self.serial).is_some_and(|tenant| tenant.is_translucent()) {
+            space.translucent.ranges -= 1;
+            space.translucent.bytes -= self.bytes();
+        }
         space.used_bytes -= self.bytes();
         space.has_freed = true;
         self.page.buffer.charge.set_used(space.used_bytes);

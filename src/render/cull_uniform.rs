@@ -12,7 +12,7 @@ use crate::{
 const MAX_DISTANCES: u32 = 1024;
 /// Two for each octant.
 const FRONTS: u32 = 16;
-const BUCKET_WORDS: u32 = 4;
+const BUCKET_WORDS: u32 = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -27,11 +27,12 @@ pub(super) struct CullUniform {
     pub swept_min: [i32; 3],
     pub batches: u32,
     pub swept_max: [i32; 3],
-    pub least_steps: u32,
     pub distances: u32,
+    pub nearest: [i32; 3],
     pub fronts: u32,
     pub rooms: u32,
     pub buckets: u32,
+    _padding: [u32; 2],
 }
 
 impl CullUniform {
@@ -44,12 +45,12 @@ impl CullUniform {
     ) -> Option<Self> {
         let Viewpoint { home, frustum, .. } = viewpoint;
         let [low, high] = bounds.map(|corner| corner - home.0);
-        let least_steps = IVec3::ZERO.clamp(low, high).abs().element_sum() as u32;
-        let distances = high.max(-low).element_sum() as u32 - least_steps + 1;
+        let nearest = frustum.first_reached([low, high]);
+        let distances = (high - nearest).max(nearest - low).as_u64vec3().element_sum() + 1;
         let is_near = |from: ChunkPos| {
             bounds.iter().all(|corner| (corner - from.0).abs().max_element() <= i16::MAX.into())
         };
-        if distances > MAX_DISTANCES || !is_near(*home) || !is_near(origin) {
+        if distances > MAX_DISTANCES.into() || !is_near(*home) || !is_near(origin) {
             return None;
         }
 
@@ -70,11 +71,12 @@ impl CullUniform {
             swept_min: swept_min.into(),
             batches: table.batch_numbers,
             swept_max: swept_max.into(),
-            least_steps,
-            distances,
+            distances: distances as u32,
+            nearest: nearest.into(),
             fronts,
             rooms,
             buckets: rooms + table.chunks,
+            _padding: [0; 2],
         })
     }
 

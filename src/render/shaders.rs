@@ -132,6 +132,6 @@ mod tests {
             sky_light seam_constant block_light seam_by_distance ambient_light haze horizon fade_start
             zenith fade_end to_sun far_depth sun has_fog home clock);
         assert_same_layout!(CULL, "Cull", CullUniform: planes eye culls_back_faces home directory shift
-            stacks swept_min batches swept_max least_steps distances fronts rooms buckets);
+            stacks swept_min batches swept_max distances nearest fronts rooms buckets);
     }
 }

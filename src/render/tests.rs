@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 use rand_xoshiro::{
     SplitMix64,
     rand_core::{Rng, SeedableRng},
@@ -13,7 +13,7 @@ use super::{
     cluster_list::{CLUSTER_BYTES, COMMAND_BYTES},
 };
 use crate::{
-    Blocks, Generator, Reach, Stage, World, gpu::Serial, scene::Placement, testing::device,
+    Blocks, Generator, Reach, Stage, World, gpu::Serial, scene::{Placement, Viewpoint}, testing::device,
 };
 
 /// A quad, by its page and the address of its record.
@@ -21,8 +21,8 @@ type Quad = (Serial, u32);
 
 struct Cluster {
     stage: Stage,
-    /// Of its chunk from the camera's, along the axes.
-    steps: u32,
+    /// Of its chunk from the camera's.
+    offset: IVec3,
     first: Quad,
     quads: u32,
 }
@@ -45,12 +45,9 @@ fn read_clusters(renderer: &Renderer, view: ViewId, queue: &wgpu::Queue) -> Vec<
         let own = &elements[(commands + batch.clusters.start) as usize..][..instances as usize];
         let clusters = own.iter().map(|&[xy, z, records, _]| Cluster {
             stage: batch.stage,
-            steps: [xy, xy >> 16, z]
-                .map(|half| u32::from((half as i16).unsigned_abs()))
-                .iter()
-                .sum(),
+            offset: [xy, xy >> 16, z].map(|half| i32::from(half as i16)).into(),
             first: (batch.page.serial, records & 0xff_ffff),
-            quads: Some(records >> 24).filter(|&count| count > 0).unwrap_or(indices / 6),
+            quads: (records >> 24).min(indices / 6),
         });
         clusters.collect()
     });
@@ -130,9 +127,12 @@ fn the_gpu_lists_what_the_cpu_finds_visible_and_in_order_of_distance() {
                 listed += 1;
             }
             assert_eq!(missing.len(), 0, "round {round} leaves out visible quads");
+            let Viewpoint { home, frustum, .. } = renderer.views[&view].draws.query.unwrap().viewpoint;
+            let bounds = renderer.session.as_ref().unwrap().resident.scene.bounds().unwrap();
+            let nearest = frustum.first_reached(bounds.map(|corner| corner - home.0));
             for batch in &batches {
                 let sign = |own: &Cluster| if own.stage == Stage::Translucent { -1 } else { 1 };
-                assert!(batch.is_sorted_by_key(|own| i64::from(own.steps) * sign(own)));
+                assert!(batch.is_sorted_by_key(|own| (own.offset - nearest).abs().element_sum() * sign(own)));
             }
         }
     }

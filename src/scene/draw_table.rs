@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The most quads in a cluster; the shader has the same number.
-pub(crate) const MAX_CLUSTER_QUADS: u32 = 256;
+pub(crate) const MAX_CLUSTER_QUADS: u32 = 128;
 
 /// The parts of one stage that lie in one page. All that is visible of them is one draw.
 #[derive(Clone)]

@@ -54,7 +54,8 @@ impl Frustum {
 
     /// One that culls nothing.
     pub fn endless(self) -> Self {
-        Self { planes: [[Vec4::ZERO; 4]; 2], rays: Rays::Unknown, ..self }
+        let rays = if let Rays::FromEye { .. } = self.rays { Rays::Unknown } else { self.rays };
+        Self { planes: [[Vec4::ZERO; 4]; 2], rays, ..self }
     }
 
     #[inline]
@@ -79,6 +80,14 @@ impl Frustum {
                 .cmpge(Vec4::ZERO)
                 .all()
         })
+    }
+
+    /// The chunk of a box from which rays only ever lead further away, along every axis.
+    pub fn first_reached(&self, [low, high]: [IVec3; 2]) -> IVec3 {
+        match self.rays {
+            Rays::Parallel { direction, .. } => IVec3::select(direction.signum().cmpgt(Vec3::ZERO), low, high),
+            _ => IVec3::ZERO.clamp(low, high),
+        }
     }
 
     /// Whether rays start within the chunk.

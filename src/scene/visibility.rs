@@ -114,13 +114,15 @@ impl Viewpoint {
 
     /// Every chunk that it sees, each once, from near to far.
     pub fn visible_chunks<'a>(&self, scene: &'a Scene) -> Vec<VisibleChunk<'a>> {
-        let swept = scene.bounds().and_then(|bounds| self.swept_box(bounds));
+        let Some(bounds) = scene.bounds() else { return Vec::new() };
+        let swept = self.swept_box(bounds);
         let mut visible = self.beyond_sweep(scene, swept);
         if let Some([min, max]) = swept {
             let Self { home, ref frustum, .. } = *self;
             Sweep { scene, home, frustum, beam: None, min, max, visible: &mut visible }.run();
         }
-        visible.sort_unstable_by_key(|chunk| order(chunk.offset));
+        let nearest = self.frustum.first_reached(bounds.map(|corner| corner - self.home.0));
+        visible.sort_unstable_by_key(|chunk| order(chunk.offset, nearest));
         visible.dedup_by(|later, kept| {
             let is_same = later.offset == kept.offset;
             kept.rooms.0 |= if is_same { later.rooms.0 } else { 0 };
@@ -156,9 +158,8 @@ impl Viewpoint {
 
 /// From near to far: a line of sight never comes back to a chunk that is fewer steps away.
 #[inline]
-fn order(offset: IVec3) -> u64 {
-    let [x, y, z] = offset.to_array().map(|steps| u64::from(steps as u16));
-    (offset.abs().element_sum() as u64) << 47 | (y & 0x7fff) << 32 | z << 16 | x
+fn order(offset: IVec3, nearest: IVec3) -> (u32, [i32; 3]) {
+    ((offset - nearest).abs().element_sum() as u32, offset.to_array())
 }
 
 struct Sweep<'a, 'b> {
@@ -177,7 +178,7 @@ impl<'a> Sweep<'a, '_> {
         if let Rays::Parallel { direction, .. } = self.frustum.rays {
             self.beam = Some(Beam::new(direction));
             let signs = direction.signum().as_ivec3();
-            let behind = IVec3::select(signs.cmpgt(IVec3::ZERO), self.min, self.max) - signs;
+            let behind = self.frustum.first_reached([self.min, self.max]) - signs;
             return self.quadrant(behind, signs.xz());
         }
         for signs in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {

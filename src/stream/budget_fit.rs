@@ -11,6 +11,8 @@ use crate::ChunkPos;
 
 /// The rings are sorted again once a camera is this many blocks from their centre.
 const RING_DRIFT: u32 = 4;
+/// From further away, much of a world is equally far. If that does not fit, the budget is not at fault.
+const FAR: u32 = 8192;
 /// A squeeze gives up one part in this many of the room.
 const SQUEEZE_PARTS: u64 = 32;
 
@@ -40,6 +42,9 @@ impl BudgetFit {
         allowance: Option<Allowance>,
         visible: impl FnOnce() -> Vec<ChunkPos>,
     ) -> Vec<Node> {
+        // Without a camera, all stays as it was around the last.
+        let last = nodes.rings.as_ref().filter(|_| centres.is_empty());
+        let centres = last.map_or(centres, |rings| rings.centres.clone());
         let is_changed = std::mem::replace(&mut self.allowance, allowance) != allowance;
         let horizon = self.horizon().unwrap_or(u32::MAX);
         self.squeeze.take_if(|own| is_changed || drift(&own.centres, &centres) > horizon);
@@ -90,7 +95,8 @@ impl BudgetFit {
 
     /// If not even the nearest nodes fit, an allowance in bytes that would hold them.
     pub fn least_allowance(&self, nodes: &Nodes) -> Option<u64> {
-        let (distance, nearest) = nodes.rings.as_ref()?.sizes().next()?;
+        let (distance, nearest) =
+            nodes.rings.as_ref()?.sizes().next().filter(|(at, _)| *at <= FAR)?;
         let allowance = self.allowance.filter(|_| !self.limits.allow(distance, true))?;
         Some(allowance.raised_for(nearest.lean_bytes))
     }

@@ -56,8 +56,8 @@ impl Eye {
     fn priority(&self, node: Node) -> i64 {
         let (gap, heading) = (node.gap(self.column()), self.heading.as_i64vec2());
         let is_ahead = 2 * gap.dot(heading) >= gap.perp_dot(heading).abs();
-        gap.length_squared()
-            * if is_ahead || gap.length_squared() <= ALL_AROUND.pow(2) { 1 } else { 4 }
+        let is_first = is_ahead || gap.length_squared() <= ALL_AROUND.pow(2);
+        gap.length_squared().saturating_mul(if is_first { 1 } else { 4 })
     }
 }
 

@@ -87,7 +87,8 @@ impl Stream {
         let ((job_sender, jobs), gauges) = (job_channels(), Arc::<Gauges>::default());
         let (blocks, geometry) = (terrain.blocks.clone(), storage.geometry);
         let stage = UploadStage::new(gpu, storage, blocks, pool.clone(), answers.clone());
-        let streamer = Streamer::new(terrain.clone(), stage, job_sender, capacity, gauges.clone());
+        let mut streamer =
+            Streamer::new(terrain.clone(), stage, job_sender, capacity, gauges.clone());
         let new_worker =
             || Worker::new(terrain.clone(), geometry, jobs.clone(), events.clone(), gauges.clone());
         let (thread, inline) = match threading {
@@ -106,6 +107,8 @@ impl Stream {
                 let thread = spawn("voxlean streaming".into(), move || {
                     if let Err(error) = without_panic(|| streamer.run(&inbox)) {
                         drop(answers.send(Message::Failed(error)));
+                        // Its unsent uploads go only then, or they would seem to be the host's fault.
+                        inbox.iter().any(|event| matches!(event, Event::Stop));
                     }
                 });
                 (Some(thread?), None)
@@ -182,7 +185,7 @@ impl Drop for Stream {
     fn drop(&mut self) {
         self.send(Event::Stop);
         self.pool.close();
-        // Its video memory must be free for the next stream. It never waits for a source's columns.
+        // Its video memory must be free for the next stream. It never calls a source's `load`.
         self.thread.take().map(JoinHandle::join);
     }
 }

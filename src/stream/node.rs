@@ -39,11 +39,11 @@ impl Node {
         StackPos(IVec2::new(self.x, self.z) << self.level.0)
     }
 
-    /// From the column of blocks at `point` to its nearest one. It is clamped, so its square fits.
+    /// From the column of blocks at `point` to its nearest one. Within the world's limits, its square fits.
     pub fn gap(self, point: IVec2) -> I64Vec2 {
         let (width, point) = (self.level.width(), point.as_i64vec2());
         let min = IVec2::new(self.x, self.z).as_i64vec2() * width;
-        (point.clamp(min, min + (width - 1)) - point).map(|gap| gap.clamp(-1 << 29, 1 << 29))
+        point.clamp(min, min + (width - 1)) - point
     }
 
     /// In whole blocks, from the nearest of `points`.

@@ -77,6 +77,11 @@ impl JobQueue {
         self.loads = nodes.map(|node| Reverse((priority(node), node))).collect();
     }
 
+    /// Whether any may be due.
+    pub fn has_loads(&self) -> bool {
+        !self.loads.is_empty()
+    }
+
     pub fn pop_load(&mut self) -> Option<Node> {
         self.debt = self.debt.saturating_sub(1);
         let mut nodes = std::iter::from_fn(|| self.loads.pop()).map(|Reverse((_, node))| node);
@@ -87,14 +92,15 @@ impl JobQueue {
         self.next_edits.entry(node).or_default().insert(y);
     }
 
-    /// Whether the next batch has the node.
+    /// Whether an edit of the node has yet to be given out.
     pub fn has_edit(&self, node: Node) -> bool {
         self.next_edits.contains_key(&node)
+            || self.batch.as_ref().is_some_and(|batch| batch.waiting.contains_key(&node))
     }
 
     /// A node of the present batch that `is_free`, with its edited chunks.
     pub fn pop_edit(&mut self, is_free: impl Fn(Node) -> bool) -> Option<(Node, Heights)> {
-        let may_begin = self.debt == 0 || self.loads.is_empty();
+        let may_begin = self.debt == 0 || !self.has_loads();
         if self.batch.is_none() && !self.next_edits.is_empty() && may_begin {
             let waiting = std::mem::take(&mut self.next_edits);
             self.debt = (waiting.len() * LOADS_AN_EDIT).min(MAX_DEBT);

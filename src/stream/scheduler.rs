@@ -12,11 +12,11 @@ use super::{
     budget::Allowance,
     budget_fit::BudgetFit,
     focus::{Focus, Reach},
-    job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket, Work},
+    job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket},
     node::{Disc, Level, Node},
     node_state::NodeState,
     nodes::Nodes,
-    queue::JobQueue,
+    queue::{Heights, JobQueue},
     residency::{KEEP_MARGIN, Residency, Rim},
 };
 use crate::{
@@ -166,17 +166,18 @@ impl Scheduler {
     /// An edit or else, with fewer than `capacity` jobs under way, a load.
     pub fn next_job(&mut self, capacity: usize, now: Instant) -> Option<Job> {
         self.queue.wake(now, |node| self.focus.priority(node));
-        let is_free = |node| self.nodes.get(node).is_some_and(|state| state.job.is_none());
-        if let Some((node, heights)) = self.queue.pop_edit(is_free) {
-            return self.begin(node, Some(Work { everything: false, heights }));
-        }
-        while self.jobs_under_way() < capacity {
-            let node = self.queue.pop_load()?;
-            if self.needs_job(node) {
+        loop {
+            let is_free = |node| self.nodes.get(node).is_some_and(|state| state.job.is_none());
+            if let Some((node, heights)) = self.queue.pop_edit(is_free) {
+                return self.begin(node, Some(heights));
+            }
+            if self.jobs_under_way() >= capacity || !self.queue.has_loads() {
+                return None;
+            }
+            if let Some(node) = self.queue.pop_load().filter(|&node| self.needs_job(node)) {
                 return self.begin(node, None);
             }
         }
-        None
     }
 
     pub fn finish(&mut self, outcome: Outcome, now: Instant) {
@@ -297,26 +298,29 @@ impl Scheduler {
         }
     }
 
+    /// Not while an edit waits, part of which a load would show too soon. That edit's job does both.
     fn needs_job(&self, node: Node) -> bool {
         let state = self
             .nodes
             .get(node)
             .filter(|state| state.job.is_none() && self.fit.allows(&self.nodes, node));
-        state.is_some_and(|state| {
-            let mut disordered = state.disordered(node.stack(), self.focus.first_eye());
-            !state.work.is_empty() || disordered.next().is_some()
-        })
+        !self.queue.has_edit(node)
+            && state.is_some_and(|state| {
+                let mut disordered = state.disordered(node.stack(), self.focus.first_eye());
+                !state.work.is_empty() || disordered.next().is_some()
+            })
     }
 
-    /// Gives out an `edit`, or else all of the node's other work.
-    fn begin(&mut self, node: Node, edit: Option<Work>) -> Option<Job> {
+    /// Gives out all of the node's work, with the chunks of an `edit`.
+    fn begin(&mut self, node: Node, edit: Option<Heights>) -> Option<Job> {
         self.last_ticket.0 += 1;
         let (ticket, eye, is_edit) = (self.last_ticket, self.focus.first_eye(), edit.is_some());
         self.nodes.change(node, |state| {
             self.running += 1;
             state.job = Some(ticket);
-            let sorts = state.disordered(node.stack(), eye).filter(|_| !is_edit).collect();
-            let work = edit.unwrap_or_else(|| std::mem::take(&mut state.work));
+            state.work.heights.extend(edit.into_iter().flatten());
+            let sorts = state.disordered(node.stack(), eye).collect();
+            let work = std::mem::take(&mut state.work);
             Job { node, ticket, is_edit, work, sorts, eye, sequence: self.sequence }
         })
     }

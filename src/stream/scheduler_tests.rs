@@ -153,6 +153,41 @@ fn a_squeeze_lasts_until_the_allowance_changes() {
 }
 
 #[test]
+fn no_load_shows_part_of_an_edit_that_waits() {
+    let mut bench = Bench::default();
+    bench.look(0, Reach::Distance(64)).settle();
+    let [near, other] = [0, 40].map(|x| ChunkPos::containing([x, 0, 0]));
+    for pushed in [vec![], vec![ChunkPos::containing([0, -1, 0])]] {
+        let (edited, pushed) = ([near, other].into_iter().collect(), pushed.into_iter().collect());
+        bench.look(0, Reach::Distance(256)).scheduler.note_changes(&Changes { edited, pushed });
+        bench.turn(0);
+    }
+    let mut heights = Vec::new();
+    while !bench.scheduler.progress().is_finished() {
+        let own = bench.running.first().filter(|job| job.node == node_at(0));
+        heights.extend(own.map(|job| (job.is_edit, Vec::from_iter(job.work.heights.clone()))));
+        bench.turn(0);
+    }
+    assert_eq!(heights, [(true, vec![-1, 0])]);
+}
+
+#[test]
+fn a_whole_world_that_is_over_the_budget_is_no_error_from_afar_or_from_nowhere() {
+    let mut bench = Bench { pages: Some(5), ..Bench::default() };
+    let pushed = (-99..99).map(|z| ChunkPos::containing([0, 0, z * 32])).collect();
+    bench.look(0, Reach::Whole).scheduler.note_changes(&Changes { pushed, ..Changes::default() });
+    bench.settle();
+    let (before, nowhere) = (bench.bytes(), Focus { reach: Reach::Whole, ..Focus::default() });
+    bench.scheduler.refocus(nowhere, || Some(std::iter::empty())).unwrap();
+    assert_eq!(
+        (bench.settle(), bench.bytes(), bench.scheduler.least_allowance()),
+        (0, before, None)
+    );
+    bench.look(-1_000_000_000, Reach::Whole).settle();
+    assert_eq!(bench.scheduler.least_allowance(), None);
+}
+
+#[test]
 fn a_whole_world_forgets_the_nodes_that_were_emptied() {
     let mut bench = Bench::default();
     bench.look(0, Reach::Whole);

@@ -1,6 +1,7 @@
 //! The loop of the streaming thread, which owns the scheduler and the upload stage.
 
 use std::{
+    mem::take,
     sync::{Arc, atomic::Ordering::Relaxed},
     time::{Duration, Instant},
 };
@@ -58,7 +59,7 @@ impl Streamer {
     }
 
     /// Works until it is told to stop.
-    pub fn run(mut self, events: &Receiver<Event>) -> Result<()> {
+    pub fn run(&mut self, events: &Receiver<Event>) -> Result<()> {
         let mut wake = None;
         loop {
             let first = match wake {
@@ -106,7 +107,6 @@ impl Streamer {
         let shows_edit = self.scheduler.end_edit();
         if shows_edit {
             self.stage.end_edit();
-            self.stage.add(self.scheduler.removals.drain(..));
             self.fit_budget()?;
         }
         while let Some(job) = self.scheduler.next_job(self.capacity, Instant::now()) {
@@ -161,7 +161,7 @@ impl Streamer {
         if let Some(least) = scheduler.least_allowance().filter(|_| !is_overdrawn) {
             return Err(stage.budget_too_small(least));
         }
-        stage.add(scheduler.removals.drain(..));
+        stage.remove(take(&mut scheduler.removals));
         stage.set_horizon(scheduler.horizon());
         Ok(())
     }
@@ -170,7 +170,7 @@ impl Streamer {
     fn upload(&mut self) -> Result<bool> {
         self.stage.expect(self.scheduler.growth());
         let uploaded = self.scheduler.upload(|built| self.stage.store(built));
-        self.stage.add(self.scheduler.removals.drain(..));
+        self.stage.remove(take(&mut self.scheduler.removals));
         match uploaded {
             Err(Error::OutOfMemory { .. }) => Ok(false),
             uploaded => uploaded.map(|()| true),

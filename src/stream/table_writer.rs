@@ -18,8 +18,6 @@ const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const LEAST_WORDS: u64 = 4 << 10;
 /// What a stack is given besides its record: for directories, and so that ranges are never too many.
 const SPARE_WORDS: u64 = 8;
-/// A view's list has room for all quads in clusters of this many, and so for most views in the smallest.
-const QUADS_A_LISTED_CLUSTER: u32 = MAX_CLUSTER_QUADS / 2;
 
 pub(super) struct TableWriter {
     gpu: Gpu,
@@ -223,7 +221,7 @@ impl Batches {
             page: page.clone(),
             clusters: 0..0,
         });
-        let count = part.quads().div_ceil(QUADS_A_LISTED_CLUSTER);
+        let count = part.quads().div_ceil(MAX_CLUSTER_QUADS);
         batch.clusters.end += count;
         clusters.push((key, count));
         batch.number

@@ -177,13 +177,14 @@ impl UploadStage {
         });
         let complete_as_of = is_complete.then_some(job.sequence);
         let meshed = Update::Meshed { stack, complete_as_of, chunks: meshes.collect() };
-        if job.is_edit {
-            self.edit.push(meshed);
-            return Ok(());
-        }
         let sorted = sorted.iter().zip(placed);
-        self.add(sorted.map(|(chunk, parts)| Update::Sorted(stack.chunk(chunk.y), parts)));
-        self.add((!job.work.is_empty()).then_some(meshed));
+        let sorted = sorted.map(|(chunk, parts)| Update::Sorted(stack.chunk(chunk.y), parts));
+        let updates = sorted.chain((!job.work.is_empty()).then_some(meshed));
+        if job.is_edit {
+            self.edit.extend(updates)
+        } else {
+            self.add(updates)
+        }
         Ok(())
     }
 
@@ -193,12 +194,19 @@ impl UploadStage {
         self.add(meshes);
     }
 
-    pub fn add(&mut self, updates: impl IntoIterator<Item = Update>) {
+    /// Adds evictions and hollowings. An eviction makes void what waits for its stack.
+    pub fn remove(&mut self, removals: Vec<Update>) {
+        let evictions = removals.iter().filter(|update| matches!(update, Update::Evicted(_)));
+        let evicted = FxHashSet::from_iter(evictions.map(Update::stack));
+        if !evicted.is_empty() {
+            self.updates.retain(|(_, earlier)| !evicted.contains(&earlier.stack()));
+            self.edit.retain(|earlier| !evicted.contains(&earlier.stack()));
+        }
+        self.add(removals);
+    }
+
+    fn add(&mut self, updates: impl IntoIterator<Item = Update>) {
         for update in updates {
-            if let Update::Evicted(stack) = update {
-                self.updates.retain(|(_, earlier)| earlier.stack() != stack);
-                self.edit.retain(|earlier| earlier.stack() != stack);
-            }
             self.assets.calm_stacks += usize::from(matches!(update, Update::Meshed { .. }));
             self.updates.push((self.assets.next_round(), update));
             self.waiting_since.get_or_insert_with(Instant::now);

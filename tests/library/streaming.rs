@@ -191,7 +191,12 @@ fn a_source_s_error_is_a_warning_and_its_panic_an_error() {
         [Some(state(&world, "sand")), None]
     );
 
-    let (mut world, mut stage) = plain(|_| panic!("the source is broken"));
+    let (mut world, mut stage) = plain(|request| match request.column().x {
+        ..8 => Ok(Supply::Data),
+        _ => panic!("the source is broken"),
+    });
+    // So that it comes amid uploads.
+    stage.renderer.set_reach(Reach::Distance(200)).unwrap();
     let error = stage.run_until(&mut world, |_| false).unwrap_err();
     assert!(
         matches!(&error, Error::Worker(message) if message == "the source is broken"),
