@@ -35,8 +35,7 @@ struct GpuClock {
 }
 
 impl GpuClock {
-    const FEATURES: wgpu::Features =
-        wgpu::Features::TIMESTAMP_QUERY.union(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+    const FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY;
 
     fn new(device: &wgpu::Device) -> Option<Self> {
         use wgpu::BufferUsages as Usages;
@@ -62,7 +61,14 @@ impl GpuClock {
     fn marks(&self, device: &wgpu::Device) -> [wgpu::CommandBuffer; 2] {
         [0, 1].map(|index| {
             let mut encoder = device.create_command_encoder(&Default::default());
-            encoder.write_timestamp(&self.queries, index);
+            // In a pass, as Apple's GPUs take none outside one.
+            let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+                query_set: &self.queries,
+                beginning_of_pass_write_index: Some(index),
+                end_of_pass_write_index: None,
+            });
+            encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             encoder.finish()
         })
     }
@@ -118,7 +124,8 @@ impl Scene {
         let uploads = self.renderer.prepare(&mut self.world)?;
         let pass = host.pass(|pass| self.renderer.render(self.view, pass));
         host.queue.submit(before.into_iter().chain(uploads).chain([pass]).chain(after));
-        times.render_thread.push(thread.elapsed());
+        // Windows counts a thread's time in steps of a whole frame.
+        times.render_thread.push(if cfg!(windows) { start.elapsed() } else { thread.elapsed() });
         host.device.poll(wgpu::PollType::wait_indefinitely())?;
         times.wall.push(start.elapsed());
         times.gpu.extend(clock.map(|clock| clock.read(host)).transpose()?);

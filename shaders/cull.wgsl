@@ -208,18 +208,31 @@ fn visible(offset: vec3<i32>, stack: u32, chunk: u32) -> Visible {
     return Visible(rooms, select(0x7fu, sides.x | sides.y | sides.z | 0x40u, cull.culls_back_faces != 0u));
 }
 
+// Read ahead of the loops over its spans: Mesa's software OpenGL loses what a loop's condition loads.
+struct Part {
+    batch: u32,
+    tables: u32,
+    records: u32,
+    first_span: u32,
+    spans: u32,
+}
+
+fn part_at(address: u32) -> Part {
+    return Part(table[address] & 0xffffu, table[address + 1u], table[address + 2u], address + 3u, table[address] >> 16u);
+}
+
 fn shows(span: u32, seen: Visible) -> bool {
     return ((span >> 24u) & seen.rooms) != 0u && ((seen.groups >> ((span >> 16u) & 7u)) & 1u) != 0u;
 }
 
 // For each size, the clusters that cover a part's visible spans. Each starts at the first visible
 // quad that is left, so there are never more than would cover the whole part.
-fn count_clusters(part: u32, seen: Visible) -> vec3<u32> {
+fn count_clusters(part: Part, seen: Visible) -> vec3<u32> {
     var counts = vec3(0u);
     var covered = vec3(0u);
     var end = 0u;
-    for (var index = 0u; index < (table[part] >> 16u); index++) {
-        let span = table[part + 3u + index];
+    for (var index = 0u; index < part.spans; index++) {
+        let span = table[part.first_span + index];
         let start = max(vec3(end), covered);
         end += span & 0xffffu;
         if shows(span, seen) {
@@ -232,13 +245,13 @@ fn count_clusters(part: u32, seen: Visible) -> vec3<u32> {
 }
 
 // Writes those clusters from `first_draw` on, each ending with its last visible quad.
-fn list_clusters(part: u32, seen: Visible, size: u32, first_draw: u32, place: vec2<u32>) {
+fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: vec2<u32>) {
     var next_draw = first_draw;
     var first_quad = 0u;
     var covered = 0u;
     var end = 0u;
-    for (var index = 0u; index < (table[part] >> 16u); index++) {
-        let span = table[part + 3u + index];
+    for (var index = 0u; index < part.spans; index++) {
+        let span = table[part.first_span + index];
         var start = end;
         end += span & 0xffffu;
         for (; shows(span, seen) && start < end; start = covered) {
@@ -248,7 +261,7 @@ fn list_clusters(part: u32, seen: Visible, size: u32, first_draw: u32, place: ve
                 next_draw++;
             }
             let quads = min(end, covered) - first_quad;
-            draws[next_draw - 1u] = vec4(place, (table[part + 2u] + first_quad) | (quads << 24u), table[part + 1u]);
+            draws[next_draw - 1u] = vec4(place, (part.records + first_quad) | (quads << 24u), part.tables);
         }
     }
 }
@@ -273,10 +286,12 @@ fn each_part(stack: u32, chunk: u32, is_listing: bool) {
     let distance = u32(dot(abs(offset - cull.nearest), vec3(1)));
     let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
     let place = vec2(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u));
-    var part = record + table[address + 1u];
+    var next_part = record + table[address + 1u];
     for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset)); left > 0u; left--) {
+        let part = part_at(next_part);
+        next_part = part.first_span + part.spans;
         let counts = count_clusters(part, seen);
-        let at = bucket(table[part] & 0xffffu, distance);
+        let at = bucket(part.batch, distance);
         if counts.x != 0u && is_listing {
             let choice = atomicLoad(&scratch[at + 1u]);
             list_clusters(part, seen, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
@@ -285,14 +300,14 @@ fn each_part(stack: u32, chunk: u32, is_listing: bool) {
             atomicAdd(&scratch[at + 1u], counts.y);
             atomicAdd(&scratch[at + 2u], counts.z);
         }
-        part += 3u + (table[part] >> 16u);
     }
 }
 
 fn each_chunk(thread: u32, is_listing: bool) {
     let stack = thread / THREADS_A_STACK;
     if stack < cull.stacks {
-        for (var chunk = thread % THREADS_A_STACK; chunk < table[stack_address(stack) + 2u]; chunk += THREADS_A_STACK) {
+        let chunks = table[stack_address(stack) + 2u];
+        for (var chunk = thread % THREADS_A_STACK; chunk < chunks; chunk += THREADS_A_STACK) {
             each_part(stack, chunk, is_listing);
         }
     }

@@ -29,14 +29,19 @@ pub(super) struct ClusterList {
     bind_group: Option<([wgpu::Buffer; 4], wgpu::BindGroup)>,
     /// What `draws` was filled from. `None` if there is nothing to draw.
     table: Option<Arc<DrawTable>>,
+    stages: &'static [Stage],
 }
 
 impl ClusterList {
-    /// Whether the GPU can list this table. Translucent quads need one order, and so one batch.
-    pub fn suits(table: &DrawTable) -> bool {
+    /// Those of the `wanted` stages that the GPU can list. Translucent quads, which come last, need
+    /// one order, and so one batch.
+    pub fn able_stages(table: &DrawTable, wanted: &'static [Stage]) -> &'static [Stage] {
         let translucent = table.batches.iter().filter(|batch| batch.stage == Stage::Translucent);
-        translucent.count() <= 1
-            && list_bytes(table) <= CULL_LIMITS.max_storage_buffer_binding_size / 2
+        match wanted {
+            _ if list_bytes(table) > CULL_LIMITS.max_storage_buffer_binding_size / 2 => &[],
+            [opaque @ .., Stage::Translucent] if translucent.count() > 1 => opaque,
+            all => all,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -47,6 +52,7 @@ impl ClusterList {
     pub fn build(
         &mut self,
         table: &Arc<DrawTable>,
+        stages: &'static [Stage],
         cull: &CullUniform,
         pipelines: &CullPipelines,
         gpu: &Gpu,
@@ -73,7 +79,7 @@ impl ClusterList {
         let encoder = uploader.encoder()?;
         encoder.clear_buffer(&scratch.raw, 0, Some(bytes));
         pipelines.dispatch(cull, bind_group, encoder);
-        self.table = Some(table.clone());
+        (self.table, self.stages) = (Some(table.clone()), stages);
         Ok(())
     }
 
@@ -84,7 +90,8 @@ impl ClusterList {
 
     /// Each is a call, whether or not any of it is visible.
     pub fn batches(&self, stage: Stage) -> impl Iterator<Item = &Batch> {
-        self.table.iter().flat_map(|table| &table.batches).filter(move |batch| batch.stage == stage)
+        let table = self.table.iter().filter(move |_| self.stages.contains(&stage));
+        table.flat_map(|table| &table.batches).filter(move |batch| batch.stage == stage)
     }
 
     /// The pipeline, the view and the quad indices must be bound.

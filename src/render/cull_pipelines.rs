@@ -27,10 +27,12 @@ pub(super) struct CullPipelines {
 }
 
 impl CullPipelines {
-    /// `None` on a device without compute shaders or indirect draws.
+    /// `None` on a device without compute shaders or indirect draws, or that cannot compile these.
     pub fn new(gpu: &Gpu) -> Option<Self> {
         CULL_LIMITS.check_limits(&gpu.device.limits()).then_some(())?;
-        gpu.attempt(wgpu::ErrorFilter::Validation, Self::create).ok()
+        // A shader that the backend's own compiler refuses is an internal error.
+        let compile = |_: &_| gpu.attempt(wgpu::ErrorFilter::Internal, Self::create);
+        gpu.attempt(wgpu::ErrorFilter::Validation, compile).flatten().ok()
     }
 
     pub fn dispatch(

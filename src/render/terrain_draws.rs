@@ -19,7 +19,7 @@ pub(super) struct Query {
     pub stages: &'static [Stage],
 }
 
-/// At most one of its lists holds anything.
+/// Each stage is in one of its lists.
 #[derive(Default)]
 pub(super) struct TerrainDraws {
     /// What they were made for; `None` if they must be made again.
@@ -55,6 +55,7 @@ impl TerrainDraws {
         Ok(())
     }
 
+    /// Where the GPU lists the stage, this says only that some of it is resident.
     pub fn has(&self, stage: Stage) -> bool {
         self.on_cpu.has(stage) || self.on_gpu.batches(stage).next().is_some()
     }
@@ -74,16 +75,16 @@ impl TerrainDraws {
 
     /// By stage. Asking the GPU what it left would mean waiting, so the CPU culls again to count that.
     pub fn stats(&self, scene: &Scene) -> [FrameStats; 3] {
-        let is_on_gpu = Stage::ALL.iter().any(|&stage| self.on_gpu.batches(stage).next().is_some());
-        let Some(query) = self.query.filter(|_| is_on_gpu) else {
-            return Stage::ALL.map(|stage| self.on_cpu.stats(stage));
-        };
-        let mut twin = DrawList::default();
-        query.list_on_cpu(&mut twin, scene, false);
-        Stage::ALL.map(|stage| {
-            let batches = self.on_gpu.batches(stage).filter(|_| query.stages.contains(&stage));
-            let calls = batches.count() as u64;
-            FrameStats { draws: calls, calls, ..twin.stats(stage) }
+        let (mut twin, calls) =
+            (DrawList::default(), |stage| self.on_gpu.batches(stage).count() as u64);
+        if let Some(query) =
+            self.query.filter(|_| Stage::ALL.into_iter().any(|stage| calls(stage) > 0))
+        {
+            query.list_on_cpu(&mut twin, scene, false);
+        }
+        Stage::ALL.map(|stage| match calls(stage) {
+            0 => self.on_cpu.stats(stage),
+            calls => FrameStats { draws: calls, calls, ..twin.stats(stage) },
         })
     }
 
@@ -95,23 +96,26 @@ impl TerrainDraws {
         gpu: &Gpu,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let Query { viewpoint, origin, .. } = &query;
-        let Some(bounds) = scene.bounds().filter(|_| scene.stats.quads > 0) else {
+        let Query { viewpoint, origin, mut stages } = query;
+        let bounds = scene.bounds().filter(|_| scene.stats.quads > 0);
+        let Some(bounds) = bounds.filter(|&bounds| viewpoint.sees_any_of(bounds)) else {
             *self = Self::default();
             return Ok(());
         };
-        if !viewpoint.sees_any_of(bounds) {
+        if let (Some(pipelines), Some(table)) = (&layouts.culling, &scene.table)
+            && let able @ [_, ..] = ClusterList::able_stages(table, stages)
+            && let Some(uniform) = CullUniform::new(&viewpoint, origin, table, bounds)
+        {
+            self.on_gpu.build(table, able, &uniform, pipelines, gpu, uploader)?;
+            stages = &stages[able.len()..];
+        } else {
+            self.on_gpu = ClusterList::default();
+        }
+        if stages.is_empty() {
+            self.on_cpu = DrawList::default();
             return Ok(());
         }
-        if let (Some(pipelines), Some(table)) = (&layouts.culling, &scene.table)
-            && ClusterList::suits(table)
-            && let Some(uniform) = CullUniform::new(viewpoint, *origin, table, bounds)
-        {
-            self.on_cpu = DrawList::default();
-            return self.on_gpu.build(table, &uniform, pipelines, gpu, uploader);
-        }
-        let is_batched = layouts.has_multi_draws;
-        query.list_on_cpu(&mut self.on_cpu, scene, is_batched);
+        Query { stages, ..query }.list_on_cpu(&mut self.on_cpu, scene, layouts.has_multi_draws);
         self.on_cpu.upload(gpu, uploader)
     }
 }

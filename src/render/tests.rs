@@ -11,9 +11,13 @@ use rand_xoshiro::{
 use super::{
     Camera, Options, Projection, Renderer, Target, ViewId,
     cluster_list::{CLUSTER_BYTES, COMMAND_BYTES},
+    terrain_draws::Query,
 };
 use crate::{
-    Blocks, Generator, Reach, Stage, World, gpu::Serial, scene::{Placement, Viewpoint}, testing::device,
+    Blocks, Generator, Reach, Stage, World,
+    gpu::Serial,
+    scene::{Placement, Viewpoint},
+    testing::device,
 };
 
 /// A quad, by its page and the address of its record.
@@ -55,11 +59,11 @@ fn read_clusters(renderer: &Renderer, view: ViewId, queue: &wgpu::Queue) -> Vec<
 }
 
 fn visible_on_cpu(renderer: &Renderer, view: ViewId) -> BTreeSet<Quad> {
-    let viewpoint = renderer.views[&view].draws.query.unwrap().viewpoint;
+    let Query { viewpoint, stages, .. } = renderer.views[&view].draws.query.unwrap();
     let mut quads = BTreeSet::new();
     for chunk in viewpoint.visible_chunks(&renderer.session.as_ref().unwrap().resident.scene) {
         let faces_camera = viewpoint.frustum.facing_groups(chunk.offset);
-        for part in &chunk.mesh.parts {
+        for part in chunk.mesh.parts.iter().filter(|part| stages.contains(&part.stage)) {
             let Placement::Packed { words, records, .. } = &part.placement else { unreachable!() };
             let mut addresses = words.first() + records..;
             for span in &part.spans {
@@ -127,12 +131,17 @@ fn the_gpu_lists_what_the_cpu_finds_visible_and_in_order_of_distance() {
                 listed += 1;
             }
             assert_eq!(missing.len(), 0, "round {round} leaves out visible quads");
-            let Viewpoint { home, frustum, .. } = renderer.views[&view].draws.query.unwrap().viewpoint;
+            let Viewpoint { home, frustum, .. } =
+                renderer.views[&view].draws.query.unwrap().viewpoint;
             let bounds = renderer.session.as_ref().unwrap().resident.scene.bounds().unwrap();
             let nearest = frustum.first_reached(bounds.map(|corner| corner - home.0));
             for batch in &batches {
                 let sign = |own: &Cluster| if own.stage == Stage::Translucent { -1 } else { 1 };
-                assert!(batch.is_sorted_by_key(|own| (own.offset - nearest).abs().element_sum() * sign(own)));
+                assert!(
+                    batch.is_sorted_by_key(
+                        |own| (own.offset - nearest).abs().element_sum() * sign(own)
+                    )
+                );
             }
         }
     }

@@ -65,7 +65,7 @@ pub(super) struct View {
     bind_group: wgpu::BindGroup,
     pub draws: TerrainDraws,
     crowd_draws: CrowdDraws,
-    /// Kept while translucent entities and terrain are in view together.
+    /// Kept while translucent entities are in view, and translucent terrain may be.
     entity_depth: Option<EntityDepth>,
     /// What the uniform holds.
     shown: Option<ViewUniform>,
@@ -193,9 +193,7 @@ impl View {
     }
 
     fn mixes_translucency(&self) -> bool {
-        self.target.color.is_some()
-            && self.draws.has(Stage::Translucent)
-            && self.crowd_draws.count(true) > 0
+        self.draws.has(Stage::Translucent) && self.crowd_draws.count(true) > 0
     }
 
     /// What translucent terrain is split by in this frame, if it is.

@@ -114,7 +114,8 @@ pub struct FrameStats {
     /// It is 0 in a report that was saved without it.
     #[cfg_attr(feature = "reports", serde(default))]
     pub calls: u64,
-    /// Terrain quads that are left after culling.
+    /// Terrain quads that are left after culling. Where the GPU culls, it rounds each run of them up
+    /// to whole clusters, which is not counted.
     pub quads_drawn: u64,
     /// The draw calls of entities: one for each model in view, and another if it has a translucent skin.
     pub entity_draws: u64,

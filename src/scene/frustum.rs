@@ -85,7 +85,9 @@ impl Frustum {
     /// The chunk of a box from which rays only ever lead further away, along every axis.
     pub fn first_reached(&self, [low, high]: [IVec3; 2]) -> IVec3 {
         match self.rays {
-            Rays::Parallel { direction, .. } => IVec3::select(direction.signum().cmpgt(Vec3::ZERO), low, high),
+            Rays::Parallel { direction, .. } => {
+                IVec3::select(direction.signum().cmpgt(Vec3::ZERO), low, high)
+            }
             _ => IVec3::ZERO.clamp(low, high),
         }
     }

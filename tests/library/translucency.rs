@@ -2,13 +2,13 @@
 
 use glam::{IVec3, Vec3};
 use voxlean::{
-    Blocks, Bone, Camera, Direction, Geometry, Model, Projection, Shape, Target, Transform, World,
-    wgpu,
+    Blocks, Bone, Camera, Direction, Geometry, Model, PageRange, Projection, Section, SectionPos,
+    Shape, Target, Transform, World, wgpu,
 };
 
 use crate::{
     stage::{BACKGROUND, GEOMETRIES, Gpu, SIZE, Stage, Tolerance, bare_mood, options},
-    support::{image, painted},
+    support::{Random, image, painted, points},
 };
 
 /// In the order in which they stand. Each channel is off or full, and so the same in linear light.
@@ -97,6 +97,60 @@ fn passing_glass_sorts_it_without_meshing_it_again() {
             moved.assert_like(&fresh, Tolerance::EXACT);
         }
         assert_eq!(stage.renderer.memory().chunks_uploaded, 1);
+    }
+}
+
+#[test]
+fn glass_that_fills_several_pages_is_ordered_as_by_the_cpu() {
+    let (mut world, mut random) = (World::empty(Blocks::new()), Random::new(3));
+    let mut kinds = Vec::from_iter((0..).zip(LAYERS).map(|(number, (_, rgba))| {
+        world.blocks().define(painted(&format!("test:{number}"), rgba).shape(Shape::Glass))
+    }));
+    kinds.push(world.blocks().define(painted("test:stone", [90, 90, 90, 255])));
+    for [x, y, z] in points([0; 3], [3, 3, 5]) {
+        let section = Section::from_fn(|_| random.pick(&kinds));
+        world.insert_section(SectionPos::new(x, y, z), section).unwrap();
+    }
+    let [mixed, plain] = [Gpu::new(), Gpu::without_compute(false)].map(|gpu| {
+        let mut stage = Stage::new(&gpu, options(Geometry::Packed));
+        let picture = stage.look([80.0, 70.0, 110.0], [62.0, 60.0, 90.0]).shoot(&mut world);
+        let pages = stage.renderer.profile(&world).pages;
+        let is_glass = |range: &PageRange| range.stage == Some(voxlean::Stage::Translucent);
+        assert!(pages.iter().filter(|page| page.ranges.iter().any(is_glass)).count() > 1);
+        picture
+    });
+    mixed.assert_like(&plain, Tolerance::OTHER_PAGES);
+}
+
+#[test]
+fn an_orthographic_view_blends_chunks_in_the_order_of_its_rays() {
+    let mut world = World::empty(Blocks::new());
+    let [red, _, green] = [0, 1, 2].map(|index: usize| {
+        world
+            .blocks()
+            .define(painted(&format!("test:{index}"), LAYERS[index].1).shape(Shape::Glass))
+    });
+    // The ray goes down and east, so its second chunk is fewer steps from the camera's than its first.
+    world
+        .edit(|edit| {
+            edit.fill([-44, -40, -9], [-33, -40, 9], red);
+            edit.fill([-32, -50, -9], [-20, -50, 9], green);
+        })
+        .unwrap();
+    let camera = Camera::looking_at([-30.0, 32.0, 0.5], [-29.0, 31.0, 0.5])
+        .with_projection(Projection::Orthographic { height: 140.0, depth: 400.0 });
+    let ([red, _, green], mut mood) = (LAYERS, bare_mood());
+    (mood.ambient_light, mood.block_light) = ([1.0; 3], [1.0; 3]);
+    for gpu in [Gpu::new(), Gpu::without_compute(false)] {
+        let mut stage = Stage::new(&gpu, options(Geometry::Packed));
+        stage.renderer.set_mood(mood);
+        stage.renderer.set_camera(stage.view, camera).unwrap();
+        let picture = stage.shoot(&mut world);
+        let shows = [[green, red], [red, green]].map(|far_to_near| {
+            let color = blend(far_to_near.iter(), [Direction::Up, Direction::Down]);
+            picture.share(|pixel| pixel.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 3)) > 0.0
+        });
+        assert_eq!(shows, [true, false]);
     }
 }
 

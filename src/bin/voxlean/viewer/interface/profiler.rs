@@ -134,9 +134,8 @@ fn columns(ui: &mut Ui, cells: [String; 2]) {
     });
 }
 
-fn frame(ui: &mut Ui, Readings { scene, gpu_milliseconds, .. }: &Readings, report: &MemoryReport) {
-    let (frame, terrain) =
-        (scene.renderer.frame_stats(scene.canvas.view).unwrap_or_default(), report.terrain_stats);
+fn frame(ui: &mut Ui, Readings { gpu_milliseconds, .. }: &Readings, report: &MemoryReport) {
+    let (frame, terrain) = (report.frame, report.terrain_stats);
     ui.label(format!("{} of {} quads in {} draws", frame.quads_drawn, terrain.quads, frame.draws));
     ui.label(match gpu_milliseconds {
         Some(times) => {
