@@ -20,6 +20,12 @@ fn main() -> Result<()> {
     let mut renderer = Renderer::new(&host.device, Options::default())?;
     let camera = |x: f64| Camera::looking_at([x, 140.0, 0.0], [x + 60.0, 100.0, 0.0]);
     let view = renderer.add_view(host.target, camera(0.0))?;
+    // Frames of nothing are so quick that the flight would end before any terrain came.
+    while !renderer.progress().is_finished() {
+        host.queue.submit(renderer.prepare(&mut world)?);
+        host.device.poll(wgpu::PollType::wait_indefinitely())?;
+        std::thread::sleep(Duration::from_millis(4));
+    }
 
     let mut times: [Vec<Duration>; 2] = Default::default();
     for frame in 0..FRAMES {
