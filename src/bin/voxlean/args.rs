@@ -119,7 +119,7 @@ pub struct WorldArgs {
 impl WorldArgs {
     /// For commands that only wait for the workers, and so can give them every core.
     pub fn workers_or_all_cores(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(16));
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(256));
         self.workers.map_or_else(cores, usize::from)
     }
 }
