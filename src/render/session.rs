@@ -210,7 +210,9 @@ impl Session {
         };
         let wanted = self.resident.scene.horizon.map_or(reach, |horizon| reach.min(horizon as f32));
         let gap = wanted - self.distance.min(reach);
-        let is_near = gap.abs() <= 1.0 || wanted.max(self.distance) == ENDLESS;
+        // Very far out, a smaller step would be lost in rounding.
+        let is_near =
+            gap.abs() <= (wanted / 4096.0).max(1.0) || wanted.max(self.distance) == ENDLESS;
         self.distance = if is_near {
             wanted
         } else {

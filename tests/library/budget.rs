@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use voxlean::{
     Block, Blocks, Bone, Camera, Cuboid, Error, Geometry, MemoryReport, Model, Options, Projection,
-    Reach, Renderer, Target, Transform, World,
+    Reach, Renderer, Section, SectionPos, Target, Transform, World,
 };
 
 use crate::{
@@ -221,6 +221,23 @@ fn a_budget_is_met_and_used_even_if_pages_were_made_for_far_more() {
         let memory = settled(&mut stage, &mut world);
         assert!(memory.total().reserved_bytes <= mebibytes * MIB, "{memory}");
         assert!(memory.terrain.used_bytes > mebibytes * MIB * 2 / 5, "{memory}");
+    }
+}
+
+#[test]
+fn a_whole_world_over_its_budget_comes_to_rest_for_the_furthest_camera() {
+    let mut world = World::empty(Blocks::vanilla());
+    let (kinds, mut random) = ([Default::default(), state(&world, "stone")], Random::new(4));
+    let section = Section::from_fn(|_| random.pick(&kinds));
+    for x in 0..160 {
+        world.insert_section(SectionPos::new(2 * x, 0, 0), section.clone()).unwrap();
+    }
+    let mut options = within(5, 1, Geometry::Packed);
+    options.reach = Reach::Whole;
+    let mut stage = Stage::new(&Gpu::new(), options);
+    for x in [-1e9, -1e9 + 64.0] {
+        let horizon = settled(stage.look([x, 0.0, 0.0], [0.0; 3]), &mut world).horizon;
+        assert!(horizon > Some(999_999_000), "{horizon:?}");
     }
 }
 
