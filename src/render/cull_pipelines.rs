@@ -1,6 +1,6 @@
 //! The compute pipelines of `shaders/cull.wgsl`, and the pass that runs them.
 
-use super::{cull_uniform::CullUniform, shaders};
+use super::{bindings, cull_uniform::CullUniform, shaders};
 use crate::gpu::Gpu;
 
 /// The shader has the same two.
@@ -70,21 +70,8 @@ impl CullPipelines {
         let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
         let kinds =
             [wgpu::BufferBindingType::Uniform, storage(true), storage(false), storage(false)];
-        let entries =
-            Vec::from_iter((0..).zip(kinds).map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer {
-                    ty,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }));
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label,
-            entries: &entries,
-        });
+        let entries = kinds.map(|kind| (wgpu::ShaderStages::COMPUTE, bindings::buffer(kind)));
+        let layout = bindings::layout(device, "voxlean cull", &entries);
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&layout)],

@@ -5,7 +5,11 @@ use wgpu::{
     TextureViewDimension,
 };
 
-use super::{cull_pipelines::CullPipelines, shaders};
+use super::{
+    bindings::{buffer, layout},
+    cull_pipelines::CullPipelines,
+    shaders,
+};
 use crate::{
     Error, Geometry, Result,
     gpu::{AtlasTextures, Buffer, Category, Gpu, Table, Texture},
@@ -27,28 +31,6 @@ pub(super) struct Layouts {
     no_depth: Texture,
     pub terrain_module: wgpu::ShaderModule,
     pub entity_module: wgpu::ShaderModule,
-}
-
-fn layout(
-    device: &wgpu::Device,
-    label: &str,
-    bindings: &[(ShaderStages, BindingType)],
-) -> wgpu::BindGroupLayout {
-    let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: Some(label),
-        entries: &entries,
-    })
-}
-
-fn buffer(ty: BufferBindingType) -> BindingType {
-    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
 impl Layouts {

@@ -1,5 +1,6 @@
 //! The renderer: views, culling, the passes and the profile.
 
+mod bindings;
 mod camera;
 mod cluster_list;
 mod crowd;
