@@ -13,12 +13,13 @@ struct Cull {
     directory: u32,
     // From the chunk that draws are placed from, to `home`.
     shift: vec3<i32>,
-    stacks: u32,
+    nodes: u32,
     // The box whose rooms are culled. It may be empty.
     swept_min: vec3<i32>,
     batches: u32,
     swept_max: vec3<i32>,
     // How many distances there are, in steps along the axes from the chunk that rays reach first.
+    // The last few are those of coarse chunks.
     distances: u32,
     nearest: vec3<i32>,
     // Where each part of `scratch` starts. The grid is the first.
@@ -38,8 +39,10 @@ const CHUNK_SIZE = 32.0;
 const OVERHANG = 2.0;
 const HEADER_WORDS = 3u;
 const CHUNK_WORDS = 15u;
+const COARSE_CHUNK_WORDS = 3u;
+const COARSE_DISTANCES = 32u;
 const THREADS = 64u;
-const THREADS_A_STACK = 8u;
+const THREADS_A_NODE = 8u;
 const CLUSTER_QUADS = vec3(32u, 64u, 128u);
 
 const ALL_ROOMS = 0xffu;
@@ -56,31 +59,38 @@ fn low_corner(offset: vec3<i32>) -> vec3<f32> {
     return vec3<f32>(offset) * CHUNK_SIZE - cull.eye;
 }
 
-fn is_inside(plane: vec4<f32>, centre: vec3<f32>) -> bool {
-    return dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), vec3(CHUNK_SIZE / 2.0 + OVERHANG)) >= 0.0;
+fn is_inside(plane: vec4<f32>, centre: vec3<f32>, half: vec3<f32>) -> bool {
+    return dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), half) >= 0.0;
 }
 
-fn is_in_frustum(offset: vec3<i32>) -> bool {
-    let centre = low_corner(offset) + CHUNK_SIZE / 2.0;
-    return is_inside(cull.planes[0], centre) && is_inside(cull.planes[1], centre)
-        && is_inside(cull.planes[2], centre) && is_inside(cull.planes[3], centre)
-        && is_inside(cull.planes[4], centre) && is_inside(cull.planes[5], centre);
+fn is_in_frustum(offset: vec3<i32>, level: u32) -> bool {
+    let scale = vec3<f32>(cell_size(level));
+    let centre = low_corner(offset) + scale * (CHUNK_SIZE / 2.0);
+    let half = scale * (CHUNK_SIZE / 2.0) + vec3(1.0, scale.y, 1.0) * OVERHANG;
+    return is_inside(cull.planes[0], centre, half) && is_inside(cull.planes[1], centre, half)
+        && is_inside(cull.planes[2], centre, half) && is_inside(cull.planes[3], centre, half)
+        && is_inside(cull.planes[4], centre, half) && is_inside(cull.planes[5], centre, half);
 }
 
-fn stack_address(stack: u32) -> u32 {
-    return table[cull.directory + stack * 2u];
+fn node_address(node: u32) -> u32 {
+    return table[cull.directory + node * 2u];
 }
 
-fn stack_offset(address: u32) -> vec2<i32> {
+fn node_offset(address: u32) -> vec2<i32> {
     return bitcast<vec2<i32>>(vec2(table[address], table[address + 1u])) - cull.home.xz;
 }
 
+fn node_level(address: u32) -> u32 {
+    return table[address + 2u] >> 24u;
+}
+
+// Of a stack, as only those are swept.
 fn chunk_address(record: u32, chunk: u32) -> u32 {
     return record + HEADER_WORDS + chunk * CHUNK_WORDS;
 }
 
-fn rooms_index(stack: u32, chunk: u32) -> u32 {
-    return cull.rooms + table[cull.directory + stack * 2u + 1u] + chunk;
+fn rooms_index(node: u32, chunk: u32) -> u32 {
+    return cull.rooms + table[cull.directory + node * 2u + 1u] + chunk;
 }
 
 fn grid_index(offset: vec2<i32>) -> u32 {
@@ -91,9 +101,9 @@ fn grid_index(offset: vec2<i32>) -> u32 {
 // Enters each stack in a grid, as its number and one.
 @compute @workgroup_size(THREADS)
 fn locate(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x < cull.stacks {
-        let offset = stack_offset(stack_address(id.x));
-        if all(offset >= cull.swept_min.xz) && all(offset <= cull.swept_max.xz) {
+    if id.x < cull.nodes {
+        let offset = node_offset(node_address(id.x));
+        if node_level(node_address(id.x)) == 0u && all(offset >= cull.swept_min.xz) && all(offset <= cull.swept_max.xz) {
             atomicStore(&scratch[grid_index(offset)], id.x + 1u);
         }
     }
@@ -132,7 +142,7 @@ fn linked_rooms(chunk: u32, side: u32, rooms: u32) -> u32 {
 fn visit(offset: vec3<i32>, before: vec3<u32>, onwards: vec3<u32>) -> u32 {
     let entries = (before >> vec3(0u, 8u, 16u)) & vec3(0xffu);
     let is_home = all(offset == vec3(0));
-    if !(is_home || any(entries != vec3(0u))) || !is_in_frustum(offset) {
+    if !(is_home || any(entries != vec3(0u))) || !is_in_frustum(offset, 0u) {
         return 0u;
     }
     let through_rock = (before.x | before.y | before.z) & THROUGH_ROCK;
@@ -141,12 +151,12 @@ fn visit(offset: vec3<i32>, before: vec3<u32>, onwards: vec3<u32>) -> u32 {
         return ALL_WHOLE | through_rock | FROM_VOID;
     }
     let stack = entry - 1u;
-    let chunk = find_chunk(stack_address(stack), cull.home.y + offset.y);
+    let chunk = find_chunk(node_address(stack), cull.home.y + offset.y);
     if chunk < 0 {
         return ALL_WHOLE | through_rock;
     }
 
-    let address = chunk_address(stack_address(stack), u32(chunk));
+    let address = chunk_address(node_address(stack), u32(chunk));
     let back = onwards ^ vec3(1u);
     let sides = vec3(side_summary(address, back.x), side_summary(address, back.y), side_summary(address, back.z));
     let is_cut = select(vec3(false), sides >= vec3(0x80u), (before & vec3(FROM_VOID)) != vec3(0u));
@@ -199,11 +209,11 @@ struct Visible {
     groups: u32,
 }
 
-fn visible(offset: vec3<i32>, stack: u32, chunk: u32) -> Visible {
-    let is_swept = all(offset >= cull.swept_min) && all(offset <= cull.swept_max);
-    let rooms = select(ALL_ROOMS, atomicLoad(&scratch[rooms_index(stack, chunk)]) | ROOMLESS, is_swept);
+fn visible(offset: vec3<i32>, level: u32, node: u32, chunk: u32) -> Visible {
+    let is_swept = level == 0u && all(offset >= cull.swept_min) && all(offset <= cull.swept_max);
+    let rooms = select(ALL_ROOMS, atomicLoad(&scratch[rooms_index(node, chunk)]) | ROOMLESS, is_swept);
     let low = low_corner(offset);
-    let sides = select(vec3(0u), vec3(1u, 4u, 16u), low + CHUNK_SIZE >= vec3(0.0))
+    let sides = select(vec3(0u), vec3(1u, 4u, 16u), low + vec3<f32>(cell_size(level)) * CHUNK_SIZE >= vec3(0.0))
         | select(vec3(0u), vec3(2u, 8u, 32u), low <= vec3(0.0));
     return Visible(rooms, select(0x7fu, sides.x | sides.y | sides.z | 0x40u, cull.culls_back_faces != 0u));
 }
@@ -245,7 +255,7 @@ fn count_clusters(part: Part, seen: Visible) -> vec3<u32> {
 }
 
 // Writes those clusters from `first_draw` on, each ending with its last visible quad.
-fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: vec2<u32>) {
+fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: vec3<u32>) {
     var next_draw = first_draw;
     var first_quad = 0u;
     var covered = 0u;
@@ -261,7 +271,7 @@ fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: v
                 next_draw++;
             }
             let quads = min(end, covered) - first_quad;
-            draws[next_draw - 1u] = vec4(place, (part.records + first_quad) | (quads << 24u), part.tables);
+            draws[next_draw - 1u] = vec4(place.xy, (part.records + first_quad) | (quads << 24u), part.tables | place.z);
         }
     }
 }
@@ -276,18 +286,24 @@ fn load_bucket(at: u32) -> vec3<u32> {
     return vec3(atomicLoad(&scratch[at]), atomicLoad(&scratch[at + 1u]), atomicLoad(&scratch[at + 2u]));
 }
 
+fn distance_of(offset: vec3<i32>, level: u32) -> u32 {
+    let steps = min(u32(dot(abs(offset + cell_size(level) / 2 - cull.nearest), vec3(1))), 0xffffu);
+    return select(cull.distances - COARSE_DISTANCES + firstLeadingBit((steps * steps) | 1u), steps, level == 0u);
+}
+
 // One thread takes all parts of a chunk, so translucent ones keep their order.
-fn each_part(stack: u32, chunk: u32, is_listing: bool) {
-    let record = stack_address(stack);
-    let address = chunk_address(record, chunk);
-    let across = stack_offset(record);
+fn each_part(node: u32, chunk: u32, is_listing: bool) {
+    let record = node_address(node);
+    let level = node_level(record);
+    let address = record + HEADER_WORDS + chunk * select(COARSE_CHUNK_WORDS, CHUNK_WORDS, level == 0u);
+    let across = node_offset(record);
     let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
-    let seen = visible(offset, stack, chunk);
-    let distance = u32(dot(abs(offset - cull.nearest), vec3(1)));
+    let seen = visible(offset, level, node, chunk);
+    let distance = distance_of(offset, level);
     let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
-    let place = vec2(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u));
+    let place = vec3(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u), level << 24u);
     var next_part = record + table[address + 1u];
-    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset)); left > 0u; left--) {
+    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset, level)); left > 0u; left--) {
         let part = part_at(next_part);
         next_part = part.first_span + part.spans;
         let counts = count_clusters(part, seen);
@@ -304,11 +320,11 @@ fn each_part(stack: u32, chunk: u32, is_listing: bool) {
 }
 
 fn each_chunk(thread: u32, is_listing: bool) {
-    let stack = thread / THREADS_A_STACK;
-    if stack < cull.stacks {
-        let chunks = table[stack_address(stack) + 2u];
-        for (var chunk = thread % THREADS_A_STACK; chunk < chunks; chunk += THREADS_A_STACK) {
-            each_part(stack, chunk, is_listing);
+    let node = thread / THREADS_A_NODE;
+    if node < cull.nodes {
+        let chunks = table[node_address(node) + 2u] & 0xffffffu;
+        for (var chunk = thread % THREADS_A_NODE; chunk < chunks; chunk += THREADS_A_NODE) {
+            each_part(node, chunk, is_listing);
         }
     }
 }
@@ -326,7 +342,7 @@ fn scan(@builtin(global_invocation_id) id: vec3<u32>) {
     if batch >= cull.batches {
         return;
     }
-    let entry = cull.directory + cull.stacks * 2u + batch * 3u;
+    let entry = cull.directory + cull.nodes * 2u + batch * 3u;
     var totals = vec3(0u);
     for (var distance = 0u; distance < cull.distances; distance++) {
         totals += load_bucket(bucket(batch, distance));

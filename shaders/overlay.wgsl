@@ -3,6 +3,7 @@
 
 override SHOWS_QUADS = false;
 override SHOWS_BYTES = false;
+override SHOWS_LEVELS = false;
 
 // The square root of a colour, as the light is.
 fn heat(kibibytes: i32) -> vec3<f32> {
@@ -10,13 +11,22 @@ fn heat(kibibytes: i32) -> vec3<f32> {
     return 0.2 + 0.8 * saturate(vec3(fourfolds - 2.0, min(fourfolds, 4.0 - fourfolds), 2.0 - fourfolds));
 }
 
+// White, and then six hues in turn.
+fn level_color(level: u32) -> vec3<f32> {
+    let channels = (vec3(0x5462317u >> (select(0u, (level + 5u) % 6u + 1u, level != 0u) * 4u)) >> vec3(0u, 1u, 2u)) & vec3(1u);
+    return 0.3 + 0.7 * vec3<f32>(channels);
+}
+
 // `corner` is where the vertex lies along its quad's width and height.
-fn overlaid_light(light: vec3<f32>, shade: f32, corner: vec2<u32>, kibibytes: i32) -> vec3<f32> {
+fn overlaid_light(light: vec3<f32>, shade: f32, corner: vec2<u32>, kibibytes: i32, level: u32) -> vec3<f32> {
     if SHOWS_QUADS {
         return vec3(vec2<f32>(corner), shade);
     }
     if SHOWS_BYTES {
         return heat(kibibytes) * shade;
+    }
+    if SHOWS_LEVELS {
+        return level_color(level) * shade;
     }
     return light * shade;
 }
@@ -27,7 +37,7 @@ fn lit(albedo: vec3<f32>, light: vec3<f32>) -> vec3<f32> {
         let inside = saturate(min(pixels_inside.x, pixels_inside.y));
         return mix(albedo, vec3(0.6), 0.3) * light.z * (0.1 + 0.9 * inside * inside);
     }
-    if SHOWS_BYTES {
+    if SHOWS_BYTES || SHOWS_LEVELS {
         return light * light * (0.45 + dot(albedo, vec3(0.3)));
     }
     return albedo * light * light;

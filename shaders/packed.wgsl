@@ -15,7 +15,8 @@ fn vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
     let turned = vertex_index + bits(record, 18u, 1u);
     let index = select(turned, 0u - turned, bits(MIRRORED_SIDES, side, 1u) != 0u) & 3u;
 
-    let entry_address = draw.addresses.y + (record >> 20u);
+    let tables = bits(draw.addresses.y, 0u, 24u);
+    let entry_address = tables + (record >> 20u);
     let entry = page[entry_address];
     var size: vec2<u32>;
     var shading: u32;
@@ -29,7 +30,7 @@ fn vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
         shading = (light << (bits(entry, 21u, 1u) * 5u)) | (bits(entry, index * 4u + 2u, 2u) << 10u);
     }
 
-    let material_address = draw.addresses.y - 3u * (1u + (entry >> 24u));
+    let material_address = tables - 3u * (1u + (entry >> 24u));
     let ids = page[material_address] | side;
     let tint = page[material_address + 1u];
     var point = (vec3(record) >> vec3(0u, 5u, 10u)) & vec3(31u);

@@ -13,7 +13,7 @@ const DROP_STEPS = 64.0;
 const TILE_FLAG = 0x8000u;
 const WATER_FLAG = 0x1000000u;
 const WATER_INSET = 0.002;
-// In blocks. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
+// In cells. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
 const MAX_SEAM = 0.05;
 
 // One for each draw, or for each cluster of one. `DrawInstance` in Rust is the same struct.
@@ -21,7 +21,8 @@ struct Draw {
     // From the camera's chunk, in chunks; then the KiB of its mesh.
     @location(0) chunk: vec4<i32>,
     // In words of the page: the first record to draw, and where the tables meet. The first word's
-    // top byte is the number of quads, or zero for all that the draw has indices for.
+    // top byte is the number of quads, or zero for all that the draw has indices for. The second's is
+    // the level of detail.
     @location(1) addresses: vec2<u32>,
 }
 
@@ -83,33 +84,36 @@ fn side_shade(side: u32) -> f32 {
 }
 
 // Moves a merged quad's corner outwards in its plane, by a fraction of a pixel.
-fn seam(position: vec3<f32>, axes: Axes, index: u32) -> vec3<f32> {
+fn seam(position: vec3<f32>, axes: Axes, index: u32, cell_width: f32) -> vec3<f32> {
     let distance = max(length(position), 1e-3);
     let facing = max(abs(dot(position, vec3<f32>(axes.normal))) / distance, 0.02);
-    let overlap = min((view.seam_constant + view.seam_by_distance * distance) / facing, MAX_SEAM);
+    let overlap = min((view.seam_constant + view.seam_by_distance * distance) / facing, MAX_SEAM * cell_width);
     let outwards = vec2<f32>(unit_corner(index)) * 2.0 - 1.0;
     return (vec3<f32>(axes.across) * outwards.x + vec3<f32>(axes.up) * outwards.y) * overlap;
 }
 
 fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
     let shape = corner.ids & 0xffffu;
+    let level = draw.addresses.y >> 24u;
+    let cell = cell_size(level);
+    let point = vec3<i32>(corner.point) * cell;
     // Whole numbers until the camera is subtracted, so that every chunk gets the same value for one point.
-    var position = vec3<f32>(draw.chunk.xyz * CHUNK_SIZE + vec3<i32>(corner.point)) - view.eye;
+    var position = vec3<f32>(draw.chunk.xyz * CHUNK_SIZE + point) - view.eye;
     var uv: vec2<f32>;
     var side: u32;
     var layer = 0u;
     if (shape & TILE_FLAG) != 0u {
         side = shape & 7u;
         let axes = axes_of(side);
-        let drop = vec3(0.0, f32(corner.drop) / DROP_STEPS, 0.0);
+        let drop = vec3(0.0, f32(i32(corner.drop) * cell.y) / DROP_STEPS, 0.0);
         layer = dot(corner.point, axes.normal);
-        uv = project(side, vec3<f32>(corner.point) - drop);
+        uv = project(side, vec3<f32>(point) - drop);
         position -= drop;
         if (corner.tint & WATER_FLAG) != 0u && side != 3u {
             position += vec3<f32>(axes.normal) * select(WATER_INSET, -WATER_INSET, (side & 1u) == 1u);
         }
         if corner.seals_cracks {
-            position += seam(position, axes, corner.index);
+            position += seam(position, axes, corner.index, f32(cell.x));
         }
     } else {
         let stored = textureLoad(template_table, table_texel(shape * 4u + corner.index), 0);
@@ -122,7 +126,7 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
     return Fragment(
         view.to_clip * vec4(position, 1.0),
         uv,
-        overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w),
+        overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w, level),
         position,
         sprite.placement,
         vec4(sprite.size, sprite.style, corner.tint, shape | (layer << 16u)),

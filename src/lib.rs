@@ -83,6 +83,8 @@ pub use formats::atomic_file::AtomicFile;
 pub use formats::bedrock::{BedrockModel, LoadedModel};
 #[cfg(feature = "gltf")]
 pub use formats::gltf::GlbOptions;
+#[cfg(feature = "cache")]
+pub use formats::level_cache::LevelCache;
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]
@@ -105,8 +107,8 @@ pub use render::{
 };
 pub use report::{
     AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,
-    FlightLog, FrameStats, MemoryReport, ModelCost, Moment, PageMap, PageRange, Percentiles, Row,
-    SpriteCost, SquareCost, Technique,
+    FlightLog, FrameStats, LevelCost, MemoryReport, ModelCost, Moment, PageMap, PageRange,
+    Percentiles, Row, SpriteCost, SquareCost, Technique,
 };
 pub use scene::TerrainStats;
 pub use stream::{Progress, Reach};
@@ -114,5 +116,6 @@ pub use text::printable;
 pub use wgpu;
 pub use world::{
     ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Edit, Generator, Hit,
-    Light, LightLevels, Omissions, RamReport, Section, SectionPos, SourceError, Supply, World,
+    Light, LightLevels, Omissions, Pillar, RamReport, Revision, Section, SectionPos, SourceError,
+    Supply, Survey, World,
 };

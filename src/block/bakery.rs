@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
+use glam::UVec2;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, BlockId, Blocks, Template, TemplateId, model_baker::ModelBaker,
+    Appearance, BlockId, Blocks, Template, TemplateId, model::UV_CORNERS, model_baker::ModelBaker,
     sprite_loader::SpriteLoader, template::Templates, theme::Theme,
 };
-use crate::{atlas::Sprites, error::Warnings};
+use crate::{
+    Image,
+    atlas::{SpriteId, SpriteSource, Sprites},
+    error::Warnings,
+};
 
 /// What meshes refer to by id.
 pub(crate) struct Assets {
@@ -44,6 +49,7 @@ struct Baked {
     templates: Templates,
     appearances: FxHashMap<BlockId, Arc<Appearance>>,
     kins: FxHashMap<String, u32>,
+    white: Option<Option<SpriteId>>,
 }
 
 impl Bakery {
@@ -58,7 +64,7 @@ impl Bakery {
 
     /// Bakes the state on first use, which adds to the [`Assets`].
     pub fn appearance(&self, id: BlockId, blocks: &Blocks) -> Arc<Appearance> {
-        let Baked { sprite_loader, templates, appearances, kins } = &mut *self.baked.lock();
+        let Baked { sprite_loader, templates, appearances, kins, .. } = &mut *self.baked.lock();
         let mut baker =
             ModelBaker { blocks, theme: self.theme.as_deref(), sprite_loader, templates, kins };
         appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
@@ -94,11 +100,19 @@ impl Bakery {
     }
 
     /// The name and the whole picture of a sprite that a mesh of this bakery uses.
-    #[cfg(feature = "gltf")]
-    pub fn sprite(&self, id: crate::SpriteId) -> (Arc<str>, Arc<crate::atlas::SpriteSource>) {
+    pub fn sprite(&self, id: SpriteId) -> (Arc<str>, Arc<SpriteSource>) {
         let sprites = &self.baked.lock().sprite_loader.sprites;
         let source = sprites.source(id).expect("a bakery removes no sprite");
         (sprites.get(id).name.clone(), source.clone())
+    }
+
+    /// One white texel, which a tint makes a flat colour. `None` if there is no room for a sprite.
+    pub fn white_sprite(&self) -> Option<SpriteId> {
+        let Baked { sprite_loader, white, .. } = &mut *self.baked.lock();
+        *white.get_or_insert_with(|| {
+            let texel = SpriteSource::still(Image::from_fn(UVec2::ONE, |_| [255; 4]));
+            sprite_loader.sprites.insert("flat colour", texel, &UV_CORNERS).ok()
+        })
     }
 
     pub fn template(&self, id: TemplateId) -> Template {

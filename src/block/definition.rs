@@ -57,7 +57,7 @@ pub(crate) fn parse_color(text: &str) -> Result<[u8; 3]> {
 }
 
 /// An amount of light, from 0 to 15.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Level(pub u8);
 
 impl FromStr for Level {

@@ -1,12 +1,14 @@
-//! What a block state does to light. It comes from the table alone, so packs never change it.
+//! What a block state does to light, and to the view from afar. It comes from the table alone,
+//! so packs never change it.
 
-use super::{Block, Direction, Shape, state::Properties};
+use super::{Block, Bulk, Direction, Shape, state::Properties};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Optics {
     /// The levels that light loses in the block, besides the one that every step costs at least.
     pub opacity: u8,
     pub emission: u8,
+    pub bulk: Bulk,
     /// A bit for each direction on which the block is closed although light enters its cell.
     sealed_sides: u8,
 }
@@ -40,6 +42,7 @@ impl Optics {
         Self {
             opacity: opacity.max(block.fluid_of(properties).is_some().into()),
             emission: block.emission.resolve(properties).map_or(0, |level| level.0),
+            bulk: Bulk::of_shape(shape, block.fluid_of(properties).is_some()),
             sealed_sides: sealed
                 .into_iter()
                 .flatten()

@@ -6,17 +6,17 @@ use super::state::Properties;
 use crate::{Error, Result};
 
 /// Terms in order; of those whose condition holds, the last wins.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Rule<T>(Vec<Term<T>>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 struct Term<T> {
     /// Each property must have one of the `|`-separated values.
     condition: Properties,
     value: Value<T>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 enum Value<T> {
     Fixed(T),
     /// Text with `{property}` in it.

@@ -1,13 +1,19 @@
 //! The table that gives every block state an id.
 
-use std::{collections::BTreeSet, fmt, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+    path::PathBuf,
+    sync::Arc,
+};
 
 use arc_swap::ArcSwap;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    BiomeColors, BiomeId, Block, Optics, Shape,
+    BiomeColors, BiomeId, Block, Bulk, Optics, Shape,
     bakery::Bakery,
     biome_table::Biomes,
     climate::Colormaps,
@@ -25,6 +31,12 @@ pub struct BlockId(pub(crate) u32);
 impl BlockId {
     /// Nothing at all, in every table.
     pub const AIR: Self = Self(0);
+
+    /// `optics` is by id.
+    #[inline]
+    pub(crate) fn bulk(self, optics: &[Optics]) -> Bulk {
+        optics.get(self.0 as usize).map_or(Bulk::Nothing, |optics| optics.bulk)
+    }
 }
 
 /// The blocks and biomes of a world. It only grows, so ids stay valid.
@@ -63,6 +75,7 @@ struct Table {
     ids: FxHashMap<Arc<State>, BlockId>,
     /// The states of each name.
     by_name: FxHashMap<String, Vec<BlockId>>,
+    shapes: DefaultHasher,
 }
 
 /// A state with its kind, and a value for each of that kind's properties.
@@ -245,6 +258,11 @@ impl Blocks {
         self.0.table.read().optics.clone()
     }
 
+    /// Differs between two tables whose blocks differ in their bulk or their emission.
+    pub(crate) fn shapes_hash(&self) -> u64 {
+        self.0.table.read().shapes.finish()
+    }
+
     fn optics_of(&self, id: BlockId) -> Optics {
         self.optics().get(id.0 as usize).copied().unwrap_or_default()
     }
@@ -293,8 +311,10 @@ impl Blocks {
     /// Returns whether that changes states that already have an id.
     fn add_kind(&self, block: Block) -> bool {
         let block = Arc::new(block);
-        let Table { kinds, states, optics, by_name, .. } = &mut *self.0.table.write();
+        let Table { kinds, states, optics, by_name, shapes, .. } = &mut *self.0.table.write();
         let names = || block.former_names.iter().chain([&block.name]);
+        names().for_each(|name| name.hash(shapes));
+        (&block.shape, &block.emission, block.submerged, &block.defaults).hash(shapes);
         kinds.extend(names().map(|name| (name.clone(), block.clone())));
         let mut is_in_use = false;
         for id in names().filter_map(|name| by_name.get(name)).flatten().map(|id| id.0 as usize) {

@@ -11,6 +11,8 @@ pub(crate) mod gltf;
 #[cfg(any(feature = "bedrock", feature = "packs", feature = "reports"))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
+#[cfg(feature = "cache")]
+pub(crate) mod level_cache;
 #[cfg(feature = "minecraft")]
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]

@@ -43,6 +43,7 @@ impl MemoryReport {
                         .into_iter()
                         .for_each(|(key, count)| document[category][key] = count);
                 }
+                None if key == "levels" => document["terrain"][key] = value,
                 None => document[key] = value,
             }
         }
@@ -123,6 +124,7 @@ fn parse(bytes: &[u8]) -> Result<MemoryReport, String> {
     for (field, category) in MERGED {
         document[field] = document[category].clone();
     }
+    document["levels"] = document["terrain"].get("levels").cloned().unwrap_or(json!([]));
     document["ram"] = document["ram"]["rows"].clone();
     let report = MemoryReport::deserialize(document)
         .map_err(|error| format!("the report is damaged ({error}); {REMEDY}"))?;

@@ -8,7 +8,7 @@ use super::{
     page::{Allocation, Owner, Page, Serial},
     upload::Uploader,
 };
-use crate::{ChunkPos, Error, Result};
+use crate::{Error, Result, world::NodeChunk};
 
 /// What one round moves: this much, or a sixteenth of a large page.
 const BYTES_A_ROUND: u64 = 256 << 10;
@@ -19,7 +19,7 @@ const FULL_ENOUGH: f64 = 0.88;
 
 /// A copy of the range `from`, which is to take its place.
 pub(crate) struct Move {
-    pub chunk: ChunkPos,
+    pub chunk: NodeChunk,
     pub from: Serial,
     pub to: Allocation,
 }

@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 
 use super::resources::Buffer;
-use crate::ChunkPos;
+use crate::world::NodeChunk;
 
 /// Never given out twice, and rising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +27,7 @@ impl Serial {
 /// Whom a range of terrain belongs to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Owner {
-    pub chunk: ChunkPos,
+    pub chunk: NodeChunk,
     pub is_translucent: bool,
 }
 

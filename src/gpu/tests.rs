@@ -33,7 +33,7 @@ fn arena() -> (Arena, Uploader, Gpu, wgpu::Queue, mpsc::Receiver<wgpu::CommandBu
 #[test]
 fn ranges_that_cannot_share_a_page_are_left_where_they_are() {
     let (mut arena, mut uploader, _gpu, _queue, _commands) = arena();
-    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]), is_translucent: false });
+    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]).into(), is_translucent: false });
     let bytes = vec![0; PAGE_BYTES as usize * 5 / 8];
     let _live = [(); 8].map(|()| arena.store(&bytes, owner, &mut uploader).unwrap());
     assert!(arena.compact(false, &mut uploader).unwrap().is_empty());
@@ -41,7 +41,7 @@ fn ranges_that_cannot_share_a_page_are_left_where_they_are() {
 
 #[test]
 fn translucent_ranges_of_any_size_end_in_one_page_that_follows_their_sum() {
-    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]), is_translucent: true });
+    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]).into(), is_translucent: true });
     for bytes in [12, 400, 812] {
         let (mut arena, mut uploader, gpu, _queue, _commands) = arena();
         let mut live = Vec::new();
@@ -88,7 +88,7 @@ fn check_arena(steps: &[Step]) {
         };
     for (tag, &(takes, number, is_translucent)) in (0..).zip(steps) {
         if takes || live.is_empty() {
-            let owner = Owner { chunk: ChunkPos::containing([0; 3]), is_translucent };
+            let owner = Owner { chunk: ChunkPos::containing([0; 3]).into(), is_translucent };
             let words = vec![tag; 64 + usize::from(number % 200)];
             live.push((
                 tag,

@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::{
     catalog::Catalog, class::Class, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks,
     merge::Merger, models, neighbourhood::Neighbourhood, output::Mesh, quad::Quad,
-    rooms::RoomFinder, shading::Shader, tiles::Tiles,
+    rooms::RoomFinder, shading::Shader, skirts, tiles::Tiles,
 };
 use crate::{
     Result,
@@ -15,6 +15,9 @@ use crate::{
     cpu::{Cpu, compiled_for, with_best_cpu},
     world::{Area, CHUNK_SIZE, ChunkPos, World},
 };
+
+/// The sky light on a skirt: about that on the side of a step.
+const SKIRT_LIGHT: u8 = 13;
 
 /// What a [`Mesher`] computes.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +104,23 @@ impl Mesher {
         let _span = tracing::debug_span!("rooms").entered();
         self.mesh.rooms = self.room_finder.find_rooms(&self.masks[Class::Open]);
         self.mesh.divide(&self.room_finder, &mut self.by_room);
+        &self.mesh
+    }
+
+    /// Adds skirts to the `chunk` that it has just meshed for a renderer.
+    pub(crate) fn add_skirts(&mut self, area: &Area, chunk: ChunkPos, has_sky: bool) -> &Mesh {
+        if let Some(catalog) =
+            self.catalog.as_ref().filter(|_| !has_sky || area.is_near_daylight(chunk))
+        {
+            let around =
+                Neighbourhood::new(area.sections_around(chunk), chunk.min_block().into(), catalog);
+            skirts::mesh(
+                &around,
+                &self.masks[Class::Open],
+                SKIRT_LIGHT * u8::from(has_sky),
+                &mut self.mesh,
+            );
+        }
         &self.mesh
     }
 

@@ -4,6 +4,7 @@
 
 mod catalog;
 mod class;
+mod coarse;
 mod encoder;
 mod face_set;
 mod fluid;
@@ -23,10 +24,12 @@ mod plain;
 mod quad;
 mod rooms;
 mod shading;
+mod skirts;
 mod spans;
 mod tiles;
 mod vertex;
 
+pub(crate) use coarse::CoarseMesher;
 pub use encoder::Geometry;
 pub(crate) use encoder::{EncodedPart, Encoder, PartData};
 pub use indexed::IndexedMesh;

@@ -99,7 +99,7 @@ impl Mesh {
             ..quad
         }));
         let (quads, group) = (quads.len() as u32, ANY_DIRECTION as u8);
-        self.spans[stage].push(Span { quads, group, rooms: *rooms });
+        self.spans[stage].push(Span { quads, group, rooms: *rooms, is_skirt: false });
         self.sort_translucent(eye);
     }
 
@@ -125,6 +125,8 @@ pub(crate) struct Span {
     /// The direction's discriminant, or 6 for quads that face any way.
     pub group: u8,
     pub rooms: RoomSet,
+    /// Set if they are drawn only while the stack that they face is not there at full detail.
+    pub is_skirt: bool,
 }
 
 /// Consecutive quads of one stage that are encoded together: as many as one table or 16-bit indices

@@ -45,7 +45,7 @@ const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
 impl Shading {
     /// The light of one cell at every corner.
     #[inline]
-    fn flat(light: u8) -> Self {
+    pub fn flat(light: u8) -> Self {
         let [sky, block] = [light & 15, light >> 4].map(|level| u16::from(level) * 2);
         Self(u64::from(Corner::new([sky, block, 0]).0) * EVERY_CORNER)
     }

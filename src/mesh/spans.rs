@@ -23,6 +23,7 @@ impl Mesh {
                         quads: quads.len() as u32,
                         group: ANY_DIRECTION as u8,
                         rooms,
+                        is_skirt: false,
                     });
                     continue;
                 }
@@ -34,10 +35,24 @@ impl Mesh {
                         quads: members.len() as u32,
                         group,
                         rooms: RoomSet(1 << room),
+                        is_skirt: false,
                     });
                     quads.append(members);
                 }
             }
+        }
+    }
+
+    /// Makes a span of each group, for a chunk that has no rooms.
+    pub(super) fn divide_by_direction(&mut self) {
+        for (spans, groups) in self.spans.iter_mut().zip(&self.groups) {
+            let groups = (0..).zip(groups).filter(|(_, quads)| !quads.is_empty());
+            spans.extend(groups.map(|(group, quads)| Span {
+                quads: quads.len() as u32,
+                group,
+                rooms: RoomSet::ALL,
+                is_skirt: false,
+            }));
         }
     }
 

@@ -3,7 +3,11 @@
 use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Quat, Vec3, camera::rh::proj::directx};
 
 use super::Target;
-use crate::{ChunkPos, Error, Result, stream::Eye};
+use crate::{
+    ChunkPos, Error, Result,
+    scene::Frustum,
+    stream::{Eye, Lens},
+};
 
 /// From the camera's space, where it looks along −Z with Y up, to the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,6 +126,16 @@ impl Camera {
 
     pub(super) fn eye(&self) -> Eye {
         Eye::new(self.block(), Quat::from_array(self.rotation).normalize() * Vec3::NEG_Z)
+    }
+
+    pub(super) fn frustum(&self, target: &Target) -> Frustum {
+        Frustum::new(self.to_clip(target), 1.0 - target.far_depth(), self.within_chunk())
+    }
+
+    /// `None` if `detail` is enough for it.
+    pub(super) fn lens(&self, target: &Target, detail: u32) -> Option<Lens> {
+        let scale = self.projection_matrix(target).row(1).truncate().length();
+        Lens::new(self.chunk(), self.frustum(target), scale, target.size[1], detail)
     }
 
     pub(super) fn check(&self, target: &Target) -> Result<()> {

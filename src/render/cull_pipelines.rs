@@ -5,7 +5,7 @@ use crate::gpu::Gpu;
 
 /// The shader has the same two.
 const THREADS: u32 = 64;
-const THREADS_A_STACK: u32 = 8;
+const THREADS_A_NODE: u32 = 8;
 const OCTANTS: u32 = 8;
 
 /// What culling on the GPU needs beyond WebGL 2's limits.
@@ -45,9 +45,9 @@ impl CullPipelines {
             wgpu::ComputePassDescriptor { label: Some("voxlean cull"), ..Default::default() };
         let mut pass = encoder.begin_compute_pass(&descriptor);
         pass.set_bind_group(0, bind_group, &[]);
-        let (sweeps, chunks) = (u32::from(uniform.has_sweep()), uniform.stacks * THREADS_A_STACK);
+        let (sweeps, chunks) = (u32::from(uniform.has_sweep()), uniform.nodes * THREADS_A_NODE);
         let threads =
-            [sweeps * uniform.stacks, sweeps * OCTANTS * THREADS, chunks, uniform.batches, chunks];
+            [sweeps * uniform.nodes, sweeps * OCTANTS * THREADS, chunks, uniform.batches, chunks];
         for (pipeline, threads) in
             self.pipelines.iter().zip(threads).filter(|(_, count)| *count > 0)
         {

@@ -10,6 +10,8 @@ use crate::{
 
 /// Each takes a bucket for every batch, so a scene that is spread further is left to the CPU.
 const MAX_DISTANCES: u32 = 1024;
+/// Those of coarse chunks come after the others, two for each doubling. The shader has the same number.
+const COARSE_DISTANCES: u32 = 32;
 /// Two for each octant.
 const FRONTS: u32 = 16;
 const BUCKET_WORDS: u32 = 3;
@@ -23,7 +25,7 @@ pub(super) struct CullUniform {
     pub home: [i32; 3],
     pub directory: u32,
     pub shift: [i32; 3],
-    pub stacks: u32,
+    pub nodes: u32,
     pub swept_min: [i32; 3],
     pub batches: u32,
     pub swept_max: [i32; 3],
@@ -37,16 +39,20 @@ pub(super) struct CullUniform {
 
 impl CullUniform {
     /// Draws are placed from `origin`. `None` if the scene is too far from that, or too spread out.
+    /// `detailed` is the part of its `bounds` that is at full detail.
     pub fn new(
         viewpoint: &Viewpoint,
         origin: ChunkPos,
         table: &DrawTable,
         bounds: Bounds,
+        detailed: Option<Bounds>,
     ) -> Option<Self> {
         let Viewpoint { home, frustum, .. } = viewpoint;
-        let [low, high] = bounds.map(|corner| corner - home.0);
-        let nearest = frustum.first_reached([low, high]);
-        let distances = (high - nearest).max(nearest - low).as_u64vec3().element_sum() + 1;
+        let nearest = viewpoint.first_reached(detailed.unwrap_or(bounds));
+        let distances = detailed.map_or(0, |bounds| {
+            let [low, high] = bounds.map(|corner| corner - home.0);
+            (high - nearest).max(nearest - low).as_u64vec3().element_sum() + 1
+        });
         let is_near = |from: ChunkPos| {
             bounds.iter().all(|corner| (corner - from.0).abs().max_element() <= i16::MAX.into())
         };
@@ -54,8 +60,9 @@ impl CullUniform {
             return None;
         }
 
-        let [swept_min, swept_max] =
-            viewpoint.swept_box(bounds).unwrap_or([IVec3::ONE, IVec3::ZERO]);
+        let [swept_min, swept_max] = detailed
+            .and_then(|bounds| viewpoint.swept_box(bounds))
+            .unwrap_or([IVec3::ONE, IVec3::ZERO]);
         let swept = (swept_max - swept_min + 1).as_uvec3();
         let fronts = swept.x * swept.z;
         let rooms = fronts + FRONTS * swept.y * swept.z;
@@ -67,11 +74,11 @@ impl CullUniform {
             home: home.0.into(),
             directory: table.directory,
             shift: (home.0 - origin.0).into(),
-            stacks: table.stacks,
+            nodes: table.nodes,
             swept_min: swept_min.into(),
             batches: table.batch_numbers,
             swept_max: swept_max.into(),
-            distances: distances as u32,
+            distances: distances as u32 + COARSE_DISTANCES,
             nearest: nearest.into(),
             fronts,
             rooms,

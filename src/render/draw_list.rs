@@ -14,8 +14,8 @@ use crate::{
     FrameStats, Result, Stage,
     block::Generation,
     gpu::{Buffer, Category, Gpu, Page, Serial, Uploader},
-    mesh::{IndexedVertex, QUAD_INDICES},
-    scene::{Frustum, MeshPart, Placement, VisibleChunk},
+    mesh::{IndexedVertex, QUAD_INDICES, Span},
+    scene::{MeshPart, Placement, Scene, Viewpoint, VisibleChunk},
 };
 
 /// Drawing this few quads that cannot show is cheaper than skipping them.
@@ -87,16 +87,17 @@ impl DrawList {
         self.instances.clear();
     }
 
-    /// `chunks` go from near to far. Opaque parts are listed so, and translucent ones the other way.
+    /// Opaque parts are listed from near to far, and translucent ones the other way.
     pub fn build(
         &mut self,
-        chunks: &[VisibleChunk],
-        frustum: &Frustum,
+        viewpoint: &Viewpoint,
+        scene: &Scene,
         stages: &[Stage],
         is_batched: bool,
     ) {
         self.clear();
         self.is_batched = is_batched;
+        let chunks = &viewpoint.visible_chunks(scene);
         let mut entries: [Vec<Entry>; 3] = from_fn(|_| Vec::with_capacity(chunks.len()));
         for chunk in chunks {
             // Translucent entries are reversed as a whole below.
@@ -110,7 +111,7 @@ impl DrawList {
             if is_batched && stage != Stage::Translucent {
                 entries.sort_by_cached_key(Entry::bindings);
             }
-            entries.iter().for_each(|entry| self.add(entry, frustum));
+            entries.iter().for_each(|entry| self.add(entry, viewpoint.shows(entry.chunk, scene)));
         }
     }
 
@@ -197,10 +198,10 @@ impl DrawList {
         }
     }
 
-    fn add(&mut self, entry: &Entry, frustum: &Frustum) {
+    fn add(&mut self, entry: &Entry, shows: impl Fn(&Span) -> bool) {
         const PER_QUAD: u32 = QUAD_INDICES.len() as u32;
         let (&Entry { part, chunk }, first) = (entry, self.commands.len() as u32);
-        let (addresses, first_index, base_vertex) = match &part.placement {
+        let (mut addresses, first_index, base_vertex) = match &part.placement {
             Placement::Packed { words, tables, records } => {
                 ([records, tables].map(|word| words.first() + word), 0, 0)
             }
@@ -208,13 +209,13 @@ impl DrawList {
                 ([0; 2], (indices.offset() / 2) as u32, vertices.first() as i32)
             }
         };
-        let (faces_camera, first_instance) =
-            (frustum.facing_groups(chunk.offset), self.instances.len() as u32);
+        addresses[1] |= u32::from(chunk.level.0) << 24;
+        let first_instance = self.instances.len() as u32;
         let mut end = first_index;
         for span in &part.spans {
             let start = end;
             end += span.quads * PER_QUAD;
-            if !(faces_camera[usize::from(span.group)] && span.rooms.meets(chunk.rooms)) {
+            if !shows(span) {
                 continue;
             }
             match self.commands[first as usize..].last_mut() {

@@ -1,8 +1,9 @@
 //! What a renderer is made with.
 
-use crate::{Geometry, Reach};
+use crate::{Error, Geometry, Reach, Result, stream::MAX_DETAIL};
 
 pub(super) const MAX_WORKERS: usize = 256;
+const DEFAULT_DETAIL: u32 = 512;
 
 /// The settings of a [`Renderer`](super::Renderer).
 #[derive(Clone, Copy, Debug)]
@@ -12,8 +13,15 @@ pub struct Options {
     pub geometry: Option<Geometry>,
     /// How much of the world is kept meshed. The default is a distance of 256 blocks.
     pub reach: Reach,
+    /// The radius of full detail, from 1 to 8,192 blocks. Beyond it, cells double in width each time
+    /// the distance does. The default, `None`, is 512 blocks, or with [`Reach::Whole`] everything.
+    ///
+    /// It is meant for a field of view of 70°. What a narrower or an orthographic camera sees is
+    /// made finer, down to cells of 3 pixels.
+    pub detail: Option<u32>,
     /// A hard cap in bytes on all that the renderer reserves. The default is none. Under it, chunks
-    /// that are hidden in the ground go first and then the farthest terrain, and the fog closes in.
+    /// that are hidden in the ground go first. If the reach is beyond the `detail`, that
+    /// shrinks next. Last the farthest terrain goes, and the fog closes in.
     /// An atlas that passes a sixth of it loses the top mip levels of its largest sprites.
     pub budget: Option<u64>,
     /// The threads that load and mesh; at most 256. One more plans their work and uploads it. The
@@ -27,6 +35,25 @@ pub struct Options {
     pub reproducible: bool,
 }
 
+impl Options {
+    /// The radius of full detail that they ask for; `None` if all terrain in reach has it.
+    pub fn detail_radius(&self) -> Option<u32> {
+        match self.reach {
+            Reach::Distance(blocks) => {
+                Some(self.detail.unwrap_or(DEFAULT_DETAIL)).filter(|&detail| detail < blocks)
+            }
+            Reach::Whole => self.detail,
+        }
+    }
+}
+
+pub(super) fn check_detail(detail: Option<u32>) -> Result<()> {
+    match detail {
+        None | Some(1..=MAX_DETAIL) => Ok(()),
+        _ => Err(Error::invalid("the detail must be from 1 to 8,192 blocks")),
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         let workers = std::thread::available_parallelism()
@@ -34,6 +61,7 @@ impl Default for Options {
         Self {
             geometry: None,
             reach: Reach::Distance(256),
+            detail: None,
             budget: None,
             workers,
             cull: true,

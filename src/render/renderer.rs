@@ -8,7 +8,7 @@ use super::{
     Camera, Mood, Options, Overlay, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
-    options::MAX_WORKERS,
+    options::{MAX_WORKERS, check_detail},
     pipelines::{Pipelines, Subject},
     session::{Context, LEAST_FRAME_CLAIM, Session},
     uploads::Outbox,
@@ -80,6 +80,7 @@ impl Renderer {
     /// geometry that was asked for.
     pub fn new(device: &wgpu::Device, options: Options) -> Result<Self> {
         options.reach.check()?;
+        check_detail(options.detail)?;
         if options.workers > MAX_WORKERS {
             return Err(Error::invalid("there can be at most 256 workers"));
         }
@@ -176,6 +177,14 @@ impl Renderer {
         reach.check().map(|()| self.options.reach = reach)
     }
 
+    /// Changes [`Options::detail`].
+    ///
+    /// # Errors
+    /// If it is out of range.
+    pub fn set_detail(&mut self, blocks: Option<u32>) -> Result<()> {
+        check_detail(blocks).map(|()| self.options.detail = blocks)
+    }
+
     /// Changes [`Options::budget`]. One that is lower than what is held takes a few frames to reach.
     /// The allocator's blocks keep the size that [`Options::device_descriptor`] gave them.
     ///
@@ -269,13 +278,15 @@ impl Renderer {
     }
 
     /// Whether the box between two blocks was drawn as the world had it at the last
-    /// [`prepare`](Self::prepare). Terrain out of reach never is.
+    /// [`prepare`](Self::prepare). Terrain out of reach never is, and coarse terrain only while
+    /// nothing is loading.
     ///
     /// A section that the host has yet to insert is air, and so may count as drawn.
     pub fn is_drawn(&self, from: [i32; 3], to: [i32; 3]) -> bool {
         let [from, to] = [from, to].map(|block| ChunkPos::containing(block).0);
         self.session.as_ref().is_some_and(|Session { resident, .. }| {
-            let is_whole = self.options.reach == Reach::Whole && resident.scene.horizon.is_none();
+            let is_whole =
+                self.options.reach == Reach::Whole && resident.scene.radii.horizon.is_none();
             (is_whole && resident.is_settled()) || resident.has_built(from.min(to), from.max(to))
         })
     }
@@ -304,7 +315,7 @@ impl Renderer {
             staging: ledger.usage(Category::Staging),
             budget_bytes: ledger.budget(),
             peak_reserved_bytes: ledger.peak(),
-            horizon: scene.and_then(|scene| scene.horizon),
+            horizon: scene.and_then(|scene| scene.radii.horizon),
             reduced_sprites: resident
                 .into_iter()
                 .flat_map(|resident| resident.reductions())

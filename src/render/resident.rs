@@ -58,7 +58,8 @@ impl Resident {
         self.settled == Some(self.ordered) && !self.may_miss_writes
     }
 
-    /// Whether every chunk from `first` to `last` has been built and is up to date.
+    /// Whether every chunk from `first` to `last` has been built and is up to date. A coarse node
+    /// counts only once it is sure that no finer one is to come.
     pub fn has_built(&self, first: IVec3, last: IVec3) -> bool {
         let mut stacks = (first.z..=last.z)
             .flat_map(|z| (first.x..=last.x).map(move |x| StackPos([x, z].into())));
@@ -66,9 +67,10 @@ impl Resident {
             && stacks.all(|position| {
                 let written = self.written.get(&position).into_iter();
                 let mut written = written.flat_map(|heights| heights.range(first.y..=last.y));
-                self.scene.stack(position).is_some_and(|stack| {
-                    written.all(|(&y, &needed)| stack.sequence_at(y) >= needed)
-                })
+                match self.scene.stack(position) {
+                    Some(stack) => written.all(|(&y, &needed)| stack.sequence_at(y) >= needed),
+                    None => self.is_settled() && self.scene.covers(position.into()),
+                }
             })
     }
 

@@ -170,10 +170,14 @@ impl Session {
         let loading = loading.filter(|(view, _)| has_color(view) == any_has_color);
         let is_needed =
             |own: &Viewpoint| ledger.budget().is_some() && own.occlusion != Occlusion::Unknown;
+        let detail = context.options.detail_radius();
+        let lens = |(view, _): (&View, _)| view.camera.lens(&view.target, detail?);
         let orders = Orders {
             focus: Focus {
                 eyes: loading.clone().map(|(view, _)| view.camera.eye()).collect(),
+                lenses: loading.clone().filter_map(lens).collect(),
                 reach: context.options.reach,
+                detail,
                 generation: world.blocks().bakery().generation,
             },
             viewpoints: loading.map(|(_, viewpoint)| *viewpoint).filter(is_needed).collect(),
@@ -208,7 +212,8 @@ impl Session {
             Reach::Distance(blocks) => blocks as f32,
             Reach::Whole => ENDLESS,
         };
-        let wanted = self.resident.scene.horizon.map_or(reach, |horizon| reach.min(horizon as f32));
+        let wanted =
+            self.resident.scene.radii.horizon.map_or(reach, |horizon| reach.min(horizon as f32));
         let gap = wanted - self.distance.min(reach);
         // Very far out, a smaller step would be lost in rounding.
         let is_near =

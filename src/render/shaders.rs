@@ -16,10 +16,10 @@ pub(super) fn terrain(geometry: Geometry, is_gl: bool) -> String {
         Geometry::Packed => joined!("packed"),
         Geometry::Indexed => joined!("indexed"),
     };
-    [joined!("view" "sky" "surface" "overlay" "terrain"), vertices, depth(is_gl)].concat()
+    [joined!("view" "sky" "surface" "overlay" "levels" "terrain"), vertices, depth(is_gl)].concat()
 }
 
-pub(super) const CULL: &str = joined!("cull");
+pub(super) const CULL: &str = joined!("levels" "cull");
 
 fn depth(is_gl: bool) -> &'static str {
     if is_gl { joined!("exact_depth") } else { joined!("raster_depth") }
@@ -132,6 +132,6 @@ mod tests {
             sky_light seam_constant block_light seam_by_distance ambient_light haze horizon fade_start
             zenith fade_end to_sun far_depth sun has_fog home clock);
         assert_same_layout!(CULL, "Cull", CullUniform: planes eye culls_back_faces home directory shift
-            stacks swept_min batches swept_max distances nearest fronts rooms buckets);
+            nodes swept_min batches swept_max distances nearest fronts rooms buckets);
     }
 }

@@ -104,7 +104,8 @@ impl TerrainDraws {
         };
         if let (Some(pipelines), Some(table)) = (&layouts.culling, &scene.table)
             && let able @ [_, ..] = ClusterList::able_stages(table, stages)
-            && let Some(uniform) = CullUniform::new(&viewpoint, origin, table, bounds)
+            && let Some(uniform) =
+                CullUniform::new(&viewpoint, origin, table, bounds, scene.detail_bounds())
         {
             self.on_gpu.build(table, able, &uniform, pipelines, gpu, uploader)?;
             stages = &stages[able.len()..];
@@ -123,7 +124,7 @@ impl TerrainDraws {
 impl Query {
     fn list_on_cpu(&self, list: &mut DrawList, scene: &Scene, is_batched: bool) {
         let Self { viewpoint, origin, stages } = self;
-        list.build(&viewpoint.visible_chunks(scene), &viewpoint.frustum, stages, is_batched);
+        list.build(viewpoint, scene, stages, is_batched);
         list.shift(viewpoint.home.0 - origin.0);
     }
 }

@@ -61,15 +61,14 @@ fn read_clusters(renderer: &Renderer, view: ViewId, queue: &wgpu::Queue) -> Vec<
 fn visible_on_cpu(renderer: &Renderer, view: ViewId) -> BTreeSet<Quad> {
     let Query { viewpoint, stages, .. } = renderer.views[&view].draws.query.unwrap();
     let mut quads = BTreeSet::new();
-    for chunk in viewpoint.visible_chunks(&renderer.session.as_ref().unwrap().resident.scene) {
-        let faces_camera = viewpoint.frustum.facing_groups(chunk.offset);
+    let scene = &renderer.session.as_ref().unwrap().resident.scene;
+    for chunk in viewpoint.visible_chunks(scene) {
+        let shows = viewpoint.shows(&chunk, scene);
         for part in chunk.mesh.parts.iter().filter(|part| stages.contains(&part.stage)) {
             let Placement::Packed { words, records, .. } = &part.placement else { unreachable!() };
             let mut addresses = words.first() + records..;
             for span in &part.spans {
-                let is_shown =
-                    faces_camera[usize::from(span.group)] && span.rooms.meets(chunk.rooms);
-                let own = addresses.by_ref().take(span.quads as usize).filter(|_| is_shown);
+                let own = addresses.by_ref().take(span.quads as usize).filter(|_| shows(span));
                 quads.extend(own.map(|address| (words.page.serial, address)));
             }
         }

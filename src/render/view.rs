@@ -19,7 +19,7 @@ use crate::{
     FrameStats, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
-    scene::{Frustum, Scene, Viewpoint},
+    scene::{Scene, Viewpoint},
     world::Probe,
 };
 
@@ -121,8 +121,7 @@ impl View {
     /// That of the camera that it culls for.
     pub fn viewpoint(&mut self, world: &World) -> Viewpoint {
         let camera = self.culling_camera.unwrap_or(self.camera);
-        let near_depth = 1.0 - self.target.far_depth();
-        let frustum = Frustum::new(camera.to_clip(&self.target), near_depth, camera.within_chunk());
+        let frustum = camera.frustum(&self.target);
         Viewpoint::new(camera.chunk(), frustum, |block| self.probe.is_opaque(world, block))
     }
 

@@ -1,5 +1,22 @@
 //! The things in a scene, each with the video memory that it takes.
 
+/// The meshes of one level of detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct LevelCost {
+    /// The width of its cells in blocks: 1 at full detail.
+    pub cell: u32,
+    /// Those that have anything to draw.
+    pub chunks: u64,
+    /// After merging.
+    pub quads: u64,
+    /// With their tables.
+    pub used_bytes: u64,
+    /// How far out it is drawn, in blocks.
+    pub reach: u32,
+}
+
 /// The meshes of one chunk of 32³ blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]

@@ -1,8 +1,8 @@
 //! Where the video memory goes.
 
 use super::{
-    BlockCost, Change, ChunkCost, Comparison, Flight, ModelCost, PageMap, Row, SpriteCost,
-    SquareCost,
+    BlockCost, Change, ChunkCost, Comparison, Flight, LevelCost, ModelCost, PageMap, Row,
+    SpriteCost, SquareCost,
 };
 use crate::{Geometry, Reduction, TerrainStats, Usage};
 
@@ -51,11 +51,14 @@ pub struct MemoryReport {
     /// Main memory as a tree: `blocks`, `light`, `meshes in flight`, `assets` and `entities`. The
     /// host can add its own.
     pub ram: Vec<Row>,
+    /// Each level of detail that has meshes, the finest first. None in a report that was saved without them.
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub levels: Vec<LevelCost>,
     /// Each arena page that anything is drawn from, the oldest first.
     pub pages: Vec<PageMap>,
-    /// Each square of 32×32 blocks that has meshes, in rows along X.
+    /// Each square of 32×32 blocks that has meshes of full detail, in rows along X.
     pub heat_map: Vec<SquareCost>,
-    /// The twenty heaviest chunks, the heaviest first.
+    /// The twenty heaviest chunks of full detail, the heaviest first.
     pub chunks: Vec<ChunkCost>,
     /// Each resident block sprite, the largest first.
     pub sprites: Vec<SpriteCost>,
@@ -178,6 +181,7 @@ impl MemoryReport {
             allocator: None,
             rows: Vec::new(),
             ram: Vec::new(),
+            levels: Vec::new(),
             pages: Vec::new(),
             heat_map: Vec::new(),
             chunks: Vec::new(),

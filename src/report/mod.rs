@@ -15,7 +15,7 @@ mod text;
 pub use balance::Balance;
 pub use change::Change;
 pub use comparison::{Basis, Comparison, Technique};
-pub use costs::{BlockCost, ChunkCost, ModelCost, SpriteCost, SquareCost};
+pub use costs::{BlockCost, ChunkCost, LevelCost, ModelCost, SpriteCost, SquareCost};
 pub use flight::{Flight, Moment, Percentiles};
 pub use flight_log::FlightLog;
 pub use memory::{AllocatorStats, EntityStats, FrameStats, MemoryReport};

@@ -1,17 +1,18 @@
-//! A packed scene as `shaders/cull.wgsl` reads it: a record for each stack, and a directory of those.
+//! A packed scene as `shaders/cull.wgsl` reads it: a record for each node, and a directory of those.
 //!
 //! ```text
-//! directory | for each stack: its address, the number of its first chunk |
+//! directory | for each node: its address, the number of its first chunk |
 //!           | for each batch: its first cluster, its capacity, is translucent |
-//! stack     | x | z | chunks | each chunk, by rising height | each chunk's parts |
-//! chunk     | y | where its parts start in the stack | 31..16: KiB | 15..0: parts | two words for each side |
+//! node      | x | z | 31..24: level | 23..0: chunks | each chunk, by rising height | each chunk's parts |
+//! chunk     | y | where its parts start in the node | 31..16: KiB | 15..0: parts | two words for each side |
 //! side      | for each of 7 rooms, a byte of the neighbour's rooms that it opens on |
 //!           | 7: is buried | 6..0: the rooms that open on this side at all |
 //! part      | 31..16: spans | 15..0: batch | address of its tables | of its records | each span |
 //! span      | 31..24: rooms | 18..16: group | 15..0: quads |
 //! ```
 //!
-//! To a side, air is one room that is open all over.
+//! To a side, air is one room that is open all over. Positions are in chunks of full detail. A coarse
+//! chunk has no words for its sides, and a skirt that is hidden is in no room.
 
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ pub(crate) struct DrawTable {
     pub buffer: Arc<Buffer>,
     /// In words.
     pub directory: u32,
-    pub stacks: u32,
+    pub nodes: u32,
     pub chunks: u32,
     /// In drawing order.
     pub batches: Vec<Batch>,

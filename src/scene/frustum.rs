@@ -2,9 +2,13 @@
 
 use glam::{IVec3, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use crate::{Direction, mesh::GROUPS, world::CHUNK_SIZE};
+use crate::{
+    Direction,
+    mesh::GROUPS,
+    world::{CHUNK_SIZE, Level},
+};
 
-/// How far a model may reach out of its cell.
+/// How far a model may reach out of its cell, in blocks; and in height, in cells of any level.
 const OVERHANG: f32 = 2.0;
 
 /// Chunks are given by their offset from the camera's chunk.
@@ -63,6 +67,18 @@ impl Frustum {
         self.sees_between(offset, offset)
     }
 
+    /// Of a chunk of `level`, whose lowest corner is at `offset`.
+    #[inline]
+    pub fn sees_at(&self, offset: IVec3, level: Level) -> bool {
+        let scale = level.scale().as_vec3();
+        let half = scale * (CHUNK_SIZE as f32 / 2.0);
+        offset.abs().max_element() <= i16::MAX.into()
+            && self.sees_box(
+                self.low_corner(offset) + half,
+                half + Vec3::ONE.with_y(scale.y) * OVERHANG,
+            )
+    }
+
     /// Whether it sees any of the box from one chunk to another. Draws reach 32,767 chunks.
     #[inline]
     pub fn sees_between(&self, low: IVec3, high: IVec3) -> bool {
@@ -103,11 +119,12 @@ impl Frustum {
 
     /// For each group of quads, whether any of them could face the camera.
     #[inline]
-    pub fn facing_groups(&self, offset: IVec3) -> [bool; GROUPS] {
+    pub fn facing_groups(&self, offset: IVec3, level: Level) -> [bool; GROUPS] {
         let (low, has_eye) = (self.low_corner(offset), matches!(self.rays, Rays::FromEye { .. }));
+        let high = low + (level.scale() * CHUNK_SIZE).as_vec3();
         std::array::from_fn(|group| match Direction::ALL.get(group).filter(|_| has_eye) {
             Some(side) if side.is_positive() => low[side.axis()] <= 0.0,
-            Some(side) => low[side.axis()] + CHUNK_SIZE as f32 >= 0.0,
+            Some(side) => high[side.axis()] >= 0.0,
             None => true,
         })
     }

@@ -1,12 +1,15 @@
-//! The meshes of a chunk and of a stack, by where they lie in video memory.
+//! The meshes of a chunk and of a node, by where they lie in video memory.
 
 use std::sync::Arc;
+
+use glam::IVec3;
 
 use crate::{
     Stage,
     block::Generation,
     gpu::{Allocation, Page, Serial},
     mesh::{IndexedVertex, RoomSet, Rooms, Span},
+    world::Node,
 };
 
 /// Numbers the render thread's orders, so that a mesh can say which it takes into account.
@@ -104,7 +107,7 @@ impl MeshPart {
 
 #[derive(Clone)]
 pub(crate) struct ChunkMesh {
-    /// In chunks.
+    /// In chunks of its level.
     pub y: i32,
     pub faces: u32,
     pub rooms: Rooms,
@@ -145,7 +148,7 @@ impl ChunkMesh {
 }
 
 #[derive(Default)]
-pub(crate) struct StackMeshes {
+pub(crate) struct NodeMeshes {
     /// By rising height. Where there is none, there is air.
     pub chunks: Vec<ChunkMesh>,
     /// Of when it was last meshed as a whole.
@@ -154,7 +157,7 @@ pub(crate) struct StackMeshes {
     pub(super) has_roomless_quads: bool,
 }
 
-impl StackMeshes {
+impl NodeMeshes {
     pub(super) fn new(mut chunks: Vec<ChunkMesh>, sequence: Sequence) -> Self {
         chunks.sort_unstable_by_key(|chunk| chunk.y);
         let mut stats = TerrainStats::default();
@@ -163,9 +166,13 @@ impl StackMeshes {
         Self { chunks, sequence, stats, has_roomless_quads }
     }
 
-    /// Of its lowest chunk and of its highest.
-    pub fn heights(&self) -> Option<[i32; 2]> {
-        Some([self.chunks.first()?.y, self.chunks.last()?.y])
+    /// In chunks of full detail, were they those of `node`. A coarse one's quads may be lowered, and
+    /// so it has a margin.
+    pub(super) fn bounds(&self, node: Node) -> Option<[IVec3; 2]> {
+        let [lowest, highest] =
+            [self.chunks.first()?, self.chunks.last()?].map(|own| node.chunk(own.y));
+        let margin = IVec3::Y * 2 * i32::from(node.is_coarse());
+        Some([lowest.first().0 - margin, highest.last().0 + margin])
     }
 
     #[inline]

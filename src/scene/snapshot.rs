@@ -1,54 +1,57 @@
-//! All resident meshes. A clone shares every region of stacks, and a change copies only its own, so
+//! All resident meshes. A clone shares every region of nodes, and a change copies only its own, so
 //! the upload stage can go on changing a scene while frames draw from an earlier one.
 
 use std::sync::Arc;
 
-use glam::{IVec2, IVec3};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{
     draw_table::DrawTable,
-    meshes::{ChunkMesh, MeshPart, Sequence, StackMeshes, TerrainStats},
+    meshes::{ChunkMesh, MeshPart, NodeMeshes, Sequence, TerrainStats},
 };
 use crate::{
-    ChunkPos, Stage,
+    ChunkPos, Direction, Stage,
     gpu::{Allocation, Move},
-    world::StackPos,
+    mesh::Span,
+    world::{Node, NodeChunk, StackPos},
 };
 
-/// In stacks.
+/// In nodes of one level.
 const REGION_SIDE: i32 = 8;
 
-/// The lowest and the highest corner of a box of chunks.
+/// The lowest and the highest corner of a box of chunks of full detail.
 pub(crate) type Bounds = [IVec3; 2];
 
 pub(crate) enum Update {
     Meshed {
-        stack: StackPos,
+        node: Node,
         /// Set if the chunks that are not listed are air, as of these orders.
         complete_as_of: Option<Sequence>,
         chunks: Vec<ChunkMesh>,
     },
     /// The chunk's translucent parts, in a new order.
-    Sorted(ChunkPos, Vec<MeshPart>),
+    Sorted(NodeChunk, Vec<MeshPart>),
     /// The chunk is hidden, and gives up its quads until a view sees it.
-    Hollowed(ChunkPos),
-    Evicted(StackPos),
+    Hollowed(NodeChunk),
+    /// Nodes of another level take its place, so it goes no sooner than they come.
+    Replaced(Node),
+    Evicted(Node),
 }
 
 impl Update {
-    pub fn stack(&self) -> StackPos {
+    pub fn node(&self) -> Node {
         match self {
-            Self::Meshed { stack, .. } | Self::Evicted(stack) => *stack,
-            Self::Sorted(chunk, _) | Self::Hollowed(chunk) => chunk.stack(),
+            Self::Meshed { node, .. } | Self::Replaced(node) | Self::Evicted(node) => *node,
+            Self::Sorted(chunk, _) | Self::Hollowed(chunk) => chunk.node,
         }
     }
 
     /// The range that `copy` replaces, if it is one of this update's.
     pub fn original_of(&mut self, copy: &Move) -> Option<&mut Arc<Allocation>> {
         let parts = match self {
-            Self::Meshed { stack, chunks, .. } if *stack == copy.chunk.stack() => {
-                &mut chunks.iter_mut().find(|chunk| chunk.y == copy.chunk.0.y)?.parts
+            Self::Meshed { node, chunks, .. } if *node == copy.chunk.node => {
+                &mut chunks.iter_mut().find(|chunk| chunk.y == copy.chunk.y)?.parts
             }
             Self::Sorted(_, parts) => parts,
             _ => return None,
@@ -60,90 +63,129 @@ impl Update {
 #[derive(Clone)]
 struct Region {
     /// In rows along X.
-    stacks: [Option<Arc<StackMeshes>>; (REGION_SIDE * REGION_SIDE) as usize],
+    nodes: [Option<Arc<NodeMeshes>>; (REGION_SIDE * REGION_SIDE) as usize],
     bounds: Option<Bounds>,
 }
 
 impl Region {
-    /// Its position, and the stack's index in it.
+    /// The first node of the region that holds `node`, and that one's index in it.
     #[inline]
-    fn of(stack: StackPos) -> (IVec2, usize) {
-        let within = stack.0 & (REGION_SIDE - 1);
-        (stack.0 - within, (within.y * REGION_SIDE + within.x) as usize)
+    fn of(node: Node) -> (Node, usize) {
+        let IVec2 { x, y: z } = IVec2::new(node.x, node.z) & (REGION_SIDE - 1);
+        (Node { x: node.x - x, z: node.z - z, ..node }, (z * REGION_SIDE + x) as usize)
     }
 
-    fn stacks(&self, corner: IVec2) -> impl Iterator<Item = (StackPos, &StackMeshes)> {
-        (0..).zip(&self.stacks).filter_map(move |(index, stack)| {
-            let within = IVec2::new(index % REGION_SIDE, index / REGION_SIDE);
-            Some((StackPos(corner + within), stack.as_deref()?))
+    fn nodes(&self, first: Node) -> impl Iterator<Item = (Node, &NodeMeshes)> {
+        (0..).zip(&self.nodes).filter_map(move |(index, meshes)| {
+            let (x, z) = (first.x + index % REGION_SIDE, first.z + index / REGION_SIDE);
+            Some((Node { x, z, ..first }, meshes.as_deref()?))
         })
     }
 }
 
+/// Where the terrain's levels end, as the budget leaves them. Both are in blocks.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Radii {
+    /// Of full detail, if the levels are rings around the cameras.
+    pub detail: Option<u32>,
+    /// Where the budget ends the terrain, if it does.
+    pub horizon: Option<u32>,
+}
+
+/// None of its nodes lies within another.
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
-    regions: FxHashMap<IVec2, Arc<Region>>,
+    regions: FxHashMap<Node, Arc<Region>>,
     pub stats: TerrainStats,
     /// The chunk meshes that have arrived so far.
     pub uploads: u64,
-    /// Where the budget ends the terrain, if it does.
-    pub horizon: Option<u32>,
+    pub radii: Radii,
     /// `None` where the GPU does not cull, and while there is no room for it.
     pub table: Option<Arc<DrawTable>>,
 }
 
 impl Scene {
-    /// `None` unless it has been built.
+    /// `None` unless it is drawn.
     #[inline]
-    pub fn stack(&self, position: StackPos) -> Option<&StackMeshes> {
-        let (region, index) = Region::of(position);
-        self.regions.get(&region)?.stacks[index].as_deref()
+    pub fn node(&self, node: Node) -> Option<&NodeMeshes> {
+        let (region, index) = Region::of(node);
+        self.regions.get(&region)?.nodes[index].as_deref()
+    }
+
+    /// `None` unless it is drawn at full detail.
+    #[inline]
+    pub fn stack(&self, position: StackPos) -> Option<&NodeMeshes> {
+        self.node(position.into())
+    }
+
+    /// Whether a coarser node is drawn in the place of `node`.
+    pub fn covers(&self, node: Node) -> bool {
+        node.ancestors().any(|ancestor| self.node(ancestor).is_some())
+    }
+
+    /// Whether `span` is a skirt of `stack` that stands against another stack of full detail.
+    #[inline]
+    pub(super) fn hides(&self, stack: StackPos, span: &Span) -> bool {
+        let step = || Direction::ALL[usize::from(span.group)].step().xz();
+        span.is_skirt && self.stack(StackPos(stack.0 + step())).is_some()
     }
 
     /// In no order.
-    pub fn stacks(&self) -> impl Iterator<Item = (StackPos, &StackMeshes)> {
-        self.regions.iter().flat_map(|(&corner, region)| region.stacks(corner))
+    pub fn nodes(&self) -> impl Iterator<Item = (Node, &NodeMeshes)> {
+        self.regions.iter().flat_map(|(&first, region)| region.nodes(first))
     }
 
-    /// The stacks of those regions whose bounds `is_wanted`.
-    pub(super) fn stacks_where(
+    /// The nodes of those regions whose bounds `is_wanted`.
+    pub(super) fn nodes_where(
         &self,
         is_wanted: impl Fn(Bounds) -> bool,
-    ) -> impl Iterator<Item = (StackPos, &StackMeshes)> {
+    ) -> impl Iterator<Item = (Node, &NodeMeshes)> {
         let regions =
             self.regions.iter().filter(move |(_, own)| own.bounds.is_some_and(&is_wanted));
-        regions.flat_map(|(&corner, region)| region.stacks(corner))
+        regions.flat_map(|(&first, region)| region.nodes(first))
     }
 
     /// The chunks that have quads, in no order.
-    pub fn meshes(&self) -> impl Iterator<Item = (ChunkPos, &ChunkMesh)> {
-        let all = self.stacks().flat_map(|(position, stack)| {
-            stack.chunks.iter().map(move |mesh| (position.chunk(mesh.y), mesh))
+    pub fn meshes(&self) -> impl Iterator<Item = (NodeChunk, &ChunkMesh)> {
+        let all = self.nodes().flat_map(|(node, meshes)| {
+            meshes.chunks.iter().map(move |mesh| (node.chunk(mesh.y), mesh))
         });
         all.filter(|(_, mesh)| !mesh.parts.is_empty())
+    }
+
+    /// Those of them that are at full detail.
+    pub fn detailed_meshes(&self) -> impl Iterator<Item = (ChunkPos, &ChunkMesh)> {
+        let detailed = self.meshes().filter(|(chunk, _)| !chunk.node.is_coarse());
+        detailed.map(|(chunk, mesh)| (chunk.first(), mesh))
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
         self.regions.values().filter_map(|region| region.bounds).reduce(union)
     }
 
+    /// Of the stacks that are drawn at full detail.
+    pub fn detail_bounds(&self) -> Option<Bounds> {
+        let regions = self.regions.iter().filter(|(first, _)| !first.is_coarse());
+        regions.filter_map(|(_, region)| region.bounds).reduce(union)
+    }
+
     pub fn apply(&mut self, update: Update) {
         match update {
-            Update::Meshed { stack, complete_as_of, mut chunks } => {
+            Update::Meshed { node, complete_as_of, mut chunks } => {
                 self.uploads += chunks.iter().filter(|mesh| !mesh.parts.is_empty()).count() as u64;
-                let former = self.stack(stack).filter(|_| complete_as_of.is_none());
+                let former = self.node(node).filter(|_| complete_as_of.is_none());
                 let mut kept = Vec::from_iter(former.iter().flat_map(|former| &former.chunks));
                 kept.retain(|old| chunks.iter().all(|new| new.y != old.y));
                 chunks.extend(kept.into_iter().cloned());
                 let sequence = complete_as_of.or(former.map(|former| former.sequence));
-                self.put(stack, Some(StackMeshes::new(chunks, sequence.unwrap_or_default())));
+                self.put(node, Some(NodeMeshes::new(chunks, sequence.unwrap_or_default())));
             }
             Update::Sorted(chunk, mut parts) => self.change(chunk, |mesh| {
                 mesh.parts.retain(|part| part.stage != Stage::Translucent);
                 mesh.parts.append(&mut parts);
             }),
             Update::Hollowed(chunk) => self.change(chunk, |mesh| mesh.parts = Vec::new()),
-            Update::Evicted(stack) => self.put(stack, None),
+            Update::Replaced(node) | Update::Evicted(node) => self.put(node, None),
         }
     }
 
@@ -156,29 +198,27 @@ impl Scene {
         });
     }
 
-    fn change(&mut self, chunk: ChunkPos, change: impl FnOnce(&mut ChunkMesh)) {
-        let Some(stack) = self.stack(chunk.stack()) else { return };
-        let mut chunks = stack.chunks.clone();
-        chunks.iter_mut().find(|mesh| mesh.y == chunk.0.y).map(change);
-        self.put(chunk.stack(), Some(StackMeshes::new(chunks, stack.sequence)));
+    fn change(&mut self, NodeChunk { node, y }: NodeChunk, change: impl FnOnce(&mut ChunkMesh)) {
+        let Some(meshes) = self.node(node) else { return };
+        let mut chunks = meshes.chunks.clone();
+        chunks.iter_mut().find(|mesh| mesh.y == y).map(change);
+        self.put(node, Some(NodeMeshes::new(chunks, meshes.sequence)));
     }
 
-    fn put(&mut self, position: StackPos, stack: Option<StackMeshes>) {
-        let (corner, index) = Region::of(position);
-        let empty = || Arc::new(Region { stacks: std::array::from_fn(|_| None), bounds: None });
-        let region = Arc::make_mut(self.regions.entry(corner).or_insert_with(empty));
-        if let Some(added) = &stack {
+    fn put(&mut self, node: Node, meshes: Option<NodeMeshes>) {
+        let (first, index) = Region::of(node);
+        let empty = || Arc::new(Region { nodes: std::array::from_fn(|_| None), bounds: None });
+        let region = Arc::make_mut(self.regions.entry(first).or_insert_with(empty));
+        if let Some(added) = &meshes {
             self.stats.combine(added.stats, |total, added| total + added);
         }
-        if let Some(removed) = std::mem::replace(&mut region.stacks[index], stack.map(Arc::new)) {
+        if let Some(removed) = std::mem::replace(&mut region.nodes[index], meshes.map(Arc::new)) {
             self.stats.combine(removed.stats, |total, removed| total - removed);
         }
-        let boxes = region
-            .stacks(corner)
-            .filter_map(|(position, stack)| Some(stack.heights()?.map(|y| position.chunk(y).0)));
-        region.bounds = boxes.reduce(union);
-        if region.stacks.iter().all(Option::is_none) {
-            self.regions.remove(&corner);
+        region.bounds =
+            region.nodes(first).filter_map(|(node, own)| own.bounds(node)).reduce(union);
+        if region.nodes.iter().all(Option::is_none) {
+            self.regions.remove(&first);
         }
     }
 }

@@ -9,13 +9,13 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use super::{
     beam::Beam,
     frustum::{Frustum, Rays},
-    meshes::{ChunkMesh, StackMeshes},
+    meshes::{ChunkMesh, NodeMeshes},
     snapshot::{Bounds, Scene},
 };
 use crate::{
     ChunkPos, Direction,
-    mesh::{Portal, RoomSet},
-    world::{StackPos, points},
+    mesh::{GROUPS, Portal, RoomSet, Span},
+    world::{Level, StackPos, points},
 };
 
 /// In chunks from the camera's. What lies beyond is culled by the frustum alone.
@@ -45,8 +45,9 @@ pub(crate) struct Viewpoint {
 }
 
 pub(crate) struct VisibleChunk<'a> {
-    /// From the camera's chunk.
+    /// From the camera's chunk to its lowest corner, in chunks of full detail.
     pub offset: IVec3,
+    pub level: Level,
     pub mesh: &'a ChunkMesh,
     pub rooms: RoomSet,
 }
@@ -112,17 +113,40 @@ impl Viewpoint {
             .then_some([min, max])
     }
 
-    /// Every chunk that it sees, each once, from near to far.
+    /// The chunk of `bounds` that distances are counted from, as an offset from the camera's.
+    pub fn first_reached(&self, bounds: Bounds) -> IVec3 {
+        self.frustum.first_reached(bounds.map(|corner| corner - self.home.0))
+    }
+
+    /// Tells which spans of a chunk that it sees may show.
+    #[inline]
+    pub fn shows<'a>(
+        &self,
+        chunk: &'a VisibleChunk,
+        scene: &'a Scene,
+    ) -> impl Fn(&Span) -> bool + 'a {
+        let faces_camera: [bool; GROUPS] = self.frustum.facing_groups(chunk.offset, chunk.level);
+        let stack = StackPos((self.home.0 + chunk.offset).xz());
+        move |span| {
+            faces_camera[usize::from(span.group)]
+                && span.rooms.meets(chunk.rooms)
+                && !scene.hides(stack, span)
+        }
+    }
+
+    /// Every chunk that it sees, each once, from near to far. The coarse ones come last.
     pub fn visible_chunks<'a>(&self, scene: &'a Scene) -> Vec<VisibleChunk<'a>> {
-        let Some(bounds) = scene.bounds() else { return Vec::new() };
-        let swept = self.swept_box(bounds);
+        let (Some(all), detailed) = (scene.bounds(), scene.detail_bounds()) else {
+            return Vec::new();
+        };
+        let swept = detailed.and_then(|bounds| self.swept_box(bounds));
         let mut visible = self.beyond_sweep(scene, swept);
         if let Some([min, max]) = swept {
             let Self { home, ref frustum, .. } = *self;
             Sweep { scene, home, frustum, beam: None, min, max, visible: &mut visible }.run();
         }
-        let nearest = self.frustum.first_reached(bounds.map(|corner| corner - self.home.0));
-        visible.sort_unstable_by_key(|chunk| order(chunk.offset, nearest));
+        let nearest = self.first_reached(detailed.unwrap_or(all));
+        visible.sort_unstable_by_key(|chunk| order(chunk, nearest));
         visible.dedup_by(|later, kept| {
             let is_same = later.offset == kept.offset;
             kept.rooms.0 |= if is_same { later.rooms.0 } else { 0 };
@@ -138,17 +162,19 @@ impl Viewpoint {
         let is_swept = |chunk: IVec3| {
             swept.is_some_and(|[min, max]| (chunk - home.0).clamp(min, max) == chunk - home.0)
         };
-        for (position, stack) in scene.stacks_where(sees) {
-            let Some(heights) = stack.heights() else { continue };
-            let ends = heights.map(|y| position.chunk(y).0);
-            if (ends.into_iter().all(is_swept) && !stack.has_roomless_quads) || !sees(ends) {
+        for (node, meshes) in scene.nodes_where(sees) {
+            let Some(ends) = meshes.bounds(node) else { continue };
+            let is_swept = |chunk| !node.is_coarse() && is_swept(chunk);
+            if (ends.into_iter().all(is_swept) && !meshes.has_roomless_quads) || !sees(ends) {
                 continue;
             }
-            for mesh in &stack.chunks {
-                let chunk = position.chunk(mesh.y).0;
+            for mesh in &meshes.chunks {
+                let (chunk, level) = (node.chunk(mesh.y).first().0, node.level);
                 let rooms = if is_swept(chunk) { RoomSet::ROOMLESS } else { RoomSet::ALL };
-                if sees([chunk; 2]) && (rooms == RoomSet::ALL || mesh.has_roomless_quads()) {
-                    visible.push(VisibleChunk { offset: chunk - home.0, mesh, rooms });
+                if self.frustum.sees_at(chunk - home.0, level)
+                    && (rooms == RoomSet::ALL || mesh.has_roomless_quads())
+                {
+                    visible.push(VisibleChunk { offset: chunk - home.0, level, mesh, rooms });
                 }
             }
         }
@@ -158,8 +184,12 @@ impl Viewpoint {
 
 /// From near to far: a line of sight never comes back to a chunk that is fewer steps away.
 #[inline]
-fn order(offset: IVec3, nearest: IVec3) -> (u32, [i32; 3]) {
-    ((offset - nearest).abs().element_sum() as u32, offset.to_array())
+fn order(
+    &VisibleChunk { offset, level, .. }: &VisibleChunk,
+    nearest: IVec3,
+) -> (bool, u32, [i32; 3]) {
+    let steps = (offset + level.scale() / 2 - nearest).abs().element_sum();
+    (level != Level::FULL_DETAIL, steps as u32, offset.to_array())
 }
 
 struct Sweep<'a, 'b> {
@@ -260,7 +290,7 @@ impl<'a> Sweep<'a, '_> {
     #[inline]
     fn chunk(
         &mut self,
-        stack: Option<&'a StackMeshes>,
+        stack: Option<&'a NodeMeshes>,
         offset: IVec3,
         entries: [(Opening, Direction); 3],
         exits: [Direction; 4],
@@ -306,7 +336,7 @@ impl<'a> Sweep<'a, '_> {
                 .for_each(|(opening, exit)| opening.portal &= exit);
         }
         if let Some(mesh) = mesh.filter(|_| rooms != RoomSet::default()) {
-            self.visible.push(VisibleChunk { offset, mesh, rooms });
+            self.visible.push(VisibleChunk { offset, level: Level::FULL_DETAIL, mesh, rooms });
         }
         openings
     }

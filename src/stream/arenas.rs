@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use crate::{
-    ChunkPos, Geometry, Result, Stage,
+    Geometry, Result, Stage,
     gpu::{Arena, ArenaLayout, Category, Gpu, Move, Owner, Uploader},
     mesh::{EncodedPart, IndexedVertex, PartData},
     scene::{MeshPart, Placement},
+    world::NodeChunk,
 };
 
 /// The same for every arena, so that any page fits the hole that another leaves in wgpu's allocator.
@@ -69,7 +70,7 @@ impl Arenas {
     }
 
     /// Finds room for each part, and writes nothing yet.
-    pub fn place(&mut self, chunk: ChunkPos, parts: &[EncodedPart]) -> Result<Vec<MeshPart>> {
+    pub fn place(&mut self, chunk: NodeChunk, parts: &[EncodedPart]) -> Result<Vec<MeshPart>> {
         let place = |part: &EncodedPart| {
             let owner = Some(Owner { chunk, is_translucent: part.stage == Stage::Translucent });
             let mut range = |arena: usize, bytes: usize| {

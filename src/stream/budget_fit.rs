@@ -4,10 +4,10 @@ use glam::IVec2;
 
 use super::{
     budget::{self, Allowance, Limits},
-    node::Node,
+    focus::drift,
     nodes::Nodes,
 };
-use crate::ChunkPos;
+use crate::{ChunkPos, world::Node};
 
 /// The rings are sorted again once a camera is this many blocks from their centre.
 const RING_DRIFT: u32 = 4;
@@ -106,14 +106,9 @@ impl BudgetFit {
         self.limits.build.map(|distance| distance.saturating_sub(RING_DRIFT).max(1))
     }
 
-    fn room(&self) -> u64 {
+    /// For meshes, in bytes.
+    pub fn room(&self) -> u64 {
         let squeezed = self.squeeze.as_ref().map_or(u64::MAX, |squeeze| squeeze.room);
         self.allowance.map_or(u64::MAX, Allowance::room).min(squeezed)
     }
-}
-
-/// The furthest that any centre has moved, in whole blocks.
-fn drift(former: &[IVec2], centres: &[IVec2]) -> u32 {
-    let steps = former.iter().zip(centres).map(|(a, b)| a.as_dvec2().distance(b.as_dvec2()) as u32);
-    if former.len() == centres.len() { steps.max().unwrap_or(0) } else { u32::MAX }
 }

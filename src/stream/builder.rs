@@ -4,8 +4,8 @@
 use super::job::{BuiltChunk, BuiltNode, Job, Outcome, SortedChunk, Translucency, sorting_eye};
 use crate::{
     ChunkPos, Geometry, Mesh, Mesher,
-    mesh::{EncodedPart, Encoder},
-    world::{Advance, Area, LitColumns, Terrain},
+    mesh::{CoarseMesher, EncodedPart, Encoder, Rooms},
+    world::{Advance, Area, LitColumns, Reduced, Reduction, Terrain},
 };
 
 /// A job that has been begun.
@@ -14,12 +14,14 @@ pub(super) struct Task {
     lit: LitColumns,
     /// Once its columns are loaded and lit: those, and the chunks that are left to mesh.
     meshing: Option<(Area, Vec<ChunkPos>)>,
+    /// Whether it has had its turn at reading columns for a coarse node.
+    has_read: bool,
 }
 
 impl From<Job> for Task {
     fn from(job: Job) -> Self {
         let built = BuiltNode { job, is_complete: false, chunks: Vec::new(), sorted: Vec::new() };
-        Self { built, lit: LitColumns::default(), meshing: None }
+        Self { built, lit: LitColumns::default(), meshing: None, has_read: false }
     }
 }
 
@@ -32,6 +34,7 @@ pub(super) enum Step {
 
 pub(super) struct ChunkBuilder {
     mesher: Mesher,
+    coarse_mesher: CoarseMesher,
     /// Where translucent quads are sorted again.
     sorted: Mesh,
     encoder: Encoder,
@@ -42,11 +45,55 @@ pub(super) struct ChunkBuilder {
 impl ChunkBuilder {
     pub fn new(geometry: Geometry) -> Self {
         let (mesher, encoder) = (Mesher::default(), Encoder::new(geometry));
-        Self { mesher, sorted: Mesh::default(), encoder, scratch_bytes: 0 }
+        Self {
+            mesher,
+            coarse_mesher: CoarseMesher::default(),
+            sorted: Mesh::default(),
+            encoder,
+            scratch_bytes: 0,
+        }
     }
 
-    /// Sorts one chunk, loads one column, lights one stack, or meshes one chunk.
-    pub fn step(&mut self, mut task: Task, terrain: &Terrain) -> Step {
+    /// Sorts one chunk, loads one column, lights one stack, or meshes one chunk or coarse node.
+    pub fn step(&mut self, task: Task, terrain: &Terrain) -> Step {
+        match task.built.job.node.is_coarse() {
+            true => self.step_coarse(task, terrain),
+            false => self.step_stack(task, terrain),
+        }
+    }
+
+    fn step_coarse(&mut self, mut task: Task, terrain: &Terrain) -> Step {
+        let BuiltNode { job, is_complete, chunks, .. } = &mut task.built;
+        Step::Done(
+            match job.reduction.get_or_insert_with(|| Reduction::new(job.node)).advance(terrain) {
+                Reduced::Ready(cells) => {
+                    let world = (&terrain.blocks, terrain.has_sky);
+                    self.coarse_mesher.mesh(&cells, job.node.level, world, |y, mesh| {
+                        let (faces, bakery) = (mesh.face_count(), mesh.bakery.clone());
+                        let parts = self.encoder.encode(mesh);
+                        chunks.push(BuiltChunk {
+                            y,
+                            faces,
+                            parts,
+                            bakery,
+                            rooms: Rooms::default(),
+                            is_dark: false,
+                            translucency: None,
+                        });
+                    });
+                    *is_complete = true;
+                    Outcome::Built(task.built)
+                }
+                Reduced::NeedsColumns if job.is_draft => Outcome::Declined(task.built.job),
+                Reduced::NeedsColumns if task.has_read => Outcome::Paused(task.built.job),
+                Reduced::NeedsColumns => return Step::Worked(Task { has_read: true, ..task }),
+                Reduced::Stepped => return Step::Worked(task),
+                Reduced::NotYet => Outcome::NotYet(task.built.job),
+            },
+        )
+    }
+
+    fn step_stack(&mut self, mut task: Task, terrain: &Terrain) -> Step {
         let BuiltNode { job, is_complete, chunks, sorted } = &mut task.built;
         let stack = job.node.stack();
         if let Some((y, quads)) = job.sorts.pop() {
@@ -77,7 +124,11 @@ impl ChunkBuilder {
 
     fn mesh(&mut self, area: &Area, chunk: ChunkPos, job: &Job, terrain: &Terrain) -> BuiltChunk {
         let eye = sorting_eye(chunk, job.eye);
-        let mesh = self.mesher.mesh_for_renderer(area, chunk, &terrain.blocks, eye);
+        let mut mesh = self.mesher.mesh_for_renderer(area, chunk, &terrain.blocks, eye);
+        let is_dark = mesh.quad_count() > 0 && mesh.is_dark();
+        if job.needs_skirts {
+            mesh = self.mesher.add_skirts(area, chunk, terrain.has_sky);
+        }
         let parts = self.encoder.encode(mesh);
         let encoded_bytes: u64 = parts.iter().map(EncodedPart::bytes).sum();
         self.scratch_bytes = self.scratch_bytes.max(mesh.capacity_bytes() as u64 + encoded_bytes);
@@ -88,7 +139,7 @@ impl ChunkBuilder {
             y: chunk.0.y,
             faces: mesh.face_count(),
             rooms: mesh.rooms.clone(),
-            is_dark: !parts.is_empty() && mesh.is_dark(),
+            is_dark,
             parts,
             translucency,
             bakery: mesh.bakery.clone(),

@@ -2,8 +2,12 @@
 
 use glam::{I8Vec2, IVec2, IVec3, Vec3, Vec3Swizzles};
 
-use super::node::Node;
-use crate::{Error, Result, block::Generation, world::ChunkPos};
+use super::lens::Lens;
+use crate::{
+    Error, Result,
+    block::Generation,
+    world::{ChunkPos, Node},
+};
 
 /// Terrain that is this near is loaded whichever way the camera faces.
 const ALL_AROUND: i64 = 48;
@@ -12,7 +16,7 @@ const ALL_AROUND: i64 = 48;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reach {
-    /// Whatever lies within this many blocks of a camera, measured level. At most 8,192.
+    /// Whatever lies within this many blocks of a camera, measured level. At most 65,536.
     Distance(u32),
     /// All of a finite world, wherever the cameras are.
     Whole,
@@ -21,8 +25,8 @@ pub enum Reach {
 impl Reach {
     pub(crate) fn check(self) -> Result<()> {
         match self {
-            Self::Distance(0 | 8193..) => {
-                Err(Error::invalid("the distance must be from 1 to 8,192 blocks"))
+            Self::Distance(0 | 65_537..) => {
+                Err(Error::invalid("the distance must be from 1 to 65,536 blocks"))
             }
             _ => Ok(()),
         }
@@ -65,17 +69,31 @@ impl Eye {
 pub(crate) struct Focus {
     /// Translucent quads are ordered for the first.
     pub eyes: Vec<Eye>,
+    pub lenses: Vec<Lens>,
     pub reach: Reach,
+    /// The radius of full detail, if any terrain is beyond it.
+    pub detail: Option<u32>,
     pub generation: Generation,
 }
 
 impl Default for Focus {
     fn default() -> Self {
-        Self { eyes: Vec::new(), reach: Reach::Distance(1), generation: Generation::default() }
+        Self {
+            eyes: Vec::new(),
+            lenses: Vec::new(),
+            reach: Reach::Distance(1),
+            detail: None,
+            generation: Generation::default(),
+        }
     }
 }
 
 impl Focus {
+    /// Whether every stack of the world is wanted, so that there is no cut to follow.
+    pub(super) fn wants_all_stacks(&self) -> bool {
+        self.reach == Reach::Whole && self.detail.is_none()
+    }
+
     pub(super) fn first_eye(&self) -> IVec3 {
         self.eyes.first().map_or(IVec3::ZERO, |eye| eye.block)
     }
@@ -88,4 +106,10 @@ impl Focus {
     pub(super) fn priority(&self, node: Node) -> i64 {
         self.eyes.iter().map(|eye| eye.priority(node)).min().unwrap_or(i64::MAX)
     }
+}
+
+/// The furthest that any centre has moved, in whole blocks.
+pub(super) fn drift(former: &[IVec2], centres: &[IVec2]) -> u32 {
+    let steps = former.iter().zip(centres).map(|(a, b)| a.as_dvec2().distance(b.as_dvec2()) as u32);
+    if former.len() == centres.len() { steps.max().unwrap_or(0) } else { u32::MAX }
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{node::Node, queue::Heights};
+use super::queue::Heights;
 use crate::{
     ChunkPos,
     block::Bakery,
     mesh::{EncodedPart, Ordering, Rooms, TranslucentQuads},
     scene::Sequence,
-    world::CHUNK_SIZE,
+    world::{CHUNK_SIZE, Node, Reduction},
 };
 
 /// Within this many chunks of the eye's, translucent quads follow each of its steps.
@@ -53,7 +53,13 @@ pub(super) struct Job {
     pub node: Node,
     pub ticket: Ticket,
     pub is_edit: bool,
+    /// Whether a coarse node is declined if columns would have to be read for it.
+    pub is_draft: bool,
+    /// Whether a stack may meet coarse nodes.
+    pub needs_skirts: bool,
     pub work: Work,
+    /// Of a coarse node, once it has been begun.
+    pub reduction: Option<Reduction>,
     /// The chunks that only need their translucent quads sorted, by height.
     pub sorts: Vec<(i32, Arc<TranslucentQuads>)>,
     pub eye: IVec3,
@@ -96,4 +102,17 @@ pub(super) enum Outcome {
     Built(BuiltNode),
     /// The source has to be asked again later.
     NotYet(Job),
+    /// It is a long one, and lets more urgent jobs pass.
+    Paused(Job),
+    Declined(Job),
+}
+
+impl Outcome {
+    pub fn job(&self) -> &Job {
+        let (Self::Built(BuiltNode { job, .. })
+        | Self::NotYet(job)
+        | Self::Paused(job)
+        | Self::Declined(job)) = self;
+        job
+    }
 }

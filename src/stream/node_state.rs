@@ -7,11 +7,12 @@ use glam::IVec3;
 use super::{
     budget::Sizes,
     job::{BuiltNode, Ticket, Translucency, Work, sorting_eye},
+    quadtree::Role,
     queue::Heights,
 };
 use crate::{
     mesh::{EncodedPart, TranslucentQuads},
-    world::StackPos,
+    world::{Node, Reduction, StackPos},
 };
 
 /// A chunk as it was last meshed.
@@ -38,7 +39,11 @@ impl Seen {
 }
 
 pub(super) struct NodeState {
+    is_coarse: bool,
+    pub role: Role,
     pub work: Work,
+    /// How far a job on a coarse node got before it was set aside.
+    pub reduction: Option<Reduction>,
     pub is_built: bool,
     /// From when a job is given out until its meshes are on their way to a frame.
     pub job: Option<Ticket>,
@@ -49,13 +54,26 @@ pub(super) struct NodeState {
 }
 
 impl NodeState {
-    pub fn unbuilt() -> Self {
+    pub fn unbuilt(node: Node) -> Self {
         let (work, seen) = (Work::EVERYTHING, Seen::default());
-        Self { work, is_built: false, job: None, seen, chunks: None }
+        let (is_coarse, role) = (node.is_coarse(), Role::default());
+        Self {
+            is_coarse,
+            role,
+            work,
+            reduction: None,
+            is_built: false,
+            job: None,
+            seen,
+            chunks: None,
+        }
     }
 
+    /// A coarse node is far smaller than the average, so it counts only once it is built.
     pub fn sizes(&self) -> Sizes {
-        let Some(chunks) = &self.chunks else { return Sizes::UNMEASURED };
+        let Some(chunks) = &self.chunks else {
+            return if self.is_coarse { Sizes::default() } else { Sizes::UNMEASURED };
+        };
         let shown = chunks.iter().filter(|&(&y, chunk)| !self.seen.hides(y, chunk));
         Sizes {
             whole_bytes: chunks.values().map(|chunk| chunk.bytes).sum(),
@@ -65,9 +83,20 @@ impl NodeState {
         }
     }
 
+    /// Whether it is not worth reading columns for. Once it is drawn, it is.
+    pub fn is_draft(&self) -> bool {
+        self.role == Role::Draft && !self.is_built
+    }
+
     /// Whether it was all air when it was last meshed.
     pub fn is_empty(&self) -> bool {
         self.chunks.as_ref().is_some_and(BTreeMap::is_empty)
+    }
+
+    /// Of its lowest chunk and its highest.
+    pub fn heights(&self) -> Option<[i32; 2]> {
+        let chunks = self.chunks.as_ref()?;
+        Some([*chunks.first_key_value()?.0, *chunks.last_key_value()?.0])
     }
 
     pub fn has_translucency(&self) -> bool {
@@ -91,6 +120,7 @@ impl NodeState {
     /// Keeps only its sizes, and what has been seen.
     pub fn evict(&mut self) {
         (self.work, self.is_built, self.job) = (Work::EVERYTHING, false, None);
+        self.reduction = None;
         self.chunks.iter_mut().flatten().for_each(|(_, chunk)| chunk.translucency = None);
     }
 

@@ -6,7 +6,8 @@ use std::{collections::BTreeMap, ops::RangeBounds};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{budget::Sizes, node::Node, node_state::NodeState};
+use super::{budget::Sizes, node_state::NodeState};
+use crate::world::Node;
 
 #[derive(Default)]
 pub(super) struct Nodes {
@@ -79,9 +80,10 @@ impl Nodes {
     /// Leaves a node that it has as it is.
     pub fn insert(&mut self, node: Node) {
         self.states.entry(node).or_insert_with(|| {
-            self.sizes += Sizes::UNMEASURED;
-            self.rings.iter_mut().for_each(|rings| rings.add(node, Sizes::UNMEASURED));
-            NodeState::unbuilt()
+            let state = NodeState::unbuilt(node);
+            self.sizes += state.sizes();
+            self.rings.iter_mut().for_each(|rings| rings.add(node, state.sizes()));
+            state
         });
     }
 

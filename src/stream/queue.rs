@@ -11,7 +11,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::node::Node;
+use crate::world::Node;
 
 /// The loads that each node of a batch of edits owes. It costs a worker about as much as one.
 const LOADS_AN_EDIT: usize = 6;
@@ -146,7 +146,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::stream::node::Level;
+    use crate::world::Level;
 
     fn node(x: i32) -> Node {
         Node { level: Level::FULL_DETAIL, x, z: 0 }

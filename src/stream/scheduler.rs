@@ -1,8 +1,8 @@
-//! Joins residency, the job queue and the budget policy. It knows no GPU and no thread: orders and
+//! Joins the quadtree, the job queue and the budget policy. It knows no GPU and no thread: orders and
 //! results go in, and jobs and removals come out.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeSet, VecDeque},
     time::{Duration, Instant},
 };
 
@@ -11,29 +11,31 @@ use rustc_hash::FxHashSet;
 use super::{
     budget::Allowance,
     budget_fit::BudgetFit,
+    detail_fit::{DetailFit, Load},
     focus::{Focus, Reach},
     job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket},
-    node::{Disc, Level, Node},
     node_state::NodeState,
     nodes::Nodes,
+    quadtree::{Change, Plan, Quadtree, Role},
     queue::{Heights, JobQueue},
-    residency::{KEEP_MARGIN, Residency, Rim},
 };
 use crate::{
     ChunkPos, Error, Result,
     block::Generation,
-    scene::{Sequence, Update},
-    world::{CHUNK_SIZE, Changes, ColumnPos},
+    scene::{Radii, Sequence, Update},
+    world::{CHUNK_SIZE, Changes, ColumnPos, Level, Node},
 };
 
-/// Columns stay this far beyond the nodes, whose meshes and light depend on their neighbours.
-const COLUMN_MARGIN: u32 = 96;
+/// Columns stay this far beyond the stacks, whose meshes and light depend on their neighbours.
+const COLUMN_MARGIN: i32 = 64;
 /// Unloading visits every column, so it waits until one node in this many has left.
 const NODES_AN_UNLOADING: usize = 16;
 /// Of a whole world, no node ever leaves by distance. So no more than these are kept that are all air.
 const MAX_EMPTY_NODES: usize = 1024;
 /// Within this distance no chunk counts as hidden.
 const NEAR: u32 = 48;
+/// Nodes that replace finer ones free memory, and so are built as if they were this near.
+const MERGER_DISTANCE: i64 = 128;
 /// How soon a source that said "not yet" is asked again.
 const RETRY_AFTER: Duration = Duration::from_millis(25);
 
@@ -59,7 +61,7 @@ pub(super) struct Scheduler {
     focus: Focus,
     /// Of the last orders.
     pub sequence: Sequence,
-    residency: Residency,
+    tree: Quadtree,
     nodes: Nodes,
     /// Those whose translucent quads may need sorting.
     sortable: FxHashSet<Node>,
@@ -72,8 +74,9 @@ pub(super) struct Scheduler {
     /// Their answers, until there is room for them.
     built: VecDeque<BuiltNode>,
     fit: BudgetFit,
+    detail_fit: DetailFit,
     left_since_unloading: usize,
-    /// The evictions and hollowings that the upload stage has yet to be told of.
+    /// What frees memory, and the upload stage has yet to be told of.
     pub removals: Vec<Update>,
 }
 
@@ -85,28 +88,35 @@ impl Scheduler {
         columns: impl FnOnce() -> Option<Columns>,
     ) -> Result<()> {
         let former = std::mem::replace(&mut self.focus, focus);
-        let residency = match self.focus.reach {
-            Reach::Distance(radius) => Residency::around(&self.focus.centres(), radius),
-            Reach::Whole => Residency::EVERYWHERE,
-        };
-        let Rim { mut entered, left } = residency.rim(&self.residency, self.nodes.all());
-        self.residency = residency;
-        if self.focus.reach == Reach::Whole && former.reach != Reach::Whole {
-            let columns = columns().ok_or(Error::EndlessWorld)?;
-            entered.extend(columns.map(|column| Node::from(column.stack())));
+        let mut changed = Vec::new();
+        match [&former, &self.focus].map(Focus::wants_all_stacks) {
+            [false, true] => {
+                self.tree = Quadtree::default();
+                let coarse = Vec::from_iter(self.nodes.all().filter(|node| node.is_coarse()));
+                coarse.into_iter().for_each(|node| self.remove(node, Update::Evicted));
+            }
+            [true, false] => {
+                let is_built = |node| self.nodes.get(node).is_some_and(|state| state.is_built);
+                self.nodes.all().for_each(|node| self.tree.adopt(node, is_built(node)));
+            }
+            _ => {}
         }
-        self.left_since_unloading += left.len();
-        left.into_iter().for_each(|node| self.remove(node));
-        entered.iter().for_each(|&node| self.nodes.insert(node));
+        let kind = |focus: &Focus| (focus.reach, focus.wants_all_stacks());
+        if self.focus.reach == Reach::Whole && kind(&self.focus) != kind(&former) {
+            let stacks =
+                columns().ok_or(Error::EndlessWorld)?.map(|column| Node::from(column.stack()));
+            changed.extend(stacks.filter(|&stack| self.include(stack)));
+        }
+        self.replan(true);
 
         let (eyes, former_eyes) = (&self.focus.eyes, &former.eyes);
         if eyes.len() != former_eyes.len()
             || eyes.iter().zip(former_eyes).any(|(eye, former)| !eye.is_like(former))
         {
-            self.queue.reprioritise(|node| self.focus.priority(node));
+            self.queue.reprioritise(priorities(&self.focus, &self.tree, &self.nodes));
         }
-        let mut changed = entered;
-        if self.focus.generation != former.generation {
+        let look = |focus: &Focus| (focus.generation, focus.detail.is_some());
+        if look(&self.focus) != look(&former) {
             changed = self.nodes.all().collect();
             for &node in &changed {
                 self.nodes.change(node, |state| state.work.everything = true);
@@ -121,7 +131,7 @@ impl Scheduler {
         for chunk in edited.iter().chain(pushed) {
             let node = Node::from(chunk.stack());
             if self.focus.reach == Reach::Whole {
-                self.nodes.insert(node);
+                self.include(node);
             }
             if edited.contains(chunk) && self.nodes.get(node).is_some_and(|state| state.is_built) {
                 self.queue.push_edit(node, chunk.0.y);
@@ -129,6 +139,15 @@ impl Scheduler {
                 self.nodes.change(node, |state| state.work.heights.insert(chunk.0.y));
                 self.review(node);
             }
+        }
+        if self.focus.detail.is_some() {
+            let stacks = edited.iter().chain(pushed).map(|chunk| Node::from(chunk.stack()));
+            for node in BTreeSet::from_iter(stacks.flat_map(Node::ancestors)) {
+                self.nodes
+                    .change(node, |state| (state.work.everything, state.reduction) = (true, None));
+                self.review(node);
+            }
+            self.settle_tree();
         }
     }
 
@@ -139,8 +158,33 @@ impl Scheduler {
         allowance: Option<Allowance>,
         visible: impl FnOnce() -> Vec<ChunkPos>,
     ) {
-        let changed = self.fit.update(&mut self.nodes, self.focus.centres(), allowance, visible);
-        changed.into_iter().for_each(|node| self.review(node));
+        // The radius grows only until it first shrinks, so this ends.
+        let mut visible = Some(visible);
+        loop {
+            let visible = || visible.take().map_or(Vec::new(), |visible| visible());
+            let changed =
+                self.fit.update(&mut self.nodes, self.focus.centres(), allowance, visible);
+            changed.into_iter().for_each(|node| self.review(node));
+            self.settle_tree();
+            let former = self.tree.plan.detail;
+            match self.focus.detail.filter(|_| allowance.is_some()) {
+                None => self.detail_fit = DetailFit::default(),
+                Some(wanted) => {
+                    let is_stuck = self.fit.horizon().is_some() && self.progress().is_finished();
+                    let (bytes, room, tree) =
+                        (self.nodes.sizes.lean_bytes, self.fit.room(), self.tree.summary);
+                    self.detail_fit.update(
+                        wanted,
+                        self.focus.centres(),
+                        Load { bytes, room, tree, is_stuck },
+                    );
+                }
+            }
+            match self.detail() {
+                detail if detail == former => return,
+                detail => self.replan(detail > former),
+            }
+        }
     }
 
     /// Says that the pages hold less than their allowance suggests.
@@ -158,14 +202,14 @@ impl Scheduler {
         self.fit.least_allowance(&self.nodes)
     }
 
-    /// Where the budget ends the terrain, in blocks from the cameras.
-    pub fn horizon(&self) -> Option<u32> {
-        self.fit.horizon()
+    pub fn radii(&self) -> Radii {
+        let are_rings = self.focus.lenses.is_empty() && self.focus.reach != Reach::Whole;
+        Radii { detail: self.detail().filter(|_| are_rings), horizon: self.fit.horizon() }
     }
 
     /// An edit or else, with fewer than `capacity` jobs under way, a load.
     pub fn next_job(&mut self, capacity: usize, now: Instant) -> Option<Job> {
-        self.queue.wake(now, |node| self.focus.priority(node));
+        self.queue.wake(now, priorities(&self.focus, &self.tree, &self.nodes));
         loop {
             let is_free = |node| self.nodes.get(node).is_some_and(|state| state.job.is_none());
             if let Some((node, heights)) = self.queue.pop_edit(is_free) {
@@ -182,9 +226,8 @@ impl Scheduler {
 
     pub fn finish(&mut self, outcome: Outcome, now: Instant) {
         self.running -= 1;
-        let (Outcome::Built(BuiltNode { job, .. }) | Outcome::NotYet(job)) = &outcome;
-        let node = job.node;
-        if self.nodes.get(node).is_none_or(|state| state.job != Some(job.ticket)) {
+        let &Job { node, ticket, .. } = outcome.job();
+        if self.nodes.get(node).is_none_or(|state| state.job != Some(ticket)) {
             return;
         }
         match outcome {
@@ -193,14 +236,19 @@ impl Scheduler {
                 self.built.push_back(built);
             }
             // If it was part of an edit, it comes later and by itself.
-            Outcome::NotYet(Job { mut work, .. }) => {
+            Outcome::NotYet(job) => {
                 self.queue.abandon_edit(node);
                 self.queue.delay_load(node, now + RETRY_AFTER);
-                self.nodes.change(node, |state| {
-                    state.job = None;
-                    state.work.everything |= work.everything;
-                    state.work.heights.append(&mut work.heights);
-                });
+                self.set_aside(job);
+            }
+            Outcome::Declined(_) if self.nodes.get(node).is_some_and(NodeState::is_draft) => {
+                self.remove(node, Update::Evicted);
+                self.tree.note_declined(node);
+                self.settle_tree();
+            }
+            Outcome::Paused(job) | Outcome::Declined(job) => {
+                self.set_aside(job);
+                self.review(node);
             }
         }
     }
@@ -233,13 +281,15 @@ impl Scheduler {
     }
 
     /// The columns to keep in memory, if it is time to unload the others.
-    pub fn columns_to_keep(&mut self) -> Option<impl Fn(ColumnPos) -> bool> {
+    pub fn columns_to_keep(&mut self) -> Option<impl Fn(ColumnPos) -> bool + use<>> {
         let is_due = self.left_since_unloading * NODES_AN_UNLOADING > self.nodes.len();
         is_due.then(|| {
             self.left_since_unloading = 0;
-            |column: ColumnPos| {
-                self.residency.covers(column.stack().into(), KEEP_MARGIN + COLUMN_MARGIN)
-            }
+            let stacks = self.nodes.all().filter(|node| !node.is_coarse());
+            let around =
+                |stack: Node| Node::around(Level::FULL_DETAIL, stack.origin(), COLUMN_MARGIN);
+            let kept = FxHashSet::from_iter(stacks.flat_map(around));
+            move |column: ColumnPos| kept.contains(&column.stack().into())
         })
     }
 
@@ -267,15 +317,58 @@ impl Scheduler {
         self.focus.generation
     }
 
+    /// What the budget leaves of the radius of full detail.
+    fn detail(&self) -> Option<u32> {
+        self.focus.detail.map(|wanted| self.detail_fit.radius(wanted))
+    }
+
+    /// Takes a stack of a whole world within reach. Returns whether it is a node by that alone.
+    fn include(&mut self, stack: Node) -> bool {
+        match self.focus.wants_all_stacks() {
+            true => self.nodes.insert(stack),
+            false => self.tree.add_root(stack),
+        }
+        self.focus.wants_all_stacks()
+    }
+
+    fn replan(&mut self, keeps_margins: bool) {
+        let distance =
+            if let Reach::Distance(blocks) = self.focus.reach { Some(blocks) } else { None };
+        let (detail, lenses) = (self.detail(), self.focus.lenses.clone());
+        let lens_share =
+            detail.zip(self.focus.detail).map_or(1.0, |(own, all)| own as f32 / all as f32);
+        let plan = Plan { distance, detail, lenses, lens_share };
+        let changes = self.tree.follow(plan, self.focus.centres(), keeps_margins);
+        self.apply(changes);
+    }
+
+    fn settle_tree(&mut self) {
+        let changes = self.tree.settle();
+        self.apply(changes);
+    }
+
+    fn apply(&mut self, changes: Vec<Change>) {
+        for change in changes {
+            match change {
+                Change::Wanted(node, role) => {
+                    self.nodes.insert(node);
+                    self.nodes.change(node, |state| state.role = role);
+                    self.review(node);
+                }
+                Change::Replaced(node) => self.remove(node, Update::Replaced),
+                Change::Dropped(node) => self.remove(node, Update::Evicted),
+            }
+        }
+    }
+
     /// The nodes that are near an eye, and those whose translucent order the move from `former` may
     /// have outdated.
     fn passed_by(&self, former: &Focus) -> Vec<Node> {
         let chunk_of = |focus: &Focus| ChunkPos::containing(focus.first_eye().into());
-        // A circle around the square of chunks that are sorted for the eye's own block.
-        let radius = NEAR.max((SORTED_CHUNKS * CHUNK_SIZE * 3 / 2) as u32);
-        let disc = |centre| Disc { level: Level::FULL_DETAIL, centre, radius }.without(None);
+        let half = NEAR.cast_signed().max(SORTED_CHUNKS * CHUNK_SIZE);
+        let square = |centre| Node::around(Level::FULL_DETAIL, centre, half);
         let far = self.sortable.iter().filter(|_| chunk_of(&self.focus) != chunk_of(former));
-        self.focus.centres().into_iter().flat_map(disc).chain(far.copied()).collect()
+        self.focus.centres().into_iter().flat_map(square).chain(far.copied()).collect()
     }
 
     /// Brings a node in line with the budget, and queues it if it has work and no job.
@@ -283,18 +376,21 @@ impl Scheduler {
         let is_near = node.distance(&self.focus.centres()) <= NEAR;
         self.nodes.change(node, |state| state.seen.all |= is_near);
         if !self.fit.allows(&self.nodes, node) {
-            return self.evict(node);
+            if self.nodes.get(node).is_some_and(|state| state.is_built) {
+                self.tree.note_evicted(node);
+            }
+            return self.evict(node, Update::Evicted);
         }
         let is_lean = self.nodes.is_lean();
         self.nodes.change(node, |state| {
             if state.is_built && state.job.is_none() {
                 let hidden = state.hollow_out(|_| is_lean).into_iter();
-                self.removals.extend(hidden.map(|y| Update::Hollowed(node.stack().chunk(y))));
+                self.removals.extend(hidden.map(|y| Update::Hollowed(node.chunk(y))));
                 state.refill(is_lean);
             }
         });
         if self.needs_job(node) {
-            self.queue.push_load(node, self.focus.priority(node));
+            self.queue.push_load(node, priorities(&self.focus, &self.tree, &self.nodes)(node));
         }
     }
 
@@ -321,8 +417,30 @@ impl Scheduler {
             state.work.heights.extend(edit.into_iter().flatten());
             let sorts = state.disordered(node.stack(), eye).collect();
             let work = std::mem::take(&mut state.work);
-            Job { node, ticket, is_edit, work, sorts, eye, sequence: self.sequence }
+            let (is_draft, reduction) = (state.is_draft(), state.reduction.take());
+            let (needs_skirts, sequence) = (self.focus.detail.is_some(), self.sequence);
+            Job {
+                node,
+                ticket,
+                is_edit,
+                is_draft,
+                needs_skirts,
+                work,
+                reduction,
+                sorts,
+                eye,
+                sequence,
+            }
         })
+    }
+
+    /// Takes back a job that is not finished. What it has made is outdated if more work has come.
+    fn set_aside(&mut self, Job { node, mut work, reduction, .. }: Job) {
+        self.nodes.change(node, |state| {
+            (state.job, state.reduction) = (None, reduction.filter(|_| state.work.is_empty()));
+            state.work.everything |= work.everything;
+            state.work.heights.append(&mut work.heights);
+        });
     }
 
     /// Ends a job whose meshes are on their way to a frame.
@@ -332,9 +450,14 @@ impl Scheduler {
         if state.has_translucency() {
             self.sortable.insert(node);
         }
-        if self.focus.reach == Reach::Whole && state.is_empty() {
+        if self.focus.wants_all_stacks() && state.is_empty() {
             self.emptied.push_back(node);
         }
+        let heights = state
+            .heights()
+            .map(|[low, high]| [node.chunk(low).first().0.y, node.chunk(high).last().0.y]);
+        self.tree.note_built(node, heights);
+        self.settle_tree();
         self.review(node);
         if self.emptied.len() > MAX_EMPTY_NODES {
             self.forget_oldest_empty();
@@ -347,16 +470,16 @@ impl Scheduler {
         let is_idle = |state: &NodeState| state.job.is_none() && state.work.is_empty();
         if self.nodes.get(node).is_some_and(|state| state.is_empty() && is_idle(state))
             && !self.queue.has_edit(node)
-            && self.focus.reach == Reach::Whole
+            && self.focus.wants_all_stacks()
         {
-            self.remove(node);
+            self.remove(node, Update::Evicted);
         }
     }
 
-    fn evict(&mut self, node: Node) {
+    fn evict(&mut self, node: Node, removal: fn(Node) -> Update) {
         let Some(state) = self.nodes.get(node) else { return };
         if state.is_built {
-            self.removals.push(Update::Evicted(node.stack()));
+            self.removals.push(removal(node));
         }
         if state.job.is_some() {
             self.built.retain(|built| built.job.node != node);
@@ -366,8 +489,29 @@ impl Scheduler {
         self.nodes.change(node, |state| state.evict());
     }
 
-    fn remove(&mut self, node: Node) {
-        self.evict(node);
+    fn remove(&mut self, node: Node, removal: fn(Node) -> Update) {
+        self.left_since_unloading +=
+            usize::from(!node.is_coarse() && !self.focus.wants_all_stacks());
+        self.evict(node, removal);
         self.nodes.remove(node);
+    }
+}
+
+/// Lower comes first: the first draft of the horizon, and then the nodes from the cameras outwards.
+/// Siblings are drawn together, and so go by their parent.
+fn priorities<'a>(
+    focus: &'a Focus,
+    tree: &Quadtree,
+    nodes: &'a Nodes,
+) -> impl Fn(Node) -> i64 + use<'a> {
+    let draft_level = tree.plan.draft_level();
+    move |node| {
+        let parent = node.ancestors().next().filter(|_| focus.detail.is_some());
+        let priority = focus.priority(parent.unwrap_or(node));
+        match nodes.get(node).map(|state| state.role) {
+            Some(Role::Draft) if node.level >= draft_level => i64::MIN + priority,
+            Some(Role::Merger) => priority.min(MERGER_DISTANCE.pow(2)),
+            _ => priority,
+        }
     }
 }

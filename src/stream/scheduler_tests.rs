@@ -9,7 +9,6 @@ use super::{
     budget::Allowance,
     focus::{Eye, Focus, Reach},
     job::{BuiltChunk, BuiltNode, Job, Outcome},
-    node::Node,
     scheduler::Scheduler,
 };
 use crate::{
@@ -17,7 +16,7 @@ use crate::{
     mesh::{EncodedPart, PartData},
     scene::Update,
     testing::seeded,
-    world::Changes,
+    world::{Changes, Node},
 };
 
 const CHUNK_BYTES: u64 = 1000;
@@ -69,10 +68,10 @@ impl Bench {
 
     fn remove(&mut self) {
         for removal in self.scheduler.removals.drain(..) {
-            let node = Node::from(removal.stack());
+            let node = removal.node();
             match removal {
                 Update::Hollowed(chunk) => {
-                    self.resident.get_mut(&node).unwrap().retain(|&y| y != chunk.0.y);
+                    self.resident.get_mut(&node).unwrap().retain(|&y| y != chunk.y);
                 }
                 _ => drop(self.resident.remove(&node).unwrap()),
             }
@@ -128,7 +127,10 @@ fn hidden_chunks_go_first_and_one_that_is_seen_comes_back() {
     bench.look(0, Reach::Distance(256)).settle();
     let (nodes, whole_bytes) = (bench.resident.len(), bench.bytes());
     bench.pages = Some(whole_bytes * 3 / 4 / PAGE_BYTES);
-    assert_eq!((bench.settle(), bench.scheduler.horizon(), bench.resident.len()), (0, None, nodes));
+    assert_eq!(
+        (bench.settle(), bench.scheduler.radii().horizon, bench.resident.len()),
+        (0, None, nodes)
+    );
     assert_eq!([0, 200].map(|x| bench.resident[&node_at(x)].len()), [2, 1]);
 
     bench.visible.push(ChunkPos::containing([200, -1, 0]));
@@ -143,7 +145,7 @@ fn a_squeeze_lasts_until_the_allowance_changes() {
     let mut bench = Bench { pages: Some(40), ..Bench::default() };
     let horizon = |bench: &mut Bench| {
         bench.look(0, Reach::Distance(512)).settle();
-        bench.scheduler.horizon().unwrap()
+        bench.scheduler.radii().horizon.unwrap()
     };
     let before = horizon(&mut bench);
     (0..9).for_each(|_| bench.scheduler.squeeze());
@@ -220,7 +222,7 @@ proptest! {
         bench.settle();
         let room = bench.pages.map(|pages| Allowance { pages, page_bytes: PAGE_BYTES }.room());
         prop_assert!(bench.bytes() <= room.unwrap_or(u64::MAX));
-        let (eye, horizon) = ([IVec2::new(x, 0)], bench.scheduler.horizon().unwrap_or(300).min(300));
+        let (eye, horizon) = ([IVec2::new(x, 0)], bench.scheduler.radii().horizon.unwrap_or(300).min(300));
         let all = (-12..12).flat_map(|z| (-12..12).map(move |step| Node { z, ..node_at(x + step * 32) }));
         for node in all.filter(|node| node.distance(&eye) < horizon) {
             prop_assert!(bench.resident.get(&node).is_some_and(|heights| heights.contains(&0)), "{node:?}");

@@ -162,7 +162,7 @@ impl Streamer {
             return Err(stage.budget_too_small(least));
         }
         stage.remove(take(&mut scheduler.removals));
-        stage.set_horizon(scheduler.horizon());
+        stage.set_radii(scheduler.radii());
         Ok(())
     }
 

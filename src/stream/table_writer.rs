@@ -10,26 +10,26 @@ use crate::{
     Error, Result, Stage,
     block::Generation,
     gpu::{Buffer, Category, Claimant, Gpu, Serial, Uploader},
-    scene::{Batch, DrawTable, MAX_CLUSTER_QUADS, MeshPart, Scene, stack_record},
-    world::StackPos,
+    scene::{Batch, DrawTable, MAX_CLUSTER_QUADS, MeshPart, Scene, node_record},
+    world::Node,
 };
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const LEAST_WORDS: u64 = 4 << 10;
-/// What a stack is given besides its record: for directories, and so that ranges are never too many.
+/// What a node is given besides its record: for directories, and so that ranges are never too many.
 const SPARE_WORDS: u64 = 8;
 
 pub(super) struct TableWriter {
     gpu: Gpu,
     /// `None` until it is first written, and after that has failed.
     table: Option<Table>,
-    outdated: FxHashSet<StackPos>,
+    outdated: FxHashSet<Node>,
 }
 
 struct Table {
     buffer: Arc<Buffer>,
     space: Allocator,
-    records: FxHashMap<StackPos, Record>,
+    records: FxHashMap<Node, Record>,
     record_words: u64,
     batches: Batches,
     directory: Option<Range>,
@@ -62,13 +62,14 @@ impl TableWriter {
     }
 
     /// Its parts have changed.
-    pub fn outdate(&mut self, stack: StackPos) {
-        self.outdated.insert(stack);
+    pub fn outdate(&mut self, node: Node) {
+        self.outdated.insert(node);
     }
 
     /// Its rooms have changed, which its neighbours' records link to.
-    pub fn outdate_around(&mut self, stack: StackPos) {
-        self.outdated.extend(stack.neighbours().chain([stack]));
+    pub fn outdate_around(&mut self, node: Node) {
+        let neighbours = node.stack().neighbours().filter(|_| !node.is_coarse());
+        self.outdated.extend(neighbours.map(Node::from).chain([node]));
     }
 
     /// The table of `scene`, which must be sent before the next call. `None` if there is no room
@@ -104,7 +105,7 @@ impl TableWriter {
         growth: f64,
         uploader: &mut Uploader,
     ) -> Result<Option<(Table, DrawTable)>> {
-        let records = scene.stacks().map(|(at, stack)| stack_record(scene, at, stack, |_, _| 0));
+        let records = scene.nodes().map(|(at, own)| node_record(scene, at, own, |_, _| 0));
         let needed: usize = records.map(|record| record.len() + SPARE_WORDS as usize).sum();
         let words = (needed as f64 * (1.25 + growth.min(0.5))) as u64 + LEAST_WORDS;
         let bytes = words * WORD_BYTES;
@@ -123,7 +124,7 @@ impl TableWriter {
             directory: None,
             outgoing: Vec::new(),
         };
-        table.update(scene, scene.stacks().map(|(position, _)| position), uploader)
+        table.update(scene, scene.nodes().map(|(node, _)| node), uploader)
     }
 }
 
@@ -137,12 +138,12 @@ impl Table {
     fn update(
         mut self,
         scene: &Scene,
-        outdated: impl IntoIterator<Item = StackPos>,
+        outdated: impl IntoIterator<Item = Node>,
         uploader: &mut Uploader,
     ) -> Result<Option<(Self, DrawTable)>> {
         self.outgoing.drain(..).for_each(|range| self.space.free(range));
-        for position in outdated {
-            if let Some(former) = self.records.remove(&position) {
+        for node in outdated {
+            if let Some(former) = self.records.remove(&node) {
                 self.outgoing.push(former.range);
                 self.record_words -= u64::from(former.words);
                 former
@@ -150,15 +151,15 @@ impl Table {
                     .into_iter()
                     .for_each(|(key, count)| self.batches.remove(key, count));
             }
-            let Some(stack) = scene.stack(position) else { continue };
+            let Some(meshes) = scene.node(node) else { continue };
             let mut clusters = Vec::new();
-            let words = stack_record(scene, position, stack, |generation, part| {
+            let words = node_record(scene, node, meshes, |generation, part| {
                 self.batches.add(generation, part, &mut clusters)
             });
             let Some(range) = self.append(&words, uploader)? else { return Ok(None) };
-            let (words, chunks) = (words.len() as u32, stack.chunks.len() as u32);
+            let (words, chunks) = (words.len() as u32, meshes.chunks.len() as u32);
             self.record_words += u64::from(words);
-            self.records.insert(position, Record { range, words, chunks, clusters });
+            self.records.insert(node, Record { range, words, chunks, clusters });
         }
         Ok(self.write_directory(uploader)?.map(|written| (self, written)))
     }
@@ -187,7 +188,7 @@ impl Table {
         Ok(Some(DrawTable {
             buffer: self.buffer.clone(),
             directory: range.offset,
-            stacks: self.records.len() as u32,
+            nodes: self.records.len() as u32,
             chunks,
             batches,
             batch_numbers: batch_numbers as u32,

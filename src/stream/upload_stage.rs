@@ -18,13 +18,14 @@ use super::{
     budget::Allowance,
     job::BuiltNode,
     message::Message,
+    staged::Staged,
     table_writer::TableWriter,
 };
 use crate::{
     Blocks, Error, Geometry, Result,
     block::Generation,
     gpu::{Category, Gpu, StagingPool, Uploader},
-    scene::{ChunkMesh, Scene, Sequence, Update},
+    scene::{ChunkMesh, Radii, Scene, Sequence, Update},
 };
 
 /// How long finished meshes wait for others to share their staging buffer.
@@ -77,6 +78,7 @@ pub(super) struct UploadStage {
     updates: Vec<(Round, Update)>,
     /// The meshes of an edit, until it has all of them.
     edit: Vec<Update>,
+    staged: Staged,
     waiting_since: Option<Instant>,
     pub published: Edition,
     /// The last one that frames have moved on to. What it replaced has been freed.
@@ -115,6 +117,7 @@ impl UploadStage {
             is_changed: false,
             updates: Vec::new(),
             edit: Vec::new(),
+            staged: Staged::default(),
             waiting_since: None,
             published: Edition::default(),
             applied: Edition::default(),
@@ -150,10 +153,10 @@ impl UploadStage {
     /// Copies all of a node's meshes or, failing with [`Error::OutOfMemory`], none.
     pub fn store(&mut self, built: &BuiltNode) -> Result<()> {
         let BuiltNode { job, is_complete, chunks, sorted } = built;
-        let stack = job.node.stack();
+        let node = job.node;
         let encoded = chunks.iter().map(|chunk| (chunk.y, &chunk.parts));
         let encoded = encoded.chain(sorted.iter().map(|chunk| (chunk.y, &chunk.parts)));
-        let placed = encoded.clone().map(|(y, parts)| self.arenas.place(stack.chunk(y), parts));
+        let placed = encoded.clone().map(|(y, parts)| self.arenas.place(node.chunk(y), parts));
         let placed = placed.collect::<Result<Vec<_>>>()?;
         let contents = encoded.flat_map(|(_, parts)| parts).flat_map(|part| part.ranges());
         for (range, bytes) in placed.iter().flatten().flat_map(|part| part.ranges()).zip(contents) {
@@ -176,9 +179,9 @@ impl UploadStage {
             }
         });
         let complete_as_of = is_complete.then_some(job.sequence);
-        let meshed = Update::Meshed { stack, complete_as_of, chunks: meshes.collect() };
+        let meshed = Update::Meshed { node, complete_as_of, chunks: meshes.collect() };
         let sorted = sorted.iter().zip(placed);
-        let sorted = sorted.map(|(chunk, parts)| Update::Sorted(stack.chunk(chunk.y), parts));
+        let sorted = sorted.map(|(chunk, parts)| Update::Sorted(node.chunk(chunk.y), parts));
         let updates = sorted.chain((!job.work.is_empty()).then_some(meshed));
         if job.is_edit {
             self.edit.extend(updates)
@@ -194,14 +197,15 @@ impl UploadStage {
         self.add(meshes);
     }
 
-    /// Adds evictions and hollowings. An eviction makes void what waits for its stack.
+    /// Adds what frees memory. An eviction makes void what waits for its node.
     pub fn remove(&mut self, removals: Vec<Update>) {
         let evictions = removals.iter().filter(|update| matches!(update, Update::Evicted(_)));
-        let evicted = FxHashSet::from_iter(evictions.map(Update::stack));
+        let evicted = FxHashSet::from_iter(evictions.map(Update::node));
         if !evicted.is_empty() {
-            self.updates.retain(|(_, earlier)| !evicted.contains(&earlier.stack()));
-            self.edit.retain(|earlier| !evicted.contains(&earlier.stack()));
+            self.updates.retain(|(_, earlier)| !evicted.contains(&earlier.node()));
         }
+        let gone = removals.iter().filter(|update| !matches!(update, Update::Hollowed(_)));
+        gone.for_each(|gone| self.edit.retain(|earlier| earlier.node() != gone.node()));
         self.add(removals);
     }
 
@@ -213,8 +217,8 @@ impl UploadStage {
         }
     }
 
-    pub fn set_horizon(&mut self, horizon: Option<u32>) {
-        if std::mem::replace(&mut self.scene.horizon, horizon) != horizon {
+    pub fn set_radii(&mut self, radii: Radii) {
+        if std::mem::replace(&mut self.scene.radii, radii) != radii {
             self.note_change();
         }
     }
@@ -231,11 +235,14 @@ impl UploadStage {
             return Ok(());
         }
         for copy in self.arenas.compact(is_urgent, &mut self.uploader)? {
-            let mut waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
-            match waiting.find_map(|update| update.original_of(&copy)) {
+            let waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
+            let original = waiting
+                .chain(self.staged.of(copy.chunk.node))
+                .find_map(|own| own.original_of(&copy));
+            match original {
                 Some(range) => *range = Arc::new(copy.to),
                 None => {
-                    self.table.iter_mut().for_each(|table| table.outdate(copy.chunk.stack()));
+                    self.table.iter_mut().for_each(|table| table.outdate(copy.chunk.node));
                     self.scene.relocate(copy);
                 }
             }
@@ -294,25 +301,35 @@ impl UploadStage {
         self.waiting_since.get_or_insert_with(Instant::now);
     }
 
-    /// Without the assets, only what frees memory can go ahead, and not past its stack's meshes.
+    /// Without the assets, only what frees memory can go ahead, and not past its node's meshes or
+    /// those that replace it.
     fn apply_updates(&mut self) {
         let mut held = FxHashSet::default();
         let may_go = |(round, update): &mut (Round, Update)| {
-            if matches!(update, Update::Meshed { .. }) && *round > self.assets.finished {
-                held.insert(update.stack());
+            if matches!(update, Update::Meshed { .. } | Update::Replaced(_))
+                && *round > self.assets.finished
+            {
+                held.insert(update.node());
             }
-            !held.contains(&update.stack())
+            !held.contains(&update.node())
         };
-        for (_, update) in self.updates.extract_if(.., may_go) {
-            match (&mut self.table, &update) {
-                (None, _) => {}
-                (Some(table), Update::Sorted(..) | Update::Hollowed(_)) => {
-                    table.outdate(update.stack())
-                }
-                (Some(table), _) => table.outdate_around(update.stack()),
-            }
-            self.scene.apply(update);
-            self.is_changed = true;
+        let ready = Vec::from_iter(self.updates.extract_if(.., may_go));
+        ready.into_iter().for_each(|(_, update)| self.apply(update));
+    }
+
+    fn apply(&mut self, update: Update) {
+        let Some(update) = self.staged.admit(update, &self.scene) else { return };
+        let (node, is_removal) =
+            (update.node(), matches!(update, Update::Replaced(_) | Update::Evicted(_)));
+        match (&mut self.table, &update) {
+            (None, _) => {}
+            (Some(table), Update::Sorted(..) | Update::Hollowed(_)) => table.outdate(node),
+            (Some(table), _) => table.outdate_around(node),
+        }
+        self.scene.apply(update);
+        self.is_changed = true;
+        if is_removal {
+            self.staged.release(node).into_iter().for_each(|update| self.apply(update));
         }
     }
 

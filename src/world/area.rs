@@ -38,6 +38,13 @@ impl Area {
         heights.into_iter().map(|y| self.stack.chunk(y)).collect()
     }
 
+    /// Whether sky light reaches into `chunk` or the section over it.
+    pub fn is_near_daylight(&self, chunk: ChunkPos) -> bool {
+        let heights = chunk.0.y * 2..=chunk.0.y * 2 + 2;
+        let sections = |y| self.own_columns().map(move |column| column.section_or_empty(y));
+        heights.flat_map(sections).any(|own| own.shown_light().sky().as_uniform() != Some(0))
+    }
+
     /// Looks up the block in a cell of `chunk`.
     pub fn blocks_of(&self, chunk: ChunkPos) -> impl Fn(IVec3) -> BlockId {
         let sections = self.sections_around(chunk);

@@ -5,7 +5,7 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use crate::{Error, Result};
 
 /// No block lies this far from the origin on any axis, so sums of coordinates cannot overflow.
-const BLOCK_LIMIT: i32 = 1 << 30;
+pub(super) const BLOCK_LIMIT: i32 = 1 << 30;
 /// The side of a mesh chunk in blocks.
 pub(crate) const CHUNK_SIZE: i32 = 32;
 

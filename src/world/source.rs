@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt};
 
-use super::{Column, ColumnPos, Section};
+use super::{Column, ColumnPos, Revision, Section, Survey};
 use crate::block::Blocks;
 
 /// Why a source could not supply a column.
@@ -36,7 +36,32 @@ pub trait ChunkSource: Any + Send + Sync {
     fn load(&self, request: &ChunkRequest, writer: &mut ChunkWriter)
     -> Result<Supply, SourceError>;
 
-    /// Every column that may hold data, or `None`, the default, if there is no end to them.
+    /// Answers for distant terrain, if it can do so much faster than by loading all its columns, as
+    /// from a heightmap. By default it does not, and is then asked for smaller squares, and at last
+    /// for the columns.
+    ///
+    /// ```
+    /// # use voxlean::*;
+    /// # struct Flat(BlockId);
+    /// impl ChunkSource for Flat {
+    /// #   fn load(&self, _: &ChunkRequest, _: &mut ChunkWriter) -> Result<Supply, SourceError> {
+    /// #       Ok(Supply::Empty)
+    /// #   }
+    ///     fn survey(&self, survey: &mut Survey) {
+    ///         survey.fill(|[_x, _z], pillar| pillar.add(-16..=-1, self.0));
+    ///     }
+    /// }
+    /// ```
+    fn survey(&self, _survey: &mut Survey) {}
+
+    /// Names what it holds from the first of two columns to the last. With that, distant terrain
+    /// that took reading can be kept in a cache on disk. The default is `None`.
+    fn revision(&self, _columns: [ColumnPos; 2]) -> Option<Revision> {
+        None
+    }
+
+    /// Every column that may hold data, or `None`, the default, if there is no end to them. Distant
+    /// terrain is looked for only where the first answer has columns.
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         None
     }

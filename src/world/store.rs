@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Area, Column, ColumnPos, RamReport, StackPos, placeholders::Placeholders};
+use super::{Area, Column, ColumnPos, RamReport, StackPos, node::Node, placeholders::Placeholders};
 use crate::block::Generation;
 
 pub(super) enum Slot {
@@ -47,6 +47,8 @@ pub(super) struct Store {
     pub relit: FxHashSet<StackPos>,
     /// Each column that the host has written, unless that left it as empty as the source has it.
     pub written: FxHashMap<ColumnPos, Write>,
+    /// For each coarse node: how many of those lie in it, and the last write there.
+    written_within: FxHashMap<Node, (u32, Edition)>,
     /// Whether saves put what was written into the source.
     pub is_source_saved_to: bool,
     pub edition: Edition,
@@ -100,8 +102,19 @@ impl Store {
             return self.forget(position);
         }
         column.drop_spare_capacity();
-        self.written.insert(position, Write { edition: self.edition, hides_source });
+        let former = self.written.insert(position, Write { edition: self.edition, hides_source });
+        self.count_write(position, former.is_none().into());
         self.put(position, Arc::new(column));
+    }
+
+    /// `None` if the coarse node is all as its source has it.
+    pub fn last_write_within(&self, node: Node) -> Option<Edition> {
+        self.written_within.get(&node).map(|&(_, edition)| edition)
+    }
+
+    /// `None` if the source has it as it is.
+    pub fn written_column(&self, position: ColumnPos) -> Option<Arc<Column>> {
+        self.column(position).filter(|_| self.written.contains_key(&position)).cloned()
     }
 
     pub fn outdate_light_around(&mut self, position: ColumnPos) {
@@ -147,17 +160,30 @@ impl Store {
     pub fn add_bytes(&self, report: &mut RamReport) {
         let slots = self.slots.capacity() * size_of::<(ColumnPos, Slot)>();
         let written = self.written.capacity() * size_of::<(ColumnPos, Write)>();
-        report.block_bytes += (slots + written) as u64;
+        let within = self.written_within.capacity() * size_of::<(Node, (u32, Edition))>();
+        report.block_bytes += (slots + written + within) as u64;
+    }
+
+    /// `added` is how the number of written columns has changed.
+    fn count_write(&mut self, position: ColumnPos, added: i32) {
+        for node in Node::from(position.stack()).ancestors() {
+            let count = self.written_within.remove(&node).map_or(0, |(count, _)| count);
+            if let count @ 1.. = count.saturating_add_signed(added) {
+                self.written_within.insert(node, (count, self.edition));
+            }
+        }
     }
 
     /// A renderer that shows the column loads it again, and has its entities lit then.
     fn forget(&mut self, position: ColumnPos) {
         self.slots.remove(&position);
-        self.written.remove(&position);
+        let former = self.written.remove(&position);
+        self.count_write(position, -i32::from(former.is_some()));
         self.relit.remove(&position.stack());
         if self.slots.len() < self.slots.capacity() / 4 || self.slots.is_empty() {
             self.slots.shrink_to_fit();
             self.written.shrink_to_fit();
+            self.written_within.shrink_to_fit();
             self.relit.shrink_to_fit();
         }
     }

@@ -1,7 +1,7 @@
 //! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
 use std::{
-    sync::{Arc, Weak},
+    sync::{Arc, OnceLock, Weak},
     time::Instant,
 };
 
@@ -12,11 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
     StackPos, Supply,
+    coarse::{CellStore, MemoryCache, Revision},
     lighting::{LightBox, StackLight},
+    node::Node,
     omissions::OmissionLog,
     points,
     push::Push,
-    store::{LightState, Slot, Store},
+    store::{Edition, LightState, Slot, Store},
 };
 use crate::{
     Error, Result,
@@ -40,12 +42,25 @@ pub(crate) enum Advance {
 #[derive(Default)]
 pub(crate) struct LitColumns(FxHashMap<ColumnPos, Arc<Column>>);
 
+/// All that a coarse node's cells depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp {
+    /// Of the host's last write within it.
+    pub edition: Option<Edition>,
+    pub revision: Option<Revision>,
+    pub shapes: u64,
+}
+
 pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
     pub has_sky: bool,
     pub(super) omissions: OmissionLog,
     pub(super) store: RwLock<Store>,
+    pub(super) cells: Mutex<MemoryCache<Stamp>>,
+    pub cell_store: RwLock<Option<Arc<dyn CellStore>>>,
+    /// The coarse nodes that the source has columns in, or `None` if it has no end.
+    pub(super) supplied_nodes: OnceLock<Option<FxHashSet<Node>>>,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
 }
@@ -59,6 +74,9 @@ impl Terrain {
             has_sky,
             omissions: OmissionLog::default(),
             store: RwLock::default(),
+            cells: Mutex::default(),
+            cell_store: RwLock::default(),
+            supplied_nodes: OnceLock::new(),
             listeners: Mutex::default(),
             empty: Arc::default(),
         }

@@ -151,9 +151,18 @@ pub struct SceneArgs {
     /// How terrain is stored on the GPU [default: packed where the device can]
     #[arg(long, value_enum)]
     pub geometry: Option<GeometryArg>,
-    /// The view radius [default: 256]
-    #[arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=8192))]
+    /// The view radius [default: 4096 in the viewer, and otherwise 256]
+    #[arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=65_536))]
     pub distance: Option<u32>,
+    /// The radius of full detail; cells double in width each time the distance does [default: 512, and everything with --all]
+    #[arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=8192))]
+    pub detail: Option<u32>,
+    /// Where distant terrain is kept between runs, or none [default: in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// The look
+    #[arg(long, value_enum, default_value = "low")]
+    pub quality: Quality,
     /// Mesh and hold the whole of a finite input
     #[arg(long, conflicts_with = "distance")]
     pub all: bool,
@@ -184,6 +193,12 @@ pub struct SceneArgs {
     /// Draw every resident quad
     #[arg(long)]
     pub no_cull: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Quality {
+    /// Baked light and fog
+    Low,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

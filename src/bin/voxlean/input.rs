@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{DVec3, IVec3};
 use voxlean::{
-    BlockId, Blocks, Column, ColumnPos, Generator, MinecraftWorld, Mood, Options, Pack, Reach,
-    Schematic, VoxScene, World, WorldFile,
+    BlockId, Blocks, Column, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood, Options, Pack,
+    Reach, Schematic, VoxScene, World, WorldFile,
 };
 
 use crate::{
@@ -16,6 +16,9 @@ use crate::{
     model, output,
     showcase::Showcase,
 };
+
+/// In a long view, haze takes half of a colour at this share of the distance, so the horizon shows.
+const HAZE_SHARE: f32 = 0.75;
 
 pub struct Input {
     pub world: World,
@@ -41,8 +44,13 @@ impl Input {
         if let Some(path) = model::shown_alone(scene) {
             return Self::of_model(&scene.model.load(path)?);
         }
-        model::world_path(scene)
-            .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))
+        let mut input = model::world_path(scene)
+            .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))?;
+        let usual = || Some(dirs::cache_dir()?.join("voxlean"));
+        if let Some(folder) = scene.cache.clone().or_else(usual).filter(|folder| folder != "none") {
+            input.world.set_level_cache(LevelCache::new(folder));
+        }
+        Ok(input)
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -146,9 +154,12 @@ impl Input {
         self.build.is_some() && scene.distance.is_none()
     }
 
-    pub fn mood(&self, scene: &SceneArgs) -> Mood {
+    pub fn mood(&self, scene: &SceneArgs, reach: Reach) -> Mood {
         let mut mood = Mood::at_hour(scene.hour);
         mood.clock = scene.time;
+        if let (Some(fog), Reach::Distance(blocks)) = (&mut mood.fog, reach) {
+            fog.half_distance = fog.half_distance.max(blocks as f32 * HAZE_SHARE);
+        }
         if !self.world.has_sky() {
             (mood.ambient_light, mood.horizon, mood.sky) =
                 ([0.3, 0.26, 0.24], [0.05, 0.012, 0.012], None);
@@ -176,6 +187,7 @@ pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
 pub fn options(scene: &SceneArgs) -> Options {
     let mut options = Options::default();
     options.geometry = scene.geometry.map(Into::into);
+    options.detail = scene.detail;
     options.cull = !scene.no_cull;
     options.budget = scene.vram_budget.map(|size| size.as_u64());
     options.workers = scene.world.workers.map_or(options.workers, usize::from);
@@ -185,6 +197,11 @@ pub fn options(scene: &SceneArgs) -> Options {
         scene.distance.map_or(options.reach, Reach::Distance)
     };
     options
+}
+
+/// The part of the reach that is at full detail, where entities can stand.
+pub fn detailed_reach(options: &Options) -> Reach {
+    options.detail_radius().map_or(options.reach, Reach::Distance)
 }
 
 /// Moves `start` away from where the saved terrain ends, first along X and then along Z.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use glam::IVec3;
 use voxlean::{Camera, Mood, Reach, Renderer, Target, World, wgpu};
 
 use crate::{
@@ -62,11 +63,17 @@ impl Offscreen {
             options.reach = Reach::Whole;
         }
         let mut renderer = Renderer::new(&gpu.device, options)?;
-        let mood = input.mood(scene);
+        let mood = input.mood(scene, options.reach);
         renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let target = Target::new(scene.size, format);
-        let camera = framing::at_start(scene, &input);
+        let mut camera = framing::at_start(scene, &input);
+        let is_framed = options.reach == Reach::Whole && !is_placed && input.build.is_none();
+        // With levels, what is loaded depends on the camera, which so must come first.
+        if is_framed && options.detail.is_some() {
+            camera = surveyed_bounds(&input.world)?
+                .map_or(camera, |bounds| framing::around(bounds, scene.size));
+        }
         let view = renderer.add_view(target, camera)?;
         let canvas = Canvas::new(&gpu, view, target, input.background(scene));
         let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
@@ -74,9 +81,8 @@ impl Offscreen {
         let mut offscreen =
             Self { gpu, world: input.world, renderer, canvas, color, camera, mood, herds: None };
         offscreen.finish_loading()?;
-        if options.reach == Reach::Whole
-            && !is_placed
-            && input.build.is_none()
+        if is_framed
+            && options.detail.is_none()
             && let Some(bounds) = offscreen.world.bounds()
         {
             offscreen.camera = framing::around(bounds, scene.size);
@@ -85,7 +91,7 @@ impl Offscreen {
         let view_params = ViewParams {
             camera: offscreen.camera,
             target,
-            reach: options.reach,
+            reach: input::detailed_reach(&options),
             has_sky: offscreen.world.has_sky(),
         };
         offscreen.herds =
@@ -130,4 +136,21 @@ impl Offscreen {
             std::thread::sleep(POLL_INTERVAL);
         }
     }
+}
+
+/// Exact for a small input. Of a large one, only a few columns tell the heights.
+fn surveyed_bounds(world: &World) -> Result<Option<[[i32; 3]; 2]>> {
+    const SAMPLED_COLUMNS: usize = 64;
+    let columns = Vec::from_iter(world.columns()?);
+    let step =
+        if columns.len() > SMALL_INPUT_COLUMNS { columns.len() / SAMPLED_COLUMNS } else { 1 };
+    let sampled = columns.iter().step_by(step);
+    let sampled = sampled.filter_map(|&at| world.read_source(at).ok()??.bounds(at, world.blocks()));
+    let mut corners = Vec::from_iter(sampled.flatten().map(IVec3::from));
+    let Some(&IVec3 { y, .. }) = corners.first() else { return Ok(None) };
+    let unread = columns.iter().filter(|_| step > 1);
+    corners.extend(unread.map(|at| IVec3::from(at.section(0).min_block()).with_y(y)));
+    Ok(Some(
+        [IVec3::min, IVec3::max].map(|pick| corners.iter().copied().fold(corners[0], pick).into()),
+    ))
 }

@@ -4,7 +4,7 @@
 //! folder, or one whose name says nothing, is asked where its chunks belong.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -96,6 +96,16 @@ impl Index {
     pub fn columns(&self) -> impl Iterator<Item = ColumnPos> {
         let regular = self.regions.keys().flat_map(|&region| self.columns_of(region));
         regular.chain(self.strays.keys().copied())
+    }
+
+    /// The files that may hold a chunk from the `first` column to the `last`.
+    pub fn files_within(&self, [first, last]: [ColumnPos; 2]) -> BTreeSet<&Path> {
+        let [low, high] = [first, last].map(RegionPos::of);
+        let regular =
+            self.regions.range(low..=high).filter(|(at, _)| (low.z..=high.z).contains(&at.z));
+        let strays =
+            self.strays.range(first..=last).filter(|(at, _)| (first.z..=last.z).contains(&at.z));
+        regular.map(|(_, file)| &**file).chain(strays.map(|(_, (file, _))| &**file)).collect()
     }
 
     /// The regions from the nearest to `target`, and the columns of each from the middle outwards.

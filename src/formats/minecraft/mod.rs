@@ -8,10 +8,13 @@ mod index;
 mod region;
 mod sections;
 
-use std::{fmt, path::Path};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use crate::{
-    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, SourceError, Supply,
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision, SourceError, Supply,
 };
 use chunk::Chunk;
 use index::Index;
@@ -23,6 +26,8 @@ use region::FileFault;
 /// [`World::omissions`](crate::World::omissions) counts both.
 pub struct MinecraftWorld {
     index: Index,
+    /// Tells it from other worlds: its one file, or the folder of its files.
+    identity: Option<PathBuf>,
     spawn: Option<[i32; 3]>,
     other_dimensions: Vec<String>,
 }
@@ -66,7 +71,18 @@ impl MinecraftWorld {
             |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
         let folder::Found { regions, spawn, others } =
             folder::find(path, dimension).map_err(refuse)?;
-        Ok(Self { index: Index::new(regions).map_err(refuse)?, spawn, other_dimensions: others })
+        let home = if path.is_file() && regions == [path] {
+            Some(path)
+        } else {
+            regions.first().and_then(|file| file.parent())
+        };
+        let identity = home.and_then(|home| home.canonicalize().ok());
+        Ok(Self {
+            index: Index::new(regions).map_err(refuse)?,
+            identity,
+            spawn,
+            other_dimensions: others,
+        })
     }
 
     /// Parses the chunk at `column`, if there is one.
@@ -106,6 +122,11 @@ impl ChunkSource for MinecraftWorld {
             writer.warn(message);
             Ok(Supply::Damaged)
         })
+    }
+
+    fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
+        let files = self.index.files_within(columns).into_iter().map(region::fingerprint);
+        Some(Revision::new(self.identity.as_ref()?, files.collect::<Option<Vec<_>>>()?))
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {

@@ -2,6 +2,7 @@
 
 use std::{
     fs::File,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     io::{self, Read, Seek, SeekFrom},
     path::Path,
 };
@@ -98,6 +99,13 @@ impl Region {
 pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, FileFault> {
     let region = Region::open(path)?;
     Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
+}
+
+/// Differs whenever the file does. Its table counts too, as some disks keep only whole seconds.
+pub(super) fn fingerprint(path: &Path) -> Option<impl Hash + use<>> {
+    let Region { file, length, header } = Region::open(path).ok()?;
+    let table = BuildHasherDefault::<DefaultHasher>::default().hash_one(header.as_flattened());
+    Some((path.file_name()?.to_owned(), length, file.metadata().ok()?.modified().ok()?, table))
 }
 
 /// The NBT data in `slot`, if any. `column` names the file that an oversized chunk is in.

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// The CRC-32 of a row's bytes.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
 pub(super) struct Checksum(#[serde(with = "postcard::fixint::le")] u32);
 
 impl Checksum {

@@ -16,7 +16,8 @@ use super::{
     record,
 };
 use crate::{
-    Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Generator, SourceError, Supply,
+    Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Generator, Revision, SourceError,
+    Supply, Survey,
     world::{Seed, Terrain},
 };
 
@@ -80,6 +81,19 @@ impl Source {
     /// The columns that have a row, or should.
     pub fn positions(&self) -> Vec<ColumnPos> {
         self.reader.lock().manifest.columns.keys().map(|key| key.position()).collect()
+    }
+
+    /// The rows from the `first` column to the `last`.
+    fn rows_within(&self, [first, last]: [ColumnPos; 2]) -> Vec<(ColumnPos, Option<Checksum>)> {
+        let columns = &self.reader.lock().manifest.columns;
+        // A key has X without its sign, so a row's negative half comes after the other.
+        let halves = [[first.x, last.x.min(-1)], [first.x.max(0), last.x]];
+        let spans = (first.z..=last.z).flat_map(|z| {
+            let halves = halves.into_iter().filter(|[from, to]| from <= to);
+            halves.map(move |ends| ends.map(|x| Key::of(ColumnPos::new(x, z))))
+        });
+        let rows = spans.flat_map(|[from, to]| columns.range(from..=to));
+        rows.map(|(key, &checksum)| (key.position(), checksum)).collect()
     }
 
     /// Says that this world is about to be saved with `stamp`.
@@ -211,6 +225,19 @@ impl ChunkSource for Source {
             }
             (Err(problem), _) => Err(self.file.refusal(problem).into()),
         }
+    }
+
+    fn survey(&self, survey: &mut Survey) {
+        if let Some(generator) =
+            self.generator.as_ref().filter(|_| self.rows_within(survey.columns()).is_empty())
+        {
+            generator.survey(survey);
+        }
+    }
+
+    fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
+        let path = self.file.path().canonicalize().ok()?;
+        Some(Revision::new(path, (self.header.generator, self.rows_within(columns))))
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {

@@ -5,14 +5,41 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use glam::IVec2;
+
 use crate::{
-    Atlas, ChunkCost, ModelCost, SpriteCost, SquareCost, World, render::crowd::Crowd, scene::Scene,
+    Atlas, ChunkCost, LevelCost, ModelCost, SpriteCost, SquareCost, World, render::crowd::Crowd,
+    scene::Scene,
 };
 
 const HEAVIEST_CHUNKS: usize = 20;
 
+/// `distance` is how far terrain is drawn from the `eyes`.
+pub(super) fn levels(scene: &Scene, eyes: &[IVec2], distance: u32) -> Vec<LevelCost> {
+    let mut levels = BTreeMap::new();
+    for (chunk, mesh) in scene.meshes() {
+        let (node, cell) = (chunk.node, chunk.node.level.cell_width().cast_unsigned());
+        let level = levels.entry(cell).or_insert(LevelCost {
+            cell,
+            chunks: 0,
+            quads: 0,
+            used_bytes: 0,
+            reach: 0,
+        });
+        level.chunks += 1;
+        level.quads += mesh.stats().quads;
+        level.used_bytes += mesh.bytes();
+        let farthest =
+            || node.distance(eyes).saturating_add(node.level.node_width().cast_unsigned());
+        level.reach = level
+            .reach
+            .max(scene.radii.detail.map_or_else(farthest, |detail| detail * cell).min(distance));
+    }
+    levels.into_values().collect()
+}
+
 pub(super) fn chunks(scene: &Scene) -> Vec<ChunkCost> {
-    let mut chunks = Vec::from_iter(scene.meshes().map(|(chunk, mesh)| ChunkCost {
+    let mut chunks = Vec::from_iter(scene.detailed_meshes().map(|(chunk, mesh)| ChunkCost {
         min: chunk.min_block(),
         quads: mesh.stats().quads,
         bytes: mesh.bytes(),
@@ -24,7 +51,7 @@ pub(super) fn chunks(scene: &Scene) -> Vec<ChunkCost> {
 
 pub(super) fn squares(scene: &Scene) -> Vec<SquareCost> {
     let mut squares = BTreeMap::new();
-    for (chunk, mesh) in scene.meshes() {
+    for (chunk, mesh) in scene.detailed_meshes() {
         let [x, _, z] = chunk.min_block();
         *squares.entry((z, x)).or_default() += mesh.bytes();
     }

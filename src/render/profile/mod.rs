@@ -7,6 +7,8 @@ mod remesh;
 mod rows;
 mod techniques;
 
+use glam::Vec3Swizzles;
+
 use super::Renderer;
 use crate::{
     AllocatorStats, Atlas, BlockCost, Comparison, FrameStats, MemoryReport, Result, World,
@@ -35,6 +37,8 @@ impl Renderer {
         // The workers go on meanwhile, so the totals are taken from the same reading as the rows.
         let [terrain, atlas, entities, staging] = rows.each_ref().map(|row| row.usage);
         let frames = self.views.values().map(|view| view.stats(scene));
+        let eyes = Vec::from_iter(self.views.values().map(|view| view.camera.block().xz()));
+        let distance = self.session.as_ref().map_or(0, |session| session.distance as u32);
         MemoryReport {
             terrain,
             atlas,
@@ -45,6 +49,7 @@ impl Renderer {
             allocator: self.gpu.device.generate_allocator_report().map(allocator_stats),
             rows: rows.into(),
             ram: rows::ram(world, self.session.as_ref()),
+            levels: costs::levels(scene, &eyes, distance),
             pages: pages::maps(scene, self.crowd()),
             heat_map: costs::squares(scene),
             chunks: costs::chunks(scene),
@@ -60,7 +65,7 @@ impl Renderer {
         self.atlases().next()
     }
 
-    /// What each kind of block adds to the resident meshes, the costliest first.
+    /// What each kind of block adds to the meshes of full detail, the costliest first.
     ///
     /// A quad belongs to the block in its cell, and a merged one to that in its lowest. The bytes
     /// of each stage of a chunk, tables included, are shared equally among that stage's quads.
@@ -76,7 +81,7 @@ impl Renderer {
         self.scene().map_or(Ok(Vec::new()), costs)
     }
 
-    /// What the resident terrain, sprites and entities would take without each technique.
+    /// What the terrain of full detail, sprites and entities would take without each technique.
     ///
     /// This meshes every resident chunk twice, as [`block_costs`](Self::block_costs) does once, and
     /// reads every block texture of the packs.
@@ -88,7 +93,7 @@ impl Renderer {
         let memory = self.memory();
         let terrain = self
             .scene()
-            .filter(|scene| scene.stats.chunks > 0)
+            .filter(|scene| scene.detailed_meshes().next().is_some())
             .map(|scene| techniques::terrain(scene, world, memory.geometry, self.options.workers));
         let atlas =
             self.atlas().map(|_| techniques::atlas(self.atlases().map(Atlas::bytes).sum(), world));

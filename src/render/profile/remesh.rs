@@ -1,4 +1,4 @@
-//! Visits the resident chunks with their blocks at hand, to mesh them again.
+//! Visits the resident chunks of full detail with their blocks at hand, to mesh them again.
 
 use crate::{
     ChunkPos, Result, World,
@@ -15,7 +15,7 @@ pub(super) fn visit<Tally: Default + Send>(
     threads: usize,
     add: impl Fn(&mut Tally, &Area, ChunkPos, &ChunkMesh) + Sync,
 ) -> Result<Vec<Tally>> {
-    let (terrain, meshes) = (&world.terrain, Vec::from_iter(scene.meshes()));
+    let (terrain, meshes) = (&world.terrain, Vec::from_iter(scene.detailed_meshes()));
     let shares = Vec::from_iter(meshes.chunks(meshes.len().div_ceil(threads.max(1)).max(1)));
     threads::Pool::new(threads)?.map(&shares, |share| {
         let mut tally = Tally::default();

@@ -35,7 +35,7 @@ pub(super) fn lay(canvas: &mut Canvas, sites: &Sites, random: Random) {
 }
 
 /// The surface block and those under it. `jitter` frays the lines between them.
-fn topsoil(site: Site, slope: i32, jitter: i32) -> (Material, Material) {
+pub(super) fn topsoil(site: Site, slope: i32, jitter: i32) -> (Material, Material) {
     let height = site.height + jitter;
     match site.biome {
         Biome::Ocean if height < SEA_LEVEL - 8 => (Gravel, Gravel),

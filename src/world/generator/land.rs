@@ -61,10 +61,15 @@ impl Land {
         }
     }
 
-    pub fn site(&self, at: IVec2) -> Site {
+    /// Of the topmost ground.
+    pub fn height(&self, at: IVec2) -> i32 {
+        SEA_LEVEL + self.altitude(at).round() as i32
+    }
+
+    fn altitude(&self, at: IVec2) -> f32 {
         let inland = self.continents.flat(at) + 0.25;
         let mountains = ramp(0.05, 0.6, self.ranges.flat(at)) * ramp(0.0, 0.3, inland);
-        let ridge = 1.0 - self.ridges.flat(at).abs();
+        let ridge = if mountains > 0.0 { 1.0 - self.ridges.flat(at).abs() } else { 0.0 };
         let hills = self.hills.flat(at);
         let upland = (inland * 50.0).clamp(-22.0, 9.0)
             + hills * (4.0 + 9.0 * ramp(0.0, 0.5, inland))
@@ -72,8 +77,11 @@ impl Land {
         // Rivers follow the zero line of their noise, and peter out as the land rises.
         let valley = (1.0 - ramp(0.01, 0.16, self.rivers.flat(at).abs()))
             * (1.0 - ramp(0.0, 0.5, mountains));
-        let altitude = upland + (upland.min(-4.0) - upland) * valley;
+        upland + (upland.min(-4.0) - upland) * valley
+    }
 
+    pub fn site(&self, at: IVec2) -> Site {
+        let altitude = self.altitude(at);
         let height = SEA_LEVEL + altitude.round() as i32;
         let warmth = self.warmth.flat(at) + 0.1 - altitude.max(0.0) / 170.0;
         let is_frozen = warmth < -0.5;
@@ -95,7 +103,7 @@ impl Land {
     }
 
     /// The sites of the column whose low corner is `origin`.
-    pub fn survey(&self, origin: IVec2) -> Sites {
+    pub fn sites(&self, origin: IVec2) -> Sites {
         Sites(std::array::from_fn(|z| {
             std::array::from_fn(|x| self.site(origin + IVec2::new(x as i32, z as i32) - 1))
         }))

@@ -7,10 +7,11 @@ mod land;
 mod noise;
 mod palette;
 mod plants;
+mod survey;
 
 use glam::IVec2;
 
-use super::{ChunkRequest, ChunkSource, ChunkWriter, Seed, SourceError, Supply};
+use super::{ChunkRequest, ChunkSource, ChunkWriter, Seed, SourceError, Supply, Survey};
 use crate::block::Blocks;
 use canvas::Canvas;
 use caves::Caves;
@@ -70,7 +71,7 @@ impl ChunkSource for Generator {
     ) -> Result<Supply, SourceError> {
         let column = request.column();
         let origin = IVec2::new(column.x, column.z) * 16;
-        let sites = self.land.survey(origin);
+        let sites = self.land.sites(origin);
         let mut canvas = Canvas::new(origin, sites.highest().max(SEA_LEVEL) + plants::TALLEST);
         ground::lay(&mut canvas, &sites, self.random);
         ground::scatter_veins(&mut canvas, self.random);
@@ -86,6 +87,10 @@ impl ChunkSource for Generator {
             writer.insert(y, section?.with_biomes(&biomes));
         }
         Ok(Supply::Data)
+    }
+
+    fn survey(&self, survey: &mut Survey) {
+        survey::answer(survey, &self.land, self.random, &self.palette);
     }
 
     fn spawn(&self) -> Option<[i32; 3]> {

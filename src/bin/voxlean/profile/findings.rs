@@ -1,7 +1,7 @@
 //! A report's details as tables.
 
 use bytesize::ByteSize;
-use voxlean::{Basis, Comparison, FrameStats, MemoryReport, Percentiles, Row};
+use voxlean::{Basis, Comparison, FrameStats, LevelCost, MemoryReport, Percentiles, Row};
 
 use super::table::{
     Column::{Figure, Text},
@@ -19,7 +19,8 @@ pub fn size(bytes: u64) -> String {
 /// All but the trees, which the report prints itself.
 pub fn all(report: &MemoryReport) -> impl Iterator<Item = Table> {
     let comparisons = report.comparisons.iter().map(comparison);
-    let tables = [facts(report), balance(report)].into_iter().chain(rankings(report));
+    let tables =
+        [facts(report), balance(report), levels(report)].into_iter().chain(rankings(report));
     tables.chain(comparisons).chain([growth(report)]).flatten()
 }
 
@@ -64,6 +65,26 @@ pub fn balance(report: &MemoryReport) -> Option<Table> {
     ];
     let rows = parts.map(|(name, bytes)| [name.into(), bytes.map_or("no report".into(), size)]);
     Table::new([Text("device memory"), Figure("bytes")], rows)
+}
+
+/// `None` if all is at full detail.
+pub fn levels(report: &MemoryReport) -> Option<Table> {
+    report.levels.iter().find(|level| level.cell > 1)?;
+    let rows = report.levels.iter().map(
+        |&LevelCost { cell, chunks, quads, used_bytes, reach, .. }| {
+            [
+                format!("{cell}×{cell}"),
+                reach.to_string(),
+                chunks.to_string(),
+                quads.to_string(),
+                size(used_bytes),
+            ]
+        },
+    );
+    Table::new(
+        [Text("cells"), Figure("out to"), Figure("chunks"), Figure("quads"), Figure("bytes")],
+        rows,
+    )
 }
 
 pub fn rankings(report: &MemoryReport) -> [Option<Table>; 4] {

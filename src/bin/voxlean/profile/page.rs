@@ -47,6 +47,7 @@ pub fn of(title: &str, report: &MemoryReport, pictures: &Pictures) -> Result<Str
                     (section("What each technique saves", report.comparisons.iter().map(|each| Some(charts::comparison(each)))))
                     (section("Row by row", [findings::tree("video memory", &rows), findings::tree("RAM", &report.ram)]))
                     (section("The flight", [report.flight.as_ref().map(charts::timeline)]))
+                    (section("Levels of detail", [findings::levels(report)]))
                     (section("Terrain from above", [charts::heat_map(&report.heat_map)]))
                     (section("What is expensive", [chunks, blocks]))
                     (section("Sprites and models", [sprites, models]))

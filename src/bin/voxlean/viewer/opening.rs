@@ -64,7 +64,7 @@ fn replacement(path: &Path, scene: &Scene, gpu: &Gpu) -> Result<Scene> {
     let mut settings = Settings { is_culling_frozen: false, ..scene.settings };
     settings.load.headcount = Headcount::of(&args);
     if settings.load.reach == Reach::Whole {
-        settings.load.reach = voxlean::Options::default().reach;
+        settings.load.reach = Reach::Distance(super::settings::DISTANCE);
     }
     let input = Input::of(&args)?;
     Scene::new(gpu, scene.canvas.target, args, input, settings)

@@ -1,7 +1,7 @@
 //! What the viewer shows: a world, its renderer, and the camera in it.
 
 use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
-use voxlean::{Camera, Hit, Reach, Renderer, Target, Uploads, WorldFile};
+use voxlean::{Camera, Hit, Options, Reach, Renderer, Target, Uploads, WorldFile};
 
 use super::{
     camera_controller::CameraController,
@@ -17,7 +17,7 @@ use crate::{
     console,
     device::Gpu,
     framing,
-    input::Input,
+    input::{self, Input},
     population::{Population, ViewParams},
 };
 
@@ -70,7 +70,7 @@ impl Scene {
             editor.held = input.world.blocks().state("bricks")?;
         }
         let (renderer, canvas) = renderer(gpu, target, &args, &input, &settings)?;
-        let view_params = view_params(&controller, target, &input, settings.load);
+        let view_params = view_params(&controller, target, &input, settings.load.options(&args));
         let population =
             Population::new(&args, &mut input.world, settings.load.headcount, &view_params)?;
         let (met, culling_camera, origin) = (settings.load, None, Origin::of_scene(&args));
@@ -124,7 +124,7 @@ impl Scene {
     /// If the load turns out to be too much, the last one that was met comes back.
     pub fn prepare(&mut self, gpu: &Gpu) -> Result<Uploads> {
         self.args.hour = self.settings.hour;
-        self.renderer.set_mood(self.input.mood(&self.args));
+        self.renderer.set_mood(self.input.mood(&self.args, self.settings.load.reach));
         self.renderer.set_camera(self.canvas.view, self.controller.camera())?;
         self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
         let prepared = self.renderer.prepare(&mut self.input.world);
@@ -231,8 +231,10 @@ impl Scene {
             self.renderer.set_budget(load.budget)?;
         }
         self.renderer.set_reach(load.reach)?;
+        self.renderer.set_detail(load.detail)?;
         if load != former.load {
-            let view_params = view_params(&self.controller, target, &self.input, load);
+            let view_params =
+                view_params(&self.controller, target, &self.input, load.options(&self.args));
             self.population.set_headcount(&mut self.input.world, load.headcount, &view_params)?;
         }
         if wanted.has_msaa != former.has_msaa {
@@ -256,12 +258,12 @@ fn view_params(
     controller: &CameraController,
     target: Target,
     input: &Input,
-    load: Load,
+    options: Options,
 ) -> ViewParams {
     ViewParams {
         camera: controller.camera(),
         target,
-        reach: load.reach,
+        reach: input::detailed_reach(&options),
         has_sky: input.world.has_sky(),
     }
 }

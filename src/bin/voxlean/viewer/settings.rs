@@ -4,6 +4,9 @@ use voxlean::{Geometry, Options, Overlay, Reach};
 
 use crate::{args::SceneArgs, input, population::Headcount};
 
+/// The view radius in blocks, unless the user gives one.
+pub const DISTANCE: u32 = 4096;
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Settings {
     pub load: Load,
@@ -19,6 +22,7 @@ pub struct Settings {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Load {
     pub reach: Reach,
+    pub detail: Option<u32>,
     pub budget: Option<u64>,
     /// `None` is the best that the device has.
     pub geometry: Option<Geometry>,
@@ -27,9 +31,14 @@ pub struct Load {
 
 impl Settings {
     pub fn of(args: &SceneArgs) -> Self {
-        let Options { reach, budget, geometry, .. } = input::options(args);
+        let Options { detail, budget, geometry, .. } = input::options(args);
+        let reach = if args.all {
+            Reach::Whole
+        } else {
+            Reach::Distance(args.distance.unwrap_or(DISTANCE))
+        };
         Self {
-            load: Load { reach, budget, geometry, headcount: Headcount::of(args) },
+            load: Load { reach, detail, budget, geometry, headcount: Headcount::of(args) },
             hour: args.hour,
             day_passes: true,
             has_msaa: false,
@@ -43,8 +52,8 @@ impl Settings {
 impl Load {
     pub fn options(self, args: &SceneArgs) -> Options {
         let mut options = input::options(args);
-        (options.reach, options.budget, options.geometry) =
-            (self.reach, self.budget, self.geometry);
+        (options.reach, options.detail, options.budget, options.geometry) =
+            (self.reach, self.detail, self.budget, self.geometry);
         options
     }
 }

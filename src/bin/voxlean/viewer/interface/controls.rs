@@ -1,12 +1,12 @@
 //! The panel of live settings.
 
 use egui::{Checkbox, Color32, Slider, SliderClamping, Ui};
-use voxlean::{Geometry, Overlay, Reach};
+use voxlean::{Geometry, Options, Overlay, Reach};
 
 use crate::viewer::{
     camera_controller::CameraController,
     scene::Scene,
-    settings::{Load, Settings},
+    settings::{DISTANCE, Load, Settings},
 };
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -68,10 +68,16 @@ fn slider<T: egui::emath::Numeric>(
 fn terrain(ui: &mut Ui, load: &mut Load, in_use: Geometry) {
     let mut distance = match load.reach {
         Reach::Distance(blocks) => blocks,
-        _ => 2048,
+        _ => DISTANCE,
     };
-    if ui.add(slider(&mut distance, 32..=2048).text("distance")).changed() {
+    if ui.add(slider(&mut distance, 32..=65_536).text("distance")).changed() {
         load.reach = Reach::Distance(distance);
+    }
+    let mut options = Options::default();
+    (options.reach, options.detail) = (load.reach, load.detail);
+    let mut detail = load.detail.or(options.detail_radius()).unwrap_or(distance);
+    if ui.add(slider(&mut detail, 32..=2048).text("full detail")).changed() {
+        load.detail = Some(detail);
     }
 
     let mut is_capped = load.budget.is_some();
@@ -104,5 +110,6 @@ fn debug(ui: &mut Ui, settings: &mut Settings, geometry: Geometry) {
             HEAT.map(|(size, [r, g, b])| ui.colored_label(Color32::from_rgb(r, g, b), size))
         });
     }
+    ui.radio_value(&mut settings.overlay, Overlay::Levels, "levels of detail");
     ui.checkbox(&mut settings.is_culling_frozen, "freeze culling");
 }

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 use egui::{Align2, Area, Color32, Frame, Pos2, Shape, Stroke, Ui, vec2};
 use glam::{DVec3, IVec3, Mat4, Vec3, Vec4Swizzles};
-use voxlean::{BlockId, Blocks, Hit};
+use voxlean::{BlockId, Blocks, Hit, Progress};
 
 use super::{Readings, colors::BACKDROP};
 use crate::viewer::{
@@ -42,7 +42,12 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
         }
         let (memory, rate) =
             (ByteSize(scene.renderer.memory().total().reserved_bytes), history.frames_a_second());
-        let loading = if scene.renderer.progress().is_finished() { "" } else { "  ·  loading" };
+        let loading = match scene.renderer.progress() {
+            progress if progress.is_finished() => String::new(),
+            Progress { pending, total, .. } => {
+                format!("  ·  loading, {}%", 100 * u64::from(total - pending) / u64::from(total))
+            }
+        };
         ui.label(format!("{x}, {y}, {z}  ·  {memory}  ·  {rate:.0} fps{loading}"));
     });
 }

@@ -7,7 +7,7 @@ use egui::{
     Align, CollapsingHeader, Color32, Layout, Rect, Sense, Ui, collapsing_header::CollapsingState,
     vec2,
 };
-use voxlean::{MemoryReport, Row, Usage};
+use voxlean::{LevelCost, MemoryReport, Row, Usage};
 
 use super::{
     Readings,
@@ -36,6 +36,7 @@ impl Profiler {
             .report
             .get_or_insert_with(|| (Instant::now(), scene.renderer.profile(&scene.input.world)));
         section(ui, "Video memory", |ui| video_memory(ui, report));
+        section(ui, "Levels of detail", |ui| levels(ui, report));
         section(ui, "RAM", |ui| report.ram.iter().for_each(|row| tree(ui, row, None)));
         section(ui, "Frame", |ui| {
             frame(ui, readings, report);
@@ -76,6 +77,15 @@ fn video_memory(ui: &mut Ui, report: &MemoryReport) {
         .iter()
         .zip(COLORS.into_iter().cycle())
         .for_each(|(row, color)| tree(ui, row, Some(color)));
+}
+
+fn levels(ui: &mut Ui, report: &MemoryReport) {
+    for &LevelCost { cell, reach, used_bytes, .. } in &report.levels {
+        ui.horizontal(|ui| {
+            ui.label(format!("{cell}×{cell} blocks"));
+            columns(ui, [format!("to {reach}"), ByteSize(used_bytes).to_string()]);
+        });
+    }
 }
 
 /// Each row's reserved bytes as a share of `whole`, bright where they are used.

@@ -1,36 +1,41 @@
-//! Encodes one stack for the [draw table](super::draw_table), which gives the layout.
+//! Encodes one node for the [draw table](super::draw_table), which gives the layout.
 
 use glam::Vec3Swizzles;
 
 use super::{
-    meshes::{MeshPart, Placement, StackMeshes},
+    meshes::{MeshPart, NodeMeshes, Placement},
     snapshot::Scene,
 };
 use crate::{
     Direction,
     block::Generation,
     mesh::{Portal, Rooms},
-    world::StackPos,
+    world::{Node, StackPos},
 };
 
 const HEADER_WORDS: usize = 3;
-const CHUNK_WORDS: usize = 15;
+const CHUNK_WORDS: usize = 3;
+const SIDE_WORDS: usize = 2;
 
-/// It depends on the four stacks beside it too. `batch_of` numbers each part's batch.
-pub(crate) fn stack_record(
+/// A stack's depends on the four beside it too. `batch_of` numbers each part's batch.
+pub(crate) fn node_record(
     scene: &Scene,
-    position: StackPos,
-    stack: &StackMeshes,
+    node: Node,
+    meshes: &NodeMeshes,
     mut batch_of: impl FnMut(Generation, &MeshPart) -> u32,
 ) -> Vec<u32> {
-    let [x, z] = position.0.to_array().map(i32::cast_unsigned);
-    let (mut words, mut parts) = (vec![x, z, stack.chunks.len() as u32], Vec::new());
-    let first_part = HEADER_WORDS + stack.chunks.len() * CHUNK_WORDS;
-    let beside = Direction::ALL.map(|side| scene.stack(StackPos(position.0 + side.step().xz())));
-    for chunk in &stack.chunks {
+    let ([x, z], stack) = (node.stack().0.to_array().map(i32::cast_unsigned), node.stack());
+    let counts = u32::from(node.level.0) << 24 | meshes.chunks.len() as u32;
+    let (mut words, mut parts) = (vec![x, z, counts], Vec::new());
+    let sides = Direction::ALL.into_iter().filter(|_| !node.is_coarse());
+    let sides =
+        Vec::from_iter(sides.map(|side| (side, scene.stack(StackPos(stack.0 + side.step().xz())))));
+    let first_part = HEADER_WORDS + meshes.chunks.len() * (CHUNK_WORDS + sides.len() * SIDE_WORDS);
+    for chunk in &meshes.chunks {
         let counts = u32::from(chunk.kibibytes()) << 16 | chunk.parts.len() as u32;
-        words.extend([chunk.y.cast_unsigned(), (first_part + parts.len()) as u32, counts]);
-        for (side, beside) in Direction::ALL.into_iter().zip(beside) {
+        let y = node.chunk(chunk.y).first().0.y;
+        words.extend([y.cast_unsigned(), (first_part + parts.len()) as u32, counts]);
+        for &(side, beside) in &sides {
             let neighbour = beside.and_then(|stack| stack.get(chunk.y + side.step().y));
             let links = links(&chunk.rooms, side, neighbour.map(|mesh| &mesh.rooms));
             words.extend([links as u32, (links >> 32) as u32]);
@@ -42,7 +47,8 @@ pub(crate) fn stack_record(
             let counts = (part.spans.len() as u32) << 16 | batch_of(chunk.generation, part);
             parts.extend([counts, words.first() + tables, words.first() + records]);
             parts.extend(part.spans.iter().map(|span| {
-                u32::from(span.rooms.0) << 24 | u32::from(span.group) << 16 | span.quads
+                let rooms = if scene.hides(stack, span) { 0 } else { span.rooms.0 };
+                u32::from(rooms) << 24 | u32::from(span.group) << 16 | span.quads
             }));
         }
     }

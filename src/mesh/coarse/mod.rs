@@ -1,0 +1,81 @@
+//! Meshes a coarse node into the same quads as a chunk of blocks, each in a flat colour.
+//!
+//! A node is closed all round by *skirts*, so no neighbour of any level leaves a gap beside it, and
+//! none has to be known.
+
+mod colors;
+mod faces;
+mod greedy;
+mod steps;
+
+use std::sync::Arc;
+
+use super::{
+    material::Material,
+    output::{ANY_DIRECTION, Mesh},
+    quad::{Patch, Quad},
+    shading::Shading,
+};
+use crate::{
+    Blocks, Direction, Stage,
+    block::TemplateId,
+    world::{CHUNK_SIZE, Cells, Level},
+};
+use colors::Colorist;
+use greedy::Rectangle;
+use steps::Steps;
+
+/// It keeps what it has learnt of the blocks, and its scratch memory.
+#[derive(Default)]
+pub(crate) struct CoarseMesher {
+    colorist: Option<Colorist>,
+    rectangles: Vec<Rectangle>,
+    mesh: Mesh,
+}
+
+impl CoarseMesher {
+    /// Gives `take` each chunk that has quads, with its height.
+    pub fn mesh(
+        &mut self,
+        cells: &Cells,
+        level: Level,
+        (blocks, has_sky): (&Blocks, bool),
+        mut take: impl FnMut(i32, &Mesh),
+    ) {
+        if cells.runs.is_empty() {
+            return;
+        }
+        let _span = tracing::debug_span!("mesh coarse").entered();
+        let Self { colorist, rectangles, mesh } = self;
+        let (colorist, steps) = (Colorist::refreshed(colorist, blocks), Steps::of(cells, level));
+        faces::list(cells, steps, has_sky, colorist, rectangles);
+        greedy::merge(rectangles);
+        let chunk_of = |rectangle: &Rectangle| rectangle.cell.y.div_euclid(CHUNK_SIZE);
+        // Water is blended from its lowest quads up, as distant terrain is seen from above.
+        rectangles.sort_unstable_by_key(|own| (own.cell.y, own.side == Direction::Up));
+        let (bakery, materials) = (Arc::clone(&colorist.bakery), colorist.materials(steps));
+        for chunk in rectangles.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
+            mesh.reset(&bakery);
+            for rectangle in chunk {
+                if let Some(material) = materials[usize::from(rectangle.paint.color)] {
+                    add(mesh, rectangle, material);
+                }
+            }
+            mesh.divide_by_direction();
+            take(chunk_of(&chunk[0]), mesh);
+        }
+    }
+}
+
+fn add(
+    mesh: &mut Mesh,
+    &Rectangle { side, cell, size: [width, height], paint }: &Rectangle,
+    material: Material,
+) {
+    let template = TemplateId::tile(side, Default::default());
+    let id = mesh.materials.intern(Material { template, ..material });
+    let group = if material.stage == Stage::Translucent { ANY_DIRECTION } else { side as usize };
+    let patch = Patch::new(id, 0).at(cell & (CHUNK_SIZE - 1)).with_width(width).with_height(height);
+    mesh.group_mut(id.stage(), group).push(Quad { shading: Shading::flat(paint.light), patch });
+    mesh.faces += u32::from(width) * u32::from(height);
+}

@@ -1,0 +1,168 @@
+//! Gets the cells of a coarse node by the cheapest way that is open: from the source's own survey,
+//! from a cache, from the node's children, or at the first level from its columns.
+
+use std::sync::Arc;
+
+use super::{
+    Column, Terrain,
+    coarse::{Cells, Revision, StoreKey, Survey, downsample_children, downsample_survey},
+    node::{Level, Node},
+    terrain::Stamp,
+};
+use crate::Error;
+
+/// The nodes of this level are made from columns.
+const FIRST_LEVEL: Level = Level(1);
+const COLUMNS_A_SIDE: usize = 4;
+
+/// The making of one node's cells. It goes in small steps, and can be set aside between any two.
+pub(crate) struct Reduction {
+    node: Node,
+    /// The nodes that are being made, each a child of the one before.
+    open: Vec<OpenNode>,
+}
+
+struct OpenNode {
+    node: Node,
+    /// From before anything of it was read, so that a change meanwhile outdates the result.
+    stamp: Stamp,
+    children: Vec<Arc<Cells>>,
+    columns: Vec<Arc<Column>>,
+    /// Whether a column could not be read. No cache takes it then, so each opening tries again.
+    has_gaps: bool,
+}
+
+/// How far [`Reduction::advance`] got.
+pub(crate) enum Reduced {
+    Ready(Arc<Cells>),
+    Stepped,
+    /// The next steps read the columns of a node of the first level, which is most of the work.
+    NeedsColumns,
+    /// The source has to be asked again later.
+    NotYet,
+}
+
+impl Reduction {
+    pub fn new(node: Node) -> Self {
+        Self { node, open: Vec::new() }
+    }
+
+    /// Finds, makes or opens one node, or reads one column.
+    pub fn advance(&mut self, terrain: &Terrain) -> Reduced {
+        let Some(mut last) = self.open.pop() else { return self.enter(self.node, terrain) };
+        let cells = if last.node.level != FIRST_LEVEL {
+            if let Some(&child) = last.node.children().get(last.children.len()) {
+                self.open.push(last);
+                return self.enter(child, terrain);
+            }
+            downsample_children(last.node.level, &last.children)
+        } else if last.columns.len() < COLUMNS_A_SIDE.pow(2) {
+            let outcome = last.read_column(terrain);
+            self.open.push(last);
+            return outcome;
+        } else {
+            let mut survey = Survey::new(last.node, &terrain.blocks);
+            survey.sample(&last.columns);
+            downsample_survey(&survey)
+        };
+        let cells = Arc::new(cells);
+        match last.has_gaps {
+            true => self.open.iter_mut().for_each(|open| open.has_gaps = true),
+            false => terrain.keep_cells(last.node, last.stamp, &cells),
+        }
+        self.deliver(cells)
+    }
+
+    fn enter(&mut self, node: Node, terrain: &Terrain) -> Reduced {
+        match terrain.find_cells(node) {
+            Ok(cells) => self.deliver(cells),
+            Err(stamp) => {
+                let (children, columns) = (Vec::new(), Vec::new());
+                self.open.push(OpenNode { node, stamp, children, columns, has_gaps: false });
+                if node.level == FIRST_LEVEL { Reduced::NeedsColumns } else { Reduced::Stepped }
+            }
+        }
+    }
+
+    fn deliver(&mut self, cells: Arc<Cells>) -> Reduced {
+        let Some(parent) = self.open.last_mut() else { return Reduced::Ready(cells) };
+        parent.children.push(cells);
+        Reduced::Stepped
+    }
+}
+
+impl OpenNode {
+    fn read_column(&mut self, terrain: &Terrain) -> Reduced {
+        let [first, _] = self.node.columns();
+        let read = |index: usize| {
+            let at = first.offset((index % COLUMNS_A_SIDE) as i32, (index / COLUMNS_A_SIDE) as i32);
+            // What memory holds of the source's may be older than the stamp.
+            let written = self.stamp.edition.and_then(|_| terrain.store.read().written_column(at));
+            written.map_or_else(|| terrain.fetch(at).map(|own| own.unwrap_or_default().into()), Ok)
+        };
+        match read(self.columns.len()) {
+            Err(Error::NotLoaded) => {
+                // The rest are asked for too, so that a slow source can fetch them all at once.
+                (self.columns.len() + 1..COLUMNS_A_SIDE.pow(2)).for_each(|index| drop(read(index)));
+                return Reduced::NotYet;
+            }
+            column => {
+                self.has_gaps |= column.is_err();
+                self.columns.push(column.unwrap_or_default());
+            }
+        }
+        Reduced::Stepped
+    }
+}
+
+impl Terrain {
+    /// The node's cells if they can be had without its children, and otherwise its stamp.
+    fn find_cells(&self, node: Node) -> Result<Arc<Cells>, Stamp> {
+        let edition = self.store.read().last_write_within(node);
+        let source = self.source().filter(|_| self.may_supply(node));
+        if edition.is_none() {
+            let mut survey = Survey::new(node, &self.blocks);
+            source.inspect(|source| source.survey(&mut survey));
+            if survey.is_answered() {
+                return Ok(downsample_survey(&survey).into());
+            }
+            if source.is_none() {
+                self.cells.lock().remove(node);
+                return Ok(Arc::default());
+            }
+        }
+        let revision = source.and_then(|source| source.revision(node.columns()));
+        let stamp = Stamp { edition, revision, shapes: self.blocks.shapes_hash() };
+        let stored = || {
+            let (store, key) = (self.cell_store.read().clone()?, store_key(node, stamp)?);
+            store.load(key, &self.blocks).map(Arc::new)
+        };
+        let remembered = self.cells.lock().get(node, &stamp);
+        remembered.or_else(stored).ok_or(stamp)
+    }
+
+    fn keep_cells(&self, node: Node, stamp: Stamp, cells: &Arc<Cells>) {
+        let store = self.cell_store.read().clone().zip(store_key(node, stamp));
+        if !store.is_some_and(|(store, key)| store.save(key, cells, &self.blocks)) {
+            self.cells.lock().insert(node, stamp, cells.clone());
+        }
+    }
+
+    /// Whether the source may have a column within a coarse node.
+    fn may_supply(&self, node: Node) -> bool {
+        let list = || {
+            let mut nodes = rustc_hash::FxHashSet::default();
+            for column in self.source()?.columns()? {
+                _ = Node::from(column.stack()).ancestors().all(|node| nodes.insert(node));
+            }
+            Some(nodes)
+        };
+        self.supplied_nodes.get_or_init(list).as_ref().is_none_or(|nodes| nodes.contains(&node))
+    }
+}
+
+/// `None` for cells that hold edits, or whose source names no revision.
+fn store_key(node: Node, Stamp { edition, revision, shapes }: Stamp) -> Option<StoreKey> {
+    let Revision { source, version } = revision.filter(|_| edition.is_none())?;
+    Some(StoreKey { node, revision: Revision::new((source, shapes), version) })
+}
