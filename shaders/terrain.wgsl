@@ -47,7 +47,7 @@ struct Fragment {
     @location(2) position: vec3<f32>,
     // The sprite's first texel in the table.
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
-    // The sprite's size and style, the tint, and the template with a tile's layer above it.
+    // The sprite's size and style, the tint with the level above it, and the template with a tile's layer above it.
     @location(4) @interpolate(flat, either) material: vec4<u32>,
     // At the pixel's centre, as derivatives need it.
     @location(5) even_uv: vec2<f32>,
@@ -92,6 +92,18 @@ fn seam(position: vec3<f32>, axes: Axes, index: u32, cell_width: f32) -> vec3<f3
     return (vec3<f32>(axes.across) * outwards.x + vec3<f32>(axes.up) * outwards.y) * overlap;
 }
 
+// A coarse node can reach far past the view distance, and is cut off where a stack would end.
+fn is_out_of_reach(position: vec3<f32>, level: u32) -> bool {
+    return level != 0u && length(position.xz) > view.fade_end + f32((CHUNK_SIZE - cell_size(level).x) / 2);
+}
+
+// Puts a corner just behind the far plane, so that a quad with all its corners there is clipped away.
+// WebGL has no clip planes, and a discard would cost the early depth test.
+fn clipped(clip: vec4<f32>, is_hidden: bool) -> vec4<f32> {
+    let far = view.far_depth * clip.w;
+    return vec4(clip.xy, select(clip.z, far + (far - clip.z) / 16.0, is_hidden), clip.w);
+}
+
 fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
     let shape = corner.ids & 0xffffu;
     let level = draw.addresses.y >> 24u;
@@ -124,12 +136,13 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
 
     let sprite = sprite_of(corner.ids >> 16u);
     return Fragment(
-        view.to_clip * vec4(position, 1.0),
+        // Water would sink behind its bed that way, and is discarded instead.
+        clipped(view.to_clip * vec4(position, 1.0), (corner.tint & WATER_FLAG) == 0u && is_out_of_reach(position, level)),
         uv,
         overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w, level),
         position,
         sprite.placement,
-        vec4(sprite.size, sprite.style, corner.tint, shape | (layer << 16u)),
+        vec4(sprite.size, sprite.style, corner.tint | (level << 28u), shape | (layer << 16u)),
         uv,
     );
 }
@@ -200,7 +213,7 @@ fn is_behind_entities(position: vec3<f32>) -> bool {
 fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Output {
     let texel = sample_sprite(in);
     let color = shade(in, texel.rgb, 1.0);
-    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) {
+    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) || is_out_of_reach(in.position, in.material.z >> 28u) {
         discard;
     }
     if SIDE_OF_ENTITIES != 0 && is_behind_entities(in.position) != (SIDE_OF_ENTITIES < 0) {

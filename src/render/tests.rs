@@ -14,10 +14,7 @@ use super::{
     terrain_draws::Query,
 };
 use crate::{
-    Blocks, Generator, Reach, Stage, World,
-    gpu::Serial,
-    scene::{Placement, Viewpoint},
-    testing::device,
+    Blocks, Generator, Reach, Stage, World, gpu::Serial, scene::Placement, testing::device,
 };
 
 /// A quad, by its page and the address of its record.
@@ -27,6 +24,7 @@ struct Cluster {
     stage: Stage,
     /// Of its chunk from the camera's.
     offset: IVec3,
+    is_coarse: bool,
     first: Quad,
     quads: u32,
 }
@@ -47,7 +45,8 @@ fn read_clusters(renderer: &Renderer, view: ViewId, queue: &wgpu::Queue) -> Vec<
         let [indices, instances, ..] = elements[(batch.number * stride) as usize];
         assert!(instances as usize <= batch.clusters.len());
         let own = &elements[(commands + batch.clusters.start) as usize..][..instances as usize];
-        let clusters = own.iter().map(|&[xy, z, records, _]| Cluster {
+        let clusters = own.iter().map(|&[xy, z, records, tables]| Cluster {
+            is_coarse: tables >> 24 > 0,
             stage: batch.stage,
             offset: [xy, xy >> 16, z].map(|half| i32::from(half as i16)).into(),
             first: (batch.page.serial, records & 0xff_ffff),
@@ -83,7 +82,7 @@ fn the_gpu_lists_what_the_cpu_finds_visible_and_in_order_of_distance() {
     // With gaps in a stack, and translucent quads at several distances.
     let glass = blocks.state("red_stained_glass").unwrap();
     world.edit(|edit| edit.fill([-70, 230, -3], [70, 230, 3], glass)).unwrap();
-    let options = Options { reach: Reach::Distance(96), ..Options::default() };
+    let options = Options { reach: Reach::Distance(400), detail: Some(64), ..Options::default() };
     let mut renderer = Renderer::new(&device, options).unwrap();
     let target = Target::new([16, 9], wgpu::TextureFormat::Rgba8Unorm);
     let loader = renderer.add_view(target, Camera::looking_at([0.0; 3], [1.0; 3])).unwrap();
@@ -130,17 +129,16 @@ fn the_gpu_lists_what_the_cpu_finds_visible_and_in_order_of_distance() {
                 listed += 1;
             }
             assert_eq!(missing.len(), 0, "round {round} leaves out visible quads");
-            let Viewpoint { home, frustum, .. } =
-                renderer.views[&view].draws.query.unwrap().viewpoint;
-            let bounds = renderer.session.as_ref().unwrap().resident.scene.bounds().unwrap();
-            let nearest = frustum.first_reached(bounds.map(|corner| corner - home.0));
+            let scene = &renderer.session.as_ref().unwrap().resident.scene;
+            let viewpoint = renderer.views[&view].draws.query.unwrap().viewpoint;
+            let nearest = viewpoint.first_reached(scene.detail_bounds().unwrap());
+            let distance = |own: &Cluster| match own.is_coarse {
+                true => i32::MAX,
+                false => (own.offset - nearest).abs().element_sum(),
+            };
             for batch in &batches {
                 let sign = |own: &Cluster| if own.stage == Stage::Translucent { -1 } else { 1 };
-                assert!(
-                    batch.is_sorted_by_key(
-                        |own| (own.offset - nearest).abs().element_sum() * sign(own)
-                    )
-                );
+                assert!(batch.is_sorted_by_key(|own| distance(own) * sign(own)));
             }
         }
     }

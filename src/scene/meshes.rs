@@ -23,7 +23,7 @@ pub(crate) struct Sequence(pub u64);
 pub struct TerrainStats {
     /// Chunks that have anything to draw.
     pub chunks: u64,
-    /// Whole block and fluid sides that show, before merging.
+    /// Whole block and fluid sides that show, before merging, and one for each coarse quad.
     pub faces: u64,
     /// Quads after merging, those of models included.
     pub quads: u64,

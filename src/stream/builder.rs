@@ -67,8 +67,7 @@ impl ChunkBuilder {
         Step::Done(
             match job.reduction.get_or_insert_with(|| Reduction::new(job.node)).advance(terrain) {
                 Reduced::Ready(cells) => {
-                    let world = (&terrain.blocks, terrain.has_sky);
-                    self.coarse_mesher.mesh(&cells, job.node.level, world, |y, mesh| {
+                    self.coarse_mesher.mesh(&cells, job.node, terrain, |y, mesh| {
                         let (faces, bakery) = (mesh.face_count(), mesh.bakery.clone());
                         let parts = self.encoder.encode(mesh);
                         chunks.push(BuiltChunk {

@@ -21,12 +21,13 @@ use crate::{
 
 const CHUNK_BYTES: u64 = 1000;
 const PAGE_BYTES: u64 = 10 * CHUNK_BYTES;
-/// Each node has a dark chunk, and a lit one above it.
+/// Each stack has a dark chunk, and a lit one above it. A coarse node has only that.
 const HEIGHTS: [i32; 2] = [-1, 0];
 
 #[derive(Default)]
 struct Bench {
     scheduler: Scheduler,
+    detail: Option<u32>,
     pages: Option<u64>,
     visible: Vec<ChunkPos>,
     running: Vec<Job>,
@@ -38,7 +39,7 @@ struct Bench {
 impl Bench {
     fn look(&mut self, x: i32, reach: Reach) -> &mut Self {
         let eyes = vec![Eye::new(IVec3::new(x, 0, 0), Vec3::X)];
-        let focus = Focus { eyes, reach, ..Focus::default() };
+        let focus = Focus { eyes, reach, detail: self.detail, ..Focus::default() };
         self.scheduler.refocus(focus, || Some(std::iter::empty())).unwrap();
         self
     }
@@ -104,8 +105,9 @@ fn build(job: Job) -> BuiltNode {
         BuiltChunk { y, parts, is_dark: y < 0, ..BuiltChunk::default() }
     };
     let is_air = job.node.x < -9000 / 32;
+    let is_there = |y| !is_air && (y >= 0 || !job.node.is_coarse());
     let chunks =
-        HEIGHTS.into_iter().filter(|&y| job.work.includes(y) && !is_air).map(chunk).collect();
+        HEIGHTS.into_iter().filter(|&y| job.work.includes(y) && is_there(y)).map(chunk).collect();
     BuiltNode { is_complete: job.work.everything, job, chunks, sorted: Vec::new() }
 }
 
@@ -197,6 +199,76 @@ fn a_whole_world_forgets_the_nodes_that_were_emptied() {
     bench.scheduler.note_changes(&Changes { pushed, ..Changes::default() });
     assert_eq!(bench.settle(), 5000);
     assert_eq!((bench.scheduler.progress().total, bench.resident.len()), (1024, 1024));
+}
+
+#[test]
+fn the_whole_horizon_comes_first_and_then_the_ground_under_the_camera() {
+    let mut bench = Bench { detail: Some(128), ..Bench::default() };
+    bench.look(0, Reach::Distance(4096));
+    while !bench.resident.contains_key(&node_at(0)) {
+        bench.turn(0);
+    }
+    assert!(bench.jobs < 150, "{}", bench.jobs);
+    for stack in [-4090, 4090].map(node_at) {
+        assert!(stack.ancestors().any(|node| bench.resident.contains_key(&node)));
+    }
+}
+
+#[test]
+fn under_a_budget_the_detail_shrinks_and_grows_again_and_the_distance_stays() {
+    let mut bench = Bench { detail: Some(256), ..Bench::default() };
+    let details = [Some(70), Some(35), Some(70), Some(400), Some(50), None].map(|pages| {
+        bench.pages = pages;
+        bench.look(0, Reach::Distance(4096)).settle();
+        let room =
+            pages.map_or(u64::MAX, |pages| Allowance { pages, page_bytes: PAGE_BYTES }.room());
+        assert!(bench.bytes() <= room && bench.scheduler.radii().horizon.is_none(), "{pages:?}");
+        assert_eq!(bench.settle(), 0);
+        bench.scheduler.radii().detail.unwrap()
+    });
+    let [first, lower, again, ample, cut, free] = details;
+    assert!(lower < cut && cut < first.min(again) && first.max(again) < 256, "{details:?}");
+    assert_eq!([ample, free], [256; 2]);
+}
+
+#[test]
+fn a_budget_that_holds_not_even_the_least_detail_ends_the_terrain() {
+    let mut bench = Bench { detail: Some(256), pages: Some(8), ..Bench::default() };
+    bench.look(0, Reach::Distance(16_384)).settle();
+    let radii = bench.scheduler.radii();
+    assert!(radii.detail < Some(32) && radii.horizon.is_some());
+    assert!(bench.resident.contains_key(&node_at(0)));
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn with_levels_too_it_rests_within_the_budget_with_one_node_over_each_place(
+        steps in prop::collection::vec((0..6_u8, -300..300_i32, 0..120_usize), 1..20)
+    ) {
+        let (mut bench, mut x) = (Bench { detail: Some(96), ..Bench::default() }, 0);
+        for (kind, number, turns) in steps {
+            match kind {
+                0 => bench.pages = (number > -200).then(|| 12 + u64::from(number.unsigned_abs()) / 6),
+                1 => bench.scheduler.note_changes(&Changes { edited: [ChunkPos::containing([x + number, 0, 0])].into_iter().collect(), ..Changes::default() }),
+                2 => bench.detail = Some(number.unsigned_abs() / 2 + 1),
+                3 => bench.look(x, Reach::Whole).turn(0),
+                _ => x += number / i32::from(kind - 3).pow(4),
+            }
+            bench.look(x, Reach::Distance(1000));
+            (0..turns).for_each(|turn| bench.turn(turn));
+        }
+        bench.settle();
+        let room = bench.pages.map(|pages| Allowance { pages, page_bytes: PAGE_BYTES }.room());
+        prop_assert!(bench.bytes() <= room.unwrap_or(u64::MAX));
+        let horizon = bench.scheduler.radii().horizon;
+        for stack in (-31..32).map(|step| node_at(x + step * 32)).filter(|own| horizon.is_none_or(|end| own.distance(&[IVec2::new(x, 0)]) < end)) {
+            let over = bench.resident.keys().filter(|node| node.contains(stack)).count();
+            prop_assert!(over == 1 || (over > 1 && horizon.is_some()), "{stack:?}");
+        }
+        prop_assert_eq!(bench.settle(), 0);
+    }
 }
 
 proptest! {

@@ -63,7 +63,7 @@ impl Reduction {
         } else {
             let mut survey = Survey::new(last.node, &terrain.blocks);
             survey.sample(&last.columns);
-            downsample_survey(&survey)
+            downsample_survey(&survey, terrain.has_sky)
         };
         let cells = Arc::new(cells);
         match last.has_gaps {
@@ -94,8 +94,11 @@ impl Reduction {
 impl OpenNode {
     fn read_column(&mut self, terrain: &Terrain) -> Reduced {
         let [first, _] = self.node.columns();
+        let place = |index: usize| {
+            first.offset((index % COLUMNS_A_SIDE) as i32, (index / COLUMNS_A_SIDE) as i32)
+        };
         let read = |index: usize| {
-            let at = first.offset((index % COLUMNS_A_SIDE) as i32, (index / COLUMNS_A_SIDE) as i32);
+            let at = place(index);
             // What memory holds of the source's may be older than the stamp.
             let written = self.stamp.edition.and_then(|_| terrain.store.read().written_column(at));
             written.map_or_else(|| terrain.fetch(at).map(|own| own.unwrap_or_default().into()), Ok)
@@ -108,6 +111,8 @@ impl OpenNode {
             }
             column => {
                 self.has_gaps |= column.is_err();
+                // That leaves a placeholder, which is asked for again and announces its arrival.
+                let column = column.or_else(|_| terrain.load(place(self.columns.len())));
                 self.columns.push(column.unwrap_or_default());
             }
         }
@@ -116,6 +121,12 @@ impl OpenNode {
 }
 
 impl Terrain {
+    /// Whether there is surely no block in a coarse node.
+    pub(crate) fn is_void(&self, node: Node) -> bool {
+        self.store.read().last_write_within(node).is_none()
+            && !(self.source().is_some() && self.may_supply(node))
+    }
+
     /// The node's cells if they can be had without its children, and otherwise its stamp.
     fn find_cells(&self, node: Node) -> Result<Arc<Cells>, Stamp> {
         let edition = self.store.read().last_write_within(node);
@@ -124,7 +135,7 @@ impl Terrain {
             let mut survey = Survey::new(node, &self.blocks);
             source.inspect(|source| source.survey(&mut survey));
             if survey.is_answered() {
-                return Ok(downsample_survey(&survey).into());
+                return Ok(downsample_survey(&survey, self.has_sky).into());
             }
             if source.is_none() {
                 self.cells.lock().remove(node);

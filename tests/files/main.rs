@@ -13,6 +13,7 @@ mod crowds;
 mod damage;
 mod folders;
 mod images;
+mod levels;
 mod light;
 mod limits;
 mod local_paths;

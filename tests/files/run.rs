@@ -12,6 +12,8 @@ pub fn voxlean(arguments: &str) -> Run {
     command.args(arguments.split_whitespace());
     // As in a container, where Mesa is apt to add an error of its own to standard error.
     command.env_remove("XDG_RUNTIME_DIR");
+    // So that no test writes to the cache of whoever runs it.
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     Run(command)
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use voxlean::{Blocks, Direction, Geometry, MinecraftWorld, World};
 
 use crate::{
+    levels::{FINE_DETAIL, stage},
     stage::{Gpu, Stage, Tolerance, options},
     support::points,
 };
@@ -77,4 +78,22 @@ fn a_column_of_the_forest_takes_at_most_13_kb_in_ram_and_5_5_on_disk() {
     let (ram, disk) = (world.ram(), file.path().metadata().unwrap().len());
     assert_eq!(ram.columns, columns);
     assert!(ram.block_bytes <= columns * 13_000 && disk <= columns * 5_500, "{ram:?}, {disk}");
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn far_terrain_looks_like_the_terrain() {
+    let gpu = Gpu::new();
+    for (name, [x, z]) in [("forest", [96.0, 96.0]), ("village", [-330.0, -625.0])] {
+        for [away, height] in [[230.0, 330.0], [330.0, 400.0]] {
+            let (mut world, eye) = (open(name), [x + away * 0.8, height, z + away * 0.6]);
+            let [full, coarse] = [1024, FINE_DETAIL]
+                .map(|detail| stage(&gpu, detail, 1024).look(eye, [x, 70.0, z]).shoot(&mut world));
+            let (color, silhouette) = coarse.difference_from_afar(&full);
+            assert!(
+                color > 0.5 && color <= 8.0 && silhouette <= 0.01,
+                "{name}: {color}, {silhouette}"
+            );
+        }
+    }
 }

@@ -15,6 +15,8 @@ mod extremes;
 mod fades;
 mod glb;
 mod hosts;
+mod level_cache;
+mod levels;
 mod light;
 mod memory;
 mod mesher;

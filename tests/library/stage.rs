@@ -301,6 +301,27 @@ impl Picture {
         self.share(|pixel| pixel == BACKGROUND)
     }
 
+    /// Against `other`: the mean difference of a channel over those tiles of 8×8 pixels that show
+    /// terrain, and the share of pixels that are background in only one of the two.
+    pub fn difference_from_afar(&self, other: &Self) -> (f64, f64) {
+        let mut tiles = std::collections::BTreeMap::<_, [i32; 3]>::new();
+        let (width, mut changed) = (self.size[0] as usize, 0);
+        for (index, (a, b)) in self.pixels.iter().zip(&other.pixels).enumerate() {
+            changed += u32::from((*a == BACKGROUND) != (*b == BACKGROUND));
+            if *a != BACKGROUND && *b != BACKGROUND {
+                let sums = tiles.entry([index % width / 8, index / width / 8]).or_default();
+                (0..3).for_each(|channel| {
+                    sums[channel] += i32::from(a[channel]) - i32::from(b[channel])
+                });
+            }
+        }
+        let total: i32 = tiles.values().flatten().map(|sum| sum.abs()).sum();
+        (
+            f64::from(total) / (tiles.len() * 3 * 64) as f64,
+            f64::from(changed) / self.pixels.len() as f64,
+        )
+    }
+
     #[track_caller]
     pub fn assert_like(&self, other: &Self, tolerance: Tolerance) {
         let is_off = |(a, b): &(&[u8; 4], &[u8; 4])| {

@@ -22,10 +22,8 @@ const SLANT: f32 = 2.0;
 /// The light on an upright face, over that on a level one.
 const SIDE_SHADE: f32 = 0.55;
 /// What ambient occlusion leaves of the light on a block's side, and on the top of rough ground.
-const SIDE_OCCLUSION: f32 = 0.8;
-const TOP_OCCLUSION: f32 = 0.7;
-/// What is left of leaves' colour, whose gaps show the shade within.
-const FOLIAGE_SHADE: f32 = 0.85;
+const SIDE_OCCLUSION: f32 = 0.85;
+const TOP_OCCLUSION: f32 = 0.9;
 
 /// A block's colours in one biome.
 #[derive(Clone, Copy)]
@@ -34,6 +32,8 @@ struct Tones {
     side: Vec3,
     /// The share of the block below that it hides.
     coverage: f32,
+    /// The same for the side of a block behind it.
+    screening: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -132,7 +132,13 @@ impl Colorist {
 
     fn side_color(&mut self, run: &CellRun) -> Vec3 {
         let samples = run.sides.map(|block| self.tones(block, run.biome).side);
-        samples.iter().sum::<Vec3>() / 4.0 * SIDE_OCCLUSION
+        let mut color = samples.iter().sum::<Vec3>() / 4.0 * SIDE_OCCLUSION;
+        // The plants on one step hide the side of the next.
+        for [upper, _] in run.tops.into_iter().filter(|&[_, lower]| lower != BlockId::AIR) {
+            let Tones { side, screening, .. } = self.tones(upper, run.biome);
+            color = color.lerp(side, screening / 4.0);
+        }
+        color
     }
 
     #[inline]
@@ -168,15 +174,22 @@ impl Colorist {
             (MeanColors::of(&appearance, &self.bakery), block.bulk(&self.blocks.optics()))
         });
         let [top_color, side_color] = [top, side].map(|mean| mean.in_biome(&self.biome(biome)));
-        let plain = Tones { top: top_color, side: side_color, coverage: top.coverage.min(1.0) };
+        let plain = Tones {
+            top: top_color,
+            side: side_color,
+            coverage: top.coverage.min(1.0),
+            screening: 0.0,
+        };
         let tones = match bulk {
             Bulk::Cover => {
                 let seen = top.coverage + side.coverage * SLANT;
                 let top = side_color.lerp(top_color, top.coverage / seen.max(1e-6));
-                Tones { top, coverage: seen.min(1.0), ..plain }
-            }
-            Bulk::Foliage => {
-                Tones { top: top_color * FOLIAGE_SHADE, side: side_color * FOLIAGE_SHADE, ..plain }
+                Tones {
+                    top,
+                    coverage: seen.min(1.0),
+                    screening: (side.coverage * SLANT).min(1.0),
+                    ..plain
+                }
             }
             // It is seen only through ice, and over a bed that is dark.
             Bulk::Water => Tones { top: top_color * plain.coverage, ..plain },

@@ -24,17 +24,24 @@ const CRUST: i32 = 4;
 /// A skirt does for this many cells' widths more, which is about as far as a neighbour lays it bare.
 const SKIRT_CRUST_CELLS: i32 = 2;
 
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings {
+    pub has_sky: bool,
+    /// By direction: whether there is nothing beside the node.
+    pub world_ends: [bool; 6],
+}
+
 pub(super) fn list(
     cells: &Cells,
     steps: Steps,
-    has_sky: bool,
+    surroundings: Surroundings,
     colorist: &mut Colorist,
     rectangles: &mut Vec<Rectangle>,
 ) {
     rectangles.clear();
     let extents = Vec::from_iter(cells.runs.iter().map(|run| steps.extent(run)));
     let lost_share = lost_share(cells, &extents, steps);
-    let mut lister = Lister { cells, steps, has_sky, extents: &extents, colorist, rectangles };
+    let mut lister = Lister { cells, steps, surroundings, extents: &extents, colorist, rectangles };
     for cell in (0..NODE_CELLS * NODE_CELLS).map(|index| [index % NODE_CELLS, index / NODE_CELLS]) {
         for index in cells.span(cell) {
             lister.level_faces(cell, index, lost_share);
@@ -58,7 +65,7 @@ fn lost_share(cells: &Cells, extents: &[Extent], steps: Steps) -> f32 {
 struct Lister<'a> {
     cells: &'a Cells,
     steps: Steps,
-    has_sky: bool,
+    surroundings: Surroundings,
     /// One for each run.
     extents: &'a [Extent],
     colorist: &'a mut Colorist,
@@ -86,12 +93,11 @@ impl Lister<'_> {
         let (cells, Extent { bottom, top, surface }) = (self.cells, self.extents[index]);
         let [x, _, z] = side.normal().map(|step| step as isize);
         let beside = [cell[0].wrapping_add_signed(x), cell[1].wrapping_add_signed(z)];
-        let (run, is_skirt) = (&cells.runs[index], beside[0].max(beside[1]) >= NODE_CELLS);
-        let others = if is_skirt { 0..0 } else { cells.span(beside) };
+        let (run, is_outside) = (&cells.runs[index], beside[0].max(beside[1]) >= NODE_CELLS);
+        let others = if is_outside { 0..0 } else { cells.span(beside) };
+        let is_skirt = is_outside && !self.surroundings.world_ends[side as usize];
         if others.is_empty() {
-            let crust =
-                CRUST + i32::from(is_skirt) * SKIRT_CRUST_CELLS * self.steps.level.cell_width();
-            self.cut_face(cell, side, run, bottom..top, crust);
+            self.cut_face(cell, side, run, bottom..top, is_skirt);
         }
         // The sea goes on in the next node.
         let mut ceiling = if is_skirt { i32::MIN } else { surface };
@@ -142,17 +148,23 @@ impl Lister<'_> {
         }
     }
 
-    /// A wall against nothing, whose first `crust` blocks show the run's own sides.
+    /// A wall against nothing, or as a skirt against whatever lies in the next node.
     fn cut_face(
         &mut self,
         cell: [usize; 2],
         side: Direction,
         run: &CellRun,
         heights: Range<i32>,
-        crust: i32,
+        is_skirt: bool,
     ) {
+        let (crust, depth) = match is_skirt {
+            true => {
+                (CRUST + SKIRT_CRUST_CELLS * self.steps.level.cell_width(), run.surface - run.top)
+            }
+            false => (CRUST, 0),
+        };
         let mut top = self.steps.round(run.top - crust).min(heights.end - 1).max(heights.start);
-        self.wall(cell, side, run, top..heights.end, run.surface - run.top);
+        self.wall(cell, side, run, top..heights.end, depth);
         let mut stratum: Option<(Paint, Range<i32>)> = None;
         while top > heights.start {
             let y = self.steps.height(top) - 1 - self.steps.level.cell_height() / 2;
@@ -174,7 +186,7 @@ impl Lister<'_> {
             Some(&block) => self.colorist.stratum(block),
             None => self.colorist.side(run, false),
         };
-        Paint { color, light: sky * u8::from(self.has_sky) }
+        Paint { color, light: sky * u8::from(self.surroundings.has_sky) }
     }
 
     /// Water takes a level for each block of `depth`. Levels that hardly differ are made one.
@@ -182,15 +194,15 @@ impl Lister<'_> {
     fn light(&self, sky: u8, depth: i32, run: &CellRun) -> u8 {
         const SKY: [u8; 16] = [0, 0, 0, 0, 0, 6, 6, 6, 9, 9, 9, 11, 12, 13, 14, 15];
         const GLOW: [u8; 16] = [0, 0, 0, 0, 6, 6, 6, 6, 9, 9, 9, 12, 12, 12, 15, 15];
-        let sky =
-            sky.saturating_sub(depth.clamp(0, FULL_LIGHT.into()) as u8) * u8::from(self.has_sky);
+        let sky = sky.saturating_sub(depth.clamp(0, FULL_LIGHT.into()) as u8)
+            * u8::from(self.surroundings.has_sky);
         GLOW[usize::from(run.glow.min(FULL_LIGHT))] << 4 | SKY[usize::from(sky)]
     }
 
     /// Whether it is too dark for colours to be told apart. Without a sky, ambient light is not.
     #[inline]
     fn is_dim(&self, light: u8) -> bool {
-        self.has_sky && light <= DIM_LIGHT
+        self.surroundings.has_sky && light <= DIM_LIGHT
     }
 
     /// In pieces that a quad can hold, and that no chunk's border cuts.

@@ -17,11 +17,12 @@ use super::{
     shading::Shading,
 };
 use crate::{
-    Blocks, Direction, Stage,
+    Direction, Stage,
     block::TemplateId,
-    world::{CHUNK_SIZE, Cells, Level},
+    world::{CHUNK_SIZE, Cells, Node, Terrain},
 };
 use colors::Colorist;
+use faces::Surroundings;
 use greedy::Rectangle;
 use steps::Steps;
 
@@ -38,8 +39,8 @@ impl CoarseMesher {
     pub fn mesh(
         &mut self,
         cells: &Cells,
-        level: Level,
-        (blocks, has_sky): (&Blocks, bool),
+        node: Node,
+        terrain: &Terrain,
         mut take: impl FnMut(i32, &Mesh),
     ) {
         if cells.runs.is_empty() {
@@ -47,8 +48,18 @@ impl CoarseMesher {
         }
         let _span = tracing::debug_span!("mesh coarse").entered();
         let Self { colorist, rectangles, mesh } = self;
-        let (colorist, steps) = (Colorist::refreshed(colorist, blocks), Steps::of(cells, level));
-        faces::list(cells, steps, has_sky, colorist, rectangles);
+        let (colorist, steps) =
+            (Colorist::refreshed(colorist, &terrain.blocks), Steps::of(cells, node.level));
+        let world_ends = Direction::ALL.map(|side| {
+            terrain.is_void(Node { x: node.x + side.step().x, z: node.z + side.step().z, ..node })
+        });
+        faces::list(
+            cells,
+            steps,
+            Surroundings { has_sky: terrain.has_sky, world_ends },
+            colorist,
+            rectangles,
+        );
         greedy::merge(rectangles);
         let chunk_of = |rectangle: &Rectangle| rectangle.cell.y.div_euclid(CHUNK_SIZE);
         // Water is blended from its lowest quads up, as distant terrain is seen from above.
@@ -77,5 +88,5 @@ fn add(
     let group = if material.stage == Stage::Translucent { ANY_DIRECTION } else { side as usize };
     let patch = Patch::new(id, 0).at(cell & (CHUNK_SIZE - 1)).with_width(width).with_height(height);
     mesh.group_mut(id.stage(), group).push(Quad { shading: Shading::flat(paint.light), patch });
-    mesh.faces += u32::from(width) * u32::from(height);
+    mesh.faces += 1;
 }

@@ -23,13 +23,19 @@ const CROWN_WIDTH: i32 = 3;
 /// The strata are taken from every so manieth pillar along each side.
 const STRATA_STEP: usize = 8;
 
-pub(in crate::world) fn downsample_survey(survey: &Survey) -> Cells {
+pub(in crate::world) fn downsample_survey(survey: &Survey, has_sky: bool) -> Cells {
     let (optics, level) = (survey.blocks.optics(), survey.node.level);
     let place = |index: usize| [index % SAMPLES, index / SAMPLES];
     let mut runs = Vec::with_capacity(SAMPLES * SAMPLES);
     let spans = Vec::from_iter((0..SAMPLES * SAMPLES).map(|index| {
         let start = runs.len();
-        add_runs(survey.pillar(place(index)), LEAST_GAP * level.cell_width(), &optics, &mut runs);
+        add_runs(
+            survey.pillar(place(index)),
+            LEAST_GAP * level.cell_width(),
+            has_sky,
+            &optics,
+            &mut runs,
+        );
         start..runs.len()
     }));
     let tops = Vec::from_iter(spans.iter().map(|own| runs[own.clone()].first().map(|run| run.top)));

@@ -7,11 +7,12 @@ use crate::{
 };
 
 /// Adds the runs of `layers`, from the top down. A gap is filled if it is less than `least_gap` high,
-/// or less than half as high as all that lies over it, which is how a cave is told from the open air
-/// under an island or an arch.
+/// or less high than all that lies over it, which is how a cave is told from the open air under an
+/// island or an arch. Without a sky, caves are all that there is to see, and half that height will do.
 pub(super) fn add_runs(
     (biome, layers): (BiomeId, &[Layer]),
     least_gap: i32,
+    has_sky: bool,
     optics: &[Optics],
     runs: &mut Vec<Run>,
 ) {
@@ -21,7 +22,9 @@ pub(super) fn add_runs(
         if matches!(bulk, Bulk::Nothing | Bulk::Cover) {
             continue;
         }
-        let is_near = |run: &Run| run.bottom.saturating_sub(top) < least_gap.max(overhead / 2);
+        let is_near = |run: &Run| {
+            run.bottom.saturating_sub(top) < least_gap.max(overhead >> u8::from(!has_sky))
+        };
         if !runs[first..].last().is_some_and(is_near) {
             let water = if bulk == Bulk::Water { block } else { BlockId::AIR };
             runs.push(Run { bottom: top, top, surface: top, water, biome, ..Run::default() });

@@ -37,9 +37,10 @@ pub(super) fn answer(survey: &mut Survey, land: &Land, random: Random, palette: 
         } else if let Some((_, plant)) = cover.plant(place, site, top) {
             add(ground + 1..=ground + 1, plant);
         }
-        add(ground..=ground, top);
-        add(ground - 2..=ground - 1, soil);
-        add(FLOOR..=ground - 3, Material::Stone);
+        // Twice as thick as they are, since the steps between sites are twice as high.
+        add(ground - 1..=ground, top);
+        add(ground - 6..=ground - 2, soil);
+        add(FLOOR..=ground - 7, Material::Stone);
     });
 }
 
