@@ -88,20 +88,10 @@ fn seam(position: vec3<f32>, axes: Axes, index: u32, cell_width: f32) -> vec3<f3
     let distance = max(length(position), 1e-3);
     let facing = max(abs(dot(position, vec3<f32>(axes.normal))) / distance, 0.02);
     let overlap = min((view.seam_constant + view.seam_by_distance * distance) / facing, MAX_SEAM * cell_width);
-    let outwards = vec2<f32>(unit_corner(index)) * 2.0 - 1.0;
+    // A skirt must not rise through the ground that lies level with its top.
+    let highest = select(1.0, 0.0, cell_width > 1.0 && axes.up.y != 0u);
+    let outwards = min(vec2<f32>(unit_corner(index)) * 2.0 - 1.0, vec2(1.0, highest));
     return (vec3<f32>(axes.across) * outwards.x + vec3<f32>(axes.up) * outwards.y) * overlap;
-}
-
-// A coarse node can reach far past the view distance, and is cut off where a stack would end.
-fn is_out_of_reach(position: vec3<f32>, level: u32) -> bool {
-    return level != 0u && length(position.xz) > view.fade_end + f32((CHUNK_SIZE - cell_size(level).x) / 2);
-}
-
-// Puts a corner just behind the far plane, so that a quad with all its corners there is clipped away.
-// WebGL has no clip planes, and a discard would cost the early depth test.
-fn clipped(clip: vec4<f32>, is_hidden: bool) -> vec4<f32> {
-    let far = view.far_depth * clip.w;
-    return vec4(clip.xy, select(clip.z, far + (far - clip.z) / 16.0, is_hidden), clip.w);
 }
 
 fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
@@ -136,8 +126,7 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
 
     let sprite = sprite_of(corner.ids >> 16u);
     return Fragment(
-        // Water would sink behind its bed that way, and is discarded instead.
-        clipped(view.to_clip * vec4(position, 1.0), (corner.tint & WATER_FLAG) == 0u && is_out_of_reach(position, level)),
+        view.to_clip * vec4(position, 1.0),
         uv,
         overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w, level),
         position,
@@ -168,11 +157,27 @@ fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
     return for_target(fogged(lit(albedo * tint, in.light), in.position));
 }
 
+// A coarse node can reach far past the view distance. It is cut off about where a stack would end.
+fn is_out_of_reach(in: Fragment) -> bool {
+    return (in.material.z >> 28u) != 0u && length(in.position.xz) > view.fade_end + f32(CHUNK_SIZE / 2);
+}
+
 // A solid sprite's alpha says how much of the tint a texel takes.
 @fragment
 fn solid_fragment(in: Fragment) -> Output {
     let texel = sample_sprite(in);
     return output(vec4(shade(in, texel.rgb, texel.a), 1.0), in.position);
+}
+
+// For a view without fog, which would hide that end. Any discard weakens the early depth test.
+@fragment
+fn cut_off_fragment(in: Fragment) -> Output {
+    let texel = sample_sprite(in);
+    let color = shade(in, texel.rgb, texel.a);
+    if is_out_of_reach(in) {
+        discard;
+    }
+    return output(vec4(color, 1.0), in.position);
 }
 
 @fragment
@@ -213,7 +218,7 @@ fn is_behind_entities(position: vec3<f32>) -> bool {
 fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Output {
     let texel = sample_sprite(in);
     let color = shade(in, texel.rgb, 1.0);
-    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) || is_out_of_reach(in.position, in.material.z >> 28u) {
+    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) || is_out_of_reach(in) {
         discard;
     }
     if SIDE_OF_ENTITIES != 0 && is_behind_entities(in.position) != (SIDE_OF_ENTITIES < 0) {

@@ -23,6 +23,8 @@ pub(super) enum Subject {
     Terrain(Stage),
     /// Opaque terrain in colour, while the atlas has no overflow.
     MainAtlasTerrain(Stage),
+    /// Solid terrain in colour, which ends at the view distance.
+    CutOffTerrain,
     /// Translucent terrain, on one side of the [`EntityDepth`].
     SplitTerrain {
         is_in_front: bool,
@@ -35,12 +37,13 @@ pub(super) enum Subject {
 }
 
 impl Subject {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Terrain(Stage::Solid),
         Self::Terrain(Stage::Cutout),
         Self::Terrain(Stage::Translucent),
         Self::MainAtlasTerrain(Stage::Solid),
         Self::MainAtlasTerrain(Stage::Cutout),
+        Self::CutOffTerrain,
         Self::SplitTerrain { is_in_front: false },
         Self::SplitTerrain { is_in_front: true },
         Self::EntityDepth,
@@ -67,6 +70,7 @@ impl Subject {
         match self {
             Self::MainAtlasTerrain(stage) => Self::Terrain(stage).names(),
             Self::Terrain(Stage::Solid) => ("voxlean solid", Some("solid_fragment"), None),
+            Self::CutOffTerrain => ("voxlean solid", Some("cut_off_fragment"), None),
             Self::Terrain(Stage::Cutout) => {
                 ("voxlean cutout", Some("cutout_fragment"), Some("cutout_depth_fragment"))
             }
@@ -97,7 +101,12 @@ impl Pipelines {
             let drawn = Subject::ALL.into_iter().filter(|subject| {
                 target.color.is_some()
                     || (subject.writes_depth()
-                        && !matches!(subject, Subject::EntityDepth | Subject::MainAtlasTerrain(_)))
+                        && !matches!(
+                            subject,
+                            Subject::EntityDepth
+                                | Subject::MainAtlasTerrain(_)
+                                | Subject::CutOffTerrain
+                        ))
             });
             Self(
                 drawn
@@ -162,7 +171,7 @@ fn pipeline(
     });
     let overlay = overlay.constants(layouts.geometry);
     let constants = match subject {
-        Subject::Terrain(_) => overlay.to_vec(),
+        Subject::Terrain(_) | Subject::CutOffTerrain => overlay.to_vec(),
         Subject::MainAtlasTerrain(_) => [&overlay[..], &[("MAY_OVERFLOW", 0.0)]].concat(),
         Subject::SplitTerrain { is_in_front } => {
             [&overlay[..], &[("SIDE_OF_ENTITIES", if is_in_front { 1.0 } else { -1.0 })]].concat()
@@ -172,7 +181,9 @@ fn pipeline(
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     let hides_backs = matches!(
         subject,
-        Subject::Terrain(Stage::Solid | Stage::Cutout) | Subject::MainAtlasTerrain(_)
+        Subject::Terrain(Stage::Solid | Stage::Cutout)
+            | Subject::MainAtlasTerrain(_)
+            | Subject::CutOffTerrain
     );
     let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
     let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));

@@ -9,7 +9,6 @@ use super::{
     crowd::Crowd,
     layouts::Layouts,
     resident::Resident,
-    uniform::ENDLESS,
     uploads::Outbox,
     view::{Frame, View},
 };
@@ -32,6 +31,8 @@ pub(super) const LEAST_FRAME_CLAIM: u64 = 768 << 10;
 const SHORTFALL_FRAMES: u32 = 256;
 /// The stream is woken when what meshes may take passes a multiple of this.
 const ALLOWANCE_STEP_BYTES: u64 = 32 << 10;
+/// A distance that stands for no end.
+const ENDLESS: f32 = 1e12;
 
 /// The parts of a renderer that outlast a session.
 pub(super) struct Context<'a> {

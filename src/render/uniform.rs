@@ -10,9 +10,6 @@ use crate::entity::{clock_word, position_words};
 /// little to see.
 const SEAM_PIXELS: f32 = 1.0 / 64.0;
 
-/// A distance that stands for no end.
-pub(super) const ENDLESS: f32 = 1e12;
-
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ViewUniform {
@@ -43,8 +40,6 @@ impl ViewUniform {
         let to_clip = camera.to_clip(target);
         let projection = camera.projection_matrix(target);
         let seam = SEAM_PIXELS * 2.0 / (projection.y_axis.y.abs() * target.size[1].max(1) as f32);
-        // No fog hides what is far from a depth-only view, which draws what others have loaded.
-        let distance = if target.color.is_some() { distance } else { ENDLESS };
         let fog = mood.fog.unwrap_or_default();
         let chunk_corner = DVec3::from(camera.chunk().min_block().map(f64::from));
         Self {

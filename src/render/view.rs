@@ -73,6 +73,8 @@ pub(super) struct View {
     crowd_listed: Option<(Viewpoint, f32, [Revision; 2])>,
     probe: Probe,
     has_sky: bool,
+    /// Whether coarse terrain would show beyond the view distance.
+    needs_cut_off: bool,
 }
 
 impl View {
@@ -103,6 +105,7 @@ impl View {
             crowd_listed: None,
             probe: Probe::default(),
             has_sky: false,
+            needs_cut_off: false,
         })
     }
 
@@ -142,6 +145,9 @@ impl View {
             self.shown = Some(uniform);
         }
         self.has_sky = mood.sky.is_some() && self.target.color.is_some();
+        self.needs_cut_off = mood.fog.is_none()
+            && self.target.color.is_some()
+            && frame.options.detail_radius().is_some();
 
         let query = Query {
             viewpoint: viewpoint.for_drawing(frame.options.cull),
@@ -238,6 +244,9 @@ impl View {
 
     pub fn draw(&self, subject: Subject, resources: Resources, pass: &mut wgpu::RenderPass) {
         match (subject, resources.crowd) {
+            (Subject::Terrain(Stage::Solid), _) if self.needs_cut_off => {
+                self.draw_terrain(Subject::CutOffTerrain, Stage::Solid, resources, pass);
+            }
             (Subject::Terrain(stage @ (Stage::Solid | Stage::Cutout)), _)
                 if self.target.color.is_some() && !resources.resident.has_atlas_overflow() =>
             {

@@ -83,11 +83,13 @@ impl Bench {
     fn settle(&mut self) -> usize {
         self.jobs = 0;
         let is_settled = (0..100_000).any(|_| {
-            self.turn(0);
-            self.scheduler.progress().is_finished()
+            // The budget has its say on the last node only in the turn after.
+            [(); 2].map(|()| {
+                self.turn(0);
+                self.scheduler.progress().is_finished()
+            }) == [true; 2]
         });
         assert!(is_settled, "it never rests");
-        self.turn(0);
         self.jobs
     }
 

@@ -43,7 +43,7 @@ fn a_report_gives_each_level_and_keeps_them_when_it_is_saved() {
     let report = voxlean("profile --json --detail 32 --distance 200 --size 32x32").json();
     let levels = report["terrain"]["levels"].as_array().unwrap();
     let of = |key: &str| Value::from_iter(levels.iter().map(|level| level[key].clone()));
-    assert_eq!([of("cell"), of("reach")], [json!([1, 2, 4, 8]), json!([32, 64, 128, 200])]);
+    assert_eq!([of("cell"), of("reach")], [json!([1, 2, 4]), json!([32, 64, 200])]);
     let sum = |key: &str| levels.iter().map(|level| level[key].as_u64().unwrap()).sum::<u64>();
     assert_eq!(
         [json!(sum("chunks")), json!(sum("quads"))],
@@ -53,7 +53,7 @@ fn a_report_gives_each_level_and_keeps_them_when_it_is_saved() {
 
     let save = Save::new().file("report.json", report.to_string());
     assert_eq!(within(&save, "profile report.json --json").json()["terrain"], report["terrain"]);
-    assert!(within(&save, "profile report.json").exits(0)[0].contains("8×8"));
+    assert!(within(&save, "profile report.json").exits(0)[0].contains("4×4"));
 }
 
 #[test]
@@ -65,5 +65,5 @@ fn all_of_a_world_has_full_detail_unless_less_is_asked_for() {
         );
         within(&save, &arguments).json()["terrain"]["levels"][0]["cell"].clone()
     });
-    assert_eq!(cells, [1, 64]);
+    assert_eq!(cells, [1, 32]);
 }

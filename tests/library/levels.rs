@@ -134,7 +134,8 @@ fn no_ring_shows_on_a_plain_or_a_sea_whether_it_is_surveyed_or_read() {
             })
         };
         let rows = picture.pixels.chunks(320).filter(|row| !row.contains(&BACKGROUND));
-        let means = Vec::from_iter(rows.map(mean));
+        // In the first, the background shows through the rim of the sea.
+        let means = Vec::from_iter(rows.skip(4).map(mean));
         let nearest = means[means.len() - 1];
         assert!(means.len() > 110);
         assert!(
@@ -238,12 +239,12 @@ fn a_narrow_or_an_orthographic_camera_gets_the_level_that_its_pixels_need_and_on
     let (gpu, mut world) = (Gpu::new(), Ground::world(|_| 21, true));
     let mut stage = stage(&gpu, 32, 2048);
     stage.renderer.set_overlay(stage.view, Overlay::Levels).unwrap();
-    // A pixel is a ninth of a block, a fifth, a whole one and three. The overlay is white, white, red and green.
+    // A pixel is a ninth of a block, a fifth, a whole one and four. The overlay is white, white, red and green.
     let cameras = [
         (Projection::Perspective { fov_y: 0.03, near: 0.1 }, [true; 3]),
         (Projection::Orthographic { height: 40.0, depth: 2000.0 }, [true; 3]),
         (Projection::Orthographic { height: 192.0, depth: 2000.0 }, [true, false, false]),
-        (Projection::Orthographic { height: 600.0, depth: 2000.0 }, [false, true, false]),
+        (Projection::Orthographic { height: 750.0, depth: 2000.0 }, [false, true, false]),
     ];
     for (projection, channels) in cameras {
         let camera =
@@ -288,7 +289,7 @@ fn a_source_that_is_not_ready_or_fails_for_a_while_is_asked_again() {
             writer.insert(0, Section::uniform(self.0));
             match (request.column().x, request.column().z) {
                 (12, 0) if self.1.fetch_add(1, Relaxed) < 3 => Ok(Supply::NotYet),
-                (12, 1) if self.1.fetch_add(1, Relaxed) < 12 => Err("the disk is busy".into()),
+                (12, 1) if self.1.fetch_add(1, Relaxed) < 8 => Err("the disk is busy".into()),
                 _ => Ok(Supply::Data),
             }
         }

@@ -29,11 +29,19 @@ pub(super) fn levels(scene: &Scene, eyes: &[IVec2], distance: u32) -> Vec<LevelC
         level.chunks += 1;
         level.quads += mesh.stats().quads;
         level.used_bytes += mesh.bytes();
-        let farthest =
-            || node.distance(eyes).saturating_add(node.level.node_width().cast_unsigned());
         level.reach = level
             .reach
-            .max(scene.radii.detail.map_or_else(farthest, |detail| detail * cell).min(distance));
+            .max(node.distance(eyes).saturating_add(node.level.node_width().cast_unsigned()));
+    }
+    let coarsest = levels.keys().copied().last();
+    for level in levels.values_mut() {
+        // The ring's own radius, unless no other lies beyond it.
+        let ring = scene
+            .radii
+            .detail
+            .filter(|_| Some(level.cell) != coarsest)
+            .map(|detail| detail * level.cell);
+        level.reach = ring.unwrap_or(level.reach).min(distance);
     }
     levels.into_values().collect()
 }
