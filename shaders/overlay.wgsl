@@ -13,8 +13,8 @@ fn heat(kibibytes: i32) -> vec3<f32> {
 
 // White, and then six hues in turn.
 fn level_color(level: u32) -> vec3<f32> {
-    let channels = (vec3(0x5462317u >> (select(0u, (level + 5u) % 6u + 1u, level != 0u) * 4u)) >> vec3(0u, 1u, 2u)) & vec3(1u);
-    return 0.3 + 0.7 * vec3<f32>(channels);
+    var hues = array(vec3(1.0, 0.3, 0.3), vec3(1.0, 1.0, 0.3), vec3(0.3, 1.0, 0.3), vec3(0.3, 1.0, 1.0), vec3(0.3, 0.3, 1.0), vec3(1.0, 0.3, 1.0));
+    return select(hues[(level + 5u) % 6u], vec3(1.0), level == 0u);
 }
 
 // `corner` is where the vertex lies along its quad's width and height.

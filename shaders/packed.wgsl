@@ -40,6 +40,6 @@ fn vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
         point += axes.normal * (side & 1u) + axes.across * reach.x + axes.up * reach.y;
     }
     let drop = bits(page[material_address + 2u], index * 8u, 8u);
-    let seals_cracks = any(size != vec2(1u)) && bits(tint, 25u, 1u) == 0u;
+    let seals_cracks = (any(size != vec2(1u)) || (draw.addresses.y >> 24u) != 0u) && bits(tint, 25u, 1u) == 0u;
     return terrain_vertex(Corner(point, index, shading, ids, bits(tint, 0u, 25u), drop, seals_cracks), draw);
 }

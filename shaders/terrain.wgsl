@@ -88,7 +88,8 @@ fn seam(position: vec3<f32>, axes: Axes, index: u32, cell_width: f32) -> vec3<f3
     let distance = max(length(position), 1e-3);
     let facing = max(abs(dot(position, vec3<f32>(axes.normal))) / distance, 0.02);
     let overlap = min((view.seam_constant + view.seam_by_distance * distance) / facing, MAX_SEAM * cell_width);
-    // A skirt must not rise through the ground that lies level with its top.
+    // A skirt must not rise through the ground that lies level with its top. That edge is sealed
+    // by the quad over it, as every coarse one seals.
     let highest = select(1.0, 0.0, cell_width > 1.0 && axes.up.y != 0u);
     let outwards = min(vec2<f32>(unit_corner(index)) * 2.0 - 1.0, vec2(1.0, highest));
     return (vec3<f32>(axes.across) * outwards.x + vec3<f32>(axes.up) * outwards.y) * overlap;

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     fmt,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::PathBuf,
     sync::Arc,
 };
@@ -75,7 +75,8 @@ struct Table {
     ids: FxHashMap<Arc<State>, BlockId>,
     /// The states of each name.
     by_name: FxHashMap<String, Vec<BlockId>>,
-    shapes: DefaultHasher,
+    /// The exclusive or of each kind's [`shape_hash`].
+    shapes: u64,
 }
 
 /// A state with its kind, and a value for each of that kind's properties.
@@ -260,7 +261,7 @@ impl Blocks {
 
     /// Differs between two tables whose blocks differ in their bulk or their emission.
     pub(crate) fn shapes_hash(&self) -> u64 {
-        self.0.table.read().shapes.finish()
+        self.0.table.read().shapes
     }
 
     fn optics_of(&self, id: BlockId) -> Optics {
@@ -313,9 +314,11 @@ impl Blocks {
         let block = Arc::new(block);
         let Table { kinds, states, optics, by_name, shapes, .. } = &mut *self.0.table.write();
         let names = || block.former_names.iter().chain([&block.name]);
-        names().for_each(|name| name.hash(shapes));
-        (&block.shape, &block.emission, block.submerged, &block.defaults).hash(shapes);
-        kinds.extend(names().map(|name| (name.clone(), block.clone())));
+        for name in names() {
+            let former = kinds.insert(name.clone(), block.clone());
+            *shapes ^=
+                shape_hash(name, &block) ^ former.map_or(0, |former| shape_hash(name, &former));
+        }
         let mut is_in_use = false;
         for id in names().filter_map(|name| by_name.get(name)).flatten().map(|id| id.0 as usize) {
             let properties = states[id].properties.or(&block.defaults);
@@ -344,6 +347,16 @@ impl Blocks {
             id
         })
     }
+}
+
+/// Zero for a plain cube, which is what a block that is not defined counts as.
+fn shape_hash(name: &str, block: &Block) -> u64 {
+    let [own, plain] =
+        [block, &Block::new(name)].map(|Block { shape, emission, submerged, defaults, .. }| {
+            BuildHasherDefault::<DefaultHasher>::default()
+                .hash_one((name, shape, emission, submerged, defaults))
+        });
+    own ^ plain
 }
 
 impl Default for Blocks {

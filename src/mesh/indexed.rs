@@ -11,7 +11,8 @@
 //!
 //! A merged quad meets its smaller neighbours in T-junctions, through which the rasteriser would
 //! let pixels slip. Its vertices *seal cracks*: the shader moves them outwards by a fraction of a
-//! pixel. Only those need to know which corner they are, so all other tiles say corner 0.
+//! pixel, as it does those of all coarse quads. Only those need to know which corner they are,
+//! so all other tiles say corner 0.
 
 use std::{fmt, ops::Range, sync::Arc};
 
@@ -21,7 +22,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vertex,
-    material::{DROP_STEPS, Material},
+    material::DROP_STEPS,
     output::{MAX_PART_QUADS, Mesh, Part},
     quad::{QUAD_INDICES, Quad},
     shading::Corner,
@@ -37,11 +38,12 @@ pub(crate) struct IndexedVertex([u32; 3]);
 
 impl IndexedVertex {
     /// Counter-clockwise, and starting on the diagonal that the quad is split along.
-    fn of(quad: &Quad, material: &Material) -> [Self; 4] {
+    fn of(quad: &Quad, mesh: &Mesh) -> [Self; 4] {
+        let material = &mesh.materials[quad.patch.material()];
         let tile = material.template.as_tile();
         // Overlaps would blend twice, and a crack in what is see-through anyway does not show.
-        let seals_cracks =
-            quad.patch.width().max(quad.patch.height()) > 1 && material.stage != Stage::Translucent;
+        let seals_cracks = (quad.patch.width().max(quad.patch.height()) > 1 || mesh.is_coarse)
+            && material.stage != Stage::Translucent;
         let first = usize::from(quad.shading.splits_odd());
         std::array::from_fn(|vertex| {
             let mut corner = (first + vertex) & 3;
@@ -136,8 +138,7 @@ impl Mesh {
     /// Each quad of `stage`, counter-clockwise, to be split between its first and third vertex.
     pub fn quads(&self, stage: Stage) -> impl Iterator<Item = [Vertex; 4]> {
         self.stage(stage).map(|quad| {
-            IndexedVertex::of(quad, &self.materials[quad.patch.material()])
-                .map(|vertex| Vertex::decode(vertex, &self.bakery))
+            IndexedVertex::of(quad, self).map(|vertex| Vertex::decode(vertex, &self.bakery))
         })
     }
 }
@@ -204,13 +205,12 @@ impl IndexedMesh {
         let mut part = Part { stage, quads: 0 };
         self.numbers.clear();
         for quad in quads {
-            let numbers =
-                IndexedVertex::of(quad, &mesh.materials[quad.patch.material()]).map(|vertex| {
-                    *self.numbers.entry(vertex).or_insert_with(|| {
-                        self.vertices.push(vertex);
-                        (self.vertices.len() - 1 - first_vertex) as u16
-                    })
-                });
+            let numbers = IndexedVertex::of(quad, mesh).map(|vertex| {
+                *self.numbers.entry(vertex).or_insert_with(|| {
+                    self.vertices.push(vertex);
+                    (self.vertices.len() - 1 - first_vertex) as u16
+                })
+            });
             self.indices.extend(QUAD_INDICES.map(|vertex| numbers[usize::from(vertex)]));
             part.quads += 1;
         }

@@ -29,6 +29,7 @@ pub struct Mesh {
     pub(crate) rooms: Rooms,
     pub(super) materials: Materials,
     pub(super) faces: u32,
+    pub(super) is_coarse: bool,
     /// Set if the translucent quads are in order only for some eyes.
     pub(crate) ordering: Option<Ordering>,
     pub(crate) bakery: Arc<Bakery>,

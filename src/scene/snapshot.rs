@@ -92,7 +92,7 @@ pub(crate) struct Radii {
     pub horizon: Option<u32>,
 }
 
-/// None of its nodes lies within another.
+/// In one that is drawn, no node lies within another.
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
     regions: FxHashMap<Node, Arc<Region>>,
@@ -178,15 +178,32 @@ impl Scene {
                 kept.retain(|old| chunks.iter().all(|new| new.y != old.y));
                 chunks.extend(kept.into_iter().cloned());
                 let sequence = complete_as_of.or(former.map(|former| former.sequence));
-                self.put(node, Some(NodeMeshes::new(chunks, sequence.unwrap_or_default())));
+                self.put(node, Some(NodeMeshes::new(chunks, sequence.unwrap_or_default()).into()));
             }
             Update::Sorted(chunk, mut parts) => self.change(chunk, |mesh| {
                 mesh.parts.retain(|part| part.stage != Stage::Translucent);
                 mesh.parts.append(&mut parts);
             }),
             Update::Hollowed(chunk) => self.change(chunk, |mesh| mesh.parts = Vec::new()),
-            Update::Replaced(node) | Update::Evicted(node) => self.put(node, None),
+            Update::Replaced(node) | Update::Evicted(node) => drop(self.put(node, None)),
         }
+    }
+
+    /// Takes over from `staged` the coarsest nodes within one that has left, and returns those.
+    pub fn reveal(&mut self, staged: &mut Self, left: Node) -> Vec<Node> {
+        let mut nodes = Vec::from_iter(
+            staged.nodes().map(|(node, _)| node).filter(|&node| left.contains(node)),
+        );
+        nodes.sort_unstable_by(|a, b| b.cmp(a));
+        nodes.retain(|&node| {
+            let is_free = !self.covers(node);
+            if is_free {
+                self.put(node, staged.put(node, None));
+            }
+            is_free
+        });
+        self.uploads += std::mem::take(&mut staged.uploads);
+        nodes
     }
 
     /// Takes the copy in place of its original, if that is still in use.
@@ -202,17 +219,19 @@ impl Scene {
         let Some(meshes) = self.node(node) else { return };
         let mut chunks = meshes.chunks.clone();
         chunks.iter_mut().find(|mesh| mesh.y == y).map(change);
-        self.put(node, Some(NodeMeshes::new(chunks, meshes.sequence)));
+        self.put(node, Some(NodeMeshes::new(chunks, meshes.sequence).into()));
     }
 
-    fn put(&mut self, node: Node, meshes: Option<NodeMeshes>) {
+    /// Returns what was there.
+    fn put(&mut self, node: Node, meshes: Option<Arc<NodeMeshes>>) -> Option<Arc<NodeMeshes>> {
         let (first, index) = Region::of(node);
         let empty = || Arc::new(Region { nodes: std::array::from_fn(|_| None), bounds: None });
         let region = Arc::make_mut(self.regions.entry(first).or_insert_with(empty));
         if let Some(added) = &meshes {
             self.stats.combine(added.stats, |total, added| total + added);
         }
-        if let Some(removed) = std::mem::replace(&mut region.nodes[index], meshes.map(Arc::new)) {
+        let removed = std::mem::replace(&mut region.nodes[index], meshes);
+        if let Some(removed) = &removed {
             self.stats.combine(removed.stats, |total, removed| total - removed);
         }
         region.bounds =
@@ -220,6 +239,7 @@ impl Scene {
         if region.nodes.iter().all(Option::is_none) {
             self.regions.remove(&first);
         }
+        removed
     }
 }
 

@@ -71,12 +71,14 @@ impl Lens {
             node.level.cell_width() as f32,
             IVec3::from(self.home.min_block()) + self.frustum.eye.as_ivec3(),
         );
+        let distance = node.distance(&[eye.xz()]).saturating_sub(margin) as f32;
+        let is_within = |radius: f32| distance <= radius * cell / 2.0;
         let is_too_coarse = match self.need {
-            Need::Detail(radius) => {
-                let distance = node.distance(&[eye.xz()]).saturating_sub(margin);
-                distance as f32 <= radius * share * cell / 2.0
+            Need::Detail(radius) => is_within(radius * share),
+            Need::Cell(widest) => {
+                is_within(MAX_DETAIL as f32)
+                    && cell * share > widest * if margin > 0 { KEPT_ZOOM } else { 1.0 }
             }
-            Need::Cell(widest) => cell * share > widest * if margin > 0 { KEPT_ZOOM } else { 1.0 },
         };
         let (chunks, around) = (node.chunk(0), 1 + (margin.cast_signed() / CHUNK_SIZE));
         let (low, high) =

@@ -17,6 +17,7 @@ mod lens;
 mod message;
 mod node_state;
 mod nodes;
+mod priority;
 mod quadtree;
 #[cfg(test)]
 mod quadtree_tests;
@@ -25,9 +26,9 @@ mod repacking;
 mod scheduler;
 #[cfg(test)]
 mod scheduler_tests;
-mod staged;
 mod streamer;
 mod table_writer;
+mod unloading;
 mod upload_stage;
 mod worker;
 

@@ -44,6 +44,10 @@ pub(super) struct NodeState {
     pub work: Work,
     /// How far a job on a coarse node got before it was set aside.
     pub reduction: Option<Reduction>,
+    /// Whether a coarse node has changed since its reduction began. That is finished all the same,
+    /// or steady edits would keep it from ever being built, and another follows.
+    pub is_outdated: bool,
+    pub is_refused: bool,
     pub is_built: bool,
     /// From when a job is given out until its meshes are on their way to a frame.
     pub job: Option<Ticket>,
@@ -62,6 +66,8 @@ impl NodeState {
             role,
             work,
             reduction: None,
+            is_outdated: false,
+            is_refused: false,
             is_built: false,
             job: None,
             seen,
@@ -81,6 +87,11 @@ impl NodeState {
             measured: 1,
             unmeasured: 0,
         }
+    }
+
+    /// All of it has to be built again.
+    pub fn outdate(&mut self) {
+        (self.work.everything, self.is_outdated) = (true, self.is_coarse);
     }
 
     /// Whether it is not worth reading columns for. Once it is drawn, it is.

@@ -51,6 +51,8 @@ pub(super) enum Role {
     Draft,
     /// It is to replace finer nodes.
     Merger,
+    /// It has come within reach, and no coarser node is left to stand in for it.
+    Rim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +76,9 @@ enum State {
 struct Branch {
     state: State,
     is_split: bool,
+    /// Whether the budget ends the terrain before it, so that no parent waits for it.
+    is_refused: bool,
+    was_built: bool,
     /// Its lowest and highest chunk of full detail, once it has been built.
     heights: Option<[i32; 2]>,
     children: Option<Box<[Option<Self>; 4]>>,
@@ -132,12 +137,19 @@ impl Quadtree {
 
     /// `heights` are its lowest and highest chunk of full detail, if it has any.
     pub fn note_built(&mut self, node: Node, heights: Option<[i32; 2]>) {
-        self.change(node, false, |own| (own.state, own.heights) = (State::Built, heights));
+        self.change(node, false, |own| {
+            (own.state, own.was_built, own.heights) = (State::Built, true, heights)
+        });
     }
 
-    /// The budget has taken it, and may give it back.
-    pub fn note_evicted(&mut self, node: Node) {
-        self.change(node, false, |own| own.state = State::Wanted(Role::Leaf));
+    /// The budget refuses it, and has taken it if it was built; or allows it again.
+    pub fn note_refusal(&mut self, node: Node, is_refused: bool) {
+        self.change(node, false, |own| {
+            own.is_refused = is_refused;
+            if is_refused && own.state == State::Built {
+                own.state = State::Wanted(Role::Leaf);
+            }
+        });
     }
 
     /// A draft would take too long, so its children come without it.
@@ -155,7 +167,9 @@ impl Quadtree {
         let (odometer, draft_level, changes) = (*odometer, plan.draft_level(), Vec::new());
         let mut walk =
             Walk { plan, centres, odometer, draft_level, visits_all, keeps_margins, changes };
-        let summaries = roots.iter_mut().map(|(&root, slot)| walk.visit(slot, root, USUAL_HEIGHTS));
+        let summaries = roots.iter_mut().map(|(&root, slot)| {
+            walk.visit(slot, root, Above { heights: USUAL_HEIGHTS, was_replaced: false })
+        });
         *summary = summaries.reduce(Summary::and).unwrap_or_default();
         roots.retain(|_, slot| slot.is_some());
         walk.changes
@@ -189,6 +203,15 @@ impl Summary {
     }
 }
 
+/// What a branch takes from its ancestors.
+#[derive(Clone, Copy)]
+struct Above {
+    /// Of the nearest that has any.
+    heights: [i32; 2],
+    /// Whether its parent has been drawn, and no longer is.
+    was_replaced: bool,
+}
+
 struct Walk<'a> {
     plan: &'a Plan,
     centres: &'a [IVec2],
@@ -200,15 +223,14 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// `heights` are those of the nearest ancestor that has any.
-    fn visit(&mut self, slot: &mut Option<Branch>, node: Node, heights: [i32; 2]) -> Summary {
+    fn visit(&mut self, slot: &mut Option<Branch>, node: Node, above: Above) -> Summary {
         if let Some(branch) =
             slot.as_ref().filter(|own| own.summary.due > self.odometer && !self.visits_all)
         {
             return branch.summary;
         }
         let margin = KEEP_MARGIN.max(node.level.node_width().cast_unsigned() / 2);
-        let (distance, is_new) = (node.distance(self.centres), slot.is_none());
+        let (distance, is_new) = (self.distance(node), slot.is_none());
         let reach = self.plan.distance.unwrap_or(u32::MAX);
         if distance > reach.saturating_add(if is_new { 0 } else { margin }) {
             slot.take().into_iter().for_each(|branch| self.remove(branch, node, Change::Dropped));
@@ -216,7 +238,7 @@ impl Walk<'_> {
         }
 
         let branch = slot.get_or_insert_default();
-        let heights = branch.heights.unwrap_or(heights);
+        let heights = branch.heights.unwrap_or(above.heights);
         let radius = self
             .plan
             .detail
@@ -231,7 +253,7 @@ impl Walk<'_> {
         let own = self.lasting(distance, [Some(reach.saturating_add(margin)), radius]);
         branch.summary = own.and(match branch.is_split {
             true => self.split(branch, node, heights, is_new),
-            false => self.keep_whole(branch, node),
+            false => self.keep_whole(branch, node, above),
         });
         branch.summary
     }
@@ -246,11 +268,18 @@ impl Walk<'_> {
         let is_wanted = matches!(branch.state, State::Wanted(_));
         if branch.children.is_none() && (is_wanted || (is_new && node.level <= self.draft_level)) {
             self.want(branch, node, Role::Draft);
-            return Summary { due: u64::MAX, has_hole: true, is_refining: true, is_merging: false };
+            return Summary {
+                due: u64::MAX,
+                has_hole: !branch.is_refused,
+                is_refining: true,
+                is_merging: false,
+            };
         }
+        let above =
+            Above { heights, was_replaced: branch.was_built && branch.state == State::Unwanted };
         let children = branch.children.get_or_insert_default().iter_mut().zip(node.children());
         let below =
-            children.map(|(slot, child)| self.visit(slot, child, heights)).reduce(Summary::and);
+            children.map(|(slot, child)| self.visit(slot, child, above)).reduce(Summary::and);
         let below = below.unwrap_or_default();
         match branch.state {
             State::Built if below.has_hole => {
@@ -264,18 +293,26 @@ impl Walk<'_> {
         below
     }
 
-    fn keep_whole(&mut self, branch: &mut Branch, node: Node) -> Summary {
+    fn keep_whole(&mut self, branch: &mut Branch, node: Node, above: Above) -> Summary {
         if branch.state == State::Built {
             self.remove_children(branch, node, Change::Replaced);
             return Summary { due: u64::MAX, ..Summary::default() };
         }
         let is_merging = self.call_off_children(branch, node);
-        self.want(branch, node, if is_merging { Role::Merger } else { Role::Leaf });
-        Summary { due: u64::MAX, has_hole: true, is_refining: !node.is_coarse(), is_merging }
+        let role = if above.was_replaced { Role::Rim } else { Role::Leaf };
+        self.want(branch, node, if is_merging { Role::Merger } else { role });
+        Summary {
+            due: u64::MAX,
+            has_hole: !branch.is_refused,
+            is_refining: !node.is_coarse(),
+            is_merging,
+        }
     }
 
     fn want(&mut self, branch: &mut Branch, node: Node, role: Role) {
-        if std::mem::replace(&mut branch.state, State::Wanted(role)) != branch.state {
+        if branch.state != State::Wanted(role) {
+            branch.is_refused &= branch.state != State::Unwanted;
+            branch.state = State::Wanted(role);
             self.changes.push(Change::Wanted(node, role));
         }
     }
@@ -307,6 +344,14 @@ impl Walk<'_> {
         for (branch, child) in children.into_iter().zip(node.children()) {
             branch.into_iter().for_each(|branch| self.remove(branch, child, change));
         }
+    }
+
+    /// From the nearest camera, rounded up.
+    fn distance(&self, node: Node) -> u32 {
+        let squared = self.centres.iter().map(|&centre| node.gap(centre).length_squared()).min();
+        squared.map_or(u32::MAX, |squared| {
+            (squared - 1).checked_isqrt().map_or(0, |root| root as u32 + 1)
+        })
     }
 
     /// A summary that holds until a node's `distance` may have passed one of the `limits`.

@@ -68,7 +68,7 @@ impl Model {
 
 fn stacks_within(centre: IVec2, radius: u32) -> impl Iterator<Item = Node> {
     let square = Node::around(Level::FULL_DETAIL, centre, radius as i32);
-    square.filter(move |stack| stack.distance(&[centre]) <= radius)
+    square.filter(move |stack| stack.gap(centre).length_squared() <= i64::from(radius).pow(2))
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_first_nodes_are_few_and_cover_the_whole_distance() {
     assert!(model.wanted.len() < 100, "{}", model.wanted.len());
     let is_covered = |node: Node| node.ancestors().any(|own| model.wanted.contains_key(&own));
     let nodes = Node::around(Level(4), IVec2::new(77, -5), 16_384);
-    assert!(nodes.filter(|node| node.distance(&[IVec2::new(77, -5)]) <= 16_384).all(is_covered));
+    assert!(nodes.filter(|node| node.distance(&[IVec2::new(77, -5)]) < 16_384).all(is_covered));
 }
 
 #[test]
@@ -120,7 +120,7 @@ proptest! {
         for stack in stacks_within(centre, DISTANCE) {
             let [node] = Vec::from_iter(model.over(stack))[..] else { panic!("{stack:?} has not one node") };
             let cell = node.level.cell_width() as u32;
-            prop_assert!(!node.is_coarse() || node.distance(&[centre]) > detail * cell / 2);
+            prop_assert!(!node.is_coarse() || node.distance(&[centre]) >= detail * cell / 2);
             prop_assert!(node.ancestor(Level(node.level.0 + 1)).distance(&[centre]) <= (detail + 32) * cell);
         }
     }

@@ -16,8 +16,10 @@ use super::{
     job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket},
     node_state::NodeState,
     nodes::Nodes,
-    quadtree::{Change, Plan, Quadtree, Role},
+    priority::priorities,
+    quadtree::{Change, Quadtree, Role},
     queue::{Heights, JobQueue},
+    unloading::Unloading,
 };
 use crate::{
     ChunkPos, Error, Result,
@@ -26,16 +28,10 @@ use crate::{
     world::{CHUNK_SIZE, Changes, ColumnPos, Level, Node},
 };
 
-/// Columns stay this far beyond the stacks, whose meshes and light depend on their neighbours.
-const COLUMN_MARGIN: i32 = 64;
-/// Unloading visits every column, so it waits until one node in this many has left.
-const NODES_AN_UNLOADING: usize = 16;
 /// Of a whole world, no node ever leaves by distance. So no more than these are kept that are all air.
 const MAX_EMPTY_NODES: usize = 1024;
 /// Within this distance no chunk counts as hidden.
 const NEAR: u32 = 48;
-/// Nodes that replace finer ones free memory, and so are built as if they were this near.
-const MERGER_DISTANCE: i64 = 128;
 /// How soon a source that said "not yet" is asked again.
 const RETRY_AFTER: Duration = Duration::from_millis(25);
 
@@ -75,7 +71,7 @@ pub(super) struct Scheduler {
     built: VecDeque<BuiltNode>,
     fit: BudgetFit,
     detail_fit: DetailFit,
-    left_since_unloading: usize,
+    unloading: Unloading,
     /// What frees memory, and the upload stage has yet to be told of.
     pub removals: Vec<Update>,
 }
@@ -107,6 +103,11 @@ impl Scheduler {
                 columns().ok_or(Error::EndlessWorld)?.map(|column| Node::from(column.stack()));
             changed.extend(stacks.filter(|&stack| self.include(stack)));
         }
+        if (kind(&self.focus), self.focus.detail, &self.focus.lenses)
+            != (kind(&former), former.detail, &former.lenses)
+        {
+            self.detail_fit.relax();
+        }
         self.replan(true);
 
         let (eyes, former_eyes) = (&self.focus.eyes, &former.eyes);
@@ -119,7 +120,7 @@ impl Scheduler {
         if look(&self.focus) != look(&former) {
             changed = self.nodes.all().collect();
             for &node in &changed {
-                self.nodes.change(node, |state| state.work.everything = true);
+                self.nodes.change(node, NodeState::outdate);
             }
         }
         changed.extend(self.passed_by(&former));
@@ -143,8 +144,7 @@ impl Scheduler {
         if self.focus.detail.is_some() {
             let stacks = edited.iter().chain(pushed).map(|chunk| Node::from(chunk.stack()));
             for node in BTreeSet::from_iter(stacks.flat_map(Node::ancestors)) {
-                self.nodes
-                    .change(node, |state| (state.work.everything, state.reduction) = (true, None));
+                self.nodes.change(node, NodeState::outdate);
                 self.review(node);
             }
             self.settle_tree();
@@ -158,7 +158,6 @@ impl Scheduler {
         allowance: Option<Allowance>,
         visible: impl FnOnce() -> Vec<ChunkPos>,
     ) {
-        // The radius grows only until it first shrinks, so this ends.
         let mut visible = Some(visible);
         loop {
             let visible = || visible.take().map_or(Vec::new(), |visible| visible());
@@ -166,24 +165,19 @@ impl Scheduler {
                 self.fit.update(&mut self.nodes, self.focus.centres(), allowance, visible);
             changed.into_iter().for_each(|node| self.review(node));
             self.settle_tree();
-            let former = self.tree.plan.detail;
-            match self.focus.detail.filter(|_| allowance.is_some()) {
-                None => self.detail_fit = DetailFit::default(),
-                Some(wanted) => {
-                    let is_stuck = self.fit.horizon().is_some() && self.progress().is_finished();
-                    let (bytes, room, tree) =
-                        (self.nodes.sizes.lean_bytes, self.fit.room(), self.tree.summary);
-                    self.detail_fit.update(
-                        wanted,
-                        self.focus.centres(),
-                        Load { bytes, room, tree, is_stuck },
-                    );
-                }
+            let load = Load {
+                bytes: self.nodes.sizes.lean_bytes,
+                room: self.fit.room(),
+                tree: self.tree.summary,
+                is_stuck: self.fit.horizon().is_some() && self.progress().is_finished(),
+            };
+            self.detail_fit.update(&self.focus, allowance.and(Some(load)));
+            let (former, share) =
+                (self.tree.plan.lens_share, self.detail_fit.plan(&self.focus).lens_share);
+            if share == former {
+                return;
             }
-            match self.detail() {
-                detail if detail == former => return,
-                detail => self.replan(detail > former),
-            }
+            self.replan(share > former);
         }
     }
 
@@ -204,7 +198,7 @@ impl Scheduler {
 
     pub fn radii(&self) -> Radii {
         let are_rings = self.focus.lenses.is_empty() && self.focus.reach != Reach::Whole;
-        Radii { detail: self.detail().filter(|_| are_rings), horizon: self.fit.horizon() }
+        Radii { detail: self.tree.plan.detail.filter(|_| are_rings), horizon: self.fit.horizon() }
     }
 
     /// An edit or else, with fewer than `capacity` jobs under way, a load.
@@ -280,17 +274,9 @@ impl Scheduler {
         true
     }
 
-    /// The columns to keep in memory, if it is time to unload the others.
-    pub fn columns_to_keep(&mut self) -> Option<impl Fn(ColumnPos) -> bool + use<>> {
-        let is_due = self.left_since_unloading * NODES_AN_UNLOADING > self.nodes.len();
-        is_due.then(|| {
-            self.left_since_unloading = 0;
-            let stacks = self.nodes.all().filter(|node| !node.is_coarse());
-            let around =
-                |stack: Node| Node::around(Level::FULL_DETAIL, stack.origin(), COLUMN_MARGIN);
-            let kept = FxHashSet::from_iter(stacks.flat_map(around));
-            move |column: ColumnPos| kept.contains(&column.stack().into())
-        })
+    /// See [`Unloading::due`].
+    pub fn columns_to_keep(&mut self) -> Option<impl Fn(ColumnPos, bool) -> bool> {
+        self.unloading.due(&self.nodes)
     }
 
     /// When a job that was put off is due.
@@ -317,11 +303,6 @@ impl Scheduler {
         self.focus.generation
     }
 
-    /// What the budget leaves of the radius of full detail.
-    fn detail(&self) -> Option<u32> {
-        self.focus.detail.map(|wanted| self.detail_fit.radius(wanted))
-    }
-
     /// Takes a stack of a whole world within reach. Returns whether it is a node by that alone.
     fn include(&mut self, stack: Node) -> bool {
         match self.focus.wants_all_stacks() {
@@ -332,12 +313,7 @@ impl Scheduler {
     }
 
     fn replan(&mut self, keeps_margins: bool) {
-        let distance =
-            if let Reach::Distance(blocks) = self.focus.reach { Some(blocks) } else { None };
-        let (detail, lenses) = (self.detail(), self.focus.lenses.clone());
-        let lens_share =
-            detail.zip(self.focus.detail).map_or(1.0, |(own, all)| own as f32 / all as f32);
-        let plan = Plan { distance, detail, lenses, lens_share };
+        let plan = self.detail_fit.plan(&self.focus);
         let changes = self.tree.follow(plan, self.focus.centres(), keeps_margins);
         self.apply(changes);
     }
@@ -375,10 +351,16 @@ impl Scheduler {
     fn review(&mut self, node: Node) {
         let is_near = node.distance(&self.focus.centres()) <= NEAR;
         self.nodes.change(node, |state| state.seen.all |= is_near);
-        if !self.fit.allows(&self.nodes, node) {
-            if self.nodes.get(node).is_some_and(|state| state.is_built) {
-                self.tree.note_evicted(node);
-            }
+        let is_refused = !self.fit.allows(&self.nodes, node);
+        let was_refused =
+            self.nodes.change(node, |state| std::mem::replace(&mut state.is_refused, is_refused));
+        if was_refused == Some(!is_refused) {
+            self.tree.note_refusal(node, is_refused);
+        }
+        if is_refused {
+            self.nodes.change(node, |state| {
+                state.role = if state.is_built { Role::Leaf } else { state.role }
+            });
             return self.evict(node, Update::Evicted);
         }
         let is_lean = self.nodes.is_lean();
@@ -418,6 +400,7 @@ impl Scheduler {
             let sorts = state.disordered(node.stack(), eye).collect();
             let work = std::mem::take(&mut state.work);
             let (is_draft, reduction) = (state.is_draft(), state.reduction.take());
+            state.is_outdated &= reduction.is_some();
             let (needs_skirts, sequence) = (self.focus.detail.is_some(), self.sequence);
             Job {
                 node,
@@ -434,10 +417,10 @@ impl Scheduler {
         })
     }
 
-    /// Takes back a job that is not finished. What it has made is outdated if more work has come.
+    /// Takes back a job that is not finished.
     fn set_aside(&mut self, Job { node, mut work, reduction, .. }: Job) {
         self.nodes.change(node, |state| {
-            (state.job, state.reduction) = (None, reduction.filter(|_| state.work.is_empty()));
+            (state.job, state.reduction) = (None, reduction);
             state.work.everything |= work.everything;
             state.work.heights.append(&mut work.heights);
         });
@@ -445,7 +428,10 @@ impl Scheduler {
 
     /// Ends a job whose meshes are on their way to a frame.
     fn release(&mut self, node: Node) {
-        self.nodes.change(node, |state| (state.is_built, state.job) = (true, None));
+        self.nodes.change(node, |state| {
+            (state.is_built, state.job) = (true, None);
+            state.work.everything |= state.is_outdated;
+        });
         let Some(state) = self.nodes.get(node) else { return };
         if state.has_translucency() {
             self.sortable.insert(node);
@@ -490,28 +476,9 @@ impl Scheduler {
     }
 
     fn remove(&mut self, node: Node, removal: fn(Node) -> Update) {
-        self.left_since_unloading +=
+        self.unloading.stacks_left +=
             usize::from(!node.is_coarse() && !self.focus.wants_all_stacks());
         self.evict(node, removal);
         self.nodes.remove(node);
-    }
-}
-
-/// Lower comes first: the first draft of the horizon, and then the nodes from the cameras outwards.
-/// Siblings are drawn together, and so go by their parent.
-fn priorities<'a>(
-    focus: &'a Focus,
-    tree: &Quadtree,
-    nodes: &'a Nodes,
-) -> impl Fn(Node) -> i64 + use<'a> {
-    let draft_level = tree.plan.draft_level();
-    move |node| {
-        let parent = node.ancestors().next().filter(|_| focus.detail.is_some());
-        let priority = focus.priority(parent.unwrap_or(node));
-        match nodes.get(node).map(|state| state.role) {
-            Some(Role::Draft) if node.level >= draft_level => i64::MIN + priority,
-            Some(Role::Merger) => priority.min(MERGER_DISTANCE.pow(2)),
-            _ => priority,
-        }
     }
 }

@@ -267,7 +267,7 @@ proptest! {
         let horizon = bench.scheduler.radii().horizon;
         for stack in (-31..32).map(|step| node_at(x + step * 32)).filter(|own| horizon.is_none_or(|end| own.distance(&[IVec2::new(x, 0)]) < end)) {
             let over = bench.resident.keys().filter(|node| node.contains(stack)).count();
-            prop_assert!(over == 1 || (over > 1 && horizon.is_some()), "{stack:?}");
+            prop_assert!(over == 1, "{stack:?}");
         }
         prop_assert_eq!(bench.settle(), 0);
     }

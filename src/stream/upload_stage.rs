@@ -18,7 +18,6 @@ use super::{
     budget::Allowance,
     job::BuiltNode,
     message::Message,
-    staged::Staged,
     table_writer::TableWriter,
 };
 use crate::{
@@ -78,7 +77,8 @@ pub(super) struct UploadStage {
     updates: Vec<(Round, Update)>,
     /// The meshes of an edit, until it has all of them.
     edit: Vec<Update>,
-    staged: Staged,
+    /// The nodes that wait under a coarser one, until that is replaced.
+    staged: Scene,
     waiting_since: Option<Instant>,
     pub published: Edition,
     /// The last one that frames have moved on to. What it replaced has been freed.
@@ -117,7 +117,7 @@ impl UploadStage {
             is_changed: false,
             updates: Vec::new(),
             edit: Vec::new(),
-            staged: Staged::default(),
+            staged: Scene::default(),
             waiting_since: None,
             published: Edition::default(),
             applied: Edition::default(),
@@ -235,12 +235,10 @@ impl UploadStage {
             return Ok(());
         }
         for copy in self.arenas.compact(is_urgent, &mut self.uploader)? {
-            let waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
-            let original = waiting
-                .chain(self.staged.of(copy.chunk.node))
-                .find_map(|own| own.original_of(&copy));
-            match original {
+            let mut waiting = self.updates.iter_mut().map(|(_, own)| own).chain(&mut self.edit);
+            match waiting.find_map(|update| update.original_of(&copy)) {
                 Some(range) => *range = Arc::new(copy.to),
+                None if self.staged.node(copy.chunk.node).is_some() => self.staged.relocate(copy),
                 None => {
                     self.table.iter_mut().for_each(|table| table.outdate(copy.chunk.node));
                     self.scene.relocate(copy);
@@ -318,18 +316,19 @@ impl UploadStage {
     }
 
     fn apply(&mut self, update: Update) {
-        let Some(update) = self.staged.admit(update, &self.scene) else { return };
         let (node, is_removal) =
             (update.node(), matches!(update, Update::Replaced(_) | Update::Evicted(_)));
-        match (&mut self.table, &update) {
-            (None, _) => {}
-            (Some(table), Update::Sorted(..) | Update::Hollowed(_)) => table.outdate(node),
-            (Some(table), _) => table.outdate_around(node),
+        let keeps_rooms = matches!(update, Update::Sorted(..) | Update::Hollowed(_));
+        self.is_changed = true;
+        if self.scene.node(node).is_none() && self.scene.covers(node) {
+            return self.staged.apply(update);
         }
         self.scene.apply(update);
-        self.is_changed = true;
-        if is_removal {
-            self.staged.release(node).into_iter().for_each(|update| self.apply(update));
+        let revealed =
+            if is_removal { self.scene.reveal(&mut self.staged, node) } else { Vec::new() };
+        let Some(table) = &mut self.table else { return };
+        for node in revealed.into_iter().chain([node]) {
+            if keeps_rooms { table.outdate(node) } else { table.outdate_around(node) }
         }
     }
 

@@ -198,7 +198,7 @@ impl World {
     pub fn ram(&self) -> RamReport {
         let mut report = RamReport::default();
         self.terrain.store.read().add_bytes(&mut report);
-        report.block_bytes += self.terrain.cells.lock().bytes as u64;
+        report.block_bytes += self.terrain.pyramid.ram_bytes();
         for (_, column) in self.terrain.resident() {
             report.columns += u64::from(!column.is_empty());
             column.add_bytes(&mut report);

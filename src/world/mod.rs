@@ -17,6 +17,7 @@ mod placeholders;
 mod position;
 mod probe;
 mod push;
+mod pyramid;
 mod ram;
 mod ray;
 mod reduction;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::{
     Column, Terrain,
-    coarse::{Cells, Revision, StoreKey, Survey, downsample_children, downsample_survey},
+    coarse::{Cells, Survey, downsample_children, downsample_survey},
     node::{Level, Node},
-    terrain::Stamp,
+    pyramid::Dependencies,
 };
 use crate::Error;
 
@@ -25,7 +25,7 @@ pub(crate) struct Reduction {
 struct OpenNode {
     node: Node,
     /// From before anything of it was read, so that a change meanwhile outdates the result.
-    stamp: Stamp,
+    dependencies: Dependencies,
     children: Vec<Arc<Cells>>,
     columns: Vec<Arc<Column>>,
     /// Whether a column could not be read. No cache takes it then, so each opening tries again.
@@ -62,13 +62,13 @@ impl Reduction {
             return outcome;
         } else {
             let mut survey = Survey::new(last.node, &terrain.blocks);
-            survey.sample(&last.columns);
-            downsample_survey(&survey, terrain.has_sky)
+            survey.sample(&last.columns, terrain.has_sky);
+            downsample_survey(&survey)
         };
         let cells = Arc::new(cells);
         match last.has_gaps {
             true => self.open.iter_mut().for_each(|open| open.has_gaps = true),
-            false => terrain.keep_cells(last.node, last.stamp, &cells),
+            false => terrain.pyramid.keep(last.node, last.dependencies, &cells, &terrain.blocks),
         }
         self.deliver(cells)
     }
@@ -76,9 +76,9 @@ impl Reduction {
     fn enter(&mut self, node: Node, terrain: &Terrain) -> Reduced {
         match terrain.find_cells(node) {
             Ok(cells) => self.deliver(cells),
-            Err(stamp) => {
+            Err(dependencies) => {
                 let (children, columns) = (Vec::new(), Vec::new());
-                self.open.push(OpenNode { node, stamp, children, columns, has_gaps: false });
+                self.open.push(OpenNode { node, dependencies, children, columns, has_gaps: false });
                 if node.level == FIRST_LEVEL { Reduced::NeedsColumns } else { Reduced::Stepped }
             }
         }
@@ -99,8 +99,9 @@ impl OpenNode {
         };
         let read = |index: usize| {
             let at = place(index);
-            // What memory holds of the source's may be older than the stamp.
-            let written = self.stamp.edition.and_then(|_| terrain.store.read().written_column(at));
+            // What memory holds of the source's may be older than the revision.
+            let written =
+                self.dependencies.edition.and_then(|_| terrain.store.read().written_column(at));
             written.map_or_else(|| terrain.fetch(at).map(|own| own.unwrap_or_default().into()), Ok)
         };
         match read(self.columns.len()) {
@@ -108,6 +109,10 @@ impl OpenNode {
                 // The rest are asked for too, so that a slow source can fetch them all at once.
                 (self.columns.len() + 1..COLUMNS_A_SIDE.pow(2)).for_each(|index| drop(read(index)));
                 return Reduced::NotYet;
+            }
+            // It stays so for as long as the revision does.
+            Err(Error::Damaged { .. }) if self.dependencies.revision.is_some() => {
+                self.columns.push(Arc::default())
             }
             column => {
                 self.has_gaps |= column.is_err();
@@ -123,57 +128,30 @@ impl OpenNode {
 impl Terrain {
     /// Whether there is surely no block in a coarse node.
     pub(crate) fn is_void(&self, node: Node) -> bool {
-        self.store.read().last_write_within(node).is_none()
-            && !(self.source().is_some() && self.may_supply(node))
+        let is_supplied =
+            self.source().is_some_and(|source| self.pyramid.coverage(node, source).is_some());
+        !is_supplied && self.store.read().last_write_within(node).is_none()
     }
 
-    /// The node's cells if they can be had without its children, and otherwise its stamp.
-    fn find_cells(&self, node: Node) -> Result<Arc<Cells>, Stamp> {
+    /// The node's cells if they can be had without its children, and otherwise what they depend on.
+    fn find_cells(&self, node: Node) -> Result<Arc<Cells>, Dependencies> {
         let edition = self.store.read().last_write_within(node);
-        let source = self.source().filter(|_| self.may_supply(node));
+        let supply =
+            self.source().and_then(|source| Some((source, self.pyramid.coverage(node, source)?)));
         if edition.is_none() {
-            let mut survey = Survey::new(node, &self.blocks);
-            source.inspect(|source| source.survey(&mut survey));
-            if survey.is_answered() {
-                return Ok(downsample_survey(&survey, self.has_sky).into());
-            }
-            if source.is_none() {
-                self.cells.lock().remove(node);
+            let Some((source, _)) = supply else {
+                self.pyramid.forget(node);
                 return Ok(Arc::default());
+            };
+            let mut survey = Survey::new(node, &self.blocks);
+            source.survey(&mut survey);
+            if survey.is_answered() {
+                return Ok(downsample_survey(&survey).into());
             }
         }
-        let revision = source.and_then(|source| source.revision(node.columns()));
-        let stamp = Stamp { edition, revision, shapes: self.blocks.shapes_hash() };
-        let stored = || {
-            let (store, key) = (self.cell_store.read().clone()?, store_key(node, stamp)?);
-            store.load(key, &self.blocks).map(Arc::new)
-        };
-        let remembered = self.cells.lock().get(node, &stamp);
-        remembered.or_else(stored).ok_or(stamp)
+        let revision = supply.and_then(|(source, _)| source.revision(node.columns()));
+        let context = [self.blocks.shapes_hash(), supply.map_or(0, |(_, coverage)| coverage)];
+        let dependencies = Dependencies { edition, revision, context };
+        self.pyramid.find(node, dependencies, &self.blocks).ok_or(dependencies)
     }
-
-    fn keep_cells(&self, node: Node, stamp: Stamp, cells: &Arc<Cells>) {
-        let store = self.cell_store.read().clone().zip(store_key(node, stamp));
-        if !store.is_some_and(|(store, key)| store.save(key, cells, &self.blocks)) {
-            self.cells.lock().insert(node, stamp, cells.clone());
-        }
-    }
-
-    /// Whether the source may have a column within a coarse node.
-    fn may_supply(&self, node: Node) -> bool {
-        let list = || {
-            let mut nodes = rustc_hash::FxHashSet::default();
-            for column in self.source()?.columns()? {
-                _ = Node::from(column.stack()).ancestors().all(|node| nodes.insert(node));
-            }
-            Some(nodes)
-        };
-        self.supplied_nodes.get_or_init(list).as_ref().is_none_or(|nodes| nodes.contains(&node))
-    }
-}
-
-/// `None` for cells that hold edits, or whose source names no revision.
-fn store_key(node: Node, Stamp { edition, revision, shapes }: Stamp) -> Option<StoreKey> {
-    let Revision { source, version } = revision.filter(|_| edition.is_none())?;
-    Some(StoreKey { node, revision: Revision::new((source, shapes), version) })
 }

@@ -130,7 +130,8 @@ impl Store {
 
     /// Takes out the columns that are not `wanted` and that the source can supply again. The others
     /// that are not wanted lose the light that can be computed again.
-    pub fn unload(&mut self, wanted: impl Fn(ColumnPos) -> bool) -> Vec<(ColumnPos, Slot)> {
+    pub fn unload(&mut self, wanted: impl Fn(ColumnPos, bool) -> bool) -> Vec<(ColumnPos, Slot)> {
+        let wanted = |position| wanted(position, self.placeholders.get(position).is_some());
         let is_pinned = |position| {
             self.written.get(&position).is_some_and(|write| write.edition > self.released)
         };

@@ -1,7 +1,7 @@
 //! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
 use std::{
-    sync::{Arc, OnceLock, Weak},
+    sync::{Arc, Weak},
     time::Instant,
 };
 
@@ -12,13 +12,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
     StackPos, Supply,
-    coarse::{CellStore, MemoryCache, Revision},
     lighting::{LightBox, StackLight},
-    node::Node,
     omissions::OmissionLog,
     points,
     push::Push,
-    store::{Edition, LightState, Slot, Store},
+    pyramid::Pyramid,
+    store::{LightState, Slot, Store},
 };
 use crate::{
     Error, Result,
@@ -42,25 +41,13 @@ pub(crate) enum Advance {
 #[derive(Default)]
 pub(crate) struct LitColumns(FxHashMap<ColumnPos, Arc<Column>>);
 
-/// All that a coarse node's cells depend on.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp {
-    /// Of the host's last write within it.
-    pub edition: Option<Edition>,
-    pub revision: Option<Revision>,
-    pub shapes: u64,
-}
-
 pub(crate) struct Terrain {
     pub blocks: Blocks,
     source: Option<Box<dyn ChunkSource>>,
     pub has_sky: bool,
     pub(super) omissions: OmissionLog,
     pub(super) store: RwLock<Store>,
-    pub(super) cells: Mutex<MemoryCache<Stamp>>,
-    pub cell_store: RwLock<Option<Arc<dyn CellStore>>>,
-    /// The coarse nodes that the source has columns in, or `None` if it has no end.
-    pub(super) supplied_nodes: OnceLock<Option<FxHashSet<Node>>>,
+    pub pyramid: Pyramid,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     empty: Arc<Column>,
 }
@@ -74,9 +61,7 @@ impl Terrain {
             has_sky,
             omissions: OmissionLog::default(),
             store: RwLock::default(),
-            cells: Mutex::default(),
-            cell_store: RwLock::default(),
-            supplied_nodes: OnceLock::new(),
+            pyramid: Pyramid::default(),
             listeners: Mutex::default(),
             empty: Arc::default(),
         }
@@ -287,8 +272,9 @@ impl Terrain {
         Ok(())
     }
 
-    /// Frees the columns that are not `wanted` and that the source can supply again.
-    pub fn unload(&self, wanted: impl Fn(ColumnPos) -> bool) {
+    /// Frees the columns that are not `wanted` and that the source can supply again. That is also
+    /// told whether one is a placeholder.
+    pub fn unload(&self, wanted: impl Fn(ColumnPos, bool) -> bool) {
         // Held here, so that they are freed after the lock is released.
         let _spare = self.store.write().unload(wanted);
     }

@@ -15,7 +15,7 @@ use voxlean::{
 use crate::{
     levels::{is_red, stage, with_levels},
     stage::{Gpu, Picture, Stage, Tolerance},
-    support::{generated, painted, state},
+    support::{built, generated, painted, state},
 };
 
 /// In columns, from the origin on.
@@ -209,6 +209,19 @@ fn a_cache_that_cannot_be_written_is_one_warning() {
     assert!(from_afar(&Gpu::new()).shoot(&mut world).share(is_red) > 0.01);
     let [warning] = &world.take_warnings()[..] else { panic!("not one warning") };
     assert!(warning.to_string().contains("the cache cannot be written"), "{warning}");
+}
+
+#[test]
+fn a_new_save_under_the_same_name_does_not_show_the_former_one() {
+    let (gpu, folder) = (Gpu::new(), tempfile::tempdir().unwrap());
+    for block in ["vox:ff0000", "vox:0000ff"] {
+        let file = WorldFile::new(folder.path().join("build.voxlean"));
+        _ = fs::remove_file(file.path());
+        file.save(&built(&[([0; 3], [60; 3], block)])).write(|_, _| {}).unwrap();
+        let (mut world, _) = WorldFile::open(file.path(), Blocks::vanilla()).unwrap();
+        world.set_level_cache(LevelCache::new(folder.path().join("cache")));
+        assert_eq!(from_afar(&gpu).shoot(&mut world).share(is_red) > 0.0, block == "vox:ff0000");
+    }
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn no_ring_shows_on_a_plain_or_a_sea_whether_it_is_surveyed_or_read() {
         };
         let rows = picture.pixels.chunks(320).filter(|row| !row.contains(&BACKGROUND));
         // In the first, the background shows through the rim of the sea.
-        let means = Vec::from_iter(rows.skip(4).map(mean));
+        let means = Vec::from_iter(rows.skip(8).map(mean));
         let nearest = means[means.len() - 1];
         assert!(means.len() > 110);
         assert!(
@@ -156,9 +156,12 @@ fn has_hole(picture: &Picture) -> bool {
 #[test]
 fn no_background_shows_through_the_ground_in_any_frame_of_a_fast_flight() {
     let (gpu, mut world, mut random) = (Gpu::new(), Ground::world(crags, true), Random::new(3));
-    let (mut stage, mut eye) = (stage(&gpu, 32, 4096), [0.0, 75.0, 0.0]);
+    // Without workers, loading falls far behind.
+    let mut options = with_levels(Geometry::Packed, 32, 4096);
+    options.workers = 0;
+    let (mut stage, mut eye) = (Stage::new(&gpu, options), [0.0, 75.0, 0.0]);
     stage.look(eye, [1.0, 74.0, 0.0]).settle(&mut world);
-    for frame in 0..60 {
+    for frame in 0..100 {
         let [x, _, z] = random.point(-9, 9).map(f64::from);
         eye[0] += if frame % 20 < 14 { 45.0 } else { -70.0 };
         // Backwards too, where full detail that is left behind lies beyond coarse ground.
@@ -213,6 +216,28 @@ fn a_tower_is_there_from_afar_as_soon_as_it_is_built_and_no_longer_than_it_stand
 }
 
 #[test]
+fn a_tower_in_the_sea_stays_however_it_lies_in_the_cells_and_steady_edits_hold_no_level_back() {
+    let gpu = Gpu::new();
+    for [from, to] in [[[5, 4], [6, 5]], [[2, 0], [5, 3]]] {
+        let (mut world, mut stage) = (Ground::world(|_| 3, true), stage(&gpu, 32, 1500));
+        let blocks = [state(&world, "vox:ff0000"), BlockId::AIR];
+        world
+            .edit(|edit| edit.fill([from[0], 0, from[1]], [to[0], 200, to[1]], blocks[0]))
+            .unwrap();
+        stage.look([700.0, 100.0, 0.0], [0.0, 100.0, 0.0]);
+        let is_there = (0..3000).any(|frame| {
+            world
+                .edit(|edit| {
+                    [40, 100].into_iter().for_each(|x| edit.set([x, 20, 40], blocks[frame % 2]))
+                })
+                .unwrap();
+            stage.snap(&mut world).share(is_red) > 0.001
+        });
+        assert!(is_there, "{from:?}");
+    }
+}
+
+#[test]
 fn pushed_sections_and_a_whole_world_have_levels_and_an_island_floats() {
     let (gpu, mut world) = (Gpu::new(), built(&[([-200, 0, -200], [199, 3, 199], "sand")]));
     let red = Section::uniform(state(&world, "vox:ff0000"));
@@ -220,8 +245,10 @@ fn pushed_sections_and_a_whole_world_have_levels_and_an_island_floats() {
     options.detail = Some(FINE_DETAIL);
     let mut stage = Stage::new(&gpu, options);
     stage.look([420.0, 60.0, 0.0], [0.0, 60.0, 0.0]).settle(&mut world);
-    for at in 0..16 {
-        world.insert_section(SectionPos::new(at % 4, 6, at / 4 - 2), red.clone()).unwrap();
+    for at in 0..144 {
+        world
+            .insert_section(SectionPos::new(at % 4, 6 + at / 16, at / 4 % 4 - 2), red.clone())
+            .unwrap();
     }
     let coarse = stage.shoot(&mut world);
     assert!(levels(&stage, &world).iter().all(|&[cell, _]| cell > 1));

@@ -90,7 +90,9 @@ impl Folder {
             if bytes <= kept_bytes {
                 break;
             }
-            _ = fs::remove_file(path);
+            _ = fs::remove_file(&path);
+            // That fails unless it was the last.
+            _ = path.parent().map(fs::remove_dir);
             bytes -= own_bytes;
         }
         Ok(())

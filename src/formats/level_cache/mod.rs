@@ -66,6 +66,6 @@ impl CellStore for LevelCache {
 impl World {
     /// Keeps its distant terrain in `cache`. Without one, that is read again at each opening.
     pub fn set_level_cache(&mut self, cache: LevelCache) {
-        *self.terrain.cell_store.write() = Some(Arc::new(cache));
+        *self.terrain.pyramid.store.write() = Some(Arc::new(cache));
     }
 }

@@ -29,7 +29,6 @@ pub(super) struct Manifest {
 
 #[derive(Serialize, Deserialize)]
 struct ManifestRecord {
-    /// Of the `world` row and the names, which every column depends on.
     basis: Checksum,
     crowds: u64,
     /// Each key less the one before it, wrapping.
@@ -108,7 +107,8 @@ impl Manifest {
     }
 }
 
-fn basis(database: &Database) -> Result<Checksum> {
+/// Of the `world` row and the names, which every column depends on.
+pub(super) fn basis(database: &Database) -> Result<Checksum> {
     let Header { has_sky, spawn, generator, .. } = database.header()?;
     Ok(Checksum::of(&record::encode(&(has_sky, spawn, generator, database.names(0)?))?))
 }

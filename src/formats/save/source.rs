@@ -11,7 +11,7 @@ use super::{
     WorldFile,
     column::ColumnRecord,
     database::{Crowd, Database, Header, Key, Problem, Result, Stamp},
-    manifest::{Checksum, Manifest},
+    manifest::{self, Checksum, Manifest},
     names::NameTable,
     record,
 };
@@ -25,6 +25,8 @@ pub(super) struct Source {
     pub file: WorldFile,
     pub header: Header,
     generator: Option<Generator>,
+    /// As it was opened. Later saves only add names, for columns that count as written.
+    basis: Checksum,
     /// Whoever takes both locks takes this one first.
     reader: Mutex<Reader>,
     /// Connections that no thread is using. There are as many as ever read at once.
@@ -54,13 +56,13 @@ impl Source {
     pub fn open(file: WorldFile, blocks: &Blocks) -> Result<(Self, Vec<Crowd>)> {
         let warn = |problem: &str| blocks.warnings().push(file.refusal(problem));
         let (database, mut name_table) = (Database::open(file.path())?, NameTable::default());
-        let (header, generator, manifest, crowds) = database.at_once(|| {
+        let (header, generator, basis, manifest, crowds) = database.at_once(|| {
             let header = database.header()?;
             let generator = generator(header, blocks)?;
             name_table.catch_up(&database)?;
             let mut manifest = Manifest::read(&database, warn)?;
             manifest.add_strays(&database)?;
-            Ok((header, generator, manifest, database.crowds()?))
+            Ok((header, generator, manifest::basis(&database)?, manifest, database.crowds()?))
         })?;
         if let Some(lost @ 1..) = manifest.crowds.checked_sub(crowds.len() as u64) {
             warn(&Problem::Damaged(format!("{lost} of its models are missing")).to_string());
@@ -70,6 +72,7 @@ impl Source {
             file,
             header,
             generator,
+            basis,
             reader: reader.into(),
             idle: Mutex::default(),
             name_table: name_table.into(),
@@ -237,7 +240,7 @@ impl ChunkSource for Source {
 
     fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
         let path = self.file.path().canonicalize().ok()?;
-        Some(Revision::new(path, (self.header.generator, self.rows_within(columns))))
+        Some(Revision::new(path, (self.basis, self.rows_within(columns))))
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {

@@ -133,10 +133,11 @@ impl Colorist {
     fn side_color(&mut self, run: &CellRun) -> Vec3 {
         let samples = run.sides.map(|block| self.tones(block, run.biome).side);
         let mut color = samples.iter().sum::<Vec3>() / 4.0 * SIDE_OCCLUSION;
-        // The plants on one step hide the side of the next.
+        // The plants on one step hide the side of the next, but little of a cliff.
+        let steps = (f32::from(run.relief) * 2.0 / CellRun::RELIEF_STEPS as f32).max(1.0);
         for [upper, _] in run.tops.into_iter().filter(|&[_, lower]| lower != BlockId::AIR) {
             let Tones { side, screening, .. } = self.tones(upper, run.biome);
-            color = color.lerp(side, screening / 4.0);
+            color = color.lerp(side, screening / 4.0 / steps);
         }
         color
     }

@@ -67,6 +67,7 @@ impl CoarseMesher {
         let (bakery, materials) = (Arc::clone(&colorist.bakery), colorist.materials(steps));
         for chunk in rectangles.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
             mesh.reset(&bakery);
+            mesh.is_coarse = true;
             for rectangle in chunk {
                 if let Some(material) = materials[usize::from(rectangle.paint.color)] {
                     add(mesh, rectangle, material);

@@ -23,19 +23,13 @@ const CROWN_WIDTH: i32 = 3;
 /// The strata are taken from every so manieth pillar along each side.
 const STRATA_STEP: usize = 8;
 
-pub(in crate::world) fn downsample_survey(survey: &Survey, has_sky: bool) -> Cells {
+pub(in crate::world) fn downsample_survey(survey: &Survey) -> Cells {
     let (optics, level) = (survey.blocks.optics(), survey.node.level);
     let place = |index: usize| [index % SAMPLES, index / SAMPLES];
     let mut runs = Vec::with_capacity(SAMPLES * SAMPLES);
     let spans = Vec::from_iter((0..SAMPLES * SAMPLES).map(|index| {
         let start = runs.len();
-        add_runs(
-            survey.pillar(place(index)),
-            LEAST_GAP * level.cell_width(),
-            has_sky,
-            &optics,
-            &mut runs,
-        );
+        add_runs(survey.pillar(place(index)), LEAST_GAP * level.cell_width(), &optics, &mut runs);
         start..runs.len()
     }));
     let tops = Vec::from_iter(spans.iter().map(|own| runs[own.clone()].first().map(|run| run.top)));
@@ -141,7 +135,8 @@ fn join(members: [Member; 4], level: Level) -> Option<Run> {
     let [_, _, second, highest] = sorted(runs.map(|run| run.map(|run| run.surface)));
     let [_, _, next, lowest] = sorted(members.map(|own| own.map(|(_, bottom)| Reverse(bottom))));
     let (highest, Reverse(bottom)) = (highest?, next.or(lowest)?);
-    if highest - second.unwrap_or(bottom) > LANDMARK_HEIGHT + level.cell_width() / 2 {
+    let stands_out = |over: i32| highest - over > LANDMARK_HEIGHT + level.cell_width() / 2;
+    if stands_out(second.unwrap_or(bottom)) {
         let landmark = runs.into_iter().flatten().find(|run| run.surface == highest)?;
         return Some(Run { bottom: bottom.min(landmark.top), ..*landmark });
     }
@@ -149,7 +144,10 @@ fn join(members: [Member; 4], level: Level) -> Option<Run> {
 
     // A tie goes to the water at every other level, so that neither land nor sea grows.
     let count = |is_wet| runs.iter().flatten().filter(|run| run.is_wet() == is_wet).count();
-    let is_wet = count(true) + usize::from(level.0 % 2) > count(false);
+    let sea = runs.iter().flatten().filter(|run| run.is_wet()).map(|run| run.surface).max();
+    let is_wet = count(false) == 0
+        || (count(true) + usize::from(level.0 % 2) > count(false)
+            && sea.is_some_and(|sea| !stands_out(sea)));
     let runs = runs.map(|run| run.filter(|run| run.is_wet() == is_wet));
     let typical = |height: fn(&Run) -> i32| {
         let [_, _, second, highest] = sorted(runs.map(|run| run.map(height)));

@@ -6,25 +6,25 @@ use crate::{
     block::{Bulk, Optics},
 };
 
+/// In blocks. A gap that is this high is no cave, unless it is known to be dark.
+const OPEN_HEIGHT: i32 = 16;
+
 /// Adds the runs of `layers`, from the top down. A gap is filled if it is less than `least_gap` high,
-/// or less high than all that lies over it, which is how a cave is told from the open air under an
-/// island or an arch. Without a sky, caves are all that there is to see, and half that height will do.
+/// or is a cave: less high than all that lies over it.
 pub(super) fn add_runs(
     (biome, layers): (BiomeId, &[Layer]),
     least_gap: i32,
-    has_sky: bool,
     optics: &[Optics],
     runs: &mut Vec<Run>,
 ) {
     let (first, mut overhead) = (runs.len(), 0);
-    for (index, &Layer { bottom, top, block, .. }) in layers.iter().enumerate() {
+    for (index, &Layer { bottom, top, block, is_dark, .. }) in layers.iter().enumerate() {
         let bulk = block.bulk(optics);
         if matches!(bulk, Bulk::Nothing | Bulk::Cover) {
             continue;
         }
-        let is_near = |run: &Run| {
-            run.bottom.saturating_sub(top) < least_gap.max(overhead >> u8::from(!has_sky))
-        };
+        let cave = if is_dark { overhead } else { OPEN_HEIGHT.min(overhead) };
+        let is_near = |run: &Run| run.bottom.saturating_sub(top) < least_gap.max(cave);
         if !runs[first..].last().is_some_and(is_near) {
             let water = if bulk == Bulk::Water { block } else { BlockId::AIR };
             runs.push(Run { bottom: top, top, surface: top, water, biome, ..Run::default() });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::survey::{Layer, Pillar, Survey};
 use crate::{
-    BlockId, Column, Section,
+    Column, Section,
     block::{Bulk, Optics},
 };
 
@@ -15,33 +15,37 @@ const BURIED_DEPTH: i32 = 6;
 struct Slice<'a> {
     bottom: i32,
     section: &'a Section,
-    /// Its commonest block, if that is solid and so is that of the section under it.
-    rock: Option<BlockId>,
+    /// Whether its commonest block is opaque, and so is that of the section under it.
+    is_rock: bool,
 }
 
 impl Survey<'_> {
     /// `columns` are all of its own, in rows along X.
-    pub(in crate::world) fn sample(&mut self, columns: &[Arc<Column>]) {
+    pub(in crate::world) fn sample(&mut self, columns: &[Arc<Column>], has_sky: bool) {
         let (optics, side) = (self.blocks.optics(), columns.len().isqrt());
         let slices = Vec::from_iter(columns.iter().map(|column| slices(column, &optics)));
         let origin = self.node.origin();
         self.fill(|[x, z], pillar| {
             let index = ((z - origin.y) / 16) as usize * side + ((x - origin.x) / 16) as usize;
-            scan(&columns[index], &slices[index], [x as u8, z as u8], &optics, pillar);
+            scan(&columns[index], &slices[index], [x as u8, z as u8], &optics, has_sky, pillar);
         });
     }
 }
 
 /// From the top down.
 fn slices<'a>(column: &'a Column, optics: &[Optics]) -> Vec<Slice<'a>> {
-    let rock = |section: &Section| {
-        let commonest = section.blocks.palette().last().copied();
-        commonest.filter(|&block| block.bulk(optics) == Bulk::Opaque)
+    let is_rock = |section: &Section| {
+        section
+            .blocks
+            .palette()
+            .last()
+            .is_some_and(|commonest| commonest.bulk(optics) == Bulk::Opaque)
     };
     let filled = column.sections().rev().filter(|(_, section)| !section.is_all_air());
-    let slice = |(y, section)| {
-        let rock = column.section(y - 1).and_then(rock).and(rock(section));
-        Slice { bottom: y * 16, section, rock }
+    let slice = |(y, section)| Slice {
+        bottom: y * 16,
+        section,
+        is_rock: is_rock(section) && column.section(y - 1).is_some_and(is_rock),
     };
     filled.map(slice).collect()
 }
@@ -51,13 +55,18 @@ fn scan(
     slices: &[Slice],
     [x, z]: [u8; 2],
     optics: &[Optics],
+    has_sky: bool,
     pillar: &mut Pillar,
 ) {
     // The opaque blocks that end at the height `lowest`.
     let (first, mut depth, mut lowest) = (pillar.layers.len(), 0, i32::MAX);
-    for &Slice { bottom, section, rock } in slices {
-        if let Some(block) = rock.filter(|_| depth >= BURIED_DEPTH && lowest == bottom + 16) {
-            pillar.layers.push(Layer { bottom, top: lowest, block, glow: 0 });
+    for &Slice { bottom, section, is_rock } in slices {
+        if is_rock && depth >= BURIED_DEPTH && lowest == bottom + 16 {
+            let middle =
+                Some(section.block([x, 8, z])).filter(|block| block.bulk(optics) == Bulk::Opaque);
+            let block =
+                middle.or(pillar.layers.last().map(|above| above.block)).unwrap_or_default();
+            pillar.layers.push(Layer::new(bottom, lowest, block));
             lowest = bottom;
             continue;
         }
@@ -76,16 +85,18 @@ fn scan(
             match pillar.layers[first..].last_mut() {
                 Some(last) if is_joined && last.block == block => last.bottom = y,
                 _ => {
-                    let glow = if was_open { stored_glow(column, [x, z], y + 1) } else { 0 };
-                    pillar.layers.push(Layer { bottom: y, top: y + 1, block, glow });
+                    let light = was_open.then(|| stored_light(column, [x, z], y + 1)).flatten();
+                    let (is_dark, glow) =
+                        light.map_or((false, 0), |[sky, glow]| (has_sky && sky == 0, glow));
+                    pillar.layers.push(Layer { is_dark, glow, ..Layer::new(y, y + 1, block) });
                 }
             }
         }
     }
 }
 
-/// Computed light is there only while a camera is near, so it does not count.
-fn stored_glow(column: &Column, [x, z]: [u8; 2], y: i32) -> u8 {
-    let light = column.section(y >> 4).filter(|own| own.has_own_light()).and_then(Section::light);
-    light.map_or(0, |light| light.block().get([x, y as u8, z]))
+/// Of the sky and of blocks. Computed light is there only while a camera is near, so it does not count.
+fn stored_light(column: &Column, [x, z]: [u8; 2], y: i32) -> Option<[u8; 2]> {
+    let light = column.section(y >> 4).filter(|own| own.has_own_light())?.light()?;
+    Some([light.sky(), light.block()].map(|levels| levels.get([x, y as u8, z])))
 }

@@ -24,6 +24,15 @@ pub(super) struct Layer {
     pub block: BlockId,
     /// The level of block light on it.
     pub glow: u8,
+    /// Whether the world has a sky, and its light is known not to reach the top.
+    pub is_dark: bool,
+}
+
+impl Layer {
+    #[inline]
+    pub fn new(bottom: i32, top: i32, block: BlockId) -> Self {
+        Self { bottom, top, block, glow: 0, is_dark: false }
+    }
 }
 
 /// Takes the blocks at one place of a [`Survey`].
@@ -40,7 +49,7 @@ impl Pillar<'_> {
     pub fn add(&mut self, heights: RangeInclusive<i32>, block: BlockId) {
         let top = heights.end().saturating_add(1).min(BLOCK_LIMIT);
         let bottom = (*heights.start()).max(top.saturating_sub(MAX_THICKNESS)).max(-BLOCK_LIMIT);
-        self.layers.extend((bottom < top).then_some(Layer { bottom, top, block, glow: 0 }));
+        self.layers.extend((bottom < top).then_some(Layer::new(bottom, top, block)));
     }
 
     /// Sets the biome that tints its blocks.
