@@ -106,6 +106,7 @@ impl Scene {
     fn load(host: &Host, geometry: Geometry, distance: u32) -> Result<Self> {
         let (blocks, mut options) = (Blocks::vanilla(), Options::default());
         (options.geometry, options.reach) = (Some(geometry), Reach::Distance(distance));
+        options.detail = Some(distance.min(8192));
         let mut world = World::new(blocks.clone(), Generator::new(&blocks, 0));
         let mut renderer = Renderer::new(&host.device, options)?;
         let view = renderer.add_view(host.target, camera(0.0, 0.0))?;

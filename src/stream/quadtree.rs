@@ -1,6 +1,6 @@
 //! Which nodes are resident: a cut through the quadtree that is finer near the cameras.
 //!
-//! The cut moves one step at a time, and never leaves a hole. A node is drawn until all its children
+//! The cut moves in small steps, and never leaves a hole. A node is drawn until all its children
 //! are built, and children until their parent is. Each branch knows how far the cameras can go
 //! before anything in it changes, so a move visits little more than the rims of the levels.
 
@@ -168,7 +168,11 @@ impl Quadtree {
         let mut walk =
             Walk { plan, centres, odometer, draft_level, visits_all, keeps_margins, changes };
         let summaries = roots.iter_mut().map(|(&root, slot)| {
-            walk.visit(slot, root, Above { heights: USUAL_HEIGHTS, was_replaced: false })
+            walk.visit(
+                slot,
+                root,
+                Above { heights: USUAL_HEIGHTS, state: State::Unwanted, was_built: false },
+            )
         });
         *summary = summaries.reduce(Summary::and).unwrap_or_default();
         roots.retain(|_, slot| slot.is_some());
@@ -208,8 +212,9 @@ impl Summary {
 struct Above {
     /// Of the nearest that has any.
     heights: [i32; 2],
-    /// Whether its parent has been drawn, and no longer is.
-    was_replaced: bool,
+    /// Its parent's.
+    state: State,
+    was_built: bool,
 }
 
 struct Walk<'a> {
@@ -252,7 +257,8 @@ impl Walk<'_> {
         let radius = radius.map(|radius| radius + u32::from(branch.is_split) * margin);
         let own = self.lasting(distance, [Some(reach.saturating_add(margin)), radius]);
         branch.summary = own.and(match branch.is_split {
-            true => self.split(branch, node, heights, is_new),
+            // Drafts come at every other level, which halves their cost.
+            true => self.split(branch, node, heights, is_new && above.state != State::Built),
             false => self.keep_whole(branch, node, above),
         });
         branch.summary
@@ -263,10 +269,11 @@ impl Walk<'_> {
         branch: &mut Branch,
         node: Node,
         heights: [i32; 2],
-        is_new: bool,
+        may_draft: bool,
     ) -> Summary {
         let is_wanted = matches!(branch.state, State::Wanted(_));
-        if branch.children.is_none() && (is_wanted || (is_new && node.level <= self.draft_level)) {
+        if branch.children.is_none() && (is_wanted || (may_draft && node.level <= self.draft_level))
+        {
             self.want(branch, node, Role::Draft);
             return Summary {
                 due: u64::MAX,
@@ -275,8 +282,7 @@ impl Walk<'_> {
                 is_merging: false,
             };
         }
-        let above =
-            Above { heights, was_replaced: branch.was_built && branch.state == State::Unwanted };
+        let above = Above { heights, state: branch.state, was_built: branch.was_built };
         let children = branch.children.get_or_insert_default().iter_mut().zip(node.children());
         let below =
             children.map(|(slot, child)| self.visit(slot, child, above)).reduce(Summary::and);
@@ -299,7 +305,8 @@ impl Walk<'_> {
             return Summary { due: u64::MAX, ..Summary::default() };
         }
         let is_merging = self.call_off_children(branch, node);
-        let role = if above.was_replaced { Role::Rim } else { Role::Leaf };
+        let role =
+            if above.was_built && above.state == State::Unwanted { Role::Rim } else { Role::Leaf };
         self.want(branch, node, if is_merging { Role::Merger } else { role });
         Summary {
             due: u64::MAX,

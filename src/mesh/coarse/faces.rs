@@ -127,7 +127,9 @@ impl Lister<'_> {
         depth: i32,
     ) {
         if !heights.is_empty() {
-            let light = self.light(FULL_LIGHT, depth, run);
+            // A lamp on a pier does not light its foot.
+            let glow = run.glow.saturating_sub(depth.clamp(0, FULL_LIGHT.into()) as u8);
+            let light = self.light(FULL_LIGHT, depth, &CellRun { glow, ..*run });
             let color = self.colorist.side(run, self.is_dim(light));
             self.add(cell, side, heights, Paint { color, light });
         }

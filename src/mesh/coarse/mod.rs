@@ -62,9 +62,12 @@ impl CoarseMesher {
         );
         greedy::merge(rectangles);
         let chunk_of = |rectangle: &Rectangle| rectangle.cell.y.div_euclid(CHUNK_SIZE);
-        // Water is blended from its lowest quads up, as distant terrain is seen from above.
-        rectangles.sort_unstable_by_key(|own| (own.cell.y, own.side == Direction::Up));
         let (bakery, materials) = (Arc::clone(&colorist.bakery), colorist.materials(steps));
+        // Water is blended from its lowest quads up, as distant terrain is seen from above.
+        rectangles.sort_by_key(|own| {
+            let is_water = materials[usize::from(own.paint.color)].is_some_and(|own| own.is_water);
+            (chunk_of(own), is_water.then_some((own.cell.y, own.side == Direction::Up)))
+        });
         for chunk in rectangles.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
             mesh.reset(&bakery);
             mesh.is_coarse = true;

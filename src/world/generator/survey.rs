@@ -12,8 +12,8 @@ use super::{
 };
 use crate::world::Survey;
 
-/// No lower ground is steep enough to be bare.
-const FOOTHILLS: i32 = SEA_LEVEL + 14;
+/// Hardly any lower ground is steep enough to be bare.
+const FOOTHILLS: i32 = SEA_LEVEL + 24;
 
 pub(super) fn answer(survey: &mut Survey, land: &Land, random: Random, palette: &Palette) {
     let sites = SiteGrid::new(survey, land);
