@@ -166,7 +166,6 @@ impl Sprites {
     }
 
     /// The whole picture, before trimming. `None` if it was removed.
-    #[cfg(feature = "gltf")]
     pub(crate) fn source(&self, id: SpriteId) -> Option<&Arc<SpriteSource>> {
         self.entries[usize::from(id.0)].as_ref().map(|entry| &entry.source)
     }
