@@ -8,7 +8,8 @@
 struct Cull {
     planes: array<vec4<f32>, 6>,
     eye: vec3<f32>,
-    culls_back_faces: u32,
+    // The groups of quads that may face the rays; or `FROM_EYE`, if that goes by their chunk.
+    facing_groups: u32,
     home: vec3<i32>,
     directory: u32,
     // From the chunk that draws are placed from, to `home`.
@@ -26,6 +27,7 @@ struct Cull {
     fronts: u32,
     rooms: u32,
     buckets: u32,
+    skips_dark: u32,
 }
 
 @group(0) @binding(0) var<uniform> cull: Cull;
@@ -45,6 +47,8 @@ const THREADS = 64u;
 const THREADS_A_NODE = 8u;
 const CLUSTER_QUADS = vec3(32u, 64u, 128u);
 
+const FROM_EYE = 0u;
+const DARK_FLAG = 0x80000000u;
 const ALL_ROOMS = 0xffu;
 const ROOMLESS = 0x80u;
 // An opening has a byte for each axis, with the rooms that it shows of the next chunk, or this.
@@ -215,7 +219,7 @@ fn visible(offset: vec3<i32>, level: u32, node: u32, chunk: u32) -> Visible {
     let low = low_corner(offset);
     let sides = select(vec3(0u), vec3(1u, 4u, 16u), low + vec3<f32>(cell_size(level)) * CHUNK_SIZE >= vec3(0.0))
         | select(vec3(0u), vec3(2u, 8u, 32u), low <= vec3(0.0));
-    return Visible(rooms, select(0x7fu, sides.x | sides.y | sides.z | 0x40u, cull.culls_back_faces != 0u));
+    return Visible(rooms, select(cull.facing_groups, sides.x | sides.y | sides.z | 0x40u, cull.facing_groups == FROM_EYE));
 }
 
 // Read ahead of the loops over its spans: Mesa's software OpenGL loses what a loop's condition loads.
@@ -301,9 +305,10 @@ fn each_part(node: u32, chunk: u32, is_listing: bool) {
     let seen = visible(offset, level, node, chunk);
     let distance = distance_of(offset, level);
     let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
-    let place = vec3(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0xffff0000u), level << 24u);
+    let place = vec3(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0x7fff0000u), level << 24u);
+    let is_skipped = cull.skips_dark != 0u && (table[address + 2u] & DARK_FLAG) != 0u;
     var next_part = record + table[address + 1u];
-    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset, level)); left > 0u; left--) {
+    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset, level) && !is_skipped); left > 0u; left--) {
         let part = part_at(next_part);
         next_part = part.first_span + part.spans;
         let counts = count_clusters(part, seen);

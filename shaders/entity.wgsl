@@ -32,7 +32,8 @@ struct Fragment {
     @location(1) position: vec3<f32>,
     @location(2) @interpolate(flat, either) light: vec3<f32>,
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
-    @location(4) @interpolate(flat, either) size_and_style: vec2<u32>,
+    // The sprite's size and style, the tint, and the light levels.
+    @location(4) @interpolate(flat, either) material: vec4<u32>,
 }
 
 // What is done to a bone about its pivot.
@@ -192,38 +193,52 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
 
     let origin = vec3<f32>(bitcast<vec3<i32>>(place.xyz - view.home)) / STEPS_A_BLOCK - view.eye;
     let body = decode_turn(record.xy, origin);
-    let light = lighting((bits(record.w, 0u, 4u) << 1u) | (bits(record.w, 4u, 4u) << 6u));
+    let shading = (bits(record.w, 0u, 4u) << 1u) | (bits(record.w, 4u, 4u) << 6u);
+    let light = lighting(light_levels(shading));
     let sprite = sprite_of(record.z >> 16u);
     out.position = body.offset + rotated(body.rotation, point * body.scale);
     out.clip = view.to_clip * vec4(out.position, 1.0);
     out.uv = vec2<f32>(vertex.uv) / 32768.0;
-    out.light = light * light * linear_tint(style.x);
+    out.light = light * light;
     out.placement = sprite.placement;
-    out.size_and_style = vec2(sprite.size, sprite.style);
+    out.material = vec4(sprite.size, sprite.style, style.x, shading);
     return out;
 }
 
 // Alpha comes from the top level: in the others, a limb's few texels mix with the gaps around them.
 fn sample_skin(in: Fragment) -> vec4<f32> {
-    let sprite = Sprite(in.placement, in.size_and_style.x, in.size_and_style.y);
+    let sprite = Sprite(in.placement, in.material.x, in.material.y);
     return vec4(sample_level(sprite, in.uv, mip_level(sprite, in.uv)).rgb, sample_level(sprite, in.uv, 0.0).a);
 }
 
-// Shaded by the way that it faces, as the sides of blocks are.
-fn shaded(in: Fragment) -> vec4<f32> {
-    let texel = sample_skin(in);
-    let normal = normalize(cross(normalize(dpdy(in.position)), normalize(dpdx(in.position))));
-    let shade = dot(normal * normal, vec3(EAST_WEST_SHADE, select(DOWN_SHADE, 1.0, normal.y > 0.0), NORTH_SOUTH_SHADE));
-    return vec4(for_target(fogged(texel.rgb * in.light * shade * shade, in.position)), texel.a);
+// Its baked light goes by the way that it faces, as on the sides of blocks.
+fn shaded(in: Fragment, texel: vec4<f32>) -> Written {
+    let normal = face_normal(in.position);
+    let dimming = dot(normal * normal, vec3(EAST_WEST_SHADE, select(DOWN_SHADE, 1.0, normal.y > 0.0), NORTH_SOUTH_SHADE));
+    let levels = light_levels(in.material.w);
+    var surface: Surface;
+    surface.position = in.position;
+    surface.normal = normal;
+    surface.albedo = texel.rgb * linear_tint(in.material.z);
+    surface.flat_albedo = surface.albedo;
+    surface.alpha = texel.a;
+    surface.sky_light = levels.x;
+    surface.block_light = levels.y;
+    surface.occlusion = 1.0;
+    surface.baked_light = in.light * dimming * dimming;
+    surface.cell_width = 1.0;
+    surface.is_entity = true;
+    return written(shade(surface), in.position);
 }
 
 @fragment
-fn entity_fragment(in: Fragment) -> Output {
-    let color = shaded(in);
-    if color.a < SOLID_ALPHA {
+fn entity_fragment(in: Fragment) -> Written {
+    let texel = sample_skin(in);
+    let result = shaded(in, vec4(texel.rgb, 1.0));
+    if texel.a < SOLID_ALPHA {
         discard;
     }
-    return output(vec4(color.rgb, 1.0), in.position);
+    return result;
 }
 
 @fragment
@@ -238,12 +253,13 @@ fn is_blended(alpha: f32) -> bool {
 }
 
 @fragment
-fn entity_translucent_fragment(in: Fragment) -> Output {
-    let color = shaded(in);
-    if !is_blended(color.a) {
+fn entity_translucent_fragment(in: Fragment) -> Written {
+    let texel = sample_skin(in);
+    let result = shaded(in, texel);
+    if !is_blended(texel.a) {
         discard;
     }
-    return output(color, in.position);
+    return result;
 }
 
 @fragment

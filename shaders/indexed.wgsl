@@ -1,7 +1,7 @@
 // Reads the vertices of `mesh/indexed.rs`.
 
 @vertex
-fn vertex(draw: Draw, @location(2) words: vec3<u32>) -> Fragment {
+fn quad_vertex(draw: Draw, @location(2) words: vec3<u32>) -> Fragment {
     let corner = Corner(
         (vec3(words.x) >> vec3(0u, 6u, 12u)) & vec3(63u),
         words.x >> 30u,

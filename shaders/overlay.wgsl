@@ -31,7 +31,11 @@ fn overlaid_light(light: vec3<f32>, shade: f32, corner: vec2<u32>, kibibytes: i3
     return light * shade;
 }
 
-fn lit(albedo: vec3<f32>, light: vec3<f32>) -> vec3<f32> {
+fn is_overlaid() -> bool {
+    return SHOWS_QUADS || SHOWS_BYTES || SHOWS_LEVELS;
+}
+
+fn overlaid_albedo(albedo: vec3<f32>, light: vec3<f32>) -> vec3<f32> {
     if SHOWS_QUADS {
         let pixels_inside = min(light.xy, 1.0 - light.xy) / max(fwidth(light.xy), vec2(1e-6));
         let inside = saturate(min(pixels_inside.x, pixels_inside.y));
@@ -40,5 +44,5 @@ fn lit(albedo: vec3<f32>, light: vec3<f32>) -> vec3<f32> {
     if SHOWS_BYTES || SHOWS_LEVELS {
         return light * light * (0.45 + dot(albedo, vec3(0.3)));
     }
-    return albedo * light * light;
+    return albedo;
 }

@@ -6,7 +6,7 @@
 const MIRRORED_SIDES = 0x1au;
 
 @vertex
-fn vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
+fn quad_vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
     // The rest of a cluster collapses into its first corner. A count of zero wraps round to no limit.
     let vertex_index = select(drawn_index, 0u, (drawn_index >> 2u) > (draw.addresses.x >> 24u) - 1u);
     let record = page[bits(draw.addresses.x, 0u, 24u) + (vertex_index >> 2u)];

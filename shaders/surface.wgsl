@@ -11,6 +11,7 @@ override MAY_OVERFLOW = true;
 const TABLE_WIDTH = 256u;
 const CLEAR_OUTSIDE_FLAG = 0x1000u;
 const OVERFLOW_FLAG = 0x2000u;
+const FOLIAGE_FLAG = 0x4000u;
 const EAST_WEST_SHADE = 0.66;
 const NORTH_SOUTH_SHADE = 0.82;
 const DOWN_SHADE = 0.52;
@@ -71,19 +72,27 @@ fn sample_level(sprite: Sprite, uv: vec2<f32>, level: f32) -> vec4<f32> {
     return vec4(color.rgb, select(color.a, 0.0, is_trimmed_away));
 }
 
+// The middle of its smallest level, which for most sprites is their mean.
+fn flat_color(sprite: Sprite) -> vec3<f32> {
+    return sample_level(sprite, vec2(0.5), f32(bits(sprite.style, 8u, 3u))).rgb;
+}
+
 // From sRGB in the low three bytes, by a cubic that is within half a percent and exact at both ends.
 fn linear_tint(word: u32) -> vec3<f32> {
     let srgb = vec3<f32>((vec3(word) >> vec3(0u, 8u, 16u)) & vec3(255u)) / 255.0;
     return srgb * (srgb * (srgb * 0.3053 + 0.6822) + 0.0125);
 }
 
+// Sky light, block light and what occlusion leaves, each from 0 to 1.
+fn light_levels(shading: u32) -> vec3<f32> {
+    return vec3(vec2(f32(bits(shading, 0u, 5u)), f32(bits(shading, 5u, 5u))) / 30.0, 1.0 - 0.17 * f32(bits(shading, 10u, 2u)));
+}
+
 // The square root of a corner's light, because an even slope of that looks even.
-fn lighting(shading: u32) -> vec3<f32> {
-    let levels = vec2(f32(bits(shading, 0u, 5u)), f32(bits(shading, 5u, 5u))) / 30.0;
-    let strength = levels * levels * (0.35 + 0.65 * levels);
+fn lighting(levels: vec3<f32>) -> vec3<f32> {
+    let strength = levels.xy * levels.xy * (0.35 + 0.65 * levels.xy);
     // Lamps add only what the sky has not lit already.
     let daylight = view.ambient_light + (view.sky_light - view.ambient_light) * strength.x;
     let light = daylight + max(view.block_light - daylight, vec3(0.0)) * strength.y;
-    let occlusion = 1.0 - 0.17 * f32(bits(shading, 10u, 2u));
-    return sqrt(max(light, vec3(0.0))) * occlusion;
+    return sqrt(max(light, vec3(0.0))) * levels.z;
 }

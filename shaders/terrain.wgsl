@@ -12,6 +12,9 @@ const CHUNK_SIZE = 32;
 const DROP_STEPS = 64.0;
 const TILE_FLAG = 0x8000u;
 const WATER_FLAG = 0x1000000u;
+const CUT_FACE_FLAG = 0x2000000u;
+// Water has no occlusion, and marks a cut face with the most.
+const OCCLUSION_BITS = 0xc00u;
 const WATER_INSET = 0.002;
 // In cells. Seen edge-on, a quad would have to grow without end to overlap by a set part of a pixel.
 const MAX_SEAM = 0.05;
@@ -47,10 +50,11 @@ struct Fragment {
     @location(2) position: vec3<f32>,
     // The sprite's first texel in the table.
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
-    // The sprite's size and style, the tint with the level above it, and the template with a tile's layer above it.
+    // The sprite's size and style, the tint with its flags and the level, and the template with a tile's layer above it.
     @location(4) @interpolate(flat, either) material: vec4<u32>,
     // At the pixel's centre, as derivatives need it.
     @location(5) even_uv: vec2<f32>,
+    @location(6) levels: vec3<f32>,
 }
 
 // The axes of a side: its normal, made positive, then its width and its height.
@@ -126,14 +130,17 @@ fn terrain_vertex(corner: Corner, draw: Draw) -> Fragment {
     }
 
     let sprite = sprite_of(corner.ids >> 16u);
+    let is_cut_face = (corner.tint & WATER_FLAG) != 0u && (corner.shading & OCCLUSION_BITS) != 0u;
+    let levels = light_levels(corner.shading & select(0xfffu, ~OCCLUSION_BITS, is_cut_face));
     return Fragment(
         view.to_clip * vec4(position, 1.0),
         uv,
-        overlaid_light(lighting(corner.shading), side_shade(side), unit_corner(corner.index), draw.chunk.w, level),
+        overlaid_light(lighting(levels), side_shade(side), unit_corner(corner.index), draw.chunk.w, level),
         position,
         sprite.placement,
-        vec4(sprite.size, sprite.style, corner.tint | (level << 28u), shape | (layer << 16u)),
+        vec4(sprite.size, sprite.style, corner.tint | select(0u, CUT_FACE_FLAG, is_cut_face) | (level << 28u), shape | (layer << 16u)),
         uv,
+        levels,
     );
 }
 
@@ -153,9 +160,30 @@ fn sample_sprite(in: Fragment) -> vec4<f32> {
     return sample_level(sprite, uv, mip_level(sprite, in.even_uv));
 }
 
-fn shade(in: Fragment, albedo: vec3<f32>, tint_share: f32) -> vec3<f32> {
+// `is_water` is a constant in opaque stages, so that a shader's water costs them nothing.
+fn shaded(in: Fragment, color: vec4<f32>, tint_share: f32, is_water: bool, is_front: bool) -> Written {
     let tint = mix(vec3(1.0), linear_tint(in.material.z), tint_share);
-    return for_target(fogged(lit(albedo * tint, in.light), in.position));
+    let sprite = Sprite(in.placement, in.material.x, in.material.y);
+    let side = in.material.w & 7u;
+    let axis = vec3<f32>(axes_of(side).normal) * select(-1.0, 1.0, ((side & 1u) == 1u) == is_front);
+    let level = in.material.z >> 28u;
+    var surface: Surface;
+    surface.position = in.position;
+    surface.normal = select(face_normal(in.position), axis, (in.material.w & TILE_FLAG) != 0u);
+    surface.albedo = overlaid_albedo(color.rgb * tint, in.light);
+    surface.flat_albedo = flat_color(sprite) * tint;
+    surface.alpha = color.a;
+    surface.sky_light = in.levels.x;
+    surface.block_light = in.levels.y;
+    surface.occlusion = in.levels.z * in.levels.z;
+    // A coarse cell has no sprite of its own, and only what emits has all the block light.
+    surface.emission = max(f32(bits(sprite.style, 16u, 4u)) / 15.0, f32(level != 0u && in.levels.y > 0.99));
+    surface.baked_light = select(in.light * in.light, vec3(1.0), is_overlaid());
+    surface.cell_width = f32(1u << level);
+    surface.is_water = is_water;
+    surface.is_cut_face = is_water && (in.material.z & CUT_FACE_FLAG) != 0u;
+    surface.is_foliage = (sprite.style & FOLIAGE_FLAG) != 0u;
+    return written(shade(surface), in.position);
 }
 
 // A coarse node can reach far past the view distance. It is cut off about where a stack would end.
@@ -165,31 +193,31 @@ fn is_out_of_reach(in: Fragment) -> bool {
 
 // A solid sprite's alpha says how much of the tint a texel takes.
 @fragment
-fn solid_fragment(in: Fragment) -> Output {
+fn solid_fragment(in: Fragment) -> Written {
     let texel = sample_sprite(in);
-    return output(vec4(shade(in, texel.rgb, texel.a), 1.0), in.position);
+    return shaded(in, vec4(texel.rgb, 1.0), texel.a, false, true);
 }
 
 // For a view without fog, which would hide that end. Any discard weakens the early depth test.
 @fragment
-fn cut_off_fragment(in: Fragment) -> Output {
+fn cut_off_fragment(in: Fragment) -> Written {
     let texel = sample_sprite(in);
-    let color = shade(in, texel.rgb, texel.a);
+    let result = shaded(in, vec4(texel.rgb, 1.0), texel.a, false, true);
     if is_out_of_reach(in) {
         discard;
     }
-    return output(vec4(color, 1.0), in.position);
+    return result;
 }
 
 @fragment
-fn cutout_fragment(in: Fragment) -> Output {
+fn cutout_fragment(in: Fragment) -> Written {
     let texel = sample_sprite(in);
-    // Before any discard, as an overlay takes derivatives.
-    let color = shade(in, texel.rgb, 1.0);
+    // Before any discard, as shading takes derivatives.
+    let result = shaded(in, vec4(texel.rgb, 1.0), 1.0, false, true);
     if texel.a < 0.5 {
         discard;
     }
-    return output(vec4(color, 1.0), in.position);
+    return result;
 }
 
 @fragment
@@ -216,14 +244,15 @@ fn is_behind_entities(position: vec3<f32>) -> bool {
 
 // Back faces are dropped here and not by the pipeline, so that water needs no second quad.
 @fragment
-fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Output {
+fn translucent_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> Written {
     let texel = sample_sprite(in);
-    let color = shade(in, texel.rgb, 1.0);
-    if texel.a == 0.0 || !(is_front || (in.material.z & WATER_FLAG) != 0u) || is_out_of_reach(in) {
+    let is_water = (in.material.z & WATER_FLAG) != 0u;
+    let result = shaded(in, texel, 1.0, is_water, is_front);
+    if texel.a == 0.0 || !(is_front || is_water) || is_out_of_reach(in) {
         discard;
     }
     if SIDE_OF_ENTITIES != 0 && is_behind_entities(in.position) != (SIDE_OF_ENTITIES < 0) {
         discard;
     }
-    return output(vec4(color, texel.a), in.position);
+    return result;
 }

@@ -90,6 +90,15 @@ pub enum Error {
     /// The host did not submit the command buffers that `prepare` returned.
     #[error("{0}; submit what `prepare` returns, in order, before calling it again")]
     UploadsNotSubmitted(&'static str),
+    /// A [`Shader`](crate::Shader) does not compile.
+    #[error("the shader does not compile{}: {problem}", line.map_or(String::new(), |line| format!(" at line {line}")))]
+    #[non_exhaustive]
+    Shader {
+        /// In the host's source, from 1. `None` if the fault lies in no line of it, as when `shade` is missing.
+        line: Option<u32>,
+        /// What the compiler says.
+        problem: String,
+    },
     /// A worker could not start, or it panicked, as it does when a source panics.
     #[error("a terrain worker failed: {0}")]
     Worker(String),

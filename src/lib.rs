@@ -103,7 +103,8 @@ pub use gpu::Usage;
 pub use mesh::PackedMesh;
 pub use mesh::{Geometry, IndexedMesh, Mesh, MeshOptions, Mesher, Vertex};
 pub use render::{
-    Camera, Fog, Mood, Options, Overlay, Projection, Renderer, Sky, Target, Uploads, ViewId,
+    Backdrop, Camera, Fog, Mood, Options, Overlay, Projection, Quality, Renderer, Shader, Sky,
+    Target, Uploads, ViewId,
 };
 pub use report::{
     AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,

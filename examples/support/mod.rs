@@ -7,15 +7,15 @@ use voxlean::{Camera, Image, Options, Renderer, Target, ViewId, World, wgpu};
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 640, height: 360, depth_or_array_layers: 1 };
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 /// A renderer with one view, which draws to files.
 pub struct Studio {
     pub renderer: Renderer,
-    view: ViewId,
-    target: Target,
-    device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub view: ViewId,
+    pub target: Target,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
 }
 
 impl Studio {
@@ -37,39 +37,70 @@ impl Studio {
         Ok(())
     }
 
-    /// Finishes loading, and writes the picture as a PNG file.
-    pub fn photograph(&mut self, world: &mut World, path: &str) -> Result<()> {
+    pub fn finish_loading(&mut self, world: &mut World) -> Result<()> {
         self.tick(world)?;
         while !self.renderer.progress().is_finished() {
             self.tick(world)?;
         }
+        Ok(())
+    }
 
+    /// Finishes loading, and writes the picture as a PNG file.
+    pub fn photograph(&mut self, world: &mut World, path: &str) -> Result<()> {
+        self.finish_loading(world)?;
         let [color, depth] = [FORMAT, self.target.depth].map(|format| self.attachment(format));
-        let pass = wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &color,
+        self.pass(&[&color], Some(&depth), |pass| self.renderer.render(self.view, pass));
+        self.save(&color, path)
+    }
+
+    /// Submits one pass that first clears its attachments.
+    pub fn pass(
+        &self,
+        colors: &[&wgpu::TextureView],
+        depth: Option<&wgpu::TextureView>,
+        draw: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
+        let attach = |&view| {
+            Some(wgpu::RenderPassColorAttachment {
+                view,
                 depth_slice: None,
                 resolve_target: None,
                 ops: Default::default(),
-            })],
-            depth_stencil_attachment: Some(self.target.depth_attachment(&depth)),
-            ..Default::default()
+            })
         };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.renderer.render(self.view, &mut encoder.begin_render_pass(&pass));
+        draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &Vec::from_iter(colors.iter().map(attach)),
+            depth_stencil_attachment: depth.map(|depth| self.target.depth_attachment(depth)),
+            ..Default::default()
+        }));
         self.queue.submit([encoder.finish()]);
+    }
+
+    pub fn save(&self, color: &wgpu::TextureView, path: &str) -> Result<()> {
         Ok(std::fs::write(path, self.read(color.texture())?.to_png()?)?)
     }
 
-    fn attachment(&self, format: wgpu::TextureFormat) -> wgpu::TextureView {
+    /// Of the picture's size.
+    pub fn attachment(&self, format: wgpu::TextureFormat) -> wgpu::TextureView {
+        self.texture(format, self.target.size)
+    }
+
+    /// To draw into and to read.
+    pub fn texture(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+    ) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usages;
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: SIZE,
+            size: wgpu::Extent3d { width, height, ..SIZE },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            usage: Usages::RENDER_ATTACHMENT | Usages::TEXTURE_BINDING | Usages::COPY_SRC,
             view_formats: &[],
         });
         texture.create_view(&Default::default())

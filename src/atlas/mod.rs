@@ -18,7 +18,7 @@ pub(crate) use image::{Rect, Texel};
 pub(crate) use layout::Slot;
 pub use pages::{Atlas, AtlasOptions};
 pub use reduce::Reduction;
-pub(crate) use source::SpriteSource;
+pub(crate) use source::{SpriteSource, Traits};
 pub(crate) use sprite::Sprite;
 pub use sprites::{SpriteId, Sprites};
 pub(crate) use srgb::{to_linear, to_srgb};

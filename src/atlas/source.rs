@@ -12,6 +12,16 @@ pub(crate) struct SpriteSource {
     pub timeline: Timeline,
     /// Overrides what the texels imply.
     pub alpha: Option<Alpha>,
+    pub traits: Traits,
+}
+
+/// What shaders are told of whatever shows a sprite. It is here because a vertex has no bit to
+/// spare, and one picture with other traits is another sprite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Traits {
+    /// From 0 to 15.
+    pub emission: u8,
+    pub is_foliage: bool,
 }
 
 impl SpriteSource {
@@ -20,7 +30,12 @@ impl SpriteSource {
     }
 
     pub fn still(image: Image) -> Self {
-        Self { frames: vec![image], timeline: Timeline::default(), alpha: None }
+        Self {
+            frames: vec![image],
+            timeline: Timeline::default(),
+            alpha: None,
+            traits: Traits::default(),
+        }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -47,10 +62,10 @@ impl SpriteSource {
         }
         if distinct.len() <= 1 {
             let only = self.frames.swap_remove(distinct.first().copied().unwrap_or(0));
-            return Self { alpha: Some(alpha), ..Self::still(only) };
+            return Self { alpha: Some(alpha), traits: self.traits, ..Self::still(only) };
         }
         let frames = distinct.iter().map(|&index| self.frames[index].clone()).collect();
-        Self { frames, timeline: self.timeline, alpha: Some(alpha) }
+        Self { frames, alpha: Some(alpha), ..self }
     }
 
     /// The bounds of every texel of `region` that shows in some frame; one texel if none does.

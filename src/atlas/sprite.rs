@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
-use super::{Alpha, Image, Rect, SpriteSource, Timeline, mips};
+use super::{Alpha, Image, Rect, SpriteSource, Timeline, Traits, mips};
 
 /// Five levels take a 16-texel sprite down to one texel.
 const MAX_LEVELS: u32 = 5;
@@ -20,6 +20,7 @@ pub(crate) struct Sprite {
     /// Whether faces reach past `kept`, where they are clear.
     pub is_clear_outside: bool,
     pub alpha: Alpha,
+    pub traits: Traits,
     pub timeline: Timeline,
     /// The mip levels of each distinct frame.
     pub frames: Vec<Vec<Image>>,
@@ -44,6 +45,7 @@ impl Sprite {
             kept,
             is_clear_outside: kept != used,
             alpha,
+            traits: source.traits,
             timeline: source.timeline.clone(),
             frames: source.frames.iter().map(chain).collect(),
             half: OnceLock::new(),
@@ -75,6 +77,7 @@ impl Sprite {
                 kept: Rect { origin: self.kept.origin / 2, size: padded.size },
                 is_clear_outside: self.is_clear_outside,
                 alpha: self.alpha,
+                traits: self.traits,
                 timeline: self.timeline.clone(),
                 frames: self.frames.iter().map(chain).collect(),
                 half: OnceLock::new(),

@@ -70,10 +70,9 @@ impl Bakery {
         appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
     }
 
-    /// True also if the state is not baked yet. `None` while another thread is baking.
-    pub fn try_is_opaque(&self, id: BlockId) -> Option<bool> {
-        let baked = self.baked.try_lock()?;
-        Some(baked.appearances.get(&id).is_none_or(|appearance| appearance.is_opaque()))
+    /// `None` within, if the state is not baked yet; and without, while another thread is baking.
+    pub fn try_appearance(&self, id: BlockId) -> Option<Option<Arc<Appearance>>> {
+        Some(self.baked.try_lock()?.appearances.get(&id).cloned())
     }
 
     pub fn assets(&self) -> Assets {
@@ -93,8 +92,7 @@ impl Bakery {
 
     /// The sprites in use, and every other block texture. One that is broken gives no warning.
     pub fn whole_pack(&self) -> Sprites {
-        let mut sprite_loader = SpriteLoader::new(self.theme.clone());
-        sprite_loader.sprites = self.assets().sprites;
+        let mut sprite_loader = self.baked.lock().sprite_loader.clone();
         sprite_loader.add_all(&Warnings::default());
         sprite_loader.sprites
     }

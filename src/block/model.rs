@@ -23,6 +23,8 @@ pub(crate) struct Face {
     pub shaded_as: Option<Direction>,
     /// Whether it takes ambient occlusion and smooth light.
     pub smooth: bool,
+    /// The level that it glows with, if that is above its block's.
+    pub emission: u8,
 }
 
 impl Face {
@@ -39,6 +41,7 @@ impl Face {
             shaded: true,
             shaded_as: None,
             smooth: true,
+            emission: 0,
         }
     }
 

@@ -17,6 +17,7 @@ use super::{
     theme::{Choice, Theme},
     variants,
 };
+use crate::atlas::Traits;
 
 /// Well under the offsets that models use to keep planes apart.
 const EPSILON: f32 = 1e-5;
@@ -36,6 +37,7 @@ pub(super) struct ModelBaker<'a> {
 #[derive(Clone, Copy)]
 struct Recipe {
     tint: Tint,
+    traits: Traits,
     makes_tiles: bool,
     /// No light enters the block's cell, whatever shape a pack gives it.
     is_dark_inside: bool,
@@ -50,8 +52,11 @@ impl ModelBaker<'_> {
         let built_in = || shapes::build(shape, properties, &block.skin(properties));
         let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
         let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
-        let is_dark_inside = Optics::of(block, properties).opacity == Optics::OPAQUE;
-        let recipe = Recipe { tint, makes_tiles: true, is_dark_inside };
+        let Optics { opacity, emission, .. } = Optics::of(block, properties);
+        let is_dark_inside = opacity == Optics::OPAQUE;
+        let is_foliage = matches!(shape, Shape::Leaves | Shape::Cross | Shape::Crop | Shape::Vine);
+        let traits = Traits { emission, is_foliage };
+        let recipe = Recipe { tint, traits, makes_tiles: true, is_dark_inside };
         let themed = self.bake_choices(&models, recipe);
         // Only a pack's panes mark the faces that a pane beside them hides.
         let has_kin = shape == Shape::Glass || (shape == Shape::Pane && themed.is_some());
@@ -101,18 +106,23 @@ impl ModelBaker<'_> {
             model.iter().filter(|face| face.normal() != Vec3::ZERO).collect();
         while !faces.is_empty() {
             let face = faces.remove(0);
+            let traits =
+                Traits { emission: recipe.traits.emission.max(face.emission), ..recipe.traits };
             let overlay = faces.iter().position(|other| {
-                (other.corners, other.uvs) == (face.corners, face.uvs)
+                (other.corners, other.uvs, other.emission)
+                    == (face.corners, face.uvs, face.emission)
                     && (face.paint.tinted, other.paint.tinted) == (false, true)
             });
             let layered = overlay.and_then(|index| {
-                let layers = (face.paint.texture.clone(), Some(faces[index].paint.texture.clone()));
+                let layers =
+                    (face.paint.texture.clone(), Some(faces[index].paint.texture.clone()), traits);
                 let (sprite, stage) =
                     self.sprite_loader.sprite(layers, &face.uvs, self.blocks.warnings())?;
                 faces.remove(index);
                 Some(Surface { template: TemplateId::default(), sprite, stage, tint: recipe.tint })
             });
-            let surface = layered.or_else(|| self.surface(&face.paint, &face.uvs, recipe.tint))?;
+            let surface =
+                layered.or_else(|| self.surface(&face.paint, &face.uvs, recipe.tint, traits))?;
             self.add_face(&mut appearance, face, surface, recipe);
         }
         Some(appearance)
@@ -183,14 +193,22 @@ impl ModelBaker<'_> {
         if let (true, Texture::Named(name)) = (flow != still, &flow.texture) {
             flow.texture = Texture::Flowing(name.clone());
         }
-        let [still, flowing] = [still, flow].map(|paint| self.surface(&paint, &UV_CORNERS, tint));
+        let traits = Traits { emission: Optics::of(block, properties).emission, is_foliage: false };
+        let [still, flowing] =
+            [still, flow].map(|paint| self.surface(&paint, &UV_CORNERS, tint, traits));
         let ninths = if level < 8 { 8 - level } else { 8 };
         Some(FluidAppearance { kind, ninths, still: still?, flowing: flowing? })
     }
 
     /// A surface whose template is still to be set.
-    fn surface(&mut self, paint: &Paint, uvs: &[Vec2], tint: Tint) -> Option<Surface> {
-        let layers = (paint.texture.clone(), None);
+    fn surface(
+        &mut self,
+        paint: &Paint,
+        uvs: &[Vec2],
+        tint: Tint,
+        traits: Traits,
+    ) -> Option<Surface> {
+        let layers = (paint.texture.clone(), None, traits);
         let (sprite, stage) = self.sprite_loader.sprite(layers, uvs, self.blocks.warnings())?;
         let tint = if paint.tinted { tint } else { Tint::NONE };
         Some(Surface { template: TemplateId::default(), sprite, stage, tint })

@@ -13,7 +13,7 @@ use super::{
     theme::Theme,
 };
 use crate::{
-    atlas::{Alpha, Rect, SpriteId, Sprites},
+    atlas::{Alpha, Rect, SpriteId, SpriteSource, Sprites, Traits},
     error::Warnings,
 };
 
@@ -21,9 +21,9 @@ use crate::{
 pub(crate) const MAX_IMAGE_BYTES: u64 = if cfg!(test) { 16 << 20 } else { 2 << 30 };
 
 /// A texture, with the one that lies over it.
-pub(super) type Layers = (Texture, Option<Texture>);
+pub(super) type Layers = (Texture, Option<Texture>, Traits);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SpriteLoader {
     pub sprites: Sprites,
     theme: Option<Arc<dyn Theme>>,
@@ -57,14 +57,18 @@ impl SpriteLoader {
     pub fn add_all(&mut self, warnings: &Warnings) {
         let themed = self.theme.iter().flat_map(|theme| theme.texture_names());
         let names: Vec<String> = paint::names().map(String::from).chain(themed).collect();
+        let in_use =
+            FxHashMap::from_iter(self.known.keys().map(|(own, _, traits)| (own.clone(), *traits)));
         for name in names {
-            self.sprite((Texture::Named(name.into()), None), &UV_CORNERS, warnings);
+            let texture = Texture::Named(name.into());
+            let traits = in_use.get(&texture).copied().unwrap_or_default();
+            self.sprite((texture, None, traits), &UV_CORNERS, warnings);
         }
     }
 
     fn add(
         &mut self,
-        (base, overlay): &Layers,
+        (base, overlay, traits): &Layers,
         uvs: &[Vec2],
         warnings: &Warnings,
     ) -> Option<SpriteId> {
@@ -81,7 +85,10 @@ impl SpriteLoader {
         if let Some(overlay) = overlay {
             source = overlaid(&source, &self.load(overlay, warnings)?.source)?;
         }
-        self.sprites.insert(&file, source, uvs).map_err(|full| warnings.push(full)).ok()
+        self.sprites
+            .insert(&file, SpriteSource { traits: *traits, ..source }, uvs)
+            .map_err(|full| warnings.push(full))
+            .ok()
     }
 
     fn load(&self, texture: &Texture, warnings: &Warnings) -> Option<Artwork> {
@@ -120,7 +127,9 @@ mod tests {
         let sprites = [1, 2, 3, 4, 5, 6].map(|red| {
             let image = Image::new([1024; 2], &[red, 0, 0, 255].repeat(1 << 20)).unwrap();
             let texture = Texture::Image(Arc::new(image), red.to_string().into());
-            sprite_loader.sprite((texture, None), &UV_CORNERS, &warnings).is_some()
+            sprite_loader
+                .sprite((texture, None, Traits::default()), &UV_CORNERS, &warnings)
+                .is_some()
         });
         assert_eq!(sprites, [true, true, true, true, false, false]);
         let [warning] = &warnings.take()[..] else { panic!("not one warning") };

@@ -67,6 +67,8 @@ pub(crate) enum Category {
     TerrainTables,
     Atlas,
     Entities,
+    /// Shadow maps.
+    Lighting,
     Staging,
 }
 
@@ -92,7 +94,7 @@ impl Account {
 
 #[derive(Default)]
 pub(crate) struct Ledger {
-    accounts: [Account; 5],
+    accounts: [Account; 6],
     /// The same bytes by label. Locked only to make a resource, and to itemise.
     items: Mutex<BTreeMap<(Category, &'static str), Arc<Account>>>,
     total: AtomicU64,

@@ -152,11 +152,27 @@ impl Gpu {
     ) -> Result<T, wgpu::Error> {
         let scope = self.device.push_error_scope(kind);
         let created = create(&self.device);
-        // Native backends answer at once. A browser answers later, and we never wait.
-        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(Some(error)) => Err(error),
-            Poll::Ready(None) | Poll::Pending => Ok(created),
-        }
+        at_once(scope.pop()).flatten().map_or(Ok(created), Err)
+    }
+
+    /// Compiles `source`, of which the first `host_lines` are a host's.
+    pub fn shader(
+        &self,
+        label: &str,
+        source: String,
+        host_lines: usize,
+    ) -> Result<wgpu::ShaderModule> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = self
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
+        let Some(error) = at_once(scope.pop()).flatten() else { return Ok(module) };
+        let first = at_once(module.get_compilation_info())
+            .and_then(|info| info.messages.into_iter().next());
+        let line = first.as_ref().and_then(|own| own.location).map(|own| own.line_number);
+        let problem = first.map_or_else(|| error.to_string(), |own| own.message).trim().to_owned();
+        Err(Error::Shader { line: line.filter(|&line| line as usize <= host_lines), problem })
     }
 
     /// A bind group of `resources`, numbered from zero.
@@ -173,5 +189,13 @@ impl Gpu {
             layout,
             entries: &entries,
         })
+    }
+}
+
+/// Native backends answer at once. A browser answers later, and we never wait.
+fn at_once<T>(answer: impl Future<Output = T>) -> Option<T> {
+    match pin!(answer).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(answer) => Some(answer),
+        Poll::Pending => None,
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! texel 0   frame's slot, next frame's slot, kept size, kept origin
-//! texel 1   whole size, | 13: is in the overflow | 12: is clear outside | 10..8: last mip level | 7..0: blend |, 0, 0
+//! texel 1   whole size, | 19..16: emission | 14: is foliage | 13: is in the overflow | 12: is clear outside | 10..8: last mip level | 7..0: blend |, 0, 0
 //!
 //! slot      | 31..26: page | 25..13: y | 12..0: x |
 //! a pair    | 31..16: y | 15..0: x |
@@ -38,7 +38,9 @@ pub(super) fn records(
         let style = (moment.blend * 255.0) as u32
             | (sprite.levels() - 1) << 8
             | is_clear_outside << 12
-            | is_in_overflow << 13;
+            | is_in_overflow << 13
+            | u32::from(sprite.traits.is_foliage) << 14
+            | u32::from(sprite.traits.emission) << 16;
         [
             [frame, next, pair(sprite.kept.size), pair(sprite.kept.origin)],
             [pair(sprite.size), style, 0, 0],

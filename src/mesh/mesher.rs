@@ -101,6 +101,7 @@ impl Mesher {
         eye: IVec3,
     ) -> &Mesh {
         self.mesh_area(area, chunk, blocks, chunk.local(eye));
+        self.mesh.mark_cut_faces(|cell| area.is_empty_at(cell));
         let _span = tracing::debug_span!("rooms").entered();
         self.mesh.rooms = self.room_finder.find_rooms(&self.masks[Class::Open]);
         self.mesh.divide(&self.room_finder, &mut self.by_room);

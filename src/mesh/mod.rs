@@ -28,6 +28,7 @@ mod skirts;
 mod spans;
 mod tiles;
 mod vertex;
+mod water;
 
 pub(crate) use coarse::CoarseMesher;
 pub use encoder::Geometry;
@@ -42,3 +43,4 @@ pub use packed::PackedMesh;
 pub(crate) use quad::QUAD_INDICES;
 pub(crate) use rooms::{Portal, RoomSet, Rooms};
 pub use vertex::Vertex;
+pub(crate) use water::WaterLevel;

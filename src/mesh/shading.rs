@@ -55,6 +55,11 @@ impl Shading {
         Corner((self.0 >> (16 * index)) as u16)
     }
 
+    /// Of water, which has no occlusion: the most of that marks a face where the world ends.
+    pub fn as_cut_face(self) -> Self {
+        Self(self.0 | (u64::from(Corner::new([0, 0, 3]).0) * EVERY_CORNER))
+    }
+
     pub fn has_sky_light(self) -> bool {
         self.0 & (31 * EVERY_CORNER) != 0
     }

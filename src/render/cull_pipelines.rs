@@ -1,6 +1,6 @@
 //! The compute pipelines of `shaders/cull.wgsl`, and the pass that runs them.
 
-use super::{bindings, cull_uniform::CullUniform, shaders};
+use super::{bindings, cull_uniform::CullUniform, wgsl};
 use crate::gpu::Gpu;
 
 /// The shader has the same two.
@@ -77,7 +77,7 @@ impl CullPipelines {
             bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
         });
-        let source = wgpu::ShaderSource::Wgsl(shaders::CULL.into());
+        let source = wgpu::ShaderSource::Wgsl(wgsl::CULL.into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let pipelines = ["locate", "sweep", "count", "scan", "list"].map(|entry_point| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

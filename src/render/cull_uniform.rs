@@ -5,7 +5,8 @@ use glam::{IVec3, Mat4};
 
 use crate::{
     ChunkPos,
-    scene::{Bounds, DrawTable, Rays, Viewpoint},
+    scene::{Bounds, DrawTable, Occlusion, Rays, Viewpoint},
+    world::Level,
 };
 
 /// Each takes a bucket for every batch, so a scene that is spread further is left to the CPU.
@@ -21,7 +22,7 @@ const BUCKET_WORDS: u32 = 3;
 pub(super) struct CullUniform {
     pub planes: [[f32; 4]; 6],
     pub eye: [f32; 3],
-    pub culls_back_faces: u32,
+    pub facing_groups: u32,
     pub home: [i32; 3],
     pub directory: u32,
     pub shift: [i32; 3],
@@ -34,7 +35,8 @@ pub(super) struct CullUniform {
     pub fronts: u32,
     pub rooms: u32,
     pub buckets: u32,
-    _padding: [u32; 2],
+    pub skips_dark: u32,
+    _padding: u32,
 }
 
 impl CullUniform {
@@ -70,7 +72,13 @@ impl CullUniform {
         Some(Self {
             planes: std::array::from_fn(|plane| planes[plane / 4].col(plane % 4).into()),
             eye: frustum.eye.into(),
-            culls_back_faces: matches!(frustum.rays, Rays::FromEye { .. }).into(),
+            facing_groups: match frustum.rays {
+                Rays::FromEye { .. } => 0,
+                _ => frustum
+                    .facing_groups(IVec3::ZERO, Level::FULL_DETAIL)
+                    .into_iter()
+                    .rfold(0, |bits, faces| bits << 1 | u32::from(faces)),
+            },
             home: home.0.into(),
             directory: table.directory,
             shift: (home.0 - origin.0).into(),
@@ -83,7 +91,8 @@ impl CullUniform {
             fronts,
             rooms,
             buckets: rooms + table.chunks,
-            _padding: [0; 2],
+            skips_dark: (viewpoint.occlusion == Occlusion::Dark).into(),
+            _padding: 0,
         })
     }
 

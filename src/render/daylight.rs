@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{Mood, Sky};
+use super::{Backdrop, Mood, Sky};
 
 /// The colours for one height of the sun.
 #[derive(Clone, Copy)]
@@ -76,7 +76,38 @@ impl Mood {
         let Palette { sky_light, horizon, zenith, sun, .. } = [TWILIGHT, SUNSET, GOLDEN_HOUR, day]
             .into_iter()
             .fold(NIGHT, |lower, higher| lower.towards(higher, to_sun.y));
-        Self { sky_light, horizon, sky: Some(Sky { zenith, to_sun: to_sun.into(), sun }), ..noon }
+        Self {
+            sky_light,
+            horizon,
+            sky: Some(Sky { zenith, to_sun: to_sun.into(), sun, ..sky }),
+            ..noon
+        }
+    }
+
+    /// The Nether's red gloom, which has no daylight.
+    pub fn nether() -> Self {
+        Self::sunless(
+            Backdrop::Nether,
+            [0.3, 0.26, 0.24],
+            [0.05, 0.012, 0.012],
+            [0.022, 0.004, 0.004],
+        )
+    }
+
+    /// The End's violet dark, which has no daylight.
+    pub fn end() -> Self {
+        Self::sunless(
+            Backdrop::End,
+            [0.36, 0.35, 0.42],
+            [0.016, 0.009, 0.03],
+            [0.003, 0.002, 0.008],
+        )
+    }
+
+    /// Sky light that a world has stored all the same changes nothing.
+    fn sunless(backdrop: Backdrop, light: [f32; 3], horizon: [f32; 3], zenith: [f32; 3]) -> Self {
+        let sky = Sky { zenith, to_sun: Vec3::Y.into(), sun: [0.0; 3], clouds: 0.0, backdrop };
+        Self { sky_light: light, ambient_light: light, horizon, sky: Some(sky), ..Self::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The bind group layouts and shader modules that all of a renderer's pipelines share.
+//! The bind group layouts that all of a renderer's pipelines share.
 
 use wgpu::{
     BindingResource, BindingType, BufferBindingType, ShaderStages, TextureSampleType,
@@ -8,7 +8,6 @@ use wgpu::{
 use super::{
     bindings::{buffer, layout},
     cull_pipelines::CullPipelines,
-    shaders,
 };
 use crate::{
     Error, Geometry, Result,
@@ -29,8 +28,8 @@ pub(super) struct Layouts {
     sampler: wgpu::Sampler,
     /// Stands in for the depth of entities, where a view needs none.
     no_depth: Texture,
-    pub terrain_module: wgpu::ShaderModule,
-    pub entity_module: wgpu::ShaderModule,
+    /// Of the rich look's `@group(3)`.
+    pub look: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -65,12 +64,11 @@ impl Layouts {
             texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let device = &gpu.device;
-        let module = |label, source: String| {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(source.into()),
-            })
-        };
+        let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        let mirror =
+            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+        let look = [buffer(BufferBindingType::Uniform), shadows, comparison, mirror, sampler];
         Ok(Self {
             geometry,
             // No backend offers this feature without indirect draws themselves.
@@ -109,8 +107,7 @@ impl Layouts {
                 wgpu::TextureFormat::Rgba8Unorm,
             )?,
             crowd: layout(device, "voxlean crowd", &[table, table]),
-            terrain_module: module("voxlean terrain", shaders::terrain(geometry, gpu.is_gl)),
-            entity_module: module("voxlean entities", shaders::entities(gpu.is_gl)),
+            look: layout(device, "voxlean look", &look.map(|kind| (ShaderStages::FRAGMENT, kind))),
         })
     }
 

@@ -30,6 +30,39 @@ pub struct Sky {
     pub to_sun: [f32; 3],
     /// The sun's colour; black for none.
     pub sun: [f32; 3],
+    /// The share of it that clouds cover, from 0 to 1, above [`Quality::Low`](super::Quality::Low).
+    pub clouds: f32,
+    /// What is drawn behind the terrain.
+    pub backdrop: Backdrop,
+}
+
+/// What a [`Sky`] shows besides its gradient.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backdrop {
+    /// A sun, a moon, stars and clouds.
+    #[default]
+    Overworld,
+    /// Glowing murk.
+    Nether,
+    /// Murk and stars.
+    End,
+    /// Nothing, not even the gradient, so the background stays as the host cleared it. The sun still shines.
+    Clear,
+}
+
+impl Backdrop {
+    /// That of the dimension which Minecraft has the biome `name` in.
+    pub fn of_biome(name: &str) -> Self {
+        match name.trim_start_matches("minecraft:") {
+            "nether_wastes" | "soul_sand_valley" | "crimson_forest" | "warped_forest"
+            | "basalt_deltas" => Self::Nether,
+            "the_end" | "small_end_islands" | "end_midlands" | "end_highlands" | "end_barrens" => {
+                Self::End
+            }
+            _ => Self::Overworld,
+        }
+    }
 }
 
 /// Haze at every distance, and a fade that hides the end of the view distance.
@@ -59,7 +92,13 @@ impl Default for Mood {
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { zenith: [0.14, 0.33, 0.85], to_sun: [0.35, 0.75, 0.56], sun: [1.0, 0.93, 0.78] }
+        Self {
+            zenith: [0.14, 0.33, 0.85],
+            to_sun: [0.35, 0.75, 0.56],
+            sun: [1.0, 0.93, 0.78],
+            clouds: 0.45,
+            backdrop: Backdrop::Overworld,
+        }
     }
 }
 

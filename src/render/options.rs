@@ -5,6 +5,19 @@ use crate::{Error, Geometry, Reach, Result, stream::MAX_DETAIL};
 pub(super) const MAX_WORKERS: usize = 256;
 const DEFAULT_DETAIL: u32 = 512;
 
+/// How rich the built-in look is. A view with a [`Shader`](super::Shader) of its own ignores it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Baked light and fog.
+    #[default]
+    Low,
+    /// Sun and moon with shadows, a sky with clouds, and water that mirrors it.
+    Medium,
+    /// Sharper shadows, and water that also mirrors the shore.
+    High,
+}
+
 /// The settings of a [`Renderer`](super::Renderer).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -19,6 +32,8 @@ pub struct Options {
     /// It is meant for a field of view of 70°. What a narrower or an orthographic camera sees is
     /// made finer, down to cells of 3 pixels.
     pub detail: Option<u32>,
+    /// The look. The default is the lowest. Shadow maps shrink and go before a budget cuts any terrain.
+    pub quality: Quality,
     /// A hard cap in bytes on all that the renderer reserves. The default is none. Under it, chunks
     /// that are hidden in the ground go first. If the reach is beyond the `detail`, that
     /// shrinks next. Last the farthest terrain goes, and the fog closes in.
@@ -62,6 +77,7 @@ impl Default for Options {
             geometry: None,
             reach: Reach::Distance(256),
             detail: None,
+            quality: Quality::Low,
             budget: None,
             workers,
             cull: true,

@@ -2,6 +2,7 @@
 
 use super::{
     Overlay, Target, draw_list::DrawInstance, entity_depth::EntityDepth, layouts::Layouts,
+    shader::Program, wgsl::Recipe,
 };
 use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
@@ -52,6 +53,14 @@ impl Subject {
         Self::Sky,
     ];
 
+    /// In drawing order.
+    pub const OPAQUE: [Self; 4] = [
+        Self::Terrain(Stage::Solid),
+        Self::Terrain(Stage::Cutout),
+        Self::Entities { are_translucent: false },
+        Self::Sky,
+    ];
+
     fn is_translucent(self) -> bool {
         matches!(
             self,
@@ -61,7 +70,7 @@ impl Subject {
         )
     }
 
-    fn writes_depth(self) -> bool {
+    pub fn writes_depth(self) -> bool {
         !self.is_translucent() && self != Self::Sky
     }
 
@@ -91,74 +100,120 @@ impl Subject {
     }
 }
 
+/// All that a view's pipelines depend on.
+#[derive(Clone, PartialEq)]
+pub(super) struct Style {
+    target: Target,
+    overlay: Overlay,
+    program: Option<Program>,
+}
+
+impl Style {
+    /// `program` is `None` for the plain look.
+    pub fn new(target: &Target, overlay: Overlay, program: Option<&Program>) -> Self {
+        let program = program.filter(|_| target.color.is_some()).cloned();
+        Self { target: Target { size: [0; 2], encode_srgb: false, ..*target }, overlay, program }
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        self.program.as_ref()
+    }
+
+    pub fn has_bindings(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.layout.is_some())
+    }
+
+    fn formats(&self) -> Vec<wgpu::TextureFormat> {
+        let more = self.program.iter().flat_map(|program| &program.more_targets).copied();
+        self.target.color.into_iter().chain(more).collect()
+    }
+}
+
 /// A target without colour has only those that write depth.
 #[derive(Clone)]
-pub(super) struct Pipelines(Vec<(Subject, wgpu::RenderPipeline)>);
+pub(super) struct Pipelines {
+    pub style: Style,
+    all: Vec<(Subject, wgpu::RenderPipeline)>,
+}
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, layouts: &Layouts, target: &Target, overlay: Overlay) -> Result<Self> {
-        let build = |device: &wgpu::Device| {
-            let drawn = Subject::ALL.into_iter().filter(|subject| {
-                target.color.is_some()
-                    || (subject.writes_depth()
-                        && !matches!(
-                            subject,
-                            Subject::EntityDepth
-                                | Subject::MainAtlasTerrain(_)
-                                | Subject::CutOffTerrain
-                        ))
-            });
-            Self(
-                drawn
-                    .map(|subject| (subject, pipeline(device, layouts, target, subject, overlay)))
-                    .collect(),
-            )
+    /// For the subjects that `is_wanted`.
+    pub fn new(
+        gpu: &Gpu,
+        layouts: &Layouts,
+        style: Style,
+        is_wanted: impl Fn(Subject) -> bool,
+    ) -> Result<Self> {
+        let recipe =
+            Recipe { program: style.program.as_ref(), formats: &style.formats(), is_gl: gpu.is_gl };
+        let host_lines = recipe.program.map_or(0, |program| program.source.lines().count());
+        let modules = [
+            gpu.shader("voxlean terrain", recipe.terrain(layouts.geometry), host_lines)?,
+            gpu.shader("voxlean entities", recipe.entities(), host_lines)?,
+        ];
+        let is_drawn = |subject: &Subject| match subject {
+            _ if !is_wanted(*subject) => false,
+            Subject::Sky if !recipe.has_sky() => false,
+            Subject::EntityDepth | Subject::MainAtlasTerrain(_) | Subject::CutOffTerrain => {
+                style.target.color.is_some()
+            }
+            _ => style.target.color.is_some() || subject.writes_depth(),
         };
-        gpu.attempt(wgpu::ErrorFilter::Validation, build).map_err(|error| {
+        let build = |device: &wgpu::Device| {
+            let drawn = Subject::ALL.into_iter().filter(is_drawn);
+            drawn
+                .map(|subject| (subject, pipeline(device, layouts, &modules, &style, subject)))
+                .collect()
+        };
+        let all = gpu.attempt(wgpu::ErrorFilter::Validation, build).map_err(|error| {
             let cause = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-            Error::Unsupported(format!("this device cannot draw to that target ({cause})"))
-        })
+            Error::Unsupported(match style.program {
+                None => format!("this device cannot draw to that target ({cause})"),
+                Some(_) => format!("the shader, its bindings and its targets do not suit each other or this device ({cause})"),
+            })
+        })?;
+        Ok(Self { style, all })
     }
 
     pub fn get(&self, subject: Subject) -> Option<&wgpu::RenderPipeline> {
-        self.0.iter().find(|(own, _)| *own == subject).map(|(_, pipeline)| pipeline)
-    }
-
-    /// Whether pipelines made for `a` also serve `b`.
-    pub fn are_shared(a: &Target, b: &Target) -> bool {
-        Target { size: b.size, encode_srgb: b.encode_srgb, ..*a } == *b
+        self.all.iter().find(|(own, _)| *own == subject).map(|(_, pipeline)| pipeline)
     }
 }
 
 fn pipeline(
     device: &wgpu::Device,
     layouts: &Layouts,
-    target: &Target,
+    [terrain_module, entity_module]: &[wgpu::ShaderModule; 2],
+    style: &Style,
     subject: Subject,
-    overlay: Overlay,
 ) -> wgpu::RenderPipeline {
+    let Style { target, overlay, program } = style;
     let target =
         if subject == Subject::EntityDepth { &EntityDepth::target(target) } else { target };
-    let Layouts { view, assets, crowd, page, terrain_module, entity_module, .. } = layouts;
+    let Layouts { view, assets, crowd, page, .. } = layouts;
+    let own =
+        program.as_ref().and_then(|own| own.layout.as_ref()).filter(|_| target.color.is_some());
     let (module, entry_point, groups, buffers): (_, _, &[_], &[_]) =
         match (subject, layouts.geometry) {
-            (Subject::Sky, _) => (terrain_module, "sky_vertex", &[Some(view)], &[]),
+            (Subject::Sky, _) => {
+                (terrain_module, "sky_vertex", &[Some(view), None, None, own], &[])
+            }
             (Subject::Entities { .. } | Subject::EntityDepth, _) => (
                 entity_module,
                 "entity_vertex",
-                &[Some(view), Some(assets), Some(crowd)],
+                &[Some(view), Some(assets), Some(crowd), own],
                 &[Some(MODEL_VERTICES)],
             ),
             (_, Geometry::Packed) => (
                 terrain_module,
-                "vertex",
-                &[Some(view), Some(assets), page.as_ref()],
+                "quad_vertex",
+                &[Some(view), Some(assets), page.as_ref(), own],
                 &[Some(DrawInstance::LAYOUT)],
             ),
             (_, Geometry::Indexed) => (
                 terrain_module,
-                "vertex",
-                &[Some(view), Some(assets)],
+                "quad_vertex",
+                &[Some(view), Some(assets), None, own],
                 &[Some(DrawInstance::LAYOUT), Some(INDEXED_VERTICES)],
             ),
         };
@@ -185,8 +240,20 @@ fn pipeline(
             | Subject::MainAtlasTerrain(_)
             | Subject::CutOffTerrain
     );
-    let blend = subject.is_translucent().then_some(wgpu::BlendState::ALPHA_BLENDING);
-    let color = target.color.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() }));
+    // All alike, as WebGL can do no other.
+    let formats = if target.color.is_some() { style.formats() } else { Vec::new() };
+    let can_blend = |format: &wgpu::TextureFormat| {
+        format
+            .guaranteed_format_features(device.features())
+            .flags
+            .contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
+    };
+    let is_blended =
+        subject.is_translucent() && (program.is_none() || formats.iter().all(can_blend));
+    let blend = is_blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let colors = Vec::from_iter(
+        formats.into_iter().map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() })),
+    );
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(label),
         layout: Some(&layout),
@@ -209,7 +276,7 @@ fn pipeline(
             module,
             entry_point: Some(entry_point),
             compilation_options: options.clone(),
-            targets: color.as_slice(),
+            targets: &colors,
         }),
         multiview_mask: None,
         cache: None,

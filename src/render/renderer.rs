@@ -1,21 +1,22 @@
 //! The renderer as its host sees it.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::atomic::Ordering::Relaxed};
 
 use crossbeam_utils::sync::WaitGroup;
 
 use super::{
-    Camera, Mood, Options, Overlay, Target, Uploads, ViewId,
+    Camera, Mood, Options, Overlay, Quality, Shader, Target, Uploads, ViewId,
     crowd::Crowd,
     layouts::Layouts,
+    look,
     options::{MAX_WORKERS, check_detail},
-    pipelines::{Pipelines, Subject},
+    pipelines::{Pipelines, Style, Subject},
     session::{Context, LEAST_FRAME_CLAIM, Session},
     uploads::Outbox,
     view::{Resources, View},
 };
 use crate::{
-    ChunkPos, Error, FrameStats, MemoryReport, Progress, Reach, Result, Stage, World,
+    ChunkPos, Error, FrameStats, MemoryReport, Progress, Reach, Result, World,
     gpu::{Category, Gpu},
     stream::LEAST_STAGING_BYTES,
 };
@@ -109,7 +110,7 @@ impl Renderer {
     /// If the camera is not finite, or the device cannot draw to such a target.
     pub fn add_view(&mut self, target: Target, camera: Camera) -> Result<ViewId> {
         camera.check(&target)?;
-        let pipelines = self.pipelines_for(&target, Overlay::None)?;
+        let pipelines = self.pipelines_for(&target, Overlay::None, None)?;
         let view = View::new(&self.gpu, &self.layouts, pipelines, target, camera)?;
         let id = ViewId::unique();
         self.views.insert(id, view);
@@ -138,8 +139,8 @@ impl Renderer {
     /// # Errors
     /// If there is no such view, or the device cannot draw to such a target.
     pub fn set_target(&mut self, view: ViewId, target: Target) -> Result<()> {
-        let overlay = self.views.get(&view).ok_or(Error::UnknownView)?.overlay;
-        self.restyle(view, target, overlay)
+        let View { overlay, shader, .. } = self.views.get(&view).ok_or(Error::UnknownView)?;
+        self.restyle(view, target, *overlay, shader.clone())
     }
 
     /// Colours a view's terrain to show how it is stored. Call [`prepare`](Self::prepare) before
@@ -148,8 +149,43 @@ impl Renderer {
     /// # Errors
     /// If there is no such view.
     pub fn set_overlay(&mut self, view: ViewId, overlay: Overlay) -> Result<()> {
-        let target = self.views.get(&view).ok_or(Error::UnknownView)?.target;
-        self.restyle(view, target, overlay)
+        let View { target, shader, .. } = self.views.get(&view).ok_or(Error::UnknownView)?;
+        self.restyle(view, *target, overlay, shader.clone())
+    }
+
+    /// Shades a view with the host's own WGSL, or with `None` in the built-in look again. Call
+    /// [`prepare`](Self::prepare) before drawing the view again, unless only its bind group is new.
+    ///
+    /// # Errors
+    /// [`Error::Shader`] if it does not compile. Also if there is no such view, that has no colour,
+    /// or the shader does not suit its bindings and targets. The view then stays as it was.
+    pub fn set_shader(&mut self, view: ViewId, shader: Option<Shader>) -> Result<()> {
+        let View { target, overlay, .. } = self.views.get(&view).ok_or(Error::UnknownView)?;
+        if target.color.is_none() && shader.is_some() {
+            return Err(Error::invalid("a depth-only view has nothing to shade"));
+        }
+        self.restyle(view, *target, *overlay, shader)
+    }
+
+    /// Changes [`Options::quality`]. Call [`prepare`](Self::prepare) before drawing again.
+    ///
+    /// # Errors
+    /// If the device cannot draw that look. The quality then stays as it was.
+    pub fn set_quality(&mut self, quality: Quality) -> Result<()> {
+        let former = std::mem::replace(&mut self.options.quality, quality);
+        let pipelines = self
+            .views
+            .values()
+            .map(|own| self.pipelines_for(&own.target, own.overlay, own.shader.as_ref()));
+        let pipelines =
+            pipelines.collect::<Result<Vec<_>>>().inspect_err(|_| self.options.quality = former)?;
+        for (view, pipelines) in
+            self.views.values_mut().zip(pipelines).filter(|_| quality != former)
+        {
+            view.pipelines = pipelines;
+            view.invalidate();
+        }
+        Ok(())
     }
 
     /// Culls a view for `camera` instead of its own, so that what culling leaves can be seen from
@@ -167,6 +203,15 @@ impl Renderer {
     /// Sets the clock, the light, the sky and the fog of all views.
     pub fn set_mood(&mut self, mood: Mood) {
         self.mood = mood;
+    }
+
+    /// Gives one view a light, a sky and a fog of its own, or with `None` those of all again. The
+    /// clock stays that of [`set_mood`](Self::set_mood).
+    ///
+    /// # Errors
+    /// If there is no such view.
+    pub fn set_view_mood(&mut self, view: ViewId, mood: Option<Mood>) -> Result<()> {
+        self.views.get_mut(&view).map(|view| view.mood = mood).ok_or(Error::UnknownView)
     }
 
     /// Changes how much of the world is kept meshed.
@@ -250,13 +295,7 @@ impl Renderer {
 
     /// Draws solid and cutout terrain, entities and the sky. The host's own opaque geometry can follow.
     pub fn render_opaque(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
-        const LAYERS: [Subject; 4] = [
-            Subject::Terrain(Stage::Solid),
-            Subject::Terrain(Stage::Cutout),
-            Subject::Entities { are_translucent: false },
-            Subject::Sky,
-        ];
-        self.draw(view, |_| &LAYERS, pass);
+        self.draw(view, |_| &Subject::OPAQUE, pass);
     }
 
     /// Blends translucent skins, water and glass over what is there, without writing depth. In each
@@ -312,6 +351,12 @@ impl Renderer {
             terrain: ledger.usage(Category::Meshes) + ledger.usage(Category::TerrainTables),
             atlas: ledger.usage(Category::Atlas),
             entities: ledger.usage(Category::Entities),
+            lighting: ledger.usage(Category::Lighting),
+            targets_bytes: self
+                .session
+                .as_ref()
+                .and_then(|own| own.look.as_ref())
+                .map_or(0, |look| look.targets_bytes()),
             staging: ledger.usage(Category::Staging),
             budget_bytes: ledger.budget(),
             peak_reserved_bytes: ledger.peak(),
@@ -329,20 +374,38 @@ impl Renderer {
         }
     }
 
-    fn restyle(&mut self, view: ViewId, target: Target, overlay: Overlay) -> Result<()> {
-        let pipelines = self.pipelines_for(&target, overlay)?;
+    fn restyle(
+        &mut self,
+        view: ViewId,
+        target: Target,
+        overlay: Overlay,
+        shader: Option<Shader>,
+    ) -> Result<()> {
+        let pipelines = self.pipelines_for(&target, overlay, shader.as_ref())?;
         let view = self.views.get_mut(&view).ok_or(Error::UnknownView)?;
-        (view.target, view.overlay, view.pipelines) = (target, overlay, pipelines);
-        view.invalidate();
+        if (view.target, &view.pipelines.style) != (target, &pipelines.style) {
+            view.invalidate();
+        }
+        if shader.is_some() || view.shader.is_some() {
+            view.bindings = shader.as_ref().and_then(|shader| shader.bind_group.clone());
+        }
+        (view.target, view.overlay, view.shader, view.pipelines) =
+            (target, overlay, shader, pipelines);
         Ok(())
     }
 
-    fn pipelines_for(&self, target: &Target, overlay: Overlay) -> Result<Pipelines> {
-        let is_alike =
-            |view: &&View| view.overlay == overlay && Pipelines::are_shared(&view.target, target);
-        match self.views.values().find(is_alike) {
+    fn pipelines_for(
+        &self,
+        target: &Target,
+        overlay: Overlay,
+        shader: Option<&Shader>,
+    ) -> Result<Pipelines> {
+        let is_rich = self.options.quality > Quality::Low && overlay == Overlay::None;
+        let rich = is_rich.then(|| look::program(&self.layouts));
+        let style = Style::new(target, overlay, shader.map(|own| &own.program).or(rich.as_ref()));
+        match self.views.values().find(|view| view.pipelines.style == style) {
             Some(view) => Ok(view.pipelines.clone()),
-            None => Pipelines::new(&self.gpu, &self.layouts, target, overlay),
+            None => Pipelines::new(&self.gpu, &self.layouts, style, |_| true),
         }
     }
 
@@ -361,6 +424,7 @@ impl Renderer {
         {
             let resources =
                 Resources { resident, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
+            view.was_drawn.store(true, Relaxed);
             layers(view).iter().for_each(|&subject| view.draw(subject, resources, pass));
         }
     }

@@ -5,12 +5,13 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 use crossbeam_utils::sync::WaitGroup;
 
 use super::{
-    Mood, Options, ViewId,
+    Mood, Options, Quality, ViewId,
     crowd::Crowd,
     layouts::Layouts,
+    look::Look,
     resident::Resident,
     uploads::Outbox,
-    view::{Frame, View},
+    view::{Frame, Resources, View},
 };
 use crate::{
     Error, Geometry, Reach, Result, World,
@@ -49,6 +50,8 @@ pub(super) struct Session {
     pub stream: Stream,
     pub resident: Resident,
     pub crowd: Option<Crowd>,
+    /// Above the lowest quality.
+    pub look: Option<Look>,
     /// The one index buffer that every draw of packed quads uses.
     pub quad_indices: Option<Buffer>,
     /// How far terrain is drawn. It follows the budget's horizon gradually, so that the fog does not jump.
@@ -88,6 +91,7 @@ impl Session {
             stream: Stream::start(gpu, storage, threading, &world.terrain)?,
             resident: Resident::default(),
             crowd: None,
+            look: None,
             distance: ENDLESS,
             uploader,
             shortfall: (0, 0),
@@ -132,15 +136,19 @@ impl Session {
     }
 
     /// Keeps meshes from taking what frames hold, and what replacing that needs.
-    fn claim_room(&mut self, Context { gpu, views, .. }: &Context, world: &World) {
+    fn claim_room(&mut self, Context { gpu, views, options, .. }: &Context, world: &World) {
         let (shortfall, age) = &mut self.shortfall;
         *age += 1;
         *shortfall >>= u32::from(age.is_multiple_of(SHORTFALL_FRAMES));
-        let lists: u64 = views.values().map(View::reserved_bytes).sum();
+        self.look.take_if(|_| options.quality == Quality::Low);
+        let (shadows, own_lists) = self.look.as_ref().map_or((0, 0), Look::claim);
+        let lists = own_lists + views.values().map(View::reserved_bytes).sum::<u64>();
         let entities = gpu.ledger.usage(Category::Entities).reserved_bytes
             + Crowd::coming_bytes(self.crowd.as_ref(), world.entities());
-        gpu.ledger
-            .claim(Claimant::Frames, LEAST_FRAME_CLAIM + lists * 3 / 2 + 2 * entities + *shortfall);
+        gpu.ledger.claim(
+            Claimant::Frames,
+            LEAST_FRAME_CLAIM + lists * 3 / 2 + 2 * entities + shadows + *shortfall,
+        );
         gpu.ledger.tighten();
     }
 
@@ -233,7 +241,7 @@ impl Session {
         viewpoints: &[Viewpoint],
         world: &World,
     ) -> Result<()> {
-        let Self { resident, crowd, uploader, distance, .. } = self;
+        let Self { resident, crowd, look, quad_indices, uploader, distance, is_steady, .. } = self;
         let Context { gpu, layouts, options, mood, .. } = *context;
         let frame = Frame { gpu, layouts, resident, world, mood, options, distance: *distance };
         for (view, viewpoint) in context.views.values_mut().zip(viewpoints) {
@@ -245,7 +253,15 @@ impl Session {
         for view in context.views.values_mut() {
             view.prepare_entities(&frame, crowd.as_ref(), uploader)?;
         }
-        resident.animate(mood.clock, uploader)
+        resident.animate(mood.clock, uploader)?;
+        if options.quality > Quality::Low {
+            let frame = Frame { gpu, layouts, resident, world, mood, options, distance: *distance };
+            let resources =
+                Resources { resident, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
+            let rich = look.take().map_or_else(|| Look::new(gpu), Ok)?;
+            *is_steady &= look.insert(rich).prepare(&frame, resources, context.views, uploader)?;
+        }
+        Ok(())
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Target {
     /// Whether the shader encodes its linear colours as sRGB. By default it does for normalised
     /// formats that would not do so themselves.
     pub encode_srgb: bool,
+    /// Added to the depth that a depth-only view writes. With reversed depth, negative values push
+    /// it away from the camera, as a shadow map wants. The default is none.
+    pub depth_bias: wgpu::DepthBiasState,
 }
 
 impl Target {
@@ -39,7 +42,6 @@ impl Target {
     }
 
     /// A depth attachment alone, as for a shadow map. Translucent faces are left out.
-    /// There is no depth bias, so add one where the map is read.
     pub fn depth_only(size: [u32; 2]) -> Self {
         Self {
             size,
@@ -48,6 +50,7 @@ impl Target {
             samples: 1,
             reversed_depth: true,
             encode_srgb: false,
+            depth_bias: Default::default(),
         }
     }
 
@@ -77,7 +80,7 @@ impl Target {
                 false => wgpu::CompareFunction::LessEqual,
             }),
             stencil: Default::default(),
-            bias: Default::default(),
+            bias: if self.color.is_none() { self.depth_bias } else { Default::default() },
         }
     }
 }

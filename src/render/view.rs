@@ -1,11 +1,11 @@
 //! One camera and target, with its own culling and its own small buffers.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use glam::DVec3;
 
 use super::{
-    Camera, Mood, Options, Overlay, Target,
+    Backdrop, Camera, Mood, Options, Overlay, Shader, Target,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
     entity_depth::EntityDepth,
@@ -60,7 +60,15 @@ pub(super) struct View {
     pub culling_camera: Option<Camera>,
     pub target: Target,
     pub overlay: Overlay,
+    /// The host's.
+    pub shader: Option<Shader>,
+    /// In place of the renderer's.
+    pub mood: Option<Mood>,
     pub pipelines: Pipelines,
+    /// Its shader's `@group(3)`, be that the host's or the rich look's.
+    pub bindings: Option<wgpu::BindGroup>,
+    /// Whether the host has drawn it since this was last taken.
+    pub was_drawn: AtomicBool,
     uniform: Buffer,
     bind_group: wgpu::BindGroup,
     pub draws: TerrainDraws,
@@ -71,7 +79,7 @@ pub(super) struct View {
     shown: Option<ViewUniform>,
     /// What the list of entities was made for; `None` if it must be made again.
     crowd_listed: Option<(Viewpoint, f32, [Revision; 2])>,
-    probe: Probe,
+    pub probe: Probe,
     has_sky: bool,
     /// Whether coarse terrain would show beyond the view distance.
     needs_cut_off: bool,
@@ -95,7 +103,11 @@ impl View {
             culling_camera: None,
             target,
             overlay: Overlay::None,
+            shader: None,
+            mood: None,
             pipelines,
+            bindings: None,
+            was_drawn: AtomicBool::new(false),
             uniform,
             bind_group,
             draws: TerrainDraws::default(),
@@ -121,6 +133,16 @@ impl View {
         (self.shown, self.has_sky) = (None, false);
     }
 
+    /// Whether the renderer's quality does not apply to it.
+    pub fn has_own_look(&self) -> bool {
+        self.target.color.is_none() || self.shader.is_some() || self.overlay != Overlay::None
+    }
+
+    /// Animations are shared, and so go by the renderer's clock.
+    pub fn mood(&self, frame: &Frame) -> Mood {
+        Mood { clock: frame.mood.clock, ..self.mood.unwrap_or(*frame.mood) }
+    }
+
     /// That of the camera that it culls for.
     pub fn viewpoint(&mut self, world: &World) -> Viewpoint {
         let camera = self.culling_camera.unwrap_or(self.camera);
@@ -135,7 +157,7 @@ impl View {
         viewpoint: Viewpoint,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let Frame { world, mood, .. } = *frame;
+        let (world, mood) = (frame.world, &self.mood(frame));
         let mut uniform = ViewUniform::new(&self.camera, &self.target, mood, frame.distance);
         if world.entities().is_empty() {
             uniform.clock = 0;
@@ -144,7 +166,8 @@ impl View {
             uploader.write_buffer(&self.uniform.raw, 0, bytemuck::bytes_of(&uniform))?;
             self.shown = Some(uniform);
         }
-        self.has_sky = mood.sky.is_some() && self.target.color.is_some();
+        self.has_sky = mood.sky.is_some_and(|sky| sky.backdrop != Backdrop::Clear)
+            && self.pipelines.get(Subject::Sky).is_some();
         self.needs_cut_off = mood.fog.is_none()
             && self.target.color.is_some()
             && frame.options.detail_radius().is_some();
@@ -152,7 +175,10 @@ impl View {
         let query = Query {
             viewpoint: viewpoint.for_drawing(frame.options.cull),
             origin: self.camera.chunk(),
-            stages: if self.target.color.is_some() { &Stage::ALL } else { &Stage::ALL[..2] },
+            stages: match self.pipelines.get(Subject::Terrain(Stage::Translucent)) {
+                Some(_) => &Stage::ALL,
+                None => &Stage::ALL[..2],
+            },
         };
         self.draws.prepare(query, &frame.resident.scene, frame.layouts, frame.gpu, uploader)
     }
@@ -284,6 +310,10 @@ impl View {
     /// Binds the pipeline and the view. False if this target does not show `subject`.
     fn begin(&self, subject: Subject, pass: &mut wgpu::RenderPass) -> bool {
         let Some(pipeline) = self.pipelines.get(subject) else { return false };
+        if self.pipelines.style.has_bindings() && subject != Subject::EntityDepth {
+            let Some(bindings) = &self.bindings else { return false };
+            pass.set_bind_group(3, bindings, &[]);
+        }
         pass.set_pipeline(pipeline);
         let split = self.split().filter(|_| matches!(subject, Subject::SplitTerrain { .. }));
         pass.set_bind_group(0, split.map_or(&self.bind_group, |depth| &depth.bind_group), &[]);

@@ -34,7 +34,7 @@ impl MemoryReport {
 
     /// Reconciles the ledger and the host's rows with the allocator's report.
     pub fn balance(&self) -> Balance {
-        let held = self.terrain + self.atlas + self.entities + self.host();
+        let held = self.terrain + self.atlas + self.entities + self.lighting + self.host();
         let own = self.total().reserved_bytes;
         let listed =
             Row::sum(&self.rows).reserved_bytes.max(own).saturating_add(self.targets_bytes);

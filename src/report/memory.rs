@@ -23,6 +23,9 @@ pub struct MemoryReport {
     pub atlas: Usage,
     /// Entities' models, skins, clips and records.
     pub entities: Usage,
+    /// Shadow maps. None at [`Quality::Low`](crate::Quality::Low).
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub lighting: Usage,
     /// The mapped buffers that uploads pass through, and each view's constants.
     pub staging: Usage,
     /// The cap on the total: the one that was set, or less once the device has refused an allocation.
@@ -46,7 +49,8 @@ pub struct MemoryReport {
     pub frame: FrameStats,
     /// What wgpu reports for the whole device, on Vulkan and DX12.
     pub allocator: Option<AllocatorStats>,
-    /// Video memory as a tree: `terrain`, `atlas`, `entities` and `staging`. The host can add its own.
+    /// Video memory as a tree: `terrain`, `atlas`, `entities`, `staging` and any `lighting`. The
+    /// host can add its own.
     pub rows: Vec<Row>,
     /// Main memory as a tree: `blocks`, `light`, `meshes in flight`, `assets` and `entities`. The
     /// host can add its own.
@@ -73,7 +77,8 @@ pub struct MemoryReport {
     pub flight: Option<Flight>,
     /// From [`growth_since`](Self::growth_since).
     pub growth: Option<Vec<Change>>,
-    /// The frame's colour and depth, which are outside the rows.
+    /// The buffers that follow a view's size, which are outside the rows: the water's mirror, to
+    /// which the host adds the frame's colour and depth.
     pub targets_bytes: u64,
     /// What went wrong while the scene was loaded.
     pub warnings: Vec<String>,
@@ -138,7 +143,7 @@ impl FrameStats {
 impl MemoryReport {
     /// The sum of the renderer's categories, without the host's rows.
     pub fn total(&self) -> Usage {
-        self.terrain + self.atlas + self.entities + self.staging
+        self.terrain + self.atlas + self.entities + self.lighting + self.staging
     }
 
     /// [`rows`](Self::rows), or for a report without details one for each category.
@@ -146,10 +151,13 @@ impl MemoryReport {
         if !self.rows.is_empty() {
             return self.rows.clone();
         }
-        let Self { terrain, atlas, entities, staging, .. } = *self;
-        [("terrain", terrain), ("atlas", atlas), ("entities", entities), ("staging", staging)]
-            .map(|(name, usage)| Row::new(name, usage))
-            .into()
+        let Self { terrain, atlas, entities, staging, lighting, .. } = *self;
+        let always =
+            [("terrain", terrain), ("atlas", atlas), ("entities", entities), ("staging", staging)];
+        let all = always
+            .into_iter()
+            .chain((lighting.reserved_bytes > 0).then_some(("lighting", lighting)));
+        all.map(|(name, usage)| Row::new(name, usage)).collect()
     }
 
     /// What the host has added to [`rows`](Self::rows).
@@ -168,6 +176,7 @@ impl MemoryReport {
             terrain: Usage::default(),
             atlas: Usage::default(),
             entities: Usage::default(),
+            lighting: Usage::default(),
             staging: Usage::default(),
             budget_bytes: None,
             peak_reserved_bytes: 0,

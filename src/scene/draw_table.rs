@@ -4,7 +4,7 @@
 //! directory | for each node: its address, the number of its first chunk |
 //!           | for each batch: its first cluster, its capacity, is translucent |
 //! node      | x | z | 31..24: level | 23..0: chunks | each chunk, by rising height | each chunk's parts |
-//! chunk     | y | where its parts start in the node | 31..16: KiB | 15..0: parts | two words for each side |
+//! chunk     | y | where its parts start in the node | 31: is dark | 30..16: KiB | 15..0: parts | two words for each side |
 //! side      | for each of 7 rooms, a byte of the neighbour's rooms that it opens on |
 //!           | 7: is buried | 6..0: the rooms that open on this side at all |
 //! part      | 31..16: spans | 15..0: batch | address of its tables | of its records | each span |

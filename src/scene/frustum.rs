@@ -120,12 +120,15 @@ impl Frustum {
     /// For each group of quads, whether any of them could face the camera.
     #[inline]
     pub fn facing_groups(&self, offset: IVec3, level: Level) -> [bool; GROUPS] {
-        let (low, has_eye) = (self.low_corner(offset), matches!(self.rays, Rays::FromEye { .. }));
+        let low = self.low_corner(offset);
         let high = low + (level.scale() * CHUNK_SIZE).as_vec3();
-        std::array::from_fn(|group| match Direction::ALL.get(group).filter(|_| has_eye) {
-            Some(side) if side.is_positive() => low[side.axis()] <= 0.0,
-            Some(side) => high[side.axis()] >= 0.0,
-            None => true,
+        std::array::from_fn(|group| match (Direction::ALL.get(group), self.rays) {
+            (Some(side), Rays::FromEye { .. }) if side.is_positive() => low[side.axis()] <= 0.0,
+            (Some(side), Rays::FromEye { .. }) => high[side.axis()] >= 0.0,
+            (Some(side), Rays::Parallel { direction, .. }) => {
+                side.step().as_vec3().dot(direction) <= 0.0
+            }
+            _ => true,
         })
     }
 

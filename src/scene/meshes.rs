@@ -8,7 +8,7 @@ use crate::{
     Stage,
     block::Generation,
     gpu::{Allocation, Page, Serial},
-    mesh::{IndexedVertex, RoomSet, Rooms, Span},
+    mesh::{IndexedVertex, RoomSet, Rooms, Span, WaterLevel},
     world::Node,
 };
 
@@ -115,6 +115,8 @@ pub(crate) struct ChunkMesh {
     pub parts: Vec<MeshPart>,
     /// Whether it has quads, resident or not, and no sky light falls on any.
     pub is_dark: bool,
+    /// None in a coarse chunk.
+    pub water: WaterLevel,
     /// Whose sprites and templates it refers to.
     pub generation: Generation,
     pub sequence: Sequence,

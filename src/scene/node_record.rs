@@ -32,7 +32,9 @@ pub(crate) fn node_record(
         Vec::from_iter(sides.map(|side| (side, scene.stack(StackPos(stack.0 + side.step().xz())))));
     let first_part = HEADER_WORDS + meshes.chunks.len() * (CHUNK_WORDS + sides.len() * SIDE_WORDS);
     for chunk in &meshes.chunks {
-        let counts = u32::from(chunk.kibibytes()) << 16 | chunk.parts.len() as u32;
+        let counts = u32::from(chunk.is_dark) << 31
+            | u32::from(chunk.kibibytes()) << 16
+            | chunk.parts.len() as u32;
         let y = node.chunk(chunk.y).first().0.y;
         words.extend([y.cast_unsigned(), (first_part + parts.len()) as u32, counts]);
         for &(side, beside) in &sides {

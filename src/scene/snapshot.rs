@@ -83,13 +83,15 @@ impl Region {
     }
 }
 
-/// Where the terrain's levels end, as the budget leaves them. Both are in blocks.
+/// Where the terrain's levels end, as the budget leaves them. In blocks.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Radii {
     /// Of full detail, if the levels are rings around the cameras.
     pub detail: Option<u32>,
     /// Where the budget ends the terrain, if it does.
     pub horizon: Option<u32>,
+    /// Whether the budget leaves less detail than was asked for.
+    pub is_detail_cut: bool,
 }
 
 /// In one that is drawn, no node lies within another.
@@ -136,7 +138,7 @@ impl Scene {
     }
 
     /// The nodes of those regions whose bounds `is_wanted`.
-    pub(super) fn nodes_where(
+    pub fn nodes_where(
         &self,
         is_wanted: impl Fn(Bounds) -> bool,
     ) -> impl Iterator<Item = (Node, &NodeMeshes)> {

@@ -33,6 +33,8 @@ pub(crate) enum Occlusion {
     /// For parallel rays: nearly that. Caves that show only where the terrain is cut open are
     /// missed, so it can tell the budget what to keep, but not a frame what to draw.
     Rough,
+    /// The chunks that no sky light reaches, as from the sun.
+    Dark,
 }
 
 /// All that decides what a camera sees.
@@ -93,10 +95,10 @@ impl Viewpoint {
 
     /// What a frame culls by, which leaves out only what surely cannot show.
     pub fn for_drawing(self, is_culled: bool) -> Self {
-        let is_exact = is_culled && self.occlusion == Occlusion::Exact;
+        let is_sure = is_culled && matches!(self.occlusion, Occlusion::Exact | Occlusion::Dark);
         Self {
             frustum: if is_culled { self.frustum } else { self.frustum.endless() },
-            occlusion: if is_exact { Occlusion::Exact } else { Occlusion::None },
+            occlusion: if is_sure { self.occlusion } else { Occlusion::None },
             ..self
         }
     }
@@ -141,6 +143,7 @@ impl Viewpoint {
         };
         let swept = detailed.and_then(|bounds| self.swept_box(bounds));
         let mut visible = self.beyond_sweep(scene, swept);
+        visible.retain(|chunk| self.occlusion != Occlusion::Dark || !chunk.mesh.is_dark);
         if let Some([min, max]) = swept {
             let Self { home, ref frustum, .. } = *self;
             Sweep { scene, home, frustum, beam: None, min, max, visible: &mut visible }.run();

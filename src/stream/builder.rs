@@ -4,7 +4,7 @@
 use super::job::{BuiltChunk, BuiltNode, Job, Outcome, SortedChunk, Translucency, sorting_eye};
 use crate::{
     ChunkPos, Geometry, Mesh, Mesher,
-    mesh::{CoarseMesher, EncodedPart, Encoder, Rooms},
+    mesh::{CoarseMesher, EncodedPart, Encoder, Rooms, WaterLevel},
     world::{Advance, Area, LitColumns, Reduced, Reduction, Terrain},
 };
 
@@ -77,6 +77,7 @@ impl ChunkBuilder {
                             bakery,
                             rooms: Rooms::default(),
                             is_dark: false,
+                            water: WaterLevel::default(),
                             translucency: None,
                         });
                     });
@@ -139,6 +140,7 @@ impl ChunkBuilder {
             faces: mesh.face_count(),
             rooms: mesh.rooms.clone(),
             is_dark,
+            water: mesh.water_level(),
             parts,
             translucency,
             bakery: mesh.bakery.clone(),

@@ -8,7 +8,7 @@ use super::queue::Heights;
 use crate::{
     ChunkPos,
     block::Bakery,
-    mesh::{EncodedPart, Ordering, Rooms, TranslucentQuads},
+    mesh::{EncodedPart, Ordering, Rooms, TranslucentQuads, WaterLevel},
     scene::Sequence,
     world::{CHUNK_SIZE, Node, Reduction},
 };
@@ -80,6 +80,7 @@ pub(super) struct BuiltChunk {
     pub rooms: Rooms,
     pub parts: Vec<EncodedPart>,
     pub is_dark: bool,
+    pub water: WaterLevel,
     pub translucency: Option<Translucency>,
     pub bakery: Arc<Bakery>,
 }

@@ -198,7 +198,11 @@ impl Scheduler {
 
     pub fn radii(&self) -> Radii {
         let are_rings = self.focus.lenses.is_empty() && self.focus.reach != Reach::Whole;
-        Radii { detail: self.tree.plan.detail.filter(|_| are_rings), horizon: self.fit.horizon() }
+        Radii {
+            detail: self.tree.plan.detail.filter(|_| are_rings),
+            horizon: self.fit.horizon(),
+            is_detail_cut: self.tree.plan.lens_share < 1.0,
+        }
     }
 
     /// An edit or else, with fewer than `capacity` jobs under way, a load.

@@ -174,6 +174,7 @@ impl UploadStage {
                 rooms: chunk.rooms.clone(),
                 parts,
                 is_dark: chunk.is_dark,
+                water: chunk.water,
                 generation: chunk.bakery.generation,
                 sequence: job.sequence,
             }

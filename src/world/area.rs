@@ -38,6 +38,12 @@ impl Area {
         heights.into_iter().map(|y| self.stack.chunk(y)).collect()
     }
 
+    /// Whether the column of a cell, counted from the stack's corner, has no block.
+    pub fn is_empty_at(&self, cell: IVec3) -> bool {
+        let IVec3 { x, z, .. } = (cell >> 4) + 1;
+        self.columns[(z * 4 + x) as usize].is_empty()
+    }
+
     /// Whether sky light reaches into `chunk` or the section over it.
     pub fn is_near_daylight(&self, chunk: ChunkPos) -> bool {
         let heights = chunk.0.y * 2..=chunk.0.y * 2 + 2;

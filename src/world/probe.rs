@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, IVec3};
+use glam::{DVec3, IVec2, IVec3};
 
 use super::{
     column::Column,
     handle::World,
     position::{CHUNK_SIZE, ColumnPos},
 };
-use crate::BlockId;
+use crate::{
+    BlockId,
+    block::{Appearance, Fluid},
+};
 
 /// Looks at blocks near a camera. It remembers their columns, for when a worker is storing another.
 #[derive(Default)]
@@ -21,6 +24,30 @@ pub(crate) struct Probe {
 impl Probe {
     /// Whether a block that is in memory is drawn as an opaque cube. `None` if that cannot be told now.
     pub fn is_opaque(&mut self, world: &World, block: IVec3) -> Option<bool> {
+        self.ask(world, block, |appearance| appearance.is_none_or(Appearance::is_opaque))
+    }
+
+    /// Likewise, whether water stands at `point`.
+    pub fn is_in_water(&mut self, world: &World, point: DVec3) -> Option<bool> {
+        let block = point.floor().as_ivec3();
+        let [own, above] = [block, block + IVec3::Y].map(|block| {
+            self.ask(world, block, |own| {
+                own.and_then(|own| own.fluid).filter(|own| own.kind == Fluid::Water)
+            })
+        });
+        let (own, above) = (own?, above?);
+        Some(own.is_some_and(|own| {
+            above.is_some() || point.y.rem_euclid(1.0) * 9.0 < own.ninths.into()
+        }))
+    }
+
+    /// `question` is given `None` for a block that is not baked yet. Air gets the default answer.
+    fn ask<T: Default>(
+        &mut self,
+        world: &World,
+        block: IVec3,
+        question: impl FnOnce(Option<&Appearance>) -> T,
+    ) -> Option<T> {
         let position = ColumnPos::containing(block.into());
         let remembered = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
         if let Some(store) = world.terrain.store.try_read_recursive() {
@@ -28,8 +55,8 @@ impl Probe {
         }
         let (_, column) = remembered.as_ref().filter(|(own, _)| *own == position)?;
         match column.as_ref().map_or(BlockId::AIR, |column| column.block(block.into())) {
-            BlockId::AIR => Some(false),
-            id => world.blocks().bakery().try_is_opaque(id),
+            BlockId::AIR => Some(T::default()),
+            id => Some(question(world.blocks().bakery().try_appearance(id)?.as_deref())),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, str::FromStr};
 
 use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use voxlean::Geometry;
+use voxlean::{Geometry, Quality};
 
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
@@ -160,9 +160,9 @@ pub struct SceneArgs {
     /// Where distant terrain is kept between runs, or none [default: in the user's cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
-    /// The look
-    #[arg(long, value_enum, default_value = "low")]
-    pub quality: Quality,
+    /// The look [default: high, and low for profile]
+    #[arg(long, value_enum)]
+    pub quality: Option<QualityArg>,
     /// Mesh and hold the whole of a finite input
     #[arg(long, conflicts_with = "distance")]
     pub all: bool,
@@ -196,9 +196,23 @@ pub struct SceneArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Quality {
+pub enum QualityArg {
     /// Baked light and fog
     Low,
+    /// Sun and moon with shadows, clouds, water that mirrors the sky, and smooth edges
+    Medium,
+    /// Sharper shadows, and water that mirrors the shore
+    High,
+}
+
+impl From<QualityArg> for Quality {
+    fn from(argument: QualityArg) -> Self {
+        match argument {
+            QualityArg::Low => Self::Low,
+            QualityArg::Medium => Self::Medium,
+            QualityArg::High => Self::High,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

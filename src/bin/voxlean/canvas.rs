@@ -13,11 +13,16 @@ pub fn timestamps(query_set: &wgpu::QuerySet, pass: u32) -> wgpu::RenderPassTime
     }
 }
 
+pub fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    texture.format().theoretical_memory_footprint(texture.size())
+        * u64::from(texture.sample_count())
+}
+
 /// One view with its depth buffer.
 pub struct Canvas {
     pub view: ViewId,
     pub target: Target,
-    pub depth: wgpu::Texture,
+    depth: wgpu::Texture,
     /// The colour before it is resolved, with MSAA.
     samples: Option<wgpu::TextureView>,
     /// In sRGB.
@@ -54,6 +59,12 @@ impl Canvas {
             samples,
             background: background.unwrap_or_default(),
         }
+    }
+
+    /// What its depth and its samples take.
+    pub fn bytes(&self) -> u64 {
+        let textures = self.samples.iter().map(wgpu::TextureView::texture).chain([&self.depth]);
+        textures.map(texture_bytes).sum()
     }
 
     /// Submits `uploads` and a frame drawn into `color`.

@@ -1,6 +1,6 @@
 //! Finding a GPU, and making and reading textures on it.
 
-use voxlean::{Image, Options, Renderer, wgpu};
+use voxlean::{Image, Options, Renderer, Target, wgpu};
 
 use crate::Result;
 
@@ -130,6 +130,19 @@ impl Gpu {
             rgba.chunks_mut(4).for_each(|pixel| pixel.swap(0, 2));
         }
         Ok(Image::new([color.width(), color.height()], &rgba)?)
+    }
+
+    /// For `target`: those of MSAA if that `is_wanted` and the device has it, and otherwise one.
+    pub fn samples(&self, target: &Target, is_wanted: bool) -> u32 {
+        const SAMPLES: u32 = 4;
+        let is_able = |format| {
+            self.adapter.get_texture_format_features(format).flags.sample_count_supported(SAMPLES)
+        };
+        if is_wanted && target.color.into_iter().chain([target.depth]).all(is_able) {
+            SAMPLES
+        } else {
+            1
+        }
     }
 
     pub fn largest_side(&self) -> u32 {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{DVec3, IVec3};
 use voxlean::{
-    BlockId, Blocks, Column, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood, Options, Pack,
-    Reach, Schematic, VoxScene, World, WorldFile,
+    Backdrop, BlockId, Blocks, Column, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood,
+    Options, Pack, Reach, Schematic, VoxScene, World, WorldFile,
 };
 
 use crate::{
@@ -32,11 +32,22 @@ pub struct Input {
     pub build: Option<[DVec3; 2]>,
     /// Those of a Minecraft world that are not open.
     pub other_dimensions: Vec<String>,
+    backdrop: Backdrop,
 }
 
 impl Input {
     fn new(world: World, start: DVec3) -> Self {
-        Self { world, start, file: None, showcase: None, build: None, other_dimensions: Vec::new() }
+        let backdrop =
+            if world.has_sky() { Backdrop::Overworld } else { skyless_backdrop(&world, start) };
+        Self {
+            world,
+            start,
+            file: None,
+            showcase: None,
+            build: None,
+            other_dimensions: Vec::new(),
+            backdrop,
+        }
     }
 
     pub fn of(scene: &SceneArgs) -> Result<Self> {
@@ -101,6 +112,7 @@ impl Input {
             None => MinecraftWorld::open(path)?,
         };
         let (start, other_dimensions) = (source.start(), source.other_dimensions().to_vec());
+        let backdrop = source.backdrop();
         let world = World::new(blocks(args)?, source);
         if start.is_none() {
             let (path, chunks) = (path.display(), world.columns()?.count());
@@ -108,7 +120,11 @@ impl Input {
                 "{path}: its {chunks} chunks are all unfinished or damaged, so nothing shows; visit them in the game"
             )]);
         }
-        Ok(Self { other_dimensions, ..Self::starting_near(world, start.unwrap_or_default()) })
+        Ok(Self {
+            other_dimensions,
+            backdrop,
+            ..Self::starting_near(world, start.unwrap_or_default())
+        })
     }
 
     fn saved(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -155,25 +171,36 @@ impl Input {
     }
 
     pub fn mood(&self, scene: &SceneArgs, reach: Reach) -> Mood {
-        let mut mood = Mood::at_hour(scene.hour);
+        let mut mood = match self.backdrop {
+            Backdrop::Nether => Mood::nether(),
+            Backdrop::End => Mood::end(),
+            _ => Mood::at_hour(scene.hour),
+        };
         mood.clock = scene.time;
         if let (Some(fog), Reach::Distance(blocks)) = (&mut mood.fog, reach) {
             fog.half_distance = fog.half_distance.max(blocks as f32 * HAZE_SHARE);
         }
-        if !self.world.has_sky() {
-            (mood.ambient_light, mood.horizon, mood.sky) =
-                ([0.3, 0.26, 0.24], [0.05, 0.012, 0.012], None);
-        }
         if scene.background.is_some() {
-            (mood.sky, mood.fog) = (None, None);
+            mood.fog = None;
+            mood.sky.take_if(|sky| {
+                std::mem::replace(&mut sky.backdrop, Backdrop::Clear) != Backdrop::Overworld
+            });
         }
         mood
     }
+}
 
-    /// In sRGB: what shows where neither terrain nor a sky is drawn.
-    pub fn background(&self, scene: &SceneArgs) -> Option<[u8; 3]> {
-        scene.background.or((!self.world.has_sky()).then_some([63, 29, 29]))
-    }
+/// A save does not say which dimension it was, but its biomes do.
+fn skyless_backdrop(world: &World, start: DVec3) -> Backdrop {
+    let column = world.column(ColumnPos::containing(start.as_ivec3().into())).unwrap_or_default();
+    let biome = column
+        .sections()
+        .next()
+        .map(|(_, section)| world.blocks().biome_name(section.biome([0; 3])));
+    biome
+        .map(|name| Backdrop::of_biome(&name))
+        .filter(|&own| own == Backdrop::End)
+        .unwrap_or(Backdrop::Nether)
 }
 
 pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
@@ -188,6 +215,7 @@ pub fn options(scene: &SceneArgs) -> Options {
     let mut options = Options::default();
     options.geometry = scene.geometry.map(Into::into);
     options.detail = scene.detail;
+    options.quality = scene.quality.map_or(options.quality, Into::into);
     options.cull = !scene.no_cull;
     options.budget = scene.vram_budget.map(|size| size.as_u64());
     options.workers = scene.world.workers.map_or(options.workers, usize::from);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::IVec3;
-use voxlean::{Camera, Mood, Reach, Renderer, Target, World, wgpu};
+use voxlean::{Camera, Mood, Quality, Reach, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
@@ -66,7 +66,8 @@ impl Offscreen {
         let mood = input.mood(scene, options.reach);
         renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-        let target = Target::new(scene.size, format);
+        let mut target = Target::new(scene.size, format);
+        target.samples = gpu.samples(&target, options.quality > Quality::Low);
         let mut camera = framing::at_start(scene, &input);
         let is_framed = options.reach == Reach::Whole && !is_placed && input.build.is_none();
         // With levels, what is loaded depends on the camera, which so must come first.
@@ -75,7 +76,7 @@ impl Offscreen {
                 .map_or(camera, |bounds| framing::around(bounds, scene.size));
         }
         let view = renderer.add_view(target, camera)?;
-        let canvas = Canvas::new(&gpu, view, target, input.background(scene));
+        let canvas = Canvas::new(&gpu, view, target, scene.background);
         let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
 
         let mut offscreen =

@@ -3,11 +3,17 @@
 use std::path::Path;
 
 use crate::{
-    Result, args::SceneArgs, console, device::DrawOrder, offscreen::Offscreen, output::OutputFile,
+    Result,
+    args::{QualityArg, SceneArgs},
+    console,
+    device::DrawOrder,
+    offscreen::Offscreen,
+    output::OutputFile,
 };
 
 pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
     let output = OutputFile::at(output, &["png"])?;
+    let scene = &SceneArgs { quality: scene.quality.or(Some(QualityArg::High)), ..scene.clone() };
     // Where a budget ends the terrain depends on the order in which it arrives.
     let reproducible = scene.vram_budget.is_some() && scene.world.workers.is_none();
     let mut offscreen = Offscreen::load(scene, reproducible, DrawOrder::Fixed)?;

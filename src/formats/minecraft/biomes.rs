@@ -4,28 +4,15 @@ use fastnbt::Value;
 
 use super::chunk::{Chunk, Paletted};
 use crate::{
-    BiomeId, Blocks, SourceError,
+    Backdrop, BiomeId, Blocks, SourceError,
     formats::nbt::{Packing, Text},
 };
 
-const SKYLESS: [&str; 10] = [
-    "nether_wastes",
-    "soul_sand_valley",
-    "crimson_forest",
-    "warped_forest",
-    "basalt_deltas",
-    "the_end",
-    "small_end_islands",
-    "end_midlands",
-    "end_highlands",
-    "end_barrens",
-];
-
-/// Whether the chunk is from the Nether or the End.
-pub(super) fn is_skyless(chunk: &Chunk) -> bool {
+/// Which kind of world the chunk is from.
+pub(super) fn backdrop(chunk: &Chunk) -> Backdrop {
     let named = chunk.sections.iter().find_map(|section| section.biomes.as_ref()?.palette.first());
     let name = named.map(|name| &*name.0).or(numbers(chunk).first().map(|&number| name_of(number)));
-    name.is_some_and(|name| SKYLESS.contains(&name.trim_start_matches("minecraft:")))
+    name.map(Backdrop::of_biome).unwrap_or_default()
 }
 
 /// The biome of each cube of 4³ blocks in the section at height `y`.

@@ -11,7 +11,7 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 
 use super::chunk::Unusable;
-use crate::{SourceError, formats::nbt, text::file_name};
+use crate::{Backdrop, SourceError, formats::nbt, text::file_name};
 
 const OVERWORLD: &str = "minecraft:overworld";
 const BEDROCK: &str =
@@ -100,6 +100,19 @@ fn collect_dimensions(parent: &Path, prefix: &str, found: &mut Vec<(String, Path
             collect_dimensions(&folder, &format!("{name}/"), found);
         }
     }
+}
+
+/// The Nether or the End, if that is where the game keeps a region file of this path.
+pub(super) fn skyless_kind(file: &Path) -> Option<Backdrop> {
+    let file = file.canonicalize().ok()?;
+    let folder = file.parent().filter(|own| own.ends_with("region"))?.parent()?;
+    let kinds = [
+        ("DIM-1", Backdrop::Nether),
+        ("minecraft/the_nether", Backdrop::Nether),
+        ("DIM1", Backdrop::End),
+        ("minecraft/the_end", Backdrop::End),
+    ];
+    kinds.into_iter().find(|(name, _)| folder.ends_with(name)).map(|(_, kind)| kind)
 }
 
 fn why_no_terrain(folder: &Path) -> SourceError {

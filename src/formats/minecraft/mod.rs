@@ -14,7 +14,8 @@ use std::{
 };
 
 use crate::{
-    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision, SourceError, Supply,
+    Backdrop, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision,
+    SourceError, Supply,
 };
 use chunk::Chunk;
 use index::Index;
@@ -30,6 +31,8 @@ pub struct MinecraftWorld {
     identity: Option<PathBuf>,
     spawn: Option<[i32; 3]>,
     other_dimensions: Vec<String>,
+    /// Of the folder that its files lie in, if that is the Nether's or the End's.
+    skyless_folder: Option<Backdrop>,
 }
 
 impl MinecraftWorld {
@@ -66,6 +69,13 @@ impl MinecraftWorld {
         &self.other_dimensions
     }
 
+    /// Which kind of world it is: by its dimension's folder or, failing that, by its biomes.
+    pub fn backdrop(&self) -> Backdrop {
+        let by_biomes =
+            |column| self.with_chunk(column, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
+        self.skyless_folder.or_else(|| self.start().and_then(by_biomes)).unwrap_or_default()
+    }
+
     fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
         let refuse =
             |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
@@ -76,10 +86,12 @@ impl MinecraftWorld {
         } else {
             regions.first().and_then(|file| file.parent())
         };
+        let skyless_folder = regions.first().and_then(|file| folder::skyless_kind(file));
         let identity = home.and_then(|home| home.canonicalize().ok());
         Ok(Self {
             index: Index::new(regions).map_err(refuse)?,
             identity,
+            skyless_folder,
             spawn,
             other_dimensions: others,
         })
@@ -139,9 +151,7 @@ impl ChunkSource for MinecraftWorld {
 
     /// False for the Nether and the End.
     fn has_sky(&self) -> bool {
-        let is_skyless =
-            |column| self.with_chunk(column, |chunk| Ok(biomes::is_skyless(chunk))).ok()?;
-        self.start().and_then(is_skyless) != Some(true)
+        self.backdrop() == Backdrop::Overworld
     }
 }
 

@@ -66,7 +66,8 @@ fn sky_above(chunk: &Chunk) -> Option<LightLevels> {
     match chunk.is_light_on {
         Some(0) => None,
         _ if has_sky_light => Some(LightLevels::uniform(15)),
-        _ => (is_lit && biomes::is_skyless(chunk)).then_some(LightLevels::uniform(0)),
+        _ => (is_lit && biomes::backdrop(chunk) != crate::Backdrop::Overworld)
+            .then_some(LightLevels::uniform(0)),
     }
 }
 

@@ -28,6 +28,7 @@ pub(super) struct Element {
     pub rotation: Option<Rotation>,
     pub shade: Option<Scalar<bool>>,
     pub shade_direction_override: Option<Side>,
+    pub light_emission: Option<Scalar<f32>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -79,6 +80,7 @@ impl Element {
     ) -> Result<Model, String> {
         let shaded_as = self.shade_direction_override.map(|Side(side)| side);
         let shaded = shaded_as.is_some() || self.shade.is_none_or(|Scalar(shade)| shade);
+        let emission = self.light_emission.map_or(0, |Scalar(level)| (level as u8).min(15));
         let mut model = Model::default();
         for (&Side(side), listed) in &self.faces {
             let tinted = listed.tintindex.is_some_and(|Scalar(index)| index >= 0);
@@ -89,7 +91,7 @@ impl Element {
             }
             face.uvs.rotate_left(listed.rotation.0.into());
             let cull = listed.cullface.as_deref().and_then(direction);
-            model.push(Face { cull, shaded, shaded_as, smooth, ..face });
+            model.push(Face { cull, shaded, shaded_as, smooth, emission, ..face });
         }
         if let Some(rotation) = &self.rotation {
             model = model.transformed(rotation.matrix(), vector(rotation.origin));

@@ -77,13 +77,13 @@ impl Lister<'_> {
         let (run, Extent { bottom, top, surface }) = (&self.cells.runs[index], self.extents[index]);
         let sky = if index == self.cells.span(cell).start { FULL_LIGHT } else { SHADE };
         if surface > top {
-            let paint = Paint { color: self.colorist.water(run), light: self.light(sky, 0, run) };
+            let paint = Paint::new(self.colorist.water(run), self.light(sky, 0, run));
             self.add(cell, Direction::Up, surface - 1..surface, paint);
         }
         if top > bottom {
             let light = self.light(sky, run.surface - run.top, run);
             let color = self.colorist.top(run, lost_share, self.is_dim(light));
-            self.add(cell, Direction::Up, top - 1..top, Paint { color, light });
+            self.add(cell, Direction::Up, top - 1..top, Paint::new(color, light));
             let paint = self.deep_paint(run, run.bottom, SHADE);
             self.add(cell, Direction::Down, bottom..bottom + 1, paint);
         }
@@ -104,13 +104,13 @@ impl Lister<'_> {
         for other in others.clone() {
             let (neighbour, extent) = (&cells.runs[other], self.extents[other]);
             self.wall(cell, side, run, extent.surface.max(bottom)..ceiling.min(top), 0);
-            self.water_wall(cell, side, run, extent.surface.max(top)..ceiling);
+            self.water_wall(cell, side, run, extent.surface.max(top)..ceiling, false);
             let sunk = extent.top.max(bottom)..extent.surface.min(ceiling).min(top);
             let depth = neighbour.surface - neighbour.top.midpoint(run.top.min(neighbour.surface));
             self.wall(cell, side, run, sunk, depth);
             ceiling = ceiling.min(extent.bottom);
         }
-        self.water_wall(cell, side, run, top..ceiling);
+        self.water_wall(cell, side, run, top..ceiling, others.is_empty());
         if !others.is_empty() {
             self.wall(cell, side, run, bottom..ceiling.min(top), 0);
         }
@@ -131,7 +131,7 @@ impl Lister<'_> {
             let glow = run.glow.saturating_sub(depth.clamp(0, FULL_LIGHT.into()) as u8);
             let light = self.light(FULL_LIGHT, depth, &CellRun { glow, ..*run });
             let color = self.colorist.side(run, self.is_dim(light));
-            self.add(cell, side, heights, Paint { color, light });
+            self.add(cell, side, heights, Paint::new(color, light));
         }
     }
 
@@ -142,11 +142,11 @@ impl Lister<'_> {
         side: Direction,
         run: &CellRun,
         heights: Range<i32>,
+        is_cut_face: bool,
     ) {
         if !heights.is_empty() {
-            let paint =
-                Paint { color: self.colorist.water(run), light: self.light(FULL_LIGHT, 0, run) };
-            self.add(cell, side, heights, paint);
+            let paint = Paint::new(self.colorist.water(run), self.light(FULL_LIGHT, 0, run));
+            self.add(cell, side, heights, Paint { is_cut_face, ..paint });
         }
     }
 
@@ -188,7 +188,7 @@ impl Lister<'_> {
             Some(&block) => self.colorist.stratum(block),
             None => self.colorist.side(run, false),
         };
-        Paint { color, light: sky * u8::from(self.surroundings.has_sky) }
+        Paint::new(color, sky * u8::from(self.surroundings.has_sky))
     }
 
     /// Water takes a level for each block of `depth`. Levels that hardly differ are made one.

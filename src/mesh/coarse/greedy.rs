@@ -13,6 +13,14 @@ pub(super) struct Paint {
     pub color: u16,
     /// The block light above the sky light, a nibble each.
     pub light: u8,
+    /// Of water, where the world ends.
+    pub is_cut_face: bool,
+}
+
+impl Paint {
+    pub fn new(color: u16, light: u8) -> Self {
+        Self { color, light, is_cut_face: false }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -91,6 +91,8 @@ fn add(
     let id = mesh.materials.intern(Material { template, ..material });
     let group = if material.stage == Stage::Translucent { ANY_DIRECTION } else { side as usize };
     let patch = Patch::new(id, 0).at(cell & (CHUNK_SIZE - 1)).with_width(width).with_height(height);
-    mesh.group_mut(id.stage(), group).push(Quad { shading: Shading::flat(paint.light), patch });
+    let flat = Shading::flat(paint.light);
+    let shading = if paint.is_cut_face { flat.as_cut_face() } else { flat };
+    mesh.group_mut(id.stage(), group).push(Quad { shading, patch });
     mesh.faces += 1;
 }

@@ -35,7 +35,7 @@ impl Renderer {
         let scene = self.scene().unwrap_or(&no_scene);
         let rows = rows::video(&self.gpu, scene);
         // The workers go on meanwhile, so the totals are taken from the same reading as the rows.
-        let [terrain, atlas, entities, staging] = rows.each_ref().map(|row| row.usage);
+        let [terrain, atlas, entities, staging, lighting] = rows.each_ref().map(|row| row.usage);
         let frames = self.views.values().map(|view| view.stats(scene));
         let eyes = Vec::from_iter(self.views.values().map(|view| view.camera.block().xz()));
         let distance = self.session.as_ref().map_or(0, |session| session.distance as u32);
@@ -44,10 +44,14 @@ impl Renderer {
             atlas,
             entities,
             staging,
+            lighting,
             adapter: format!("{} ({:?})", info.name, info.backend),
             frame: frames.fold(FrameStats::default(), FrameStats::plus),
             allocator: self.gpu.device.generate_allocator_report().map(allocator_stats),
-            rows: rows.into(),
+            rows: rows
+                .into_iter()
+                .filter(|row| row.name != "lighting" || lighting.reserved_bytes > 0)
+                .collect(),
             ram: rows::ram(world, self.session.as_ref()),
             levels: costs::levels(scene, &eyes, distance),
             pages: pages::maps(scene, self.crowd()),

@@ -11,8 +11,8 @@ use crate::{
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 
-/// Terrain, atlas, entities and staging. Outside the meshes, a row is the resources of one label.
-pub(super) fn video(gpu: &Gpu, scene: &Scene) -> [Row; 4] {
+/// Terrain, atlas, entities, staging and lighting. Outside the meshes, a row is the resources of one label.
+pub(super) fn video(gpu: &Gpu, scene: &Scene) -> [Row; 5] {
     let items = |category| {
         let items = gpu.ledger.itemise(category).into_iter();
         items.map(|(label, usage)| Row::new(label.trim_start_matches(LABEL_PREFIX), usage))
@@ -23,6 +23,7 @@ pub(super) fn video(gpu: &Gpu, scene: &Scene) -> [Row; 4] {
         Row::group("atlas", items(Category::Atlas)),
         Row::group("entities", items(Category::Entities)),
         Row::group("staging", items(Category::Staging)),
+        Row::group("lighting", items(Category::Lighting)),
     ]
 }
 

@@ -3,7 +3,10 @@
 use voxlean::{Atlas, Image, MemoryReport, wgpu};
 
 use super::{fly, page::Pictures};
-use crate::{Result, args::ProfileArgs, console, device::DrawOrder, offscreen::Offscreen};
+use crate::{
+    Result, args::ProfileArgs, canvas::texture_bytes, console, device::DrawOrder,
+    offscreen::Offscreen,
+};
 
 /// A larger atlas is shown by one of its mip levels, so that the page stays small enough to send.
 const LARGEST_PICTURE_SIDE: u32 = 2048;
@@ -20,10 +23,7 @@ pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
     let Offscreen { gpu, world, renderer, canvas, color, .. } = &offscreen;
     let mut report = renderer.profile(world);
     report.flight = flight.flatten();
-    report.targets_bytes = [color, &canvas.depth]
-        .iter()
-        .map(|texture| texture.format().theoretical_memory_footprint(texture.size()))
-        .sum();
+    report.targets_bytes += texture_bytes(color) + canvas.bytes();
     console::report_warnings(world);
     report.warnings = console::shareable_warnings();
     report.block_types = renderer.block_costs(world)?;

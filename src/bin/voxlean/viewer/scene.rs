@@ -99,9 +99,9 @@ impl Scene {
 
     pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<()> {
         let mut target = self.canvas.target;
-        (target.size, target.samples) = (size, samples(&self.settings));
+        (target.size, target.samples) = (size, gpu.samples(&target, self.settings.has_msaa));
         self.renderer.set_target(self.canvas.view, target)?;
-        self.canvas = Canvas::new(gpu, self.canvas.view, target, self.input.background(&self.args));
+        self.canvas = Canvas::new(gpu, self.canvas.view, target, self.args.background);
         Ok(())
     }
 
@@ -232,6 +232,7 @@ impl Scene {
         }
         self.renderer.set_reach(load.reach)?;
         self.renderer.set_detail(load.detail)?;
+        self.renderer.set_quality(load.quality)?;
         if load != former.load {
             let view_params =
                 view_params(&self.controller, target, &self.input, load.options(&self.args));
@@ -248,10 +249,6 @@ impl Scene {
             .then(|| self.culling_camera.unwrap_or(self.controller.camera()));
         Ok(())
     }
-}
-
-fn samples(settings: &Settings) -> u32 {
-    if settings.has_msaa { 4 } else { 1 }
 }
 
 fn view_params(
@@ -275,9 +272,9 @@ fn renderer(
     input: &Input,
     settings: &Settings,
 ) -> Result<(Renderer, Canvas)> {
-    target.samples = samples(settings);
+    target.samples = gpu.samples(&target, settings.has_msaa);
     let mut renderer = Renderer::new(&gpu.device, settings.load.options(args))?;
     let view = renderer.add_view(target, framing::at_start(args, input))?;
     renderer.set_overlay(view, settings.overlay)?;
-    Ok((renderer, Canvas::new(gpu, view, target, input.background(args))))
+    Ok((renderer, Canvas::new(gpu, view, target, args.background)))
 }

@@ -1,6 +1,6 @@
 //! What the controls change.
 
-use voxlean::{Geometry, Options, Overlay, Reach};
+use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
 use crate::{args::SceneArgs, input, population::Headcount};
 
@@ -23,6 +23,7 @@ pub struct Settings {
 pub struct Load {
     pub reach: Reach,
     pub detail: Option<u32>,
+    pub quality: Quality,
     pub budget: Option<u64>,
     /// `None` is the best that the device has.
     pub geometry: Option<Geometry>,
@@ -37,11 +38,12 @@ impl Settings {
         } else {
             Reach::Distance(args.distance.unwrap_or(DISTANCE))
         };
+        let quality = args.quality.map_or(Quality::High, Into::into);
         Self {
-            load: Load { reach, detail, budget, geometry, headcount: Headcount::of(args) },
+            load: Load { reach, detail, quality, budget, geometry, headcount: Headcount::of(args) },
             hour: args.hour,
             day_passes: true,
-            has_msaa: false,
+            has_msaa: quality > Quality::Low,
             has_vsync: true,
             overlay: Overlay::None,
             is_culling_frozen: false,
@@ -54,6 +56,7 @@ impl Load {
         let mut options = input::options(args);
         (options.reach, options.detail, options.budget, options.geometry) =
             (self.reach, self.detail, self.budget, self.geometry);
+        options.quality = self.quality;
         options
     }
 }

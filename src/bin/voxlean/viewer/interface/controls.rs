@@ -1,7 +1,7 @@
 //! The panel of live settings.
 
 use egui::{Checkbox, Color32, Slider, SliderClamping, Ui};
-use voxlean::{Geometry, Options, Overlay, Reach};
+use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
 use crate::viewer::{
     camera_controller::CameraController,
@@ -42,6 +42,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, settings: &mut Settings, speed: &mut f64
     ui.add(slider(speed, CameraController::SPEEDS).max_decimals(0).text("speed"));
 
     section(ui, "Picture");
+    ui.horizontal(|ui| {
+        for (quality, name) in
+            [(Quality::Low, "low"), (Quality::Medium, "medium"), (Quality::High, "high")]
+        {
+            ui.radio_value(&mut settings.load.quality, quality, name);
+        }
+    });
     ui.checkbox(&mut settings.has_msaa, "4× MSAA");
     ui.checkbox(&mut settings.has_vsync, "vsync");
 
