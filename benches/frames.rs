@@ -1,6 +1,6 @@
-//! What a frame of the generated world costs, by encoding, distance and the camera's motion.
+//! What a frame of the generated world costs, by encoding, quality, distance and the camera's motion.
 //!
-//! `cargo bench --bench frames -- [WIDTHxHEIGHT] [packed] [indexed] [DISTANCE...]`
+//! `cargo bench --bench frames -- [WIDTHxHEIGHT] [packed] [indexed] [low] [medium] [high] [DISTANCE...]`
 //!
 //! The device is a host's usual one: wgpu's default validation is on. Each frame is waited for, and
 //! figures are medians. The last line is JSON.
@@ -13,9 +13,13 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use host::{Host, Result, median_ms};
 use serde_json::json;
-use voxlean::{Blocks, Camera, Generator, Geometry, Options, Reach, Renderer, ViewId, World, wgpu};
+use voxlean::{
+    Blocks, Camera, Generator, Geometry, Mood, Options, Quality, Reach, Renderer, ViewId, World,
+    wgpu,
+};
 
 const FRAMES: u32 = 60;
+const MOST_DETAIL: u32 = 1024;
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const EYE: [f64; 3] = [45.0, 110.0, -28.0];
 /// Each with its radians and its blocks a frame.
@@ -103,10 +107,10 @@ struct Times {
 }
 
 impl Scene {
-    fn load(host: &Host, geometry: Geometry, distance: u32) -> Result<Self> {
+    fn load(host: &Host, geometry: Geometry, quality: Quality, distance: u32) -> Result<Self> {
         let (blocks, mut options) = (Blocks::vanilla(), Options::default());
         (options.geometry, options.reach) = (Some(geometry), Reach::Distance(distance));
-        options.detail = Some(distance.min(8192));
+        (options.detail, options.quality) = (Some(distance.min(MOST_DETAIL)), quality);
         let mut world = World::new(blocks.clone(), Generator::new(&blocks, 0));
         let mut renderer = Renderer::new(&host.device, options)?;
         let view = renderer.add_view(host.target, camera(0.0, 0.0))?;
@@ -135,13 +139,24 @@ impl Scene {
     }
 }
 
-fn measure(host: &Host, geometry: Geometry, distance: u32) -> Result<Vec<serde_json::Value>> {
-    let (mut scene, clock) = (Scene::load(host, geometry, distance)?, GpuClock::new(&host.device));
-    let (encoding, mut rows) = (format!("{geometry:?}").to_lowercase(), Vec::new());
+fn measure(
+    host: &Host,
+    geometry: Geometry,
+    quality: Quality,
+    distance: u32,
+) -> Result<Vec<serde_json::Value>> {
+    let (mut scene, clock) =
+        (Scene::load(host, geometry, quality, distance)?, GpuClock::new(&host.device));
+    let [encoding, quality] =
+        [format!("{geometry:?}"), format!("{quality:?}")].map(|name| name.to_lowercase());
+    let mut rows = Vec::new();
     for (motion, radians, blocks) in MOTIONS {
         let mut times = Times::default();
         for frame in (0..FRAMES).map(f64::from) {
             scene.renderer.set_camera(scene.view, camera(frame * radians, frame * blocks))?;
+            let mut mood = Mood::default();
+            mood.clock = frame * FRAME_TIME.as_secs_f64();
+            scene.renderer.set_mood(mood);
             scene.frame(host, clock.as_ref(), &mut times)?;
         }
         let stats = scene.renderer.frame_stats(scene.view)?;
@@ -150,10 +165,10 @@ fn measure(host: &Host, geometry: Geometry, distance: u32) -> Result<Vec<serde_j
         let shown = gpu.map_or("-".into(), |gpu| format!("{gpu:.3}"));
         let (calls, quads) = (stats.calls, stats.quads_drawn);
         println!(
-            "{encoding:<9}{distance:>9}{motion:>9}{thread:>15.3}{wall:>11.3}{shown:>11}{calls:>7}{quads:>10}"
+            "{encoding:<9}{quality:<8}{distance:>9}{motion:>9}{thread:>15.3}{wall:>11.3}{shown:>11}{calls:>7}{quads:>10}"
         );
         rows.push(json!({
-            "encoding": encoding, "distance": distance, "camera": motion, "render_thread_ms": thread,
+            "encoding": encoding, "quality": quality, "distance": distance, "camera": motion, "render_thread_ms": thread,
             "wall_ms": wall, "gpu_ms": gpu, "calls": calls, "quads_drawn": quads,
         }));
     }
@@ -162,11 +177,15 @@ fn measure(host: &Host, geometry: Geometry, distance: u32) -> Result<Vec<serde_j
 
 fn main() -> Result<()> {
     let (mut size, mut geometries, mut distances) = ([1920, 1080], Vec::new(), Vec::new());
+    let mut qualities = Vec::new();
     for word in std::env::args().skip(1) {
         match (word.as_str(), word.split_once('x')) {
             ("--bench", _) => {}
             ("packed", _) => geometries.push(Geometry::Packed),
             ("indexed", _) => geometries.push(Geometry::Indexed),
+            ("low", _) => qualities.push(Quality::Low),
+            ("medium", _) => qualities.push(Quality::Medium),
+            ("high", _) => qualities.push(Quality::High),
             (_, Some((width, height))) => size = [width.parse()?, height.parse()?],
             _ => distances.push(word.parse().map_err(|_| format!("`{word}` is no distance"))?),
         }
@@ -174,17 +193,24 @@ fn main() -> Result<()> {
     if geometries.is_empty() {
         geometries = vec![Geometry::Packed, Geometry::Indexed];
     }
+    if qualities.is_empty() {
+        qualities = vec![Quality::Low, Quality::High];
+    }
     if distances.is_empty() {
         distances = vec![256, 512, 1024];
     }
 
     let host = Host::with_features(size, Renderer::WANTED_FEATURES | GpuClock::FEATURES)?;
     println!("{}×{} on {}, in milliseconds", size[0], size[1], host.adapter);
-    println!("encoding  distance   camera  render thread       wall        GPU  calls     quads");
+    println!(
+        "encoding quality  distance   camera  render thread       wall        GPU  calls     quads"
+    );
     let mut rows = Vec::new();
     for geometry in geometries {
         for &distance in &distances {
-            rows.append(&mut measure(&host, geometry, distance)?);
+            for &quality in &qualities {
+                rows.append(&mut measure(&host, geometry, quality, distance)?);
+            }
         }
     }
     println!("{}", json!({ "adapter": host.adapter, "size": size, "rows": rows }));

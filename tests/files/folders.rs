@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::SystemTime};
 
 use fastnbt::{Value, nbt};
-use voxlean::{ChunkSource, ColumnPos, MinecraftWorld};
+use voxlean::{Backdrop, ChunkSource, ColumnPos, MinecraftWorld};
 
 use crate::{
     run::voxlean,
@@ -42,6 +42,22 @@ fn each_layout_has_each_dimension() {
             let source = MinecraftWorld::open_dimension(save.path(), name).unwrap();
             Loaded::from(source).assert_clean(&[[x, 0]]);
         }
+    }
+}
+
+#[test]
+fn the_nether_and_the_end_have_no_daylight_whatever_their_biomes() {
+    let modern =
+        ["overworld", "the_nether", "the_end"].map(|name| format!("dimensions/minecraft/{name}"));
+    for folders in [[".", "DIM-1", "DIM1"], modern.each_ref().map(String::as_str)] {
+        let save = world_of(&folders);
+        let kinds = ["overworld", "nether", "end"].map(|name| {
+            let source = MinecraftWorld::open_dimension(save.path(), name).unwrap();
+            (source.backdrop(), source.has_sky())
+        });
+        let expected =
+            [(Backdrop::default(), true), (Backdrop::Nether, false), (Backdrop::End, false)];
+        assert_eq!(kinds, expected);
     }
 }
 

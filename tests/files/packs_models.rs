@@ -1,9 +1,14 @@
 //! The geometry and textures that a pack's files describe.
 
 use serde_json::{Value, json};
-use voxlean::{BiomeColors, Blocks, World};
+use voxlean::{BiomeColors, Blocks, Image, World};
 
-use crate::pack::{BLUE, Draft, GREEN, Look, RED, png, world};
+use crate::{
+    nbt::{STONE, chunk, filled_section},
+    pack::{BLUE, Draft, GREEN, Look, RED, png, world},
+    run::voxlean,
+    save::{Region, Save},
+};
 
 /// Stone as one element, whose texture is `#a`, with the extra keys of its variant.
 fn stone(element: Value, mut variant: Value) -> Draft {
@@ -195,4 +200,26 @@ fn a_face_that_is_not_shaded_as_a_cube_is_does_not_merge_with_its_neighbours() {
         let look = Look::of(&world([stone(top, json!({})).pack()], "stone", [1, 0, 0]));
         assert_eq!(look.quads.len(), quads, "{key}: {value}");
     }
+}
+
+#[test]
+fn an_element_with_light_emission_glows_at_night() {
+    let [plain, glowing] = [0, 15].map(|level| {
+        let faces = json!({"up": {"texture": "#a"}});
+        let top =
+            json!({"from": [0, 0, 0], "to": [16, 16, 16], "faces": faces, "light_emission": level});
+        let region = Region::new().chunk([0, 0], &chunk([0, 0], vec![filled_section(0, STONE)]));
+        let save = Save::new()
+            .file("region/r.0.0.mca", region)
+            .file("pack.zip", stone(top, json!({})).zip());
+        let run =
+            voxlean("render --all --hour 0 --size 1x1 --eye 8.5,18,8.5 --look-at 8.5,0,8.5 -o");
+        run.on(save.join("out.png"))
+            .on("--pack")
+            .on(save.join("pack.zip"))
+            .on(save.path())
+            .exits(0);
+        Image::from_png(&std::fs::read(save.join("out.png")).unwrap()).unwrap().rgba()[0]
+    });
+    assert!(plain < 128 && glowing > 220, "{plain} and {glowing}");
 }
