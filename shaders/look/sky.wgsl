@@ -111,8 +111,10 @@ fn veiled(color: vec3<f32>, direction: vec3<f32>, blur: f32, octaves: i32) -> ve
     return mix(color, cloud.rgb, cloud.a);
 }
 
-fn water_fog() -> vec3<f32> {
-    return vec3(0.025, 0.14, 0.26) * (look.sky_light + look.direct_light * max(look.to_light.y, 0.0)) + look.ambient_light * 0.1;
+// Of water that has `openness` of the sky's light.
+fn water_fog(openness: f32) -> vec3<f32> {
+    let daylight = look.sky_light + look.direct_light * max(look.to_light.y, 0.0);
+    return vec3(0.025, 0.14, 0.26) * (daylight * openness + look.ambient_light);
 }
 
 // Leaves colours as they are up to the shoulder, and turns what is far brighter to white.
@@ -123,14 +125,14 @@ fn tone_mapped(color: vec3<f32>) -> vec3<f32> {
     return mix(color * (mapped / peak), vec3(mapped), 1.0 - 1.0 / (0.25 * max(peak - 1.0, 0.0) + 1.0));
 }
 
-// `openness` is the sky light there. Without that, near air is not lit, so no cave has a daytime.
+// `openness` is the sky light there. Air and water are lit by that or by the camera's, so no cave has a daytime.
 fn seen_through_air(color: vec3<f32>, position: vec3<f32>, openness: f32) -> vec3<f32> {
     let distance = max(length(position), 1e-3);
     if look.is_under_water != 0u {
-        let murky = water_fog() * mix(0.15 + 0.85 * openness, 1.0, smoothstep(16.0, 64.0, distance));
+        let murky = water_fog(mix(mix(openness, look.eye_openness, 0.3), look.eye_openness, smoothstep(16.0, 64.0, distance)));
         return mix(murky, color * vec3(0.55, 0.85, 1.0), exp(-distance / WATER_CLARITY * vec3(1.5, 1.0, 0.85)));
     }
-    let is_lit = max(max(openness, smoothstep(48.0, 160.0, distance)), f32(look.backdrop != OVERWORLD));
+    let is_lit = max(max(openness, smoothstep(48.0, 160.0, distance) * min(look.eye_openness * 3.0, 1.0)), f32(look.backdrop != OVERWORLD));
     let direction = position / distance;
     // Haze lies low, so a steep ray meets less of it.
     let kept = exp(-distance * look.haze * is_lit * mix(1.0, 0.3, sqrt(abs(direction.y))) * vec3(0.85, 1.0, 1.25));
@@ -153,6 +155,6 @@ fn sky(direction: vec3<f32>) -> Output {
     } else if look.backdrop == END {
         color += starlight(direction, pixel) * smoothstep(0.0, 0.2, abs(direction.y));
     }
-    color = select(veiled(color, direction, pixel, CLOUD_OCTAVES), water_fog(), look.is_under_water != 0u);
+    color = select(veiled(color, direction, pixel, CLOUD_OCTAVES), water_fog(look.eye_openness), look.is_under_water != 0u);
     return Output(vec4(for_target(tone_mapped(color)), 1.0));
 }

@@ -29,6 +29,8 @@ struct Look {
     // In seconds. It wraps where the ripples and the clouds repeat.
     clock: f32,
     sun: vec3<f32>,
+    // The stored sky light at the camera, from 0 to 1.
+    eye_openness: f32,
     // The way that all rays go, for an orthographic camera; otherwise zero.
     parallel_rays: vec3<f32>,
     // The camera's X and Z, wrapped likewise.

@@ -44,14 +44,14 @@ fn water(surface: Surface, ray: vec3<f32>, light: vec3<f32>, sunlight: vec3<f32>
         return vec4(body, 1.0);
     }
     if abs(surface.normal.y) < 0.5 {
-        return vec4(surface.albedo * light, surface.alpha);
+        return vec4(body * (luminance(surface.albedo) + 0.02) / (luminance(surface.flat_albedo) + 0.02), surface.alpha);
     }
     let ripple = ripples(surface.position.xz, footprint);
     let normal = normalize(vec3(-ripple.x, 1.0, -ripple.y));
     let cosine = abs(dot(ray, normal));
     if surface.normal.y < 0.0 {
         // From below, the sky shows only within Snell's window.
-        return vec4(water_fog() * (1.0 + 6.0 * ripple.x), 1.0 - 0.8 * smoothstep(0.55, 0.75, cosine));
+        return vec4(water_fog(surface.sky_light) * (1.0 + 6.0 * ripple.x), 1.0 - 0.8 * smoothstep(0.55, 0.75, cosine));
     }
     let fresnel = mix(HEAD_ON_REFLECTANCE, 0.9, pow(1.0 - min(cosine + 4.0 * ripple.z, 0.999), 5.0));
     let mirrored = reflect(ray, normal);

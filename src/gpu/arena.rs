@@ -58,6 +58,8 @@ pub(crate) struct Arena {
     pub(super) layout: ArenaLayout,
     /// From the oldest on.
     pages: Vec<Weak<Page>>,
+    /// Those that are larger than any of their ranges needed.
+    large_pages: Vec<Weak<Page>>,
     pub(super) home: Weak<Page>,
     /// What is expected to come, as a share of what it holds.
     pub growth: f64,
@@ -72,6 +74,7 @@ impl Arena {
             gpu: gpu.clone(),
             layout,
             pages: Vec::new(),
+            large_pages: Vec::new(),
             home: Weak::new(),
             growth: 0.0,
             evacuation: None,
@@ -105,11 +108,22 @@ impl Arena {
         let least = fitting.max(self.layout.page_bytes());
         let wanted = self.next_page_bytes().max(least);
         match self.add_page(wanted, 0).or_else(|_| self.add_page(least, 0)) {
-            Ok(page) => Ok(page.allocate(bytes, owner).expect("the page was made to fit")),
+            Ok(page) => {
+                self.large_pages.retain(|page| page.strong_count() > 0);
+                self.large_pages.extend((page.size() > least).then(|| Arc::downgrade(&page)));
+                Ok(page.allocate(bytes, owner).expect("the page was made to fit"))
+            }
             Err(refusal) => {
                 self.open_pages().find_map(|page| page.allocate(bytes, owner)).ok_or(refusal)
             }
         }
+    }
+
+    /// Whether a page that was made under a larger budget takes most of what meshes may. It leaves no
+    /// room to empty it into, and none for another arena.
+    pub fn has_outsized_page(&self) -> bool {
+        let most = self.gpu.ledger.mesh_allowance() / 2;
+        self.large_pages.iter().filter_map(Weak::upgrade).any(|page| page.size() > most)
     }
 
     /// What its pages take beyond whole pages of the usual size.

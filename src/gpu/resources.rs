@@ -163,7 +163,7 @@ impl Gpu {
         host_lines: usize,
     ) -> Result<wgpu::ShaderModule> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let (text, source) = (&source, wgpu::ShaderSource::Wgsl(source.as_str().into()));
         let module = self
             .device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
@@ -171,6 +171,7 @@ impl Gpu {
         let first = at_once(module.get_compilation_info())
             .and_then(|info| info.messages.into_iter().next());
         let line = first.as_ref().and_then(|own| own.location).map(|own| own.line_number);
+        let line = innermost_fault(text).or(line);
         let problem = first.map_or_else(|| error.to_string(), |own| own.message).trim().to_owned();
         Err(Error::Shader { line: line.filter(|&line| line as usize <= host_lines), problem })
     }
@@ -190,6 +191,15 @@ impl Gpu {
             entries: &entries,
         })
     }
+}
+
+/// The line at which a module that parses is invalid. wgpu gives only that of the whole function.
+fn innermost_fault(source: &str) -> Option<u32> {
+    use wgpu::naga::{front::wgsl, valid};
+    let mut validator =
+        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all());
+    let error = validator.validate(&wgsl::parse_str(source).ok()?).err()?;
+    error.spans().last().map(|(span, _)| span.location(source).line_number)
 }
 
 /// Native backends answer at once. A browser answers later, and we never wait.

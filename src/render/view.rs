@@ -130,6 +130,8 @@ impl View {
     pub fn invalidate(&mut self) {
         self.invalidate_terrain();
         self.forget_entities();
+        // Those of the rich look would keep its textures alive.
+        self.bindings.take_if(|_| self.shader.is_none());
         (self.shown, self.has_sky) = (None, false);
     }
 

@@ -237,6 +237,6 @@ mod tests {
         assert_same_layout!(&Recipe { program: Some(&look), ..PLAIN }.entities(), "Look", LookUniform: to_shadow
             to_mirror radii shadow_centre cascades to_light mirror_height direct_light haze sky_light
             fade_start block_light fade_end ambient_light backdrop horizon cloud_cover zenith
-            is_under_water to_sun clock sun parallel_rays cloud_origin ripple_origin);
+            is_under_water to_sun clock sun eye_openness parallel_rays cloud_origin ripple_origin);
     }
 }

@@ -64,6 +64,10 @@ impl Arenas {
         self.0.iter().map(Arena::odd_bytes).sum()
     }
 
+    pub fn has_outsized_page(&self) -> bool {
+        self.0.iter().any(Arena::has_outsized_page)
+    }
+
     pub fn compact(&mut self, is_urgent: bool, uploader: &mut Uploader) -> Result<Vec<Move>> {
         let rounds = self.0.iter_mut().map(|arena| arena.compact(is_urgent, uploader));
         Ok(rounds.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())

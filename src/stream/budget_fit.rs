@@ -23,6 +23,8 @@ pub(super) struct BudgetFit {
     /// What the nodes that are kept take, or will.
     kept_bytes: u64,
     squeeze: Option<Squeeze>,
+    /// The pages with which a squeeze was last tried again.
+    retried_with: Option<u64>,
 }
 
 /// Less room than the allowance suggests, because the pages have turned out to hold no more.
@@ -91,6 +93,17 @@ impl BudgetFit {
 
     pub fn relax(&mut self) {
         self.squeeze = None;
+    }
+
+    /// Takes back a squeeze, but only once for one allowance, so that terrain comes to rest. The pages
+    /// that called for it may have gone with what it evicted. Returns whether it did.
+    pub fn retry(&mut self) -> bool {
+        let pages = self.allowance.map(|allowance| allowance.pages);
+        let is_due = self.squeeze.is_some() && self.retried_with != pages;
+        if is_due {
+            (self.squeeze, self.retried_with) = (None, pages);
+        }
+        is_due
     }
 
     /// If not even the nearest nodes fit, an allowance in bytes that would hold them.

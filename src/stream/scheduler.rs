@@ -191,6 +191,11 @@ impl Scheduler {
         self.fit.relax();
     }
 
+    /// See [`BudgetFit::retry`].
+    pub fn retry(&mut self) -> bool {
+        self.fit.retry()
+    }
+
     /// If not even the nearest nodes fit, an allowance in bytes that would hold them.
     pub fn least_allowance(&self) -> Option<u64> {
         self.fit.least_allowance(&self.nodes)

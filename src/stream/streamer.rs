@@ -132,6 +132,9 @@ impl Streamer {
             if is_short || self.stage.lacks_room || self.stage.is_overdrawn() {
                 return Ok(Some(Instant::now() + ROOM_PAUSE));
             }
+            if pending == 0 && self.stage.is_mostly_unused() && self.scheduler.retry() {
+                return Ok(Some(Instant::now()));
+            }
             if pending == 0 {
                 self.stage.settle(self.scheduler.sequence, self.scheduler.generation());
             }

@@ -137,6 +137,12 @@ impl UploadStage {
 
     pub fn is_overdrawn(&self) -> bool {
         self.gpu.ledger.usage(Category::Meshes).reserved_bytes > self.gpu.ledger.mesh_allowance()
+            || self.arenas.has_outsized_page()
+    }
+
+    pub fn is_mostly_unused(&self) -> bool {
+        self.gpu.ledger.usage(Category::Meshes).reserved_bytes
+            < self.gpu.ledger.mesh_allowance() / 3 * 2
     }
 
     pub fn budget_too_small(&self, least_allowance: u64) -> Error {

@@ -38,10 +38,14 @@ impl Area {
         heights.into_iter().map(|y| self.stack.chunk(y)).collect()
     }
 
-    /// Whether the column of a cell, counted from the stack's corner, has no block.
+    /// Whether there is no block above, below or in a cell, counted from the stack's corner.
     pub fn is_empty_at(&self, cell: IVec3) -> bool {
         let IVec3 { x, z, .. } = (cell >> 4) + 1;
-        self.columns[(z * 4 + x) as usize].is_empty()
+        let is_clear = |section: &Section| {
+            section.is_all_air()
+                || (0..16).all(|y| section.block([cell.x as u8, y, cell.z as u8]) == BlockId::AIR)
+        };
+        self.columns[(z * 4 + x) as usize].sections().all(|(_, section)| is_clear(section))
     }
 
     /// Whether sky light reaches into `chunk` or the section over it.

@@ -41,6 +41,22 @@ impl Probe {
         }))
     }
 
+    /// Likewise, the level of sky light in a cell. Terrain that is not in memory is open to the sky.
+    pub fn sky_light(&mut self, world: &World, block: IVec3) -> Option<u8> {
+        let light = |column: &Column| column.light(block.into(), world.has_sky())[0];
+        Some(self.column(world, block)?.map_or(15, light))
+    }
+
+    /// `None` within, if it is not in memory.
+    fn column(&mut self, world: &World, block: IVec3) -> Option<Option<&Column>> {
+        let position = ColumnPos::containing(block.into());
+        let remembered = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
+        if let Some(store) = world.terrain.store.try_read_recursive() {
+            *remembered = Some((position, store.column(position).cloned()));
+        }
+        remembered.as_ref().filter(|(own, _)| *own == position).map(|(_, column)| column.as_deref())
+    }
+
     /// `question` is given `None` for a block that is not baked yet. Air gets the default answer.
     fn ask<T: Default>(
         &mut self,
@@ -48,13 +64,7 @@ impl Probe {
         block: IVec3,
         question: impl FnOnce(Option<&Appearance>) -> T,
     ) -> Option<T> {
-        let position = ColumnPos::containing(block.into());
-        let remembered = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
-        if let Some(store) = world.terrain.store.try_read_recursive() {
-            *remembered = Some((position, store.column(position).cloned()));
-        }
-        let (_, column) = remembered.as_ref().filter(|(own, _)| *own == position)?;
-        match column.as_ref().map_or(BlockId::AIR, |column| column.block(block.into())) {
+        match self.column(world, block)?.map_or(BlockId::AIR, |column| column.block(block.into())) {
             BlockId::AIR => Some(T::default()),
             id => Some(question(world.blocks().bakery().try_appearance(id)?.as_deref())),
         }

@@ -225,6 +225,18 @@ fn a_budget_is_met_and_used_even_if_pages_were_made_for_far_more() {
 }
 
 #[test]
+fn a_large_page_that_holds_the_nearest_terrain_does_not_starve_a_small_budget() {
+    let mut options = within(1, 256, Geometry::Indexed);
+    options.budget = None;
+    let (mut world, mut stage) = (generated(), Stage::new(&Gpu::new(), options));
+    stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]).settle(&mut world);
+    stage.look([-160.0, 130.0, 0.0], [1.0; 3]).settle(&mut world);
+    stage.renderer.set_budget(Some(12 * MIB)).unwrap();
+    let memory = settled(&mut stage, &mut world);
+    assert!(memory.terrain.used_bytes > 12 * MIB / 3, "{memory}");
+}
+
+#[test]
 fn a_whole_world_over_its_budget_comes_to_rest_for_the_furthest_camera() {
     let mut world = World::empty(Blocks::vanilla());
     let (kinds, mut random) = ([Default::default(), state(&world, "stone")], Random::new(4));

@@ -103,6 +103,14 @@ fn an_error_names_the_host_s_line_and_leaves_the_view_as_it_was() {
             Some(4),
         ),
         ("\nfn shade(surface: Surface) -> Output { _ = surface.alpha; }", Some(2)),
+        (
+            "fn shade(surface: Surface) -> Output {\n\n    let a = surface.albedo + vec2(surface.alpha);\n    return Output(vec4(1.0));\n}",
+            Some(3),
+        ),
+        (
+            "fn shade(surface: Surface) -> Output {\n    let a = 1.0;\n\n    return surface.albedo;\n}",
+            Some(4),
+        ),
         ("fn paint() {}", None),
     ];
     for (source, expected) in faults {

@@ -131,6 +131,18 @@ fn a_sealed_room_is_the_same_at_every_hour_and_a_lamp_in_it_glows() {
 }
 
 #[test]
+fn a_long_hall_and_a_flooded_one_have_no_daytime() {
+    let walls = [([-9, -1, -9], [200, 9, 9], WHITE), ([-8, 0, -8], [199, 8, 8], "air")];
+    for fill in ["air", "water"] {
+        let mut world = built(&[walls[0], walls[1], ([-8, 0, -8], [199, 5, 8], fill)]);
+        let [night, noon] = [0.0, 12.0].map(|hour| {
+            whole(Mood::at_hour(hour)).look([0.0, 3.0, 0.0], [99.0, 5.0, 0.0]).shoot(&mut world)
+        });
+        noon.assert_like(&night, Tolerance::EXACT);
+    }
+}
+
+#[test]
 fn a_hill_shades_the_valley_far_away() {
     let mut world = built(&[
         ([-300, 0, 2000], [900, 0, 2600], WHITE),
@@ -191,7 +203,7 @@ fn under_water_there_is_blue_fog() {
 #[test]
 fn a_world_s_edge_is_a_cut_face_and_a_pool_behind_glass_is_not() {
     let mut world = built(&[
-        ([0; 3], [31, 7, 31], "water"),
+        ([0; 3], [31, 7, 29], "water"),
         ([0, 0, 24], [15, 7, 24], "glass"),
         ([0, 0, 25], [15, 7, 31], "air"),
     ]);
@@ -276,4 +288,20 @@ fn high_adds_at_most_16_mib_and_a_budget_takes_that_before_any_terrain() {
     stage.renderer.set_quality(Quality::Low).unwrap();
     stage.settle(&mut world);
     assert_eq!(stage.renderer.memory().lighting.reserved_bytes, 0);
+}
+
+#[test]
+fn going_back_to_low_frees_the_shadow_maps() {
+    let (mut stage, mut world) = (whole(sun_at(45.0)), lake());
+    let allocated = [Quality::High, Quality::Low].map(|quality| {
+        stage.renderer.set_quality(quality).unwrap();
+        stage.look([0.0, 9.0, 0.0], [9.0, 0.0, 0.0]).shoot(&mut world);
+        stage.shoot(&mut world);
+        stage.renderer.profile(&world).allocator.map(|own| own.allocated_bytes)
+    });
+    // OpenGL has no allocator of wgpu's to ask.
+    assert!(
+        allocated[0].is_none() || allocated[0] > allocated[1].map(|low| low + 9 * MIB),
+        "{allocated:?}"
+    );
 }

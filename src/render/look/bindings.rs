@@ -47,7 +47,7 @@ impl Textures {
 pub(super) struct Bindings {
     buffer: Buffer,
     /// What that holds.
-    uniform: Option<LookUniform>,
+    pub uniform: Option<LookUniform>,
     group: Option<([TextureView; 2], wgpu::BindGroup)>,
 }
 
@@ -58,10 +58,6 @@ impl Bindings {
             gpu.buffer(Category::Staging, "voxlean view", size, wgpu::BufferUsages::UNIFORM)?;
         buffer.charge.set_used(size);
         Ok(Self { buffer, uniform: None, group: None })
-    }
-
-    pub fn was_under_water(&self) -> bool {
-        self.uniform.is_some_and(|uniform| uniform.is_under_water != 0)
     }
 
     /// Uploads and binds only what has changed.

@@ -122,12 +122,13 @@ impl Look {
             let mut bindings =
                 self.bindings.remove(&id).map_or_else(|| Bindings::new(frame.gpu), Ok)?;
             let is_under_water = view.probe.is_in_water(frame.world, view.camera.position.into());
+            let sky_light = view.probe.sky_light(frame.world, view.camera.block());
             let mirror = self.mirror.as_ref().filter(|_| index == 0);
             let uniform =
                 LookUniform::new(&view.camera, &view.target, &view.mood(frame), frame.distance)
                     .with_shadows(&view.camera, self.shadows.as_ref())
                     .with_mirror(&view.camera, mirror.and_then(Mirror::plane))
-                    .under_water(is_under_water.unwrap_or(bindings.was_under_water()));
+                    .with_eye(is_under_water, sky_light, bindings.uniform);
             let maps = (self.shadows.as_ref().map(|own| &own.maps), mirror.map(|own| &own.color));
             view.bindings =
                 Some(bindings.update(uniform, maps, &self.textures, frame, uploader)?);

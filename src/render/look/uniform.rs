@@ -43,9 +43,9 @@ pub(in crate::render) struct LookUniform {
     pub to_sun: [f32; 3],
     pub clock: f32,
     pub sun: [f32; 3],
-    _padding: u32,
+    pub eye_openness: f32,
     pub parallel_rays: [f32; 3],
-    _more_padding: u32,
+    _padding: u32,
     pub cloud_origin: [f32; 2],
     pub ripple_origin: [f32; 2],
 }
@@ -122,6 +122,7 @@ impl LookUniform {
             to_sun: Vec3::from(sky.to_sun).normalize_or(Vec3::Y).into(),
             clock: wrapped(mood.clock, CLOCK_PERIOD),
             sun: sky.sun,
+            eye_openness: 1.0,
             parallel_rays: (Quat::from_array(camera.rotation).normalize()
                 * Vec3::NEG_Z
                 * f32::from(is_parallel))
@@ -150,7 +151,18 @@ impl LookUniform {
         })
     }
 
-    pub(super) fn under_water(self, is_under_water: bool) -> Self {
-        Self { is_under_water: is_under_water.into(), ..self }
+    /// What is `None` stays as it was in the `former` one.
+    pub(super) fn with_eye(
+        self,
+        is_under_water: Option<bool>,
+        sky_light: Option<u8>,
+        former: Option<Self>,
+    ) -> Self {
+        let former = former.unwrap_or(self);
+        Self {
+            is_under_water: is_under_water.map_or(former.is_under_water, u32::from),
+            eye_openness: sky_light.map_or(former.eye_openness, |level| f32::from(level) / 15.0),
+            ..self
+        }
     }
 }
