@@ -13,6 +13,8 @@ const HAS_FADE = 0x200u;
 const HAS_POSES = 0x400u;
 const HAS_SCALES = 0x1000u;
 const KEY_FLAG = 0x800000u;
+const LAYER_FLAG = 0x400000u;
+const PAUSED = 0xffffffffu;
 const LAST_FADE_FLAG = 0x80000000u;
 const MAX_FADES = 8u;
 // Skins are solid from this alpha, and blended below it.
@@ -34,6 +36,8 @@ struct Fragment {
     @location(3) @interpolate(flat, either) placement: vec4<u32>,
     // The sprite's size and style, the tint, and the light levels.
     @location(4) @interpolate(flat, either) material: vec4<u32>,
+    // Its colour, and the share of the skin's that it takes.
+    @location(5) @interpolate(flat, either) flash: vec4<f32>,
 }
 
 // What is done to a bone about its pivot.
@@ -87,8 +91,8 @@ fn blended(a: Pose, b: Pose, share: f32) -> Pose {
 // Time stays in whole milliseconds until it is a share of the clip, so that it never coarsens.
 fn cursor_at(row: u32, start: u32, own_period: u32) -> Cursor {
     let header = clip_texel(row * ROW);
-    let period = select(own_period, header.x, own_period == 0u);
-    let elapsed = view.clock - start;
+    let period = select(own_period, header.x, own_period == 0u || own_period == PAUSED);
+    let elapsed = select(view.clock, 0u, own_period == PAUSED) - start;
     let is_early = elapsed >= 0x80000000u;
     let looped = select(elapsed % period, period - 1u - ~elapsed % period, is_early);
     let held = select(min(elapsed, period), 0u, is_early);
@@ -115,19 +119,20 @@ fn sample_joint(cursor: Cursor, joint: u32) -> Pose {
     return blended(pose, next, fract(place));
 }
 
-fn pose_before(fade: vec4<u32>, bone: u32) -> Pose {
-    let cursor = cursor_at(fade.x & 0xffffu, fade.y, fade.z);
+// Of the clip that a fade or a layer names.
+fn named_pose(entry: vec4<u32>, bone: u32) -> Pose {
+    let cursor = cursor_at(entry.x & 0xffffu, entry.y, entry.z);
     return sample_joint(cursor, clip_texel(cursor.clip + 1u + bone).w);
 }
 
 // Blends to `present` through `count` fades from `first` on, each of which interrupted the one before.
 fn with_fades(present: Pose, first: u32, count: u32, bone: u32) -> Pose {
-    var pose = pose_before(record_texel(first), bone);
+    var pose = named_pose(record_texel(first), bone);
     for (var index = 0u; index < count; index++) {
         let fade = record_texel(first + index);
         var next = present;
         if index + 1u < count {
-            next = pose_before(record_texel(first + index + 1u), bone);
+            next = named_pose(record_texel(first + index + 1u), bone);
         }
         let length = bits(fade.x, 16u, 11u) << bits(fade.x, 27u, 4u);
         pose = blended(pose, next, saturate(f32(bitcast<i32>(view.clock - fade.w)) / f32(length)));
@@ -135,17 +140,26 @@ fn with_fades(present: Pose, first: u32, count: u32, bone: u32) -> Pose {
     return pose;
 }
 
-// Adds what the host does to `bone`, if the list at `first` names it.
-fn with_host_pose(pose: Pose, first: u32, bone: u32) -> Pose {
+// Puts a layer in place of `played` and adds the host's pose, if the list at `first` has those for `bone`.
+fn with_overrides(played: Pose, first: u32, bone: u32) -> Pose {
+    var pose = played;
     var key = vec4(0u);
-    for (var index = first; (key.w & KEY_FLAG) == 0u && index < first + NO_PARENT; index++) {
+    for (var index = first; (key.w & KEY_FLAG) == 0u && index < first + 2u * NO_PARENT; index++) {
         key = record_texel(index);
         if (key.w >> 24u) == bone {
-            let own = decode_key(key);
-            return Pose(chained(pose.rotation, own.rotation), pose.offset + own.offset, pose.scale * own.scale);
+            if (key.w & LAYER_FLAG) == 0u {
+                let own = decode_key(key);
+                return Pose(chained(pose.rotation, own.rotation), pose.offset + own.offset, pose.scale * own.scale);
+            }
+            pose = named_pose(key, bone);
         }
     }
     return pose;
+}
+
+fn flash_of(style: vec4<u32>) -> vec4<f32> {
+    let length = (style.x >> 24u) | ((style.z >> 24u) << 8u);
+    return vec4(linear_tint(style.z), f32(length - min(view.clock - style.w, length)) / f32(max(length, 1u)));
 }
 
 // Each batch is drawn as eight instances, of which the last may be spare.
@@ -163,9 +177,9 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
     let record = record_texel(address + 1u);
 
     var extra = record.w >> 11u;
-    var style = vec2(0xffffffu, 0u);
+    var style = vec4(0xffffffu, 0u, 0u, 0u);
     if (record.w & HAS_STYLE) != 0u {
-        style = record_texel(extra).xy;
+        style = record_texel(extra);
         extra++;
     }
     let cursor = cursor_at(record.z & 0xffffu, place.w, style.y);
@@ -184,7 +198,7 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
             pose = with_fades(pose, extra, fades, bone);
         }
         if (record.w & HAS_POSES) != 0u {
-            pose = with_host_pose(pose, extra + fades, bone);
+            pose = with_overrides(pose, extra + fades, bone);
         }
         let pivot = bitcast<vec3<f32>>(joint.xyz);
         point = pivot + pose.offset + rotated(pose.rotation, (point - pivot) * pose.scale);
@@ -202,6 +216,7 @@ fn entity_vertex(vertex: ModelVertex, @builtin(instance_index) instance: u32) ->
     out.light = light * light;
     out.placement = sprite.placement;
     out.material = vec4(sprite.size, sprite.style, style.x, shading);
+    out.flash = flash_of(style);
     return out;
 }
 
@@ -219,13 +234,14 @@ fn shaded(in: Fragment, texel: vec4<f32>) -> Written {
     var surface: Surface;
     surface.position = in.position;
     surface.normal = normal;
-    surface.albedo = texel.rgb * linear_tint(in.material.z);
+    surface.albedo = mix(texel.rgb * linear_tint(in.material.z), in.flash.rgb, in.flash.a);
     surface.flat_albedo = surface.albedo;
     surface.alpha = texel.a;
     surface.sky_light = levels.x;
     surface.block_light = levels.y;
     surface.occlusion = 1.0;
-    surface.baked_light = in.light * dimming * dimming;
+    surface.emission = in.flash.a;
+    surface.baked_light = mix(in.light * dimming * dimming, vec3(1.0), in.flash.a);
     surface.cell_width = 1.0;
     surface.is_entity = true;
     return written(shade(surface), in.position);

@@ -32,8 +32,9 @@ pub enum Error {
     /// A message is damaged, out of order or of another version.
     #[error("{0}")]
     BadMessage(String),
-    /// The world's source answered [`Supply::NotYet`](crate::Supply::NotYet).
-    #[error("the source cannot supply that terrain yet; try again later")]
+    /// A query met terrain that is not in memory, or the world's source answered
+    /// [`Supply::NotYet`](crate::Supply::NotYet).
+    #[error("that terrain is not loaded yet; try again later")]
     NotLoaded,
     /// The world's source failed to read a column. It is asked again, so the call may yet succeed.
     #[error("{problem}")]

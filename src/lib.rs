@@ -21,7 +21,6 @@
 //! #     });
 //! #     texture.create_view(&Default::default())
 //! # });
-//! # let color = wgpu::RenderPassColorAttachment { view: &color, depth_slice: None, resolve_target: None, ops: Default::default() };
 //!
 //! // Each frame:
 //! let stone = blocks.state("stone")?;
@@ -29,11 +28,7 @@
 //! renderer.set_camera(view, camera)?;
 //! let uploads = renderer.prepare(&mut world)?;
 //! let mut encoder = device.create_command_encoder(&Default::default());
-//! renderer.render(view, &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-//!     color_attachments: &[Some(color)],
-//!     depth_stencil_attachment: Some(target.depth_attachment(&depth)),
-//!     ..Default::default()
-//! }));
+//! renderer.render(view, &mut target.begin_pass(&mut encoder, &color, &depth));
 //! queue.submit(uploads.chain([encoder.finish()]));
 //! println!("{}", renderer.memory());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -42,8 +37,10 @@
 //! | To | Start at |
 //! |---|---|
 //! | draw | [`Renderer`], [`Target`], [`Camera`], [`Mood`] |
-//! | have blocks of your own | [`Blocks`], [`Block`] |
+//! | have blocks of your own | [`Blocks`], [`Block`], [`Part`] |
 //! | supply and change terrain | [`World`], [`ChunkSource`], [`Section`] |
+//! | collide and aim | [`World::sweep`], [`World::cast_ray`], [`World::fluid_at`] |
+//! | run a server | [`ColumnLoader`], [`World::changed_columns`] |
 //! | add things that move | [`Entities`], [`Model`] |
 //! | feed another engine | [`Mesher`], [`Atlas`] |
 //! | see where the memory goes | [`MemoryReport`] |
@@ -60,6 +57,7 @@ mod error;
 mod formats;
 mod gpu;
 mod mesh;
+mod ray;
 mod render;
 mod report;
 mod scene;
@@ -70,21 +68,25 @@ mod text;
 mod threads;
 mod world;
 
-pub use atlas::{Atlas, AtlasOptions, Image, Reduction, SpriteId, Sprites};
-pub use block::{BiomeColors, BiomeId, Block, BlockId, Blocks, Direction, Shape, Stage, Tint};
+pub use atlas::{Atlas, AtlasOptions, Flipbook, Image, Reduction, SpriteId, Sprites};
+pub use block::{
+    BiomeColors, BiomeId, Block, BlockId, Blocks, Direction, Fluid, Part, Shape, Stage, Tint,
+};
 pub use entity::{
-    Bone, BoneId, BonePose, Channel, Clip, ClipId, Cuboid, Easing, Entities, EntityId, Keyframe,
-    Model, ModelId, Playback, SkinId, Transform,
+    Attachment, Bone, BoneId, BonePose, Channel, Clip, ClipId, Cuboid, Easing, Entities, EntityHit,
+    EntityId, Keyframe, Model, ModelId, Playback, SkinId, Transform,
 };
 pub use error::{Error, Result, Warning};
 #[cfg(any(feature = "reports", feature = "saves"))]
 pub use formats::atomic_file::AtomicFile;
 #[cfg(feature = "bedrock")]
-pub use formats::bedrock::{BedrockModel, LoadedModel};
+pub use formats::bedrock::BedrockModel;
 #[cfg(feature = "gltf")]
-pub use formats::gltf::GlbOptions;
+pub use formats::gltf::{GlbOptions, GltfModel};
 #[cfg(feature = "cache")]
 pub use formats::level_cache::LevelCache;
+#[cfg(any(feature = "bedrock", feature = "gltf"))]
+pub use formats::loaded_model::LoadedModel;
 #[cfg(feature = "minecraft")]
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]
@@ -116,7 +118,8 @@ pub use stream::{Progress, Reach};
 pub use text::printable;
 pub use wgpu;
 pub use world::{
-    ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Edit, Generator, Hit,
-    Light, LightLevels, Omissions, Pillar, RamReport, Revision, Section, SectionPos, SourceError,
-    Supply, Survey, World,
+    ChangedColumn, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Collider, Column,
+    ColumnLoader, ColumnPos, Contact, Edit, Generator, Hit, Identity, Immersion, Light,
+    LightLevels, Matter, Omissions, Outline, Pillar, RamReport, Revision, Section, SectionPos,
+    SourceError, Supply, Survey, Sweep, World,
 };

@@ -31,6 +31,7 @@ fn steers_layout(character: char) -> bool {
 /// the user's computer.
 #[cfg(any(
     feature = "bedrock",
+    feature = "gltf",
     feature = "minecraft",
     feature = "packs",
     feature = "tables",

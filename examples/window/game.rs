@@ -54,7 +54,7 @@ impl Game {
         let beacon = Beacon::new(&device, &target, spawn.as_dvec3() + DVec3::Y * 3.0);
         let mut renderer = Renderer::new(&device, Options::default())?;
         let view = renderer.add_view(target, orbit(beacon.position, 0.0))?;
-        let (depth, start) = (depth_buffer(&device, &target), Instant::now());
+        let (depth, start) = (target.create_depth(&device), Instant::now());
         let mut game = Self {
             window,
             surface,
@@ -78,7 +78,7 @@ impl Game {
         [self.configuration.width, self.configuration.height] = size;
         self.surface.configure(&self.device, &self.configuration);
         self.target.size = size;
-        self.depth = depth_buffer(&self.device, &self.target);
+        self.depth = self.target.create_depth(&self.device);
         Ok(self.renderer.set_target(self.view, self.target)?)
     }
 
@@ -101,16 +101,8 @@ impl Game {
         let uploads = self.renderer.prepare(&mut self.world)?;
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &frame.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            })],
-            depth_stencil_attachment: Some(self.target.depth_attachment(&self.depth)),
-            ..Default::default()
-        });
+        let color = frame.texture.create_view(&Default::default());
+        let mut pass = self.target.begin_pass(&mut encoder, &color, &self.depth);
         self.renderer.render_opaque(self.view, &mut pass);
         self.beacon.draw(&mut pass);
         self.renderer.render_translucent(self.view, &mut pass);
@@ -125,19 +117,4 @@ impl Game {
 fn orbit(centre: DVec3, seconds: f64) -> Camera {
     let (sin, cos) = (seconds / 8.0).sin_cos();
     Camera::looking_at((centre + DVec3::new(cos, 0.9, sin) * 12.0).into(), centre.into())
-}
-
-fn depth_buffer(device: &wgpu::Device, target: &Target) -> wgpu::TextureView {
-    let [width, height] = target.size;
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("depth"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: target.samples,
-        dimension: wgpu::TextureDimension::D2,
-        format: target.depth,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
 }

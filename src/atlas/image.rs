@@ -73,6 +73,11 @@ impl Image {
         self.texels.as_flattened()
     }
 
+    /// Paints each `[x, y]`, counted from the top left. A side of zero counts as one.
+    pub fn painted(size: [u32; 2], mut rgba: impl FnMut([u32; 2]) -> [u8; 4]) -> Self {
+        Self::from_fn(UVec2::from(size).max(UVec2::ONE), |at| rgba(at.into()))
+    }
+
     pub(crate) fn from_fn(size: UVec2, mut texel: impl FnMut(UVec2) -> Texel) -> Self {
         let mut texels = Vec::with_capacity(size.x as usize * size.y as usize);
         for y in 0..size.y {

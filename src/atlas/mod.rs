@@ -1,6 +1,8 @@
 //! Sprites, their mip levels, and the packer that fits them into pages sized to their content.
 
 mod alpha;
+mod collage;
+mod flipbook;
 mod image;
 mod layout;
 mod mips;
@@ -13,6 +15,8 @@ mod srgb;
 mod timeline;
 
 pub(crate) use alpha::Alpha;
+pub(crate) use collage::Collage;
+pub use flipbook::Flipbook;
 pub use image::Image;
 pub(crate) use image::{Rect, Texel};
 pub(crate) use layout::Slot;

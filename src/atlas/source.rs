@@ -1,8 +1,8 @@
 //! A sprite as its maker drew it.
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
-use super::{Alpha, Image, Rect, Timeline};
+use super::{Alpha, Image, Rect, Timeline, to_linear, to_srgb};
 
 /// At least one frame, and all of one size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,18 @@ impl SpriteSource {
     pub fn alpha(&self) -> Alpha {
         let implied = || self.frames.iter().map(Alpha::of).max().unwrap_or(Alpha::Solid);
         self.alpha.unwrap_or_else(implied)
+    }
+
+    /// Its first frame as it shows under an sRGB `tint`, with alpha that means coverage.
+    pub fn tinted(&self, tint: [u8; 3]) -> Image {
+        let (mut image, tint, is_mask) =
+            (self.frames[0].clone(), to_linear(tint), self.alpha() == Alpha::TintMask);
+        for [r, g, b, alpha] in image.texels_mut() {
+            let share = if is_mask { std::mem::replace(alpha, u8::MAX) } else { u8::MAX };
+            [*r, *g, *b] =
+                to_srgb(to_linear([*r, *g, *b]) * Vec3::ONE.lerp(tint, f32::from(share) / 255.0));
+        }
+        image
     }
 
     /// With its alpha decided, and each frame that plays kept once.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
-use parking_lot::Mutex;
+use glam::{UVec2, Vec3};
+use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, BlockId, Blocks, Template, TemplateId, model::UV_CORNERS, model_baker::ModelBaker,
-    sprite_loader::SpriteLoader, template::Templates, theme::Theme,
+    Appearance, BlockId, Blocks, Body, Direction, Template, TemplateId, model::UV_CORNERS,
+    model_baker::ModelBaker, sprite_loader::SpriteLoader, template::Templates, theme::Theme,
 };
 use crate::{
     Image,
@@ -41,6 +41,8 @@ pub(crate) struct Bakery {
     pub generation: Generation,
     pub(super) theme: Option<Arc<dyn Theme>>,
     baked: Mutex<Baked>,
+    /// Apart, so that no query waits for a texture to be decoded.
+    bodies: RwLock<FxHashMap<BlockId, Arc<Body>>>,
 }
 
 #[derive(Default)]
@@ -59,7 +61,12 @@ impl Bakery {
             sprite_loader: SpriteLoader::new(theme.clone()),
             ..Baked::default()
         });
-        Self { generation: Generation(self.generation.0 + 1), theme, baked }
+        Self {
+            generation: Generation(self.generation.0 + 1),
+            theme,
+            baked,
+            bodies: RwLock::default(),
+        }
     }
 
     /// Bakes the state on first use, which adds to the [`Assets`].
@@ -68,6 +75,25 @@ impl Bakery {
         let mut baker =
             ModelBaker { blocks, theme: self.theme.as_deref(), sprite_loader, templates, kins };
         appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
+    }
+
+    pub fn body(&self, id: BlockId, blocks: &Blocks) -> Arc<Body> {
+        let known = self.bodies.read().get(&id).cloned();
+        known.unwrap_or_else(|| {
+            let body = Arc::new(Body::of(&blocks.resolve(id)));
+            self.bodies.write().entry(id).or_insert(body).clone()
+        })
+    }
+
+    /// The corners of each of its tiles and quads, counter-clockwise as seen from the front.
+    pub fn quads(&self, appearance: &Appearance) -> Vec<[Vec3; 4]> {
+        let sides =
+            Direction::ALL.into_iter().filter(|&side| appearance.tiles[side as usize].is_some());
+        let tiles = sides.map(|side| UV_CORNERS.map(|uv| side.unproject(uv)));
+        let templates = appearance.quads.iter().map(|quad| self.template(quad.surface.template));
+        tiles
+            .chain(templates.map(|template| [0, 1, 2, 3].map(|at| template.position(at))))
+            .collect()
     }
 
     /// `None` within, if the state is not baked yet; and without, while another thread is baking.

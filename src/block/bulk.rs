@@ -24,8 +24,17 @@ impl Bulk {
             Leaves => Self::Foliage,
             Glass => Self::Clear,
             _ if has_fluid => Self::Water,
-            Air => Self::Nothing,
+            Air | Barrier => Self::Nothing,
             _ => Self::Cover,
+        }
+    }
+
+    /// With parts of one's own, which fill `volume` of the cell.
+    pub(super) fn with_parts(self, volume: f32) -> Self {
+        match self {
+            _ if volume >= 0.25 && !self.is_solid() => Self::Opaque,
+            Self::Nothing => Self::Cover,
+            _ => self,
         }
     }
 

@@ -1,14 +1,14 @@
 //! One kind of block, as a table row or a host describes it.
 
-use std::{str::FromStr, sync::Arc};
+use std::{collections::BTreeMap, str::FromStr, sync::Arc};
 
 use super::{
-    Direction, Shape, paint,
+    Direction, Part, Shape, paint,
     rule::Rule,
     state::{Properties, namespaced},
     textures::{Skin, Slot, SlotTexture, Texture},
 };
-use crate::{Error, Image, Result};
+use crate::{Error, Flipbook, Result};
 
 /// The colour that a block's tinted textures are multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,9 +71,13 @@ impl FromStr for Level {
     }
 }
 
+/// What fills a cell besides its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Fluid {
+#[non_exhaustive]
+pub enum Fluid {
+    /// Of [`Shape::Water`], and in blocks that are `waterlogged`.
     Water,
+    /// Of [`Shape::Lava`].
     Lava,
 }
 
@@ -90,6 +94,7 @@ pub(crate) enum Fluid {
 pub struct Block {
     pub(crate) name: String,
     pub(crate) shape: Rule<Shape>,
+    pub(super) parts: Rule<Part>,
     pub(crate) color: [u8; 3],
     pub(crate) textures: Rule<SlotTexture>,
     pub(crate) opacity: Rule<Level>,
@@ -98,6 +103,8 @@ pub struct Block {
     /// Stands in water whatever its properties say.
     pub(crate) submerged: bool,
     pub(crate) defaults: Properties,
+    /// The properties that a host has declared, each with its values.
+    pub(super) declared: BTreeMap<String, Vec<String>>,
     pub(crate) former_names: Vec<String>,
     /// Set once a host has given it a colour or an image, which no pack then replaces.
     pub(crate) has_own_look: bool,
@@ -113,12 +120,14 @@ impl Block {
             color: paint::name_color(&name),
             name,
             shape: Rule::default(),
+            parts: Rule::default(),
             textures: Rule::default(),
             opacity: Rule::default(),
             emission: Rule::default(),
             tint: Rule::default(),
             submerged: false,
             defaults: Properties::default(),
+            declared: BTreeMap::new(),
             former_names: Vec::new(),
             has_own_look: false,
             is_vanilla: false,
@@ -132,6 +141,61 @@ impl Block {
         self
     }
 
+    /// Adds a box or a quad to its shape or, if it is given none, in place of the cube.
+    #[must_use]
+    pub fn part(mut self, part: Part) -> Self {
+        self.parts.push(part);
+        self.has_own_look = true;
+        self
+    }
+
+    /// Gives it a property that takes one of `values`, and by default the first.
+    #[must_use]
+    pub fn property(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        let values = Vec::from_iter(values.into_iter().map(|value| value.to_string()));
+        self.defaults =
+            Properties::new(values.first().map(|first| (name, &**first))).or(&self.defaults);
+        self.declared.insert(name.into(), values);
+        self
+    }
+
+    /// Has what `change` sets hold only in the states where `property` is `value`, or any of several
+    /// as in `1|2`. It wins over what was set before, and its parts are added. Calls can be nested.
+    ///
+    /// ```
+    /// # use voxlean::*;
+    /// let blocks = Blocks::new();
+    /// let lamp = Block::new("game:lamp").property("lit", [false, true]).color([90; 3]);
+    /// let off = blocks.define(lamp.when("lit", true, |lit| lit.color([255, 220, 140]).emits(14)));
+    /// let on = blocks.with_property(off, "lit", true)?;
+    /// assert_eq!([off, on].map(|lamp| blocks.emission(lamp)), [0, 14]);
+    /// # Result::<()>::Ok(())
+    /// ```
+    #[must_use]
+    pub fn when(
+        mut self,
+        property: &str,
+        value: impl ToString,
+        change: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        let condition = Properties::new([(property, &*value.to_string())]);
+        let blank = Self { color: self.color, ..Self::new(&self.name) };
+        let changed = change(blank);
+        if changed.color != self.color {
+            let (mut recolored, texture) = (Rule::default(), Some(Texture::Plain(changed.color)));
+            recolored.push(SlotTexture { slot: Slot::Rest, texture, tinted: true });
+            self.textures.append_where(&condition, recolored);
+        }
+        self.shape.append_where(&condition, changed.shape);
+        self.parts.append_where(&condition, changed.parts);
+        self.textures.append_where(&condition, changed.textures);
+        self.opacity.append_where(&condition, changed.opacity);
+        self.emission.append_where(&condition, changed.emission);
+        self.tint.append_where(&condition, changed.tint);
+        self.has_own_look |= changed.has_own_look;
+        self
+    }
+
     /// Sets the sRGB colour of the sides that have no image.
     #[must_use]
     pub fn color(mut self, color: [u8; 3]) -> Self {
@@ -139,17 +203,17 @@ impl Block {
         self
     }
 
-    /// Sets the image of every side that has none of its own. Its alpha decides whether it is
-    /// solid, cut out or translucent.
+    /// Sets the [`Image`](crate::Image) or [`Flipbook`] of every side that has none of its own. Its
+    /// alpha decides whether it is solid, cut out or translucent.
     #[must_use]
-    pub fn image(self, image: Image) -> Self {
-        self.with_image(Slot::Rest, image)
+    pub fn image(self, image: impl Into<Flipbook>) -> Self {
+        self.with_image(Slot::Rest, image.into())
     }
 
     /// Sets the image of one side, as it lies before the block's properties turn it.
     #[must_use]
-    pub fn side_image(self, side: Direction, image: Image) -> Self {
-        self.with_image(Slot::of(side), image)
+    pub fn side_image(self, side: Direction, image: impl Into<Flipbook>) -> Self {
+        self.with_image(Slot::of(side), image.into())
     }
 
     /// Sets the colour that the images are multiplied by.
@@ -173,7 +237,7 @@ impl Block {
         self
     }
 
-    fn with_image(mut self, slot: Slot, image: Image) -> Self {
+    fn with_image(mut self, slot: Slot, image: Flipbook) -> Self {
         let texture =
             Some(Texture::Image(Arc::new(image), format!("an image of {}", self.name).into()));
         self.textures.push(SlotTexture { slot, texture, tinted: true });
@@ -204,17 +268,22 @@ impl Block {
     }
 
     pub(crate) fn shape_of(&self, properties: &Properties) -> Shape {
-        self.shape.resolve(properties).unwrap_or(Shape::Cube)
+        self.shape.resolve(properties).unwrap_or(if self.parts.is_empty() {
+            Shape::Cube
+        } else {
+            Shape::Air
+        })
     }
 
-    /// The fluid in the block's cell, and its level: 0 for a source, up to 7 as it runs out, and
-    /// from 8 falling.
+    /// The fluid in the block's cell, and its depth in ninths. Its `level` is 0 for a source, up to
+    /// 7 as it runs out, and from 8 falling.
     pub(crate) fn fluid_of(&self, properties: &Properties) -> Option<(Fluid, u8)> {
-        let level = properties.get("level").parse().unwrap_or(0);
+        let level: u8 = properties.get("level").parse().unwrap_or(0);
+        let ninths = if level < 8 { 8 - level } else { 8 };
         match self.shape_of(properties) {
-            Shape::Water => Some((Fluid::Water, level)),
-            Shape::Lava => Some((Fluid::Lava, level)),
-            _ => (self.submerged || properties.is("waterlogged")).then_some((Fluid::Water, 0)),
+            Shape::Water => Some((Fluid::Water, ninths)),
+            Shape::Lava => Some((Fluid::Lava, ninths)),
+            _ => (self.submerged || properties.is("waterlogged")).then_some((Fluid::Water, 8)),
         }
     }
 }

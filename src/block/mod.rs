@@ -4,6 +4,7 @@ mod appearance;
 mod bakery;
 mod biome;
 mod biome_table;
+mod body;
 mod bulk;
 mod climate;
 mod definition;
@@ -30,13 +31,13 @@ pub use appearance::Stage;
 pub(crate) use appearance::{Appearance, FluidAppearance, Footprint, ModelQuad, Surface};
 pub(crate) use bakery::{Assets, AssetsVersion, Bakery, Generation};
 pub use biome::{BiomeColors, BiomeId};
+pub(crate) use body::Body;
 pub(crate) use bulk::Bulk;
-pub(crate) use definition::Fluid;
-pub use definition::{Block, Tint};
+pub use definition::{Block, Fluid, Tint};
 pub use direction::Direction;
 pub(crate) use mean_color::MeanColors;
 pub(crate) use optics::Optics;
-pub use shapes::Shape;
+pub use shapes::{Part, Shape};
 #[cfg(feature = "tables")]
 pub(crate) use sprite_loader::MAX_IMAGE_BYTES;
 #[cfg(feature = "wire")]

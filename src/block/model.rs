@@ -98,50 +98,77 @@ impl Turn {
     }
 }
 
+/// The lowest and highest corner of a box, in blocks.
+pub(crate) type Solid = [Vec3; 2];
+
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Model(pub Vec<Face>);
+pub(crate) struct Model {
+    pub faces: Vec<Face>,
+    /// The boxes that it was built from, which things collide with. One that is tilted gives way
+    /// to the upright one around it.
+    pub solids: Vec<Solid>,
+}
 
 impl Model {
+    pub fn of_faces(faces: impl IntoIterator<Item = Face>) -> Self {
+        Self { faces: faces.into_iter().collect(), solids: Vec::new() }
+    }
+
     #[must_use]
     pub fn turned(mut self, turn: Turn) -> Self {
         let matrix = turn.matrix();
         let turn_point = |point: Vec3| matrix * (point - 0.5) + 0.5;
         let turn_side = |side: Direction| Direction::nearest(matrix * side.step().as_vec3());
-        for face in &mut self.0 {
+        for face in &mut self.faces {
             if turn.lock_uv {
                 let side = Direction::nearest(face.normal());
                 face.uvs =
                     face.uvs.map(|uv| turn_side(side).project(turn_point(side.unproject(uv))));
             }
-            face.corners = face.corners.map(turn_point);
             face.cull = face.cull.map(turn_side);
         }
-        self
+        self.mapped(turn_point)
     }
 
     /// Applies `matrix` about `pivot`, given in sixteenths.
     #[must_use]
-    pub fn transformed(mut self, matrix: Mat3, pivot: Vec3) -> Self {
+    pub fn transformed(self, matrix: Mat3, pivot: Vec3) -> Self {
         let pivot = pivot / 16.0;
         let transform = Affine3A::from_mat3_translation(matrix, pivot - matrix * pivot);
-        for face in &mut self.0 {
-            face.corners = face.corners.map(|corner| transform.transform_point3(corner));
+        self.mapped(|point| transform.transform_point3(point))
+    }
+
+    /// Moves every point by an affine `map`.
+    #[must_use]
+    pub fn mapped(mut self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        self.faces.iter_mut().for_each(|face| face.corners = face.corners.map(&map));
+        for solid in &mut self.solids {
+            let corners = (0..8).map(|bits: usize| {
+                Vec3::from_array([0, 1, 2].map(|axis| solid[bits >> axis & 1][axis]))
+            });
+            *solid = bounds_of(corners.map(&map));
         }
         self
     }
+}
+
+/// Of at least one point.
+pub(crate) fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    let widen = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
+    points.into_iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], widen)
 }
 
 impl Deref for Model {
     type Target = Vec<Face>;
 
     fn deref(&self) -> &Vec<Face> {
-        &self.0
+        &self.faces
     }
 }
 
 impl DerefMut for Model {
     fn deref_mut(&mut self) -> &mut Vec<Face> {
-        &mut self.0
+        &mut self.faces
     }
 }
 

@@ -8,7 +8,6 @@ use super::{
     Orientation, Shape, Stage, Surface, Template, TemplateId, Tint,
     appearance::in_plane,
     model::{Face, Model, UV_CORNERS},
-    shapes,
     sprite_loader::SpriteLoader,
     state::Properties,
     table::Resolved,
@@ -49,7 +48,7 @@ impl ModelBaker<'_> {
         let tint = block.tint.resolve(properties).unwrap_or(Tint::NONE);
         let theme = self.theme.filter(|_| !block.has_own_look);
         let choices = theme.map(|theme| theme.models(block, properties, self.blocks.warnings()));
-        let built_in = || shapes::build(shape, properties, &block.skin(properties));
+        let built_in = || block.model(properties, &block.skin(properties));
         let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
         let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
         let Optics { opacity, emission, .. } = Optics::of(block, properties);
@@ -94,7 +93,7 @@ impl ModelBaker<'_> {
     ) -> Appearance {
         [block.skin(properties), Skin::plain(block.color)]
             .iter()
-            .map(|skin| shapes::build(block.shape_of(properties), properties, skin))
+            .map(|skin| block.model(properties, skin))
             .find_map(|model| self.bake_model(&model, recipe))
             .unwrap_or_default()
     }
@@ -178,12 +177,12 @@ impl ModelBaker<'_> {
     }
 
     fn bake_fluid(&mut self, block: &Block, properties: &Properties) -> Option<FluidAppearance> {
-        let (kind, level) = block.fluid_of(properties)?;
+        let (kind, ninths) = block.fluid_of(properties)?;
         let water;
         let block = match block.shape_of(properties) {
             Shape::Water | Shape::Lava => block,
             _ => {
-                water = self.blocks.defined_kind("minecraft:water")?;
+                water = self.blocks.water()?;
                 &water
             }
         };
@@ -196,7 +195,6 @@ impl ModelBaker<'_> {
         let traits = Traits { emission: Optics::of(block, properties).emission, is_foliage: false };
         let [still, flowing] =
             [still, flow].map(|paint| self.surface(&paint, &UV_CORNERS, tint, traits));
-        let ninths = if level < 8 { 8 - level } else { 8 };
         Some(FluidAppearance { kind, ninths, still: still?, flowing: flowing? })
     }
 

@@ -39,10 +39,13 @@ impl Optics {
             Shape::Snow | Shape::Box { width: 16, .. } => [Some(Direction::Down), None],
             _ => [None; 2],
         };
+        let bulk = Bulk::of_shape(shape, block.fluid_of(properties).is_some());
+        let volume =
+            block.parts.matches(properties).map(|part| part.volume()).reduce(|sum, own| sum + own);
         Self {
             opacity: opacity.max(block.fluid_of(properties).is_some().into()),
             emission: block.emission.resolve(properties).map_or(0, |level| level.0),
-            bulk: Bulk::of_shape(shape, block.fluid_of(properties).is_some()),
+            bulk: volume.map_or(bulk, |volume| bulk.with_parts(volume)),
             sealed_sides: sealed
                 .into_iter()
                 .flatten()

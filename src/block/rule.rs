@@ -1,6 +1,9 @@
 //! Values that depend on a block's properties, as in `0 lit=true?13` or `wheat_stage{age}`.
 
-use std::str::FromStr;
+use std::{
+    hash::{Hash, Hasher},
+    str::FromStr,
+};
 
 use super::state::Properties;
 use crate::{Error, Result};
@@ -16,11 +19,20 @@ struct Term<T> {
     value: Value<T>,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 enum Value<T> {
     Fixed(T),
-    /// Text with `{property}` in it.
-    Pattern(String),
+    /// Text with `{property}` in it, and what reads that once it is filled in.
+    Pattern(String, fn(&str) -> Result<T>),
+}
+
+impl<T: Hash> Hash for Value<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Fixed(value) => value.hash(state),
+            Self::Pattern(text, _) => text.hash(state),
+        }
+    }
 }
 
 impl<T> Default for Rule<T> {
@@ -29,7 +41,7 @@ impl<T> Default for Rule<T> {
     }
 }
 
-impl<T: Clone + FromStr> Rule<T> {
+impl<T: Clone> Rule<T> {
     /// Adds a term that always holds.
     pub fn push(&mut self, value: T) {
         self.0.push(Term { condition: Properties::default(), value: Value::Fixed(value) });
@@ -44,10 +56,10 @@ impl<T: Clone + FromStr> Rule<T> {
         };
         self.0.iter().filter(holds).filter_map(|term| match &term.value {
             Value::Fixed(value) => Some(value.clone()),
-            Value::Pattern(pattern) => {
+            Value::Pattern(pattern, parse) => {
                 let fill =
                     |text: String, (name, value)| text.replace(&format!("{{{name}}}"), value);
-                properties.iter().fold(pattern.clone(), fill).parse().ok()
+                parse(&properties.iter().fold(pattern.clone(), fill)).ok()
             }
         })
     }
@@ -57,7 +69,7 @@ impl<T: Clone + FromStr> Rule<T> {
         self.0.iter().any(|term| {
             let values = term.condition.get(property);
             let is_filled_in = || {
-                matches!(&term.value, Value::Pattern(text) if text.contains(&format!("{{{property}}}")))
+                matches!(&term.value, Value::Pattern(text, _) if text.contains(&format!("{{{property}}}")))
             };
             match value {
                 Some(value) => values.split('|').any(|own| own == value),
@@ -72,10 +84,20 @@ impl<T: Clone + FromStr> Rule<T> {
 }
 
 impl<T> Rule<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds the terms of `later`, which win over these wherever `condition` holds too.
+    pub fn append_where(&mut self, condition: &Properties, later: Self) {
+        let narrowed = |term: Term<T>| Term { condition: term.condition.or(condition), ..term };
+        self.0.extend(later.0.into_iter().map(narrowed));
+    }
+
     pub fn fixed_values(&self) -> impl Iterator<Item = &T> {
         self.0.iter().filter_map(|term| match &term.value {
             Value::Fixed(value) => Some(value),
-            Value::Pattern(_) => None,
+            Value::Pattern(..) => None,
         })
     }
 }
@@ -91,7 +113,7 @@ impl<T> Rule<T> {
     pub fn fixed_values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().filter_map(|term| match &mut term.value {
             Value::Fixed(value) => Some(value),
-            Value::Pattern(_) => None,
+            Value::Pattern(..) => None,
         })
     }
 }
@@ -109,7 +131,7 @@ impl<T: FromStr<Err = Error>> Rule<T> {
         let terms = terms.map(|term| {
             let (condition, value) = term.split_once('?').unwrap_or(("", term));
             let value = match value.contains('{') {
-                true => Value::Pattern(value.to_owned()),
+                true => Value::Pattern(value.to_owned(), T::from_str),
                 false => Value::Fixed(value.parse()?),
             };
             Ok(Term { condition: condition.replace('&', ",").parse()?, value })

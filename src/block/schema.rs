@@ -7,27 +7,32 @@ use rustc_hash::FxHashMap;
 use super::{Block, Shape, vanilla};
 use crate::{Error, Result};
 
-type Values = BTreeSet<&'static str>;
+type Values<'a> = BTreeSet<&'a str>;
 
 /// The properties that Minecraft's blocks of each shape have between them, with all their values.
-static FAMILIES: LazyLock<FxHashMap<Shape, FxHashMap<String, Values>>> = LazyLock::new(|| {
-    let mut families: FxHashMap<_, FxHashMap<_, Values>> = FxHashMap::default();
-    for block in vanilla::blocks() {
-        for &shape in block.shape.fixed_values().filter(|shape| shape.has_properties()) {
-            for (property, _) in block.defaults.iter() {
-                let values = families.entry(shape).or_default().entry(property.into()).or_default();
-                values.extend(vanilla::values(&block.name, property));
+static FAMILIES: LazyLock<FxHashMap<Shape, FxHashMap<String, Values<'static>>>> =
+    LazyLock::new(|| {
+        let mut families: FxHashMap<_, FxHashMap<_, Values>> = FxHashMap::default();
+        for block in vanilla::blocks() {
+            for &shape in block.shape.fixed_values().filter(|shape| shape.has_properties()) {
+                for (property, _) in block.defaults.iter() {
+                    let values =
+                        families.entry(shape).or_default().entry(property.into()).or_default();
+                    values.extend(vanilla::values(&block.name, property));
+                }
             }
         }
-    }
-    families
-});
+        families
+    });
 
 impl Block {
     /// Fails, saying what there is instead, unless it has this property with this value.
     pub(super) fn check_property(&self, property: &str, value: &str) -> Result<()> {
         let name = &self.name;
         let values = match (self.defaults.get(property), self.is_vanilla) {
+            _ if let Some(values) = self.declared.get(property) => {
+                values.iter().map(String::as_str).collect()
+            }
             _ if self.rules_mention(property, Some(value)) => return Ok(()),
             ("", _) if self.rules_mention(property, None) => return Ok(()),
             ("", true) => Values::new(),
@@ -58,7 +63,7 @@ impl Block {
         }))
     }
 
-    fn values_by_shape(&self, property: &str) -> Values {
+    fn values_by_shape(&self, property: &str) -> Values<'static> {
         if property == "waterlogged" {
             return Values::from(["false", "true"]);
         }
@@ -68,6 +73,7 @@ impl Block {
 
     fn rules_mention(&self, property: &str, value: Option<&str>) -> bool {
         self.shape.mentions(property, value)
+            || self.parts.mentions(property, value)
             || self.textures.mentions(property, value)
             || self.opacity.mentions(property, value)
             || self.emission.mentions(property, value)
@@ -77,6 +83,9 @@ impl Block {
 
 impl Shape {
     fn has_properties(self) -> bool {
-        !matches!(self, Self::Air | Self::Cube | Self::Glass | Self::Cross | Self::Box { .. })
+        !matches!(
+            self,
+            Self::Air | Self::Barrier | Self::Cube | Self::Glass | Self::Cross | Self::Box { .. }
+        )
     }
 }

@@ -126,7 +126,7 @@ mod tests {
         let (mut sprite_loader, warnings) = (SpriteLoader::default(), Warnings::default());
         let sprites = [1, 2, 3, 4, 5, 6].map(|red| {
             let image = Image::new([1024; 2], &[red, 0, 0, 255].repeat(1 << 20)).unwrap();
-            let texture = Texture::Image(Arc::new(image), red.to_string().into());
+            let texture = Texture::Image(Arc::new(image.into()), red.to_string().into());
             sprite_loader
                 .sprite((texture, None, Traits::default()), &UV_CORNERS, &warnings)
                 .is_some()

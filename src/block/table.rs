@@ -32,6 +32,12 @@ impl BlockId {
     /// Nothing at all, in every table.
     pub const AIR: Self = Self(0);
 
+    /// Its place in its table, counted from zero without gaps, for a host's own arrays. It depends on
+    /// the order in which states were first used, so store names and not this.
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+
     /// `optics` is by id.
     #[inline]
     pub(crate) fn bulk(self, optics: &[Optics]) -> Bulk {
@@ -128,20 +134,10 @@ impl Blocks {
     ///
     /// # Errors
     /// If `text` is not of that form, or has a property or a value that its block does not. A block
-    /// of your own has those of its [`Shape`] and `waterlogged`, and those that its table's row names.
+    /// of your own has those of its [`Shape`] and `waterlogged`, and those that it declares or its table's row names.
     pub fn state(&self, text: &str) -> Result<BlockId> {
         let state = self.parse(text)?;
-        // A pack's blockstate may know more of a mod's block than a table's row does.
-        let is_open = |block: &Block| !block.is_vanilla && self.is_in_theme(&block.name);
-        match self.defined_kind(&state.name) {
-            Some(block) if is_open(&block) => {}
-            Some(block) => state
-                .properties
-                .iter()
-                .try_for_each(|(key, value)| block.check_property(key, value))?,
-            None => Swatch::check(&state)?,
-        }
-        Ok(self.completed_state(state))
+        self.check(&state).map(|()| self.completed_state(state))
     }
 
     /// The id of a state exactly as a file lists it. It looks as if the missing properties had their
@@ -163,6 +159,43 @@ impl Blocks {
     /// The whole state, as `minecraft:oak_log[axis=y]`, with its properties sorted.
     pub fn describe(&self, id: BlockId) -> String {
         self.state_of(id).to_string()
+    }
+
+    /// Each property of `id` with its value, sorted. One that a file left out has its default.
+    pub fn properties(&self, id: BlockId) -> Vec<(String, String)> {
+        self.resolve(id)
+            .properties
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect()
+    }
+
+    /// The value of one of those, if it has that.
+    pub fn property(&self, id: BlockId, name: &str) -> Option<String> {
+        Some(self.resolve(id).properties.get(name).to_owned()).filter(|value| !value.is_empty())
+    }
+
+    /// The state that differs from `id` in one property.
+    ///
+    /// # Errors
+    /// If its block lacks that property or value.
+    pub fn with_property(&self, id: BlockId, name: &str, value: impl ToString) -> Result<BlockId> {
+        let (state, changed) = (self.state_of(id), Properties::new([(name, &*value.to_string())]));
+        self.check(&State { name: state.name.clone(), properties: changed.clone() })?;
+        Ok(self.completed_state(State {
+            name: state.name.clone(),
+            properties: changed.or(&state.properties),
+        }))
+    }
+
+    /// Every state so far, by [`BlockId::index`]. States are added as they are first used.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = BlockId> + use<> {
+        (0..self.0.table.read().states.len() as u32).map(BlockId)
+    }
+
+    /// The state with that [`BlockId::index`], if there is one.
+    pub fn id(&self, index: u32) -> Option<BlockId> {
+        ((index as usize) < self.ids().len()).then_some(BlockId(index))
     }
 
     /// The namespaced name of every kind of block that is defined, sorted.
@@ -229,6 +262,19 @@ impl Blocks {
     pub(crate) fn completed_state(&self, state: State) -> BlockId {
         let properties = state.properties.or(&self.kind(&state).defaults);
         self.intern(State { properties, ..state })
+    }
+
+    fn check(&self, state: &State) -> Result<()> {
+        // A pack's blockstate may know more of a mod's block than a table's row does.
+        let is_open = |block: &Block| !block.is_vanilla && self.is_in_theme(&block.name);
+        match self.defined_kind(&state.name) {
+            Some(block) if is_open(&block) => Ok(()),
+            Some(block) => state
+                .properties
+                .iter()
+                .try_for_each(|(key, value)| block.check_property(key, value)),
+            None => Swatch::check(state),
+        }
     }
 
     /// The name of a block that is defined may have any characters.
@@ -298,6 +344,16 @@ impl Blocks {
         self.0.table.read().kinds.get(name).cloned()
     }
 
+    /// What `waterlogged` blocks stand in: Minecraft's water, or else the first by name of that shape.
+    pub(super) fn water(&self) -> Option<Arc<Block>> {
+        self.defined_kind("minecraft:water").or_else(|| {
+            let table = self.0.table.read();
+            let waters =
+                table.kinds.values().filter(|own| own.shape_of(&own.defaults) == Shape::Water);
+            waters.min_by_key(|own| &own.name).cloned()
+        })
+    }
+
     fn kind(&self, state: &State) -> Arc<Block> {
         let name = &state.name;
         let swatch = || Some(Arc::new(Swatch::of(state)?.block(name)));
@@ -351,11 +407,12 @@ impl Blocks {
 
 /// Zero for a plain cube, which is what a block that is not defined counts as.
 fn shape_hash(name: &str, block: &Block) -> u64 {
-    let [own, plain] =
-        [block, &Block::new(name)].map(|Block { shape, emission, submerged, defaults, .. }| {
+    let [own, plain] = [block, &Block::new(name)].map(
+        |Block { shape, parts, emission, submerged, defaults, .. }| {
             BuildHasherDefault::<DefaultHasher>::default()
-                .hash_one((name, shape, emission, submerged, defaults))
-        });
+                .hash_one((name, shape, parts, emission, submerged, defaults))
+        },
+    );
     own ^ plain
 }
 

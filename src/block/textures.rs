@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::{Direction, paint};
 use crate::{
-    Error, Image, Result,
+    Error, Flipbook, Image, Result,
     atlas::{Alpha, SpriteSource, Timeline},
 };
 
@@ -26,7 +26,7 @@ pub(crate) enum Texture {
     Flowing(Arc<str>),
     Plain([u8; 3]),
     /// With what stands for it in warnings.
-    Image(Arc<Image>, Arc<str>),
+    Image(Arc<Flipbook>, Arc<str>),
 }
 
 /// A texture's frames, and the file that they came from.
@@ -54,7 +54,9 @@ impl Texture {
             Self::Plain(color @ [r, g, b]) => {
                 (format!("the colour #{r:02x}{g:02x}{b:02x}"), vec![image(&paint::plain(*color))])
             }
-            Self::Image(image, origin) => (origin.to_string(), vec![Image::clone(image)]),
+            Self::Image(image, origin) => {
+                return Some(Artwork { file: origin.to_string(), source: image.source() });
+            }
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => {
                 (format!("built-in {name}"), paint::paint(name)?.iter().map(image).collect())
             }

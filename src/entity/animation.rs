@@ -10,9 +10,11 @@ use crate::{Error, Result};
 
 impl Playback {
     pub(super) fn check(&self, model: ModelId, library: &Library) -> Result<()> {
-        if !(self.start.is_finite() && (0.001..=1000.0).contains(&self.speed)) {
+        if !(self.start.is_finite()
+            && (self.speed == 0.0 || (0.001..=1000.0).contains(&self.speed)))
+        {
             return Err(Error::invalid(
-                "a clip's start must be finite, and its speed from 0.001 to 1,000",
+                "a clip's start must be finite, and its speed 0 or from 0.001 to 1,000",
             ));
         }
         let exists = (self.clip.index as usize) < library.model(model)?.clips.len();
@@ -35,6 +37,35 @@ struct Fade {
     /// `None` until the next frame says what time it is.
     begin: Option<f64>,
     seconds: f32,
+}
+
+/// A clip over a bone and its children, in place of the entity's own.
+#[derive(Clone, PartialEq)]
+pub(super) struct Layer {
+    pub playback: Playback,
+    /// It has no fades.
+    pub transition: Transition,
+}
+
+impl Layer {
+    pub fn timed(&self) -> Option<Playback> {
+        self.transition.timed(Some(self.playback))
+    }
+}
+
+/// A colour that covers an entity, and fades.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Flash {
+    pub color: [u8; 3],
+    /// `None` until the next frame says what time it is.
+    pub begin: Option<f64>,
+    pub seconds: f32,
+}
+
+impl Flash {
+    pub fn is_over(&self, clock: f64) -> bool {
+        self.begin.is_some_and(|begin| !(begin..begin + f64::from(self.seconds)).contains(&clock))
+    }
 }
 
 impl Transition {
@@ -81,9 +112,9 @@ impl Transition {
     pub fn advance(&mut self, playback: Option<Playback>, clock: f64, library: &Library) {
         // A clip that plays once would otherwise be over before it has shown.
         if self.fades.last().is_some_and(|fade| fade.begin.is_none())
-            && playback.is_some_and(|playback| !library.timing(playback).repeats)
+            && let Some(playback) = playback.filter(|&playback| !library.timing(playback).repeats)
         {
-            self.delay = clock;
+            self.delay = playback.time(clock);
         }
         self.fades.iter_mut().for_each(|fade| _ = fade.begin.get_or_insert(clock));
         let over = self.fades.iter().rposition(|fade| fade.is_over(clock));
@@ -94,6 +125,14 @@ impl Transition {
         (1..).zip(&self.fades).map(move |(count, &Fade { from, begin, seconds })| {
             let is_last = count == self.fades.len();
             layout::fade(library.play(model, from), begin.unwrap_or_default(), seconds, is_last)
+        })
+    }
+
+    /// What each fade starts from and how far it has got, the oldest first.
+    pub fn shares(&self, clock: f64) -> impl Iterator<Item = (Option<Playback>, f32)> {
+        self.fades.iter().map(move |&Fade { from, begin, seconds }| {
+            let elapsed = begin.map_or(0.0, |begin| clock - begin) as f32;
+            (from, (elapsed / seconds.max(0.001)).clamp(0.0, 1.0))
         })
     }
 
@@ -112,10 +151,10 @@ impl Transition {
         self.delay = delay;
         if let Some(clock) = clock.filter(|_| former.speed != next.speed) {
             let [before, after] = [former, next].map(|playback| library.timing(playback));
-            let laps = (clock - former.start - delay) / before.seconds;
+            let laps = (former.time(clock) - former.start - delay) / before.seconds;
             let progress = if before.repeats { laps.rem_euclid(1.0) } else { laps.min(1.0) };
-            if progress >= 0.0 {
-                self.delay = clock - progress * after.seconds - next.start;
+            if progress >= 0.0 || former.speed == 0.0 || next.speed == 0.0 {
+                self.delay = next.time(clock) - progress * after.seconds - next.start;
             }
         }
         true

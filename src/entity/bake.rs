@@ -1,10 +1,10 @@
 //! Samples a clip into keys, for each bone as few as still follow its curves.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::{
     Channel, Clip,
-    geometry::{UNITS_A_BLOCK, euler},
+    geometry::{Pose, UNITS_A_BLOCK, euler},
     layout::{self, MAX_OFFSET, MAX_TEXELS_A_CLIP, Texel},
     skeleton::{Joint, Skeleton, Stretch},
 };
@@ -26,30 +26,14 @@ pub(super) struct BakedClip {
 
 #[derive(Clone, Copy)]
 struct Key {
-    rotation: Quat,
-    /// In blocks.
-    offset: Vec3,
-    scale: Vec3,
+    pose: Pose,
     /// Whether a jump comes before the next key, so that the two must not be blended.
     holds: bool,
 }
 
 impl Key {
-    fn towards(self, next: Self, share: f32) -> Self {
-        let share = if self.holds { 0.0 } else { share };
-        Self {
-            rotation: self.rotation.lerp(next.rotation, share),
-            offset: self.offset.lerp(next.offset, share),
-            scale: self.scale.lerp(next.scale, share),
-            holds: false,
-        }
-    }
-
-    fn distance(self, other: Self) -> f32 {
-        let turn = (self.rotation - other.rotation)
-            .length()
-            .min((self.rotation + other.rotation).length());
-        turn.max(self.offset.distance(other.offset)).max(self.scale.distance(other.scale))
+    fn towards(self, next: Self, share: f32) -> Pose {
+        self.pose.towards(next.pose, if self.holds { 0.0 } else { share })
     }
 }
 
@@ -74,19 +58,20 @@ pub(super) fn bake(clip: &Clip, skeleton: &Skeleton) -> Result<BakedClip> {
                 joint.name, clip.name
             ))
         })?);
-        let has_scales = keys.iter().any(|key| key.scale != Vec3::ONE);
+        let has_scales = keys.iter().any(|key| key.pose.scale != Vec3::ONE);
         texels[1 + bone] =
             layout::joint(joint.pivot, joint.parent, texels.len(), keys.len(), has_scales);
-        for key in &keys {
-            texels.push(layout::key(key.rotation, 1.0, key.offset, 0, key.holds));
-            texels.extend(has_scales.then(|| layout::floats(key.scale)));
+        for Key { pose, holds } in &keys {
+            let key = layout::key(pose.rotation, 1.0, pose.offset, 0);
+            texels.push(if *holds { layout::flagged(key) } else { key });
+            texels.extend(has_scales.then(|| layout::floats(pose.scale)));
         }
         if texels.len() > MAX_TEXELS_A_CLIP {
             return Err(refuse("takes over 8 MiB; shorten it"));
         }
         let stretch = |key: &Key| Stretch {
-            offset: key.offset.length(),
-            scale: key.scale.abs().max_element(),
+            offset: key.pose.offset.length(),
+            scale: key.pose.scale.abs().max_element(),
         };
         stretches.push(keys.iter().map(stretch).fold(Stretch::NONE, Stretch::max));
     }
@@ -107,19 +92,20 @@ fn samples(clip: &Clip, joint: &Joint) -> Option<Vec<Key>> {
         let time = clip.seconds * span / spans.max(1) as f32;
         let [degrees, units, scale] =
             curves.map(|curve| curve.map(|curve| Vec3::from((curve.value_at)(time))));
-        let key = Key {
+        let pose = Pose {
             rotation: euler(joint.rest_degrees + degrees.unwrap_or_default()),
             offset: units.unwrap_or_default() / UNITS_A_BLOCK,
             scale: scale.unwrap_or(Vec3::ONE),
-            holds: false,
         };
-        let is_near = key.offset.abs().cmple(Vec3::splat(MAX_OFFSET)).all();
-        (key.rotation.is_finite() && key.scale.is_finite() && is_near).then_some(key)
+        let is_near = pose.offset.abs().cmple(Vec3::splat(MAX_OFFSET)).all();
+        (pose.rotation.is_finite() && pose.scale.is_finite() && is_near)
+            .then_some(Key { pose, holds: false })
     };
     let mut keys = (0..=spans).map(|span| at(span as f32)).collect::<Option<Vec<Key>>>()?;
     for span in 0..spans {
         // Halfway, a steady curve has made about half of its change, and one that jumps none or all.
-        let (from, middle, to) = (keys[span], at(span as f32 + 0.5)?, keys[span + 1]);
+        let (from, middle, to) =
+            (keys[span].pose, at(span as f32 + 0.5)?.pose, keys[span + 1].pose);
         let change = from.distance(to);
         keys[span].holds =
             change > LEAST_JUMP && middle.distance(from).min(middle.distance(to)) < change * 0.1;
@@ -129,14 +115,14 @@ fn samples(clip: &Clip, joint: &Joint) -> Option<Vec<Key>> {
 
 /// Every n-th sample, for the largest power of two that loses nothing.
 fn thinned(samples: &[Key]) -> Vec<Key> {
-    if samples.iter().all(|sample| sample.distance(samples[0]) < TOLERANCE / 8.0) {
+    if samples.iter().all(|sample| sample.pose.distance(samples[0].pose) < TOLERANCE / 8.0) {
         return vec![samples[0]];
     }
     let suffices = |step: &usize| {
         samples.iter().enumerate().take(samples.len() - 1).all(|(index, sample)| {
             let first = index / step * step;
             let share = (index - first) as f32 / *step as f32;
-            samples[first].towards(samples[first + step], share).distance(*sample) < TOLERANCE
+            samples[first].towards(samples[first + step], share).distance(sample.pose) < TOLERANCE
         })
     };
     let steps = (1..=(samples.len() - 1).ilog2()).map(|log| 1 << log);

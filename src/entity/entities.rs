@@ -7,21 +7,20 @@ use rustc_hash::FxHashSet;
 use slotmap::SlotMap;
 
 use super::{
-    BoneId, BonePose, Clip, ClipId, EntityId, GROUP_SIZE, Model, ModelId, Playback, SkinId,
-    Transform,
-    animation::Transition,
+    BoneId, EntityId, GROUP_SIZE, ModelId, Playback, Transform,
+    attachment::Attachments,
     groups::{self, Groups},
     ids::belongs,
-    instance::{EntityKey, Extras, Instance, NO_TINT, PosedBone},
+    instance::{EntityKey, Extras, Instance},
     layout::{RECORD_TEXELS, Texel},
     library::Library,
 };
-use crate::{Error, Image, Result};
+use crate::{Error, Result};
 
-/// The things in a world that move, and the models that they share. [`Model`] has an example.
+/// The things in a world that move, and the models that they share. [`Model`](super::Model) has an example.
 ///
 /// An entity takes 32 bytes of video memory, and uploads nothing while it only plays a clip. A
-/// posed or hidden bone, a fade, and a tint or speed each take 16 more while they are in use.
+/// posed, hidden or layered bone, a fade, and a tint, flash or speed each take 16 more while they are in use.
 ///
 /// A call that fails changes nothing. Each fails with [`Error::StaleId`] for an id whose thing is
 /// gone, and refuses numbers that are out of range and parts of another model.
@@ -30,84 +29,12 @@ pub struct Entities {
     pub(crate) groups: Groups,
     pub(super) instances: SlotMap<EntityKey, Instance>,
     unlit: Vec<EntityKey>,
-    fading: FxHashSet<EntityKey>,
+    /// Those with a fade or a flash.
+    passing: FxHashSet<EntityKey>,
+    pub(super) attachments: Attachments,
     extra_texels: usize,
     /// That of the last frame.
-    clock: Option<f64>,
-}
-
-/// Models, skins and clips.
-impl Entities {
-    /// Stores a model with its skins, and bakes its clips.
-    ///
-    /// # Errors
-    /// If a parent is missing, bones form a cycle or are too many, or a number is out of range. The
-    /// message names the model and the bone.
-    pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
-        self.library.add_model(model)
-    }
-
-    /// Frees a model that no entity uses, with its skins and clips.
-    pub fn release_model(&mut self, model: ModelId) -> Result<()> {
-        self.library.model(model)?;
-        if self.groups.of(model).next().is_some() {
-            return Err(Error::invalid("that model is in use; remove its entities first"));
-        }
-        self.library.remove_model(model);
-        Ok(())
-    }
-
-    /// Adds a skin, of which only the texels that the model shows are kept.
-    pub fn add_skin(&mut self, model: ModelId, image: Image) -> Result<SkinId> {
-        self.library.add_skin(model, image)
-    }
-
-    /// Frees a skin that no entity wears, unless it is its model's last.
-    pub fn release_skin(&mut self, skin: SkinId) -> Result<()> {
-        let (model, wearers) = self.library.skin(skin).map(|skin| (skin.model, skin.wearers))?;
-        if wearers > 0 || self.skins(model)?.len() == 1 {
-            return Err(Error::invalid("that skin is in use, or its model's last"));
-        }
-        self.library.remove_skin(skin);
-        Ok(())
-    }
-
-    /// Bakes another clip for a model.
-    pub fn add_clip(&mut self, model: ModelId, clip: &Clip) -> Result<ClipId> {
-        self.library.add_clip(model, clip)
-    }
-
-    /// Every model with its name, in no set order.
-    pub fn models(&self) -> impl Iterator<Item = (&str, ModelId)> {
-        self.library.models().map(|(id, model)| (model.name(), id))
-    }
-
-    /// A model's skins, in the order that they were added. There is at least one.
-    pub fn skins(&self, model: ModelId) -> Result<&[SkinId]> {
-        Ok(&self.library.model(model)?.skins)
-    }
-
-    /// A model's clips with their names, in the order that they were added.
-    pub fn clips(&self, model: ModelId) -> Result<impl ExactSizeIterator<Item = (&str, ClipId)>> {
-        let clips = self.library.model(model)?.clips.iter().enumerate().skip(1);
-        Ok(clips.map(move |(index, clip)| (&*clip.name, ClipId { model, index: index as u32 })))
-    }
-
-    /// A model's clip of that name.
-    pub fn clip(&self, model: ModelId, name: &str) -> Result<ClipId> {
-        let found = self.clips(model)?.find(|(own, _)| *own == name).map(|(_, clip)| clip);
-        let model_name = &self.library.model(model)?.skeleton.model_name;
-        found.ok_or_else(|| {
-            Error::invalid(format!("{model_name}: the clip `{name}` does not exist"))
-        })
-    }
-
-    /// A model's bone of that name.
-    pub fn bone(&self, model: ModelId, name: &str) -> Result<BoneId> {
-        let skeleton = &self.library.model(model)?.skeleton;
-        let index = skeleton.find(name).ok_or_else(|| skeleton.fault(name, "does not exist"))?;
-        Ok(BoneId { model, index: index as u8 })
-    }
+    pub(super) clock: Option<f64>,
 }
 
 /// Entities.
@@ -138,8 +65,9 @@ impl Entities {
         Ok(EntityId(key))
     }
 
-    /// Removes an entity.
+    /// Removes an entity. Those that are attached to it stay where they are.
     pub fn remove(&mut self, entity: EntityId) -> Result<()> {
+        self.attachments.forget(entity);
         self.restyle(entity, |playback, extras, _| {
             (*playback, *extras) = (None, Extras::default())
         })?;
@@ -164,13 +92,44 @@ impl Entities {
         self.instances.iter().map(|(key, instance)| (EntityId(key), instance.model))
     }
 
+    /// The model that an entity was spawned with.
+    pub fn model(&self, entity: EntityId) -> Result<ModelId> {
+        Ok(self.get(entity)?.model)
+    }
+
     /// Where an entity is.
     pub fn transform(&self, entity: EntityId) -> Result<Transform> {
         Ok(self.get(entity)?.transform)
     }
 
-    /// Moves, turns and scales an entity.
+    /// Moves, turns and scales an entity that is not attached, and those that are attached to it.
     pub fn set_transform(&mut self, entity: EntityId, transform: Transform) -> Result<()> {
+        if self.attachments.of(entity).is_some() {
+            return Err(Error::invalid(
+                "that entity is attached; change its attachment, or end that first",
+            ));
+        }
+        self.place(entity, transform).map(|()| self.move_attached(entity))
+    }
+
+    /// Sets the time in seconds that clips, fades and flashes go by. A renderer does so in each
+    /// frame, from [`Mood::clock`](crate::Mood::clock); call it in a world that has none.
+    pub fn set_clock(&mut self, clock: f64) {
+        if self.clock.replace(clock) != Some(clock) {
+            self.attachments.roots().into_iter().for_each(|root| self.move_attached(root));
+        }
+        let is_due = |&key: &EntityKey| {
+            self.instances[key].extras.as_ref().is_some_and(|own| own.is_due(clock))
+        };
+        for key in Vec::from_iter(self.passing.iter().copied().filter(is_due)) {
+            // It fails only for want of room, and is then due again in the next frame.
+            let _ = self.restyle(EntityId(key), |playback, extras, library| {
+                extras.advance(*playback, clock, library)
+            });
+        }
+    }
+
+    pub(super) fn place(&mut self, entity: EntityId, transform: Transform) -> Result<()> {
         transform.check()?;
         let Instance { model, transform: former, .. } = *self.get(entity)?;
         let group = groups::key_of(model, transform.position);
@@ -187,68 +146,6 @@ impl Entities {
         self.write(entity.0);
         Ok(())
     }
-
-    /// Dresses an entity in another skin of its model.
-    pub fn set_skin(&mut self, entity: EntityId, skin: SkinId) -> Result<()> {
-        let Instance { model, skin: former, .. } = *self.get(entity)?;
-        belongs("skin", self.library.skin(skin)?.model == model)?;
-        self.library.skin(skin)?.wearers += 1;
-        self.library.skin(former)?.wearers -= 1;
-        self.instances[entity.0].skin = skin;
-        self.write(entity.0);
-        Ok(())
-    }
-
-    /// Plays a clip at once, or with `None` puts the entity at rest. If only the speed differs from
-    /// what it plays, the clip goes on from where it was in the last frame.
-    pub fn play(&mut self, entity: EntityId, playback: Option<Playback>) -> Result<()> {
-        let model = self.get(entity)?.model;
-        playback.map_or(Ok(()), |playback| playback.check(model, &self.library))?;
-        let clock = self.clock;
-        self.restyle(entity, |playing, extras, library| {
-            extras.transition.cut([std::mem::replace(playing, playback), playback], clock, library);
-        })
-    }
-
-    /// Blends from what shows now to another clip, over up to an hour of `seconds`.
-    ///
-    /// The fade begins at the playback's start if it was [given one](Playback::starting_at). Otherwise
-    /// it begins with the next frame, and so does a clip that plays once. A fade that interrupts
-    /// another goes on from their blend, eight deep. A change of speed alone is as in [`play`](Self::play).
-    /// So a host may ask for the same in every frame, and gives a new start to play a clip again.
-    pub fn fade_to(&mut self, entity: EntityId, playback: Playback, seconds: f32) -> Result<()> {
-        playback.check(self.get(entity)?.model, &self.library)?;
-        if !(0.0..=3600.0).contains(&seconds) {
-            return Err(Error::invalid("a fade lasts from 0 to 3,600 seconds"));
-        }
-        let clock = self.clock;
-        self.restyle(entity, |playing, extras, library| {
-            extras.transition.fade((playing.replace(playback), playback, seconds), clock, library);
-        })?;
-        self.fading.insert(entity.0);
-        Ok(())
-    }
-
-    /// Poses a bone on top of what the entity plays. The default pose ends that.
-    pub fn pose_bone(&mut self, entity: EntityId, bone: BoneId, pose: BonePose) -> Result<()> {
-        pose.check()?;
-        self.change_bone(entity, bone, |bone| bone.pose = pose)
-    }
-
-    /// Hides or shows a bone with its children.
-    pub fn set_bone_hidden(
-        &mut self,
-        entity: EntityId,
-        bone: BoneId,
-        is_hidden: bool,
-    ) -> Result<()> {
-        self.change_bone(entity, bone, |bone| bone.is_hidden = is_hidden)
-    }
-
-    /// Multiplies an entity's skin by an sRGB colour. White ends that.
-    pub fn set_tint(&mut self, entity: EntityId, tint: [u8; 3]) -> Result<()> {
-        self.restyle(entity, |_, extras, _| extras.tint = (tint != NO_TINT).then_some(tint))
-    }
 }
 
 impl Entities {
@@ -258,7 +155,8 @@ impl Entities {
             groups: Groups::new(),
             instances: SlotMap::default(),
             unlit: Vec::new(),
-            fading: FxHashSet::default(),
+            passing: FxHashSet::default(),
+            attachments: Attachments::default(),
             extra_texels: 0,
             clock: None,
         }
@@ -283,24 +181,6 @@ impl Entities {
         members.copied().collect::<Vec<_>>().into_iter().for_each(|key| self.ask_for_light(key));
     }
 
-    /// Begins and ends fades at `clock`.
-    pub(crate) fn advance_fades(&mut self, clock: f64) {
-        self.clock = Some(clock);
-        let mut due = Vec::new();
-        self.fading.retain(|&key| {
-            let extras = self.instances.get(key).and_then(|instance| instance.extras.as_ref());
-            let transition = extras.map(|extras| &extras.transition);
-            due.extend(transition.filter(|own| own.is_due(clock)).map(|_| EntityId(key)));
-            transition.is_some_and(Transition::is_fading)
-        });
-        for entity in due {
-            // It fails only for want of room, and is then due again in the next frame.
-            let _ = self.restyle(entity, |playback, extras, library| {
-                extras.transition.advance(*playback, clock, library);
-            });
-        }
-    }
-
     /// Lights the entities that wait for it.
     pub(crate) fn light(&mut self, mut light_at: impl FnMut(IVec3) -> [u8; 2]) {
         while let Some(key) = self.unlit.pop() {
@@ -313,7 +193,15 @@ impl Entities {
         }
     }
 
-    fn get(&self, entity: EntityId) -> Result<&Instance> {
+    /// Fails unless `bone` is one of the entity's.
+    pub(super) fn owner(&self, entity: EntityId, bone: BoneId) -> Result<&Instance> {
+        let instance = self.get(entity)?;
+        let exists =
+            usize::from(bone.index) < self.library.model(instance.model)?.skeleton.joints.len();
+        belongs("bone", bone.model == instance.model && exists).map(|()| instance)
+    }
+
+    pub(super) fn get(&self, entity: EntityId) -> Result<&Instance> {
         self.instances.get(entity.0).ok_or(Error::StaleId("entity"))
     }
 
@@ -336,23 +224,8 @@ impl Entities {
         }
     }
 
-    fn change_bone(
-        &mut self,
-        entity: EntityId,
-        bone: BoneId,
-        change: impl FnOnce(&mut PosedBone),
-    ) -> Result<()> {
-        let model = self.get(entity)?.model;
-        let exists = usize::from(bone.index) < self.library.model(model)?.skeleton.joints.len();
-        belongs("bone", bone.model == model && exists)?;
-        self.restyle(entity, |_, extras, _| {
-            change(extras.bones.entry(bone.index).or_default());
-            extras.bones.retain(|_, bone| *bone != PosedBone::default());
-        })
-    }
-
     /// Changes what the entity's extra texels depend on, and finds those a place.
-    fn restyle(
+    pub(super) fn restyle(
         &mut self,
         entity: EntityId,
         change: impl FnOnce(&mut Option<Playback>, &mut Extras, &Library),
@@ -374,13 +247,19 @@ impl Entities {
             }
         }
         sheet.write(instance.extra_texels.start, &texels);
+        _ = if extras.is_passing() {
+            self.passing.insert(entity.0)
+        } else {
+            self.passing.remove(&entity.0)
+        };
         (instance.playback, instance.extras) =
             (playback, (extras != Extras::default()).then(|| extras.into()));
         self.write(entity.0);
+        self.move_attached(entity);
         Ok(())
     }
 
-    fn write(&mut self, key: EntityKey) {
+    pub(super) fn write(&mut self, key: EntityKey) {
         let instance = &self.instances[key];
         self.groups.records.write(instance.first_texel, &instance.record(&self.library));
         if let Ok(model) = self.library.model(instance.model) {

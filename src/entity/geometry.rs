@@ -17,3 +17,29 @@ pub(crate) struct Quad {
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
 }
+
+/// What is done to a bone about its pivot.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub rotation: Quat,
+    /// In blocks.
+    pub offset: Vec3,
+    pub scale: Vec3,
+}
+
+impl Pose {
+    pub fn towards(self, next: Self, share: f32) -> Self {
+        Self {
+            rotation: self.rotation.lerp(next.rotation, share),
+            offset: self.offset.lerp(next.offset, share),
+            scale: self.scale.lerp(next.scale, share),
+        }
+    }
+
+    pub fn distance(self, other: Self) -> f32 {
+        let turn = (self.rotation - other.rotation)
+            .length()
+            .min((self.rotation + other.rotation).length());
+        turn.max(self.offset.distance(other.offset)).max(self.scale.distance(other.scale))
+    }
+}

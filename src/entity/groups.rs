@@ -30,12 +30,21 @@ pub(crate) struct Group {
     /// The first texel of each.
     batches: Vec<u32>,
     /// The lowest and highest origin that a member has had, in whole blocks.
-    pub heights: [i32; 2],
+    heights: [i32; 2],
     /// The largest that a member has been, against the model's radius.
-    pub size: f32,
+    pub(super) size: f32,
 }
 
 impl Group {
+    /// The lowest and highest corner of all that its members may reach, if their model has `radius`.
+    pub fn bounds(&self, square: IVec2, radius: f32) -> [DVec3; 2] {
+        let corner = |square: IVec2, y: i32| {
+            (square.as_dvec2() * f64::from(GROUP_SIZE)).extend(y.into()).xzy()
+        };
+        let reach = f64::from(radius * self.size);
+        [corner(square, self.heights[0]) - reach, corner(square + 1, self.heights[1]) + reach]
+    }
+
     /// The first texel of each batch, and the records in it.
     pub fn batches(&self) -> impl Iterator<Item = (u32, u32)> {
         let counts = self.members.chunks(RECORDS_A_BATCH as usize).map(|batch| batch.len() as u32);

@@ -6,16 +6,16 @@ use glam::{DVec3, IVec3, Quat, Vec3};
 
 use super::{
     ModelId, Playback, SkinId,
-    animation::Transition,
-    geometry::UNITS_A_BLOCK,
+    animation::{Flash, Layer, Transition},
+    geometry::{Pose, UNITS_A_BLOCK},
     layout::{self, MAX_OFFSET, RECORD_TEXELS, Record, Texel},
     library::{Library, SharedModel},
-    skeleton::Stretch,
+    skeleton::{Skeleton, Stretch},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, ray::checked_point};
 
 pub(super) const NO_TINT: [u8; 3] = [255; 3];
-const MAX_SCALE: f32 = 10_000.0;
+pub(super) const MAX_SCALE: f32 = 10_000.0;
 
 slotmap::new_key_type! { pub(super) struct EntityKey; }
 
@@ -47,6 +47,12 @@ impl Transform {
         Self { rotation: Quat::from_rotation_y(radians).into(), ..self }
     }
 
+    /// Turned by a quaternion `[x, y, z, w]`.
+    #[must_use]
+    pub fn with_rotation(self, rotation: [f32; 4]) -> Self {
+        Self { rotation, ..self }
+    }
+
     /// At `scale` times the model's size.
     #[must_use]
     pub fn with_scale(self, scale: f32) -> Self {
@@ -54,11 +60,7 @@ impl Transform {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if !self.position.iter().all(|coordinate| coordinate.abs() <= 1e9) {
-            return Err(Error::invalid(
-                "a position must be finite, and within a billion blocks of the origin",
-            ));
-        }
+        checked_point(self.position)?;
         check_turn(self.rotation, self.scale)
     }
 
@@ -131,7 +133,10 @@ pub(super) struct Instance {
 pub(super) struct Extras {
     pub tint: Option<[u8; 3]>,
     pub transition: Transition,
+    pub flash: Option<Flash>,
     pub bones: BTreeMap<u8, PosedBone>,
+    /// By the topmost bone of each.
+    pub layers: BTreeMap<u8, Layer>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -159,9 +164,9 @@ impl Instance {
             light: self.light,
             extras_texel: self.extra_texels.start,
             has_extras: [
-                play.period != 0 || has(|extras| extras.tint.is_some()),
+                play.period != 0 || has(Extras::has_color),
                 has(|extras| extras.transition.is_fading()),
-                has(|extras| !extras.bones.is_empty()),
+                has(|extras| !(extras.bones.is_empty() && extras.layers.is_empty())),
             ],
         };
         record.texels()
@@ -188,6 +193,29 @@ impl Instance {
 }
 
 impl Extras {
+    /// Whether time alone will change it.
+    pub fn is_passing(&self) -> bool {
+        self.transition.is_fading() || self.flash.is_some()
+    }
+
+    /// Whether [`advance`](Self::advance) would change anything.
+    pub fn is_due(&self, clock: f64) -> bool {
+        self.transition.is_due(clock)
+            || self.flash.is_some_and(|own| own.begin.is_none() || own.is_over(clock))
+    }
+
+    /// Begins what waits for a frame, and ends what is over.
+    pub fn advance(&mut self, playback: Option<Playback>, clock: f64, library: &Library) {
+        self.transition.advance(playback, clock, library);
+        self.flash.iter_mut().for_each(|flash| _ = flash.begin.get_or_insert(clock));
+        self.flash.take_if(|flash| flash.is_over(clock));
+    }
+
+    /// The nearest layer at or above `bone`.
+    pub fn layer_over(&self, bone: usize, skeleton: &Skeleton) -> Option<&Layer> {
+        skeleton.chain(bone).find_map(|(index, _)| self.layers.get(&(index as u8)))
+    }
+
     pub fn texels(
         &self,
         library: &Library,
@@ -195,23 +223,39 @@ impl Extras {
         playback: Option<Playback>,
     ) -> Vec<Texel> {
         let play = library.play(model, playback);
-        let has_style = self.tint.is_some() || play.period != 0;
-        let style = has_style.then(|| layout::style(self.tint.unwrap_or(NO_TINT), play));
-        let fades = self.transition.texels(model, library);
-        let poses =
-            (1..).zip(&self.bones).map(|(count, (&bone, PosedBone { pose, is_hidden }))| {
-                let (rotation, scale) = (
-                    Quat::from_array(pose.rotation).normalize(),
-                    if *is_hidden { 0.0 } else { pose.scale },
-                );
-                layout::key(
-                    rotation,
-                    scale,
-                    Vec3::from(pose.offset) / UNITS_A_BLOCK,
-                    bone,
-                    count == self.bones.len(),
-                )
-            });
-        style.into_iter().chain(fades).chain(poses).collect()
+        let flash = self.flash.map(|own| (own.color, own.begin.unwrap_or_default(), own.seconds));
+        let style = (self.has_color() || play.period != 0)
+            .then(|| layout::style(self.tint.unwrap_or(NO_TINT), play, flash));
+
+        let layered = library.model(model).ok().filter(|_| !self.layers.is_empty());
+        let layers = layered.into_iter().flat_map(|SharedModel { skeleton, .. }| {
+            (0..skeleton.joints.len()).filter_map(move |bone| {
+                Some(layout::layer(
+                    library.play(model, self.layer_over(bone, skeleton)?.timed()),
+                    bone as u8,
+                ))
+            })
+        });
+        let poses = self.bones.iter().map(|(&bone, posed)| {
+            let Pose { rotation, offset, scale } = posed.resolved();
+            layout::key(rotation, scale.x, offset, bone)
+        });
+        let mut overrides = Vec::from_iter(layers.chain(poses));
+        overrides.last_mut().into_iter().for_each(|last| *last = layout::flagged(*last));
+        style.into_iter().chain(self.transition.texels(model, library)).chain(overrides).collect()
+    }
+
+    fn has_color(&self) -> bool {
+        self.tint.is_some() || self.flash.is_some()
+    }
+}
+
+impl PosedBone {
+    pub fn resolved(&self) -> Pose {
+        Pose {
+            rotation: Quat::from_array(self.pose.rotation).normalize(),
+            offset: Vec3::from(self.pose.offset) / UNITS_A_BLOCK,
+            scale: Vec3::splat(if self.is_hidden { 0.0 } else { self.pose.scale }),
+        }
     }
 }

@@ -5,10 +5,13 @@
 //!          turn; | 31..16: skin's sprite | 15..0: clip's row |;
 //!          | 31..11: extras' texel | 10: has poses | 9: has fade | 8: has style | 7..4: block light | 3..0: sky |
 //! extras   those that the record names, in this order:
-//!   style  tint; the clip's period in milliseconds, or 0 for its own; 0; 0
+//!   style  | 31..24: low byte of a flash's milliseconds | 23..0: tint |; the clip's period in
+//!          milliseconds, or 0 for its own, or all ones if paused; | 31..24: their high byte |
+//!          23..0: the flash's colour |; when the flash begins
 //!   fade   one for each, the oldest first: | 31: is the last | 30..27: shift | 26..16: milliseconds
 //!          before that shift | 15..0: the former clip's row |; its start; its period; when the fade begins
-//!   pose   a key for each posed bone, flagged if it is the last
+//!   pose   a layer for each bone under one, then a key for each posed bone. The last is flagged
+//!   layer  the clip's row; its start; its period; | 31..24: bone | 23: flag | 22: 1 |
 //!
 //! clip     length in milliseconds; whether it repeats; 0; 0. Then a joint for each bone, then keys
 //! joint    pivot as three f32; | 31..13: first key, from the clip's start | 12: has scales |
@@ -20,7 +23,9 @@
 //! batch    | 31..3: the row of eight records | 2..0: how many of them are in use, less one |
 //! ```
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, UVec3, Vec3};
+
+use super::geometry::Pose;
 
 pub(super) type Texel = [u32; 4];
 
@@ -36,6 +41,12 @@ pub(super) const MAX_FADES: usize = 8;
 /// In blocks, along each axis.
 pub(super) const MAX_OFFSET: f32 = 32.0;
 
+/// As a period: the clip keeps its own, and its clock stands at zero.
+pub(super) const PAUSED: u32 = u32::MAX;
+pub(super) const MAX_FLASH_SECONDS: f32 = 60.0;
+
+const KEY_FLAG: u32 = 1 << 23;
+const LAYER_FLAG: u32 = 1 << 22;
 const STEPS_A_BLOCK: f64 = 4096.0;
 const NO_PARENT: u32 = 255;
 
@@ -86,8 +97,20 @@ impl Record {
     }
 }
 
-pub(super) fn style([r, g, b]: [u8; 3], play: Play) -> Texel {
-    [u32::from_le_bytes([r, g, b, 0]), play.period, 0, 0]
+/// `flash` is its colour, when it begins and its seconds.
+pub(super) fn style(tint: [u8; 3], play: Play, flash: Option<([u8; 3], f64, f32)>) -> Texel {
+    let (color, begin, seconds) = flash.unwrap_or_default();
+    let [low, high, ..] = clock_word(seconds.into()).to_le_bytes();
+    let word = |[r, g, b]: [u8; 3], top| u32::from_le_bytes([r, g, b, top]);
+    [word(tint, low), play.period, word(color, high), clock_word(begin)]
+}
+
+pub(super) fn layer(play: Play, bone: u8) -> Texel {
+    [play.first_texel / ROW, play.start, play.period, u32::from(bone) << 24 | LAYER_FLAG]
+}
+
+pub(super) fn flagged([x, y, z, w]: Texel) -> Texel {
+    [x, y, z, w | KEY_FLAG]
 }
 
 /// A length of over two seconds is rounded down, by less than a thousandth.
@@ -116,16 +139,42 @@ pub(super) fn joint(
     [x, y, z, (first_key as u32) << 13 | u32::from(has_scales) << 12 | spans << 8 | parent]
 }
 
-pub(super) fn key(rotation: Quat, scale: f32, offset: Vec3, bone: u8, is_flagged: bool) -> Texel {
+pub(super) fn key(rotation: Quat, scale: f32, offset: Vec3, bone: u8) -> Texel {
     let steps = ((offset + MAX_OFFSET) * STEPS_A_BLOCK as f32).round().as_uvec3();
     let ([x, y, z], [low, high]) =
         (steps.to_array().map(|steps| steps.min((1 << 18) - 1)), turn(rotation, scale));
-    [
-        low,
-        high,
-        z << 18 | x,
-        u32::from(bone) << 24 | u32::from(is_flagged) << 23 | z >> 14 << 18 | y,
-    ]
+    [low, high, z << 18 | x, u32::from(bone) << 24 | z >> 14 << 18 | y]
+}
+
+/// A bone's pose in `clips` at `clock`, as `sample_joint` in the shader finds it.
+pub(super) fn sample(clips: &[Texel], play: Play, bone: usize, clock: u32) -> Pose {
+    let clip = &clips[play.first_texel as usize..];
+    let ([length, repeats, ..], [.., joint]) = (clip[0], clip[1 + bone]);
+    let period = i64::from(if matches!(play.period, 0 | PAUSED) { length } else { play.period });
+    let now = if play.period == PAUSED { 0 } else { clock };
+    let elapsed = i64::from(now.wrapping_sub(play.start).cast_signed());
+    let elapsed = if repeats != 0 { elapsed.rem_euclid(period) } else { elapsed.clamp(0, period) };
+
+    let (spans, has_scales) = (1_usize << (joint >> 8 & 15) >> 1, joint >> 12 & 1 != 0);
+    let place = elapsed as f32 / period as f32 * spans as f32;
+    let address = |key: usize| (joint >> 13) as usize + key * (1 + usize::from(has_scales));
+    let pose_at = |key: usize| {
+        let [low, high, x, y] = clip[address(key)];
+        let parameters =
+            (UVec3::new(low & 0xffff, low >> 16, high & 0xffff).as_vec3() - 32768.0) / 32767.0;
+        let factor = 2.0 / (1.0 + parameters.length_squared());
+        let steps = UVec3::new(x & 0x3ffff, y & 0x3ffff, x >> 18 | (y >> 18 & 15) << 14);
+        let scale =
+            has_scales.then(|| Vec3::from_slice(&clip[address(key) + 1].map(f32::from_bits)));
+        Pose {
+            rotation: Quat::from_vec4((parameters * factor).extend(factor - 1.0)),
+            offset: steps.as_vec3() / STEPS_A_BLOCK as f32 - MAX_OFFSET,
+            scale: scale.unwrap_or(Vec3::ONE),
+        }
+    };
+    let key = place as usize;
+    let holds = key == spans || clip[address(key)][3] & KEY_FLAG != 0;
+    if holds { pose_at(key) } else { pose_at(key).towards(pose_at(key + 1), place.fract()) }
 }
 
 pub(super) fn floats(vector: Vec3) -> Texel {

@@ -9,7 +9,7 @@ use super::{
     Clip, ClipId, Model, ModelId, ModelMesh, Playback, Revision, Sheet, SkinId,
     bake::bake,
     ids::{ModelKey, SkinKey},
-    layout::{MAX_CLIP_TEXELS, Play, ROW, Texel, clock_word},
+    layout::{MAX_CLIP_TEXELS, PAUSED, Play, ROW, Texel, clock_word},
     skeleton::{Skeleton, Stretch},
 };
 use crate::{
@@ -122,8 +122,11 @@ impl Library {
             [playback.map_or(0, |playback| playback.clip.index as usize)];
         let (start, speed) =
             playback.map_or((0.0, 1.0), |playback| (playback.start, playback.speed));
-        let period =
-            if speed == 1.0 { 0 } else { ((clip.seconds / speed * 1000.0).round() as u32).max(1) };
+        let period = match speed {
+            0.0 => PAUSED,
+            1.0 => 0,
+            _ => ((clip.seconds / speed * 1000.0).round() as u32).max(1),
+        };
         Play { first_texel: clip.texels.start, start: clock_word(start), period }
     }
 
@@ -131,7 +134,7 @@ impl Library {
         let ClipId { model, index } = playback.clip;
         let SharedClip { seconds, repeats, .. } = self.models[model.0].clips[index as usize];
         let period = match self.play(model, Some(playback)).period {
-            0 => clock_word(seconds.into()).max(1),
+            0 | PAUSED => clock_word(seconds.into()).max(1),
             own => own,
         };
         Timing { seconds: f64::from(period) / 1000.0, repeats }

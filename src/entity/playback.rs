@@ -10,7 +10,7 @@ pub struct Playback {
     pub clip: ClipId,
     /// The time at which the clip is at its beginning. Different ones put a crowd out of step.
     pub start: f64,
-    /// From 0.001 to 1,000. Any other than 1 takes 16 more bytes.
+    /// From 0.001 to 1,000, or 0 to [pause](Self::paused). Any other than 1 takes 16 more bytes.
     pub speed: f32,
     /// Tells a `start` of zero that was asked for from the default.
     has_start: bool,
@@ -32,6 +32,18 @@ impl Playback {
     #[must_use]
     pub fn with_speed(self, speed: f32) -> Self {
         Self { speed, ..self }
+    }
+
+    /// At no speed. An entity that plays it already stops where it is, and goes on from there once it
+    /// is given a speed again. Any other shows the clip as it is at time zero.
+    #[must_use]
+    pub fn paused(self) -> Self {
+        self.with_speed(0.0)
+    }
+
+    /// The time that it goes by at `clock`.
+    pub(super) fn time(self, clock: f64) -> f64 {
+        if self.speed == 0.0 { 0.0 } else { clock }
     }
 
     pub(super) fn given_start(self) -> Option<f64> {

@@ -117,7 +117,7 @@ impl Skeleton {
     }
 
     /// `bone` and then its ancestors.
-    fn chain(&self, bone: usize) -> impl Iterator<Item = (usize, &Joint)> {
+    pub fn chain(&self, bone: usize) -> impl Iterator<Item = (usize, &Joint)> {
         std::iter::successors(Some(bone), |&bone| self.joints[bone].parent)
             .map(|bone| (bone, &self.joints[bone]))
     }

@@ -4,15 +4,21 @@
 pub(crate) mod atomic_file;
 #[cfg(feature = "bedrock")]
 pub(crate) mod bedrock;
-#[cfg(any(feature = "schematics", feature = "vox"))]
+#[cfg(any(feature = "saves", feature = "wire"))]
+mod column_record;
+#[cfg(any(feature = "gltf", feature = "schematics", feature = "vox"))]
 mod file;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
-#[cfg(any(feature = "bedrock", feature = "packs", feature = "reports"))]
+#[cfg(any(feature = "bedrock", feature = "gltf", feature = "packs", feature = "reports"))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
 #[cfg(feature = "cache")]
 pub(crate) mod level_cache;
+#[cfg(any(feature = "saves", feature = "wire"))]
+mod lists;
+#[cfg(any(feature = "bedrock", feature = "gltf"))]
+pub(crate) mod loaded_model;
 #[cfg(feature = "minecraft")]
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]

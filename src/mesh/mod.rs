@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a graphics API.
 
+mod block_model;
 mod catalog;
 mod class;
 mod coarse;

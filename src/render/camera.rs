@@ -73,6 +73,11 @@ impl Camera {
         )
     }
 
+    /// The way that it looks, of unit length.
+    pub fn forward(&self) -> [f64; 3] {
+        (Quat::from_array(self.rotation).normalize() * Vec3::NEG_Z).as_dvec3().into()
+    }
+
     /// With another projection.
     pub fn with_projection(self, projection: Projection) -> Self {
         Self { projection, ..self }

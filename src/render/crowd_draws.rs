@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::{crowd::Crowd, layouts::Layouts};
 use crate::{
     Entities, ModelId, Result,
-    entity::{GROUP_SIZE, RECORDS_A_BATCH, batch_entry},
+    entity::{RECORDS_A_BATCH, batch_entry},
     gpu::{Category, Gpu, Table, Uploader},
     scene::Frustum,
 };
@@ -44,11 +44,8 @@ impl CrowdDraws {
         for (id, model) in entities.library.models() {
             let first = self.batches.len() as u32;
             for (square, group) in entities.groups.of(id) {
-                let (corner, [low, high]) =
-                    (square.as_dvec2() * f64::from(GROUP_SIZE), group.heights.map(f64::from));
-                let size = DVec3::new(GROUP_SIZE.into(), high - low, GROUP_SIZE.into());
-                let centre = DVec3::new(corner.x, low, corner.y) + size / 2.0 - eye;
-                let half = size / 2.0 + f64::from(model.radius * group.size);
+                let [min, max] = group.bounds(square, model.radius);
+                let (centre, half) = (min.midpoint(max) - eye, (max - min) / 2.0);
                 let gap = (centre.abs() - half).max(DVec3::ZERO);
                 let is_near = gap.xz().length() <= reach.min(FARTHEST) && gap.y <= FARTHEST;
                 if is_near && frustum.sees_box(centre.as_vec3(), half.as_vec3()) {

@@ -15,6 +15,7 @@ mod look;
 mod mood;
 mod needs;
 mod options;
+mod outline;
 mod overlay;
 mod pipelines;
 mod profile;

@@ -2,7 +2,7 @@
 
 use super::{
     Overlay, Target, draw_list::DrawInstance, entity_depth::EntityDepth, layouts::Layouts,
-    shader::Program, wgsl::Recipe,
+    outline::OutlineVertex, shader::Program, wgsl::Recipe,
 };
 use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
 
@@ -16,6 +16,12 @@ const MODEL_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<ModelVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint16x2, 2 => Uint32],
+};
+
+const OUTLINE_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<OutlineVertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32],
 };
 
 /// What a pipeline draws.
@@ -35,10 +41,11 @@ pub(super) enum Subject {
     },
     EntityDepth,
     Sky,
+    Outline,
 }
 
 impl Subject {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Terrain(Stage::Solid),
         Self::Terrain(Stage::Cutout),
         Self::Terrain(Stage::Translucent),
@@ -51,6 +58,7 @@ impl Subject {
         Self::Entities { are_translucent: false },
         Self::Entities { are_translucent: true },
         Self::Sky,
+        Self::Outline,
     ];
 
     /// In drawing order.
@@ -67,6 +75,7 @@ impl Subject {
             Self::Terrain(Stage::Translucent)
                 | Self::SplitTerrain { .. }
                 | Self::Entities { are_translucent: true }
+                | Self::Outline
         )
     }
 
@@ -96,6 +105,7 @@ impl Subject {
                 ("voxlean entity depth", None, Some("entity_translucent_depth_fragment"))
             }
             Self::Sky => ("voxlean sky", Some("sky_fragment"), None),
+            Self::Outline => ("voxlean outline", Some("outline_fragment"), None),
         }
     }
 }
@@ -198,6 +208,12 @@ fn pipeline(
             (Subject::Sky, _) => {
                 (terrain_module, "sky_vertex", &[Some(view), None, None, own], &[])
             }
+            (Subject::Outline, _) => (
+                entity_module,
+                "outline_vertex",
+                &[Some(view), None, None, own],
+                &[Some(OUTLINE_VERTICES)],
+            ),
             (Subject::Entities { .. } | Subject::EntityDepth, _) => (
                 entity_module,
                 "entity_vertex",

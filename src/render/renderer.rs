@@ -16,7 +16,7 @@ use super::{
     view::{Resources, View},
 };
 use crate::{
-    ChunkPos, Error, FrameStats, MemoryReport, Progress, Reach, Result, World,
+    ChunkPos, Error, FrameStats, MemoryReport, Outline, Progress, Reach, Result, World,
     gpu::{Category, Gpu},
     stream::LEAST_STAGING_BYTES,
 };
@@ -212,6 +212,18 @@ impl Renderer {
     /// If there is no such view.
     pub fn set_view_mood(&mut self, view: ViewId, mood: Option<Mood>) -> Result<()> {
         self.views.get_mut(&view).map(|view| view.mood = mood).ok_or(Error::UnknownView)
+    }
+
+    /// Draws lines over a view, such as [`World::outline`] gives for a selected block, or with `None`
+    /// no more. They come last in [`render_translucent`](Self::render_translucent), and what is opaque hides them.
+    ///
+    /// # Errors
+    /// If there is no such view, or there are over 65,536 lines.
+    pub fn set_outline(&mut self, view: ViewId, outline: Option<Outline>) -> Result<()> {
+        if outline.as_ref().is_some_and(|outline| outline.edges.len() > 1 << 16) {
+            return Err(Error::invalid("an outline may have 65,536 lines"));
+        }
+        self.views.get_mut(&view).map(|view| view.outline = outline).ok_or(Error::UnknownView)
     }
 
     /// Changes how much of the world is kept meshed.

@@ -116,7 +116,7 @@ impl Session {
             Vec::from_iter(context.views.values_mut().map(|view| view.viewpoint(world)));
         self.order(context, &viewpoints, world);
         self.receive(context)?;
-        world.entities_mut().advance_fades(context.mood.clock);
+        world.entities_mut().set_clock(context.mood.clock);
         let is_certain = viewpoints.iter().all(|own| own.occlusion != Occlusion::Unknown);
         self.is_steady = world.light_entities() & self.move_fog(context.options.reach) & is_certain;
         match self.upload(context, &viewpoints, world) {

@@ -59,6 +59,22 @@ impl Target {
         if self.reversed_depth { 0.0 } else { 1.0 }
     }
 
+    /// Makes a depth attachment that suits it. It is the host's, and is not counted in the renderer's memory.
+    pub fn create_depth(&self, device: &wgpu::Device) -> wgpu::TextureView {
+        let [width, height] = self.size.map(|side| side.max(1));
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("depth"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: self.samples,
+            dimension: wgpu::TextureDimension::D2,
+            format: self.depth,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
     /// `depth` as a pass's attachment that is cleared to [`far_depth`](Self::far_depth), and stored.
     pub fn depth_attachment<'a>(
         &self,
@@ -67,6 +83,27 @@ impl Target {
         let (load, store) = (wgpu::LoadOp::Clear(self.far_depth()), wgpu::StoreOp::Store);
         let depth_ops = Some(wgpu::Operations { load, store });
         wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }
+    }
+
+    /// Begins a pass that clears `color` to nothing and `depth` to the far depth. With MSAA or more
+    /// targets, begin your own.
+    pub fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color: &wgpu::TextureView,
+        depth: &wgpu::TextureView,
+    ) -> wgpu::RenderPass<'a> {
+        let color = wgpu::RenderPassColorAttachment {
+            view: color,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: Some(self.depth_attachment(depth)),
+            ..Default::default()
+        })
     }
 
     /// The depth test of opaque terrain, for the host's own pipelines to share.

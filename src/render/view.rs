@@ -10,13 +10,14 @@ use super::{
     crowd_draws::CrowdDraws,
     entity_depth::EntityDepth,
     layouts::Layouts,
+    outline::OutlineDraw,
     pipelines::{Pipelines, Subject},
     resident::Resident,
     terrain_draws::{Query, TerrainDraws},
     uniform::ViewUniform,
 };
 use crate::{
-    FrameStats, Result, Stage, World,
+    FrameStats, Outline, Result, Stage, World,
     entity::Revision,
     gpu::{Buffer, Category, Gpu, Uploader},
     scene::{Scene, Viewpoint},
@@ -64,6 +65,7 @@ pub(super) struct View {
     pub shader: Option<Shader>,
     /// In place of the renderer's.
     pub mood: Option<Mood>,
+    pub outline: Option<Outline>,
     pub pipelines: Pipelines,
     /// Its shader's `@group(3)`, be that the host's or the rich look's.
     pub bindings: Option<wgpu::BindGroup>,
@@ -73,6 +75,7 @@ pub(super) struct View {
     bind_group: wgpu::BindGroup,
     pub draws: TerrainDraws,
     crowd_draws: CrowdDraws,
+    outline_draw: OutlineDraw,
     /// Kept while translucent entities are in view, and translucent terrain may be.
     entity_depth: Option<EntityDepth>,
     /// What the uniform holds.
@@ -105,6 +108,8 @@ impl View {
             overlay: Overlay::None,
             shader: None,
             mood: None,
+            outline: None,
+            outline_draw: OutlineDraw::default(),
             pipelines,
             bindings: None,
             was_drawn: AtomicBool::new(false),
@@ -132,7 +137,7 @@ impl View {
         self.forget_entities();
         // Those of the rich look would keep its textures alive.
         self.bindings.take_if(|_| self.shader.is_none());
-        (self.shown, self.has_sky) = (None, false);
+        (self.shown, self.has_sky, self.outline_draw) = (None, false, OutlineDraw::default());
     }
 
     /// Whether the renderer's quality does not apply to it.
@@ -182,7 +187,9 @@ impl View {
                 None => &Stage::ALL[..2],
             },
         };
-        self.draws.prepare(query, &frame.resident.scene, frame.layouts, frame.gpu, uploader)
+        self.draws.prepare(query, &frame.resident.scene, frame.layouts, frame.gpu, uploader)?;
+        let outline = self.outline.as_ref().filter(|_| self.target.color.is_some());
+        self.outline_draw.prepare(outline, (&self.camera, &self.target), frame.gpu, uploader)
     }
 
     /// After [`prepare_terrain`](Self::prepare_terrain).
@@ -250,7 +257,8 @@ impl View {
         let blended = if self.target.color.is_some() { self.crowd_draws.count(true) } else { 0 };
         let entity_draws =
             u64::from(self.crowd_draws.count(false) + blended * (1 + u32::from(is_split)));
-        let calls = entity_draws + u64::from(self.has_sky);
+        let calls =
+            entity_draws + u64::from(self.has_sky) + u64::from(!self.outline_draw.is_empty());
         let others = FrameStats { draws: calls, calls, quads_drawn: 0, entity_draws };
         let terrain = self.draws.stats(scene);
         let again = is_split.then_some(terrain[Stage::Translucent as usize]);
@@ -265,8 +273,9 @@ impl View {
                 Subject::SplitTerrain { is_in_front: false },
                 ENTITIES,
                 Subject::SplitTerrain { is_in_front: true },
+                Subject::Outline,
             ],
-            None => &[ENTITIES, Subject::Terrain(Stage::Translucent)],
+            None => &[ENTITIES, Subject::Terrain(Stage::Translucent), Subject::Outline],
         }
     }
 
@@ -288,6 +297,9 @@ impl View {
                 if self.crowd_draws.count(are_translucent) > 0 && self.begin(subject, pass) =>
             {
                 self.crowd_draws.record(are_translucent, crowd, pass);
+            }
+            (Subject::Outline, _) if !self.outline_draw.is_empty() && self.begin(subject, pass) => {
+                self.outline_draw.record(pass);
             }
             (Subject::Sky, _) if self.has_sky && self.begin(subject, pass) => pass.draw(0..3, 0..1),
             _ => {}

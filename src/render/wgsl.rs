@@ -42,8 +42,9 @@ impl Recipe<'_> {
         self.module(&[joined!("overlay" "levels" "terrain"), vertices, sky].concat())
     }
 
+    /// With the outline.
     pub fn entities(self) -> String {
-        self.module(joined!("entity"))
+        self.module(joined!("entity" "outline"))
     }
 
     /// A host's source comes first, so that an error's line is its own.

@@ -19,7 +19,7 @@ use super::{
     priority::priorities,
     quadtree::{Change, Quadtree, Role},
     queue::{Heights, JobQueue},
-    unloading::Unloading,
+    unloading::{HoldUpdate, Unloading},
 };
 use crate::{
     ChunkPos, Error, Result,
@@ -284,7 +284,7 @@ impl Scheduler {
     }
 
     /// See [`Unloading::due`].
-    pub fn columns_to_keep(&mut self) -> Option<impl Fn(ColumnPos, bool) -> bool> {
+    pub fn hold_update(&mut self) -> Option<HoldUpdate> {
         self.unloading.due(&self.nodes)
     }
 

@@ -11,13 +11,14 @@ use crossbeam_channel::Receiver;
 use super::{
     message::{Event, Gauges},
     scheduler::{Progress, Scheduler},
+    unloading::HoldUpdate,
     upload_stage::{Edition, Occasion, UploadStage},
     worker::JobSender,
 };
 use crate::{
     ChunkPos, Error, Result,
     scene::{Occlusion, Scene, Viewpoint},
-    world::Terrain,
+    world::{Hold, Terrain},
 };
 
 /// How long it pauses before it looks for room again.
@@ -25,6 +26,7 @@ const ROOM_PAUSE: Duration = Duration::from_millis(2);
 
 pub(super) struct Streamer {
     terrain: Arc<Terrain>,
+    hold: Hold,
     scheduler: Scheduler,
     stage: UploadStage,
     jobs: JobSender,
@@ -46,6 +48,7 @@ impl Streamer {
         gauges: Arc<Gauges>,
     ) -> Self {
         Self {
+            hold: terrain.hold(),
             terrain,
             scheduler: Scheduler::default(),
             stage,
@@ -112,7 +115,12 @@ impl Streamer {
         while let Some(job) = self.scheduler.next_job(self.capacity, Instant::now()) {
             self.jobs.send(job);
         }
-        self.scheduler.columns_to_keep().into_iter().for_each(|kept| self.terrain.unload(kept));
+        if let Some(HoldUpdate { nodes, lets_any_go }) = self.scheduler.hold_update() {
+            self.hold.set(nodes);
+            if lets_any_go {
+                self.terrain.unload();
+            }
+        }
 
         self.stage.compact(is_short)?;
         if self.scheduler.jobs_under_way() == 0 {

@@ -3,34 +3,34 @@
 use rustc_hash::FxHashSet;
 
 use super::nodes::Nodes;
-use crate::world::{ColumnPos, Level, Node};
+use crate::world::{Level, Node};
 
 /// Columns stay this far beyond the stacks, whose meshes and light depend on their neighbours.
 const COLUMN_MARGIN: i32 = 64;
-/// Unloading visits every column, so it waits until one node in this many has left.
-const NODES_AN_UNLOADING: usize = 16;
+/// An update visits every node and column, so it waits until one node in this many has come or left.
+const NODES_AN_UPDATE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Unloading {
-    /// Since the last.
+    /// Since the last update.
     pub stacks_left: usize,
+    /// The nodes that there were then.
+    former_count: usize,
+}
+
+pub(super) struct HoldUpdate {
+    pub nodes: FxHashSet<Node>,
+    pub lets_any_go: bool,
 }
 
 impl Unloading {
-    /// If it is time to unload: whether a column is kept, given whether it is a placeholder. One of
-    /// those stays under a coarse node too, which is built again when its column comes.
-    pub fn due<'a>(
-        &mut self,
-        nodes: &'a Nodes,
-    ) -> Option<impl Fn(ColumnPos, bool) -> bool + use<'a>> {
-        (self.stacks_left * NODES_AN_UNLOADING > nodes.len()).then(|| self.stacks_left = 0)?;
+    /// What the renderer is to hold, if it is time to tell the world.
+    pub fn due(&mut self, nodes: &Nodes) -> Option<HoldUpdate> {
+        let changes = self.stacks_left + nodes.len().saturating_sub(self.former_count);
+        (changes * NODES_AN_UPDATE > nodes.len()).then(|| self.former_count = nodes.len())?;
         let around = |stack: Node| Node::around(Level::FULL_DETAIL, stack.origin(), COLUMN_MARGIN);
-        let near =
-            FxHashSet::from_iter(nodes.all().filter(|node| !node.is_coarse()).flat_map(around));
-        Some(move |column: ColumnPos, is_placeholder| {
-            let stack = Node::from(column.stack());
-            near.contains(&stack)
-                || (is_placeholder && stack.ancestors().any(|node| nodes.get(node).is_some()))
-        })
+        let near = nodes.all().filter(|node| !node.is_coarse()).flat_map(around);
+        let lets_any_go = std::mem::take(&mut self.stacks_left) > 0;
+        Some(HoldUpdate { nodes: near.chain(nodes.all()).collect(), lets_any_go })
     }
 }

@@ -15,8 +15,9 @@ use crate::{
 
 /// Entities, and blocks and light that are pulled from a [`ChunkSource`], pushed in by the host, or both.
 ///
-/// What a source supplied is dropped again when no camera is near. What the host wrote stays,
-/// until it is saved to the file that the world was opened from.
+/// What a source supplied is dropped again when no camera or [`ColumnLoader`](super::ColumnLoader) wants
+/// it. What the host wrote stays, until it is saved to the file that the world was opened from, or
+/// [marked as stored](Self::mark_stored).
 ///
 /// ```
 /// # use voxlean::*;
@@ -34,6 +35,10 @@ pub struct World {
     entities: Entities,
     /// If the host has set one.
     spawn: Option<[i32; 3]>,
+    host_data: Arc<[u8]>,
+    /// Its source, if that is a file. Saves carry over from it what could not be decoded.
+    #[cfg(feature = "saves")]
+    pub(crate) opened_from: Option<Arc<crate::formats::save::FileSource>>,
 }
 
 impl World {
@@ -62,14 +67,24 @@ impl World {
         self.spawn = Some(block);
     }
 
+    /// What was given to [`set_host_data`](Self::set_host_data), in this run or before a save.
+    pub fn host_data(&self) -> &[u8] {
+        &self.host_data
+    }
+
+    /// Has saves hold these bytes too, such as a player's place and inventory. There can be 128 MiB.
+    pub fn set_host_data(&mut self, bytes: impl Into<Vec<u8>>) {
+        self.host_data = bytes.into().into();
+    }
+
     /// Whether the light that it computes includes a sky's.
     pub fn has_sky(&self) -> bool {
         self.terrain.has_sky
     }
 
-    /// The seed that it is generated from, if it is.
+    /// The seed that it is generated from, if its source [names one](ChunkSource::identity).
     pub fn seed(&self) -> Option<u64> {
-        self.terrain.seed()
+        Some(self.terrain.source()?.identity().filter(|own| !own.name.is_empty())?.seed)
     }
 
     /// Its entities and their models.
@@ -167,8 +182,7 @@ impl World {
     /// and the rest of the column joins it later.
     ///
     /// # Errors
-    /// If the position is out of range, the column cannot be read or is damaged, or the file that
-    /// the world was opened from is busy.
+    /// If the position is out of range, or the column cannot be read or is damaged.
     pub fn insert_section(&mut self, position: SectionPos, section: Section) -> Result<()> {
         self.terrain.push(position, Push::Section(section))
     }
@@ -189,6 +203,14 @@ impl World {
         self.terrain.push(position, Push::Removal)
     }
 
+    /// Replaces a whole column, whatever the source has there or will have. An empty one leaves air.
+    ///
+    /// # Errors
+    /// If the position is out of range.
+    pub fn insert_column(&mut self, position: ColumnPos, column: Column) -> Result<()> {
+        self.terrain.replace(position, column)
+    }
+
     /// The warnings since the last call. None is ever given twice.
     pub fn take_warnings(&self) -> Vec<Warning> {
         self.blocks().warnings().take()
@@ -206,16 +228,15 @@ impl World {
         report
     }
 
-    /// A world that loads from a file that it can be saved to.
-    #[cfg(feature = "saves")]
-    pub(crate) fn of_saved_file(blocks: Blocks, source: impl ChunkSource) -> Self {
-        let mut terrain = Terrain::new(blocks, Some(Box::new(source)));
-        terrain.store.get_mut().is_source_saved_to = true;
-        Self::of(terrain)
-    }
-
     fn of(terrain: Terrain) -> Self {
-        Self { terrain: Arc::new(terrain), entities: Entities::new(), spawn: None }
+        Self {
+            terrain: Arc::new(terrain),
+            entities: Entities::new(),
+            spawn: None,
+            host_data: Arc::default(),
+            #[cfg(feature = "saves")]
+            opened_from: None,
+        }
     }
 }
 

@@ -9,8 +9,10 @@ mod column;
 mod edit;
 mod generator;
 mod handle;
+mod hold;
 mod light;
 mod lighting;
+mod loader;
 mod node;
 mod omissions;
 mod placeholders;
@@ -18,19 +20,22 @@ mod position;
 mod probe;
 mod push;
 mod pyramid;
+mod query;
 mod ram;
-mod ray;
 mod reduction;
 mod section;
 #[cfg(feature = "saves")]
 mod snapshot;
 mod source;
+mod storage;
 mod store;
 mod terrain;
 
 pub(crate) use area::Area;
 pub(crate) use block_grid::{Plane, rows_of};
 
+#[cfg(any(feature = "saves", feature = "wire"))]
+pub(crate) use block_grid::{BlockGrid, Run, Runs};
 pub(crate) use changes::Changes;
 #[cfg(feature = "cache")]
 pub(crate) use coarse::{CellStore, StoreKey};
@@ -42,22 +47,20 @@ pub use edit::Edit;
 pub(crate) use edit::sections_of_fill;
 pub use generator::Generator;
 pub use handle::World;
+pub(crate) use hold::Hold;
 pub use light::{Light, LightLevels};
+pub use loader::ColumnLoader;
 pub(crate) use node::{Level, Node, NodeChunk};
 pub use omissions::Omissions;
 pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub(crate) use probe::Probe;
+pub use query::{Collider, Contact, Hit, Immersion, Matter, Outline, Sweep};
 pub use ram::RamReport;
-pub use ray::Hit;
 pub(crate) use reduction::{Reduced, Reduction};
 pub use section::Section;
-pub(crate) use source::Seed;
-pub use source::{ChunkRequest, ChunkSource, ChunkWriter, SourceError, Supply};
+pub use source::{ChunkRequest, ChunkSource, ChunkWriter, Identity, SourceError, Supply};
+pub use storage::ChangedColumn;
 pub(crate) use terrain::{Advance, LitColumns, Terrain};
 #[cfg(feature = "saves")]
-pub(crate) use {
-    block_grid::{BlockGrid, Run, Runs},
-    snapshot::TerrainSnapshot,
-    store::Edition,
-};
+pub(crate) use {snapshot::TerrainSnapshot, store::Edition};

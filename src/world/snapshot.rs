@@ -46,9 +46,12 @@ impl TerrainSnapshot {
 }
 
 impl Terrain {
-    /// Shares the columns, and copies none.
-    pub fn snapshot(&self) -> TerrainSnapshot {
-        let store = self.store.read();
+    /// Shares the columns, and copies none. `may_enter_source` if the source reads what is saved.
+    pub fn snapshot(&self, may_enter_source: bool) -> TerrainSnapshot {
+        let mut store = self.store.write();
+        if may_enter_source {
+            store.handed_out = store.edition;
+        }
         let content = |position| match (store.placeholders.get(position), store.column(position)) {
             (_, None) => Content::InSource,
             (None, Some(column)) => Content::InMemory(column.clone()),
@@ -61,7 +64,11 @@ impl Terrain {
 
     /// Lets what was written up to `edition` leave memory, as the source now has it.
     pub fn release(&self, edition: Edition) {
-        self.store.write().released = edition;
+        self.store
+            .write()
+            .written
+            .values_mut()
+            .for_each(|write| write.is_stored |= write.edition <= edition);
     }
 
     /// The column as the source once supplied it, if memory still holds that.

@@ -1,6 +1,6 @@
 //! Where a world pulls its terrain from.
 
-use std::{any::Any, fmt};
+use std::{fmt, sync::Arc};
 
 use super::{Column, ColumnPos, Revision, Section, Survey};
 use crate::block::Blocks;
@@ -27,7 +27,7 @@ pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
 /// assert_eq!(world.column(ColumnPos::new(7, -2))?.block([0, -1, 0]), sand);
 /// # Result::<()>::Ok(())
 /// ```
-pub trait ChunkSource: Any + Send + Sync {
+pub trait ChunkSource: Send + Sync + 'static {
     /// Writes the sections of the requested column. It may be asked again after the column was unloaded.
     ///
     /// # Errors
@@ -76,16 +76,65 @@ pub trait ChunkSource: Any + Send + Sync {
         None
     }
 
-    /// If it supplies exactly what [`Generator`](super::Generator) does, the seed for that. A saved
-    /// world then holds the seed in place of the columns.
-    #[doc(hidden)]
-    fn seed(&self) -> Option<Seed> {
+    /// Names it, if it can be made again and then supplies the very same blocks, as a generator can.
+    /// A save then holds that and the edited columns, in place of all. The default is `None`.
+    fn identity(&self) -> Option<Identity> {
         None
     }
 }
 
-/// Not exported, so that no host's source can have its terrain left out of a save.
-pub struct Seed(pub(crate) u64);
+/// So that a host can go on using the storage that its world reads.
+impl<Source: ChunkSource + ?Sized> ChunkSource for Arc<Source> {
+    fn load(
+        &self,
+        request: &ChunkRequest,
+        writer: &mut ChunkWriter,
+    ) -> Result<Supply, SourceError> {
+        Source::load(self, request, writer)
+    }
+
+    fn survey(&self, survey: &mut Survey) {
+        Source::survey(self, survey);
+    }
+
+    fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
+        Source::revision(self, columns)
+    }
+
+    fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
+        Source::columns(self)
+    }
+
+    fn has_sky(&self) -> bool {
+        Source::has_sky(self)
+    }
+
+    fn spawn(&self) -> Option<[i32; 3]> {
+        Source::spawn(self)
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        Source::identity(self)
+    }
+}
+
+/// What tells one generated terrain from all others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Identity {
+    /// The generator's, such as `game:hills/2`. Change it whenever its blocks change. It is empty for
+    /// a source that lies under a save and gave no identity.
+    pub name: String,
+    /// What it was given.
+    pub seed: u64,
+}
+
+impl Identity {
+    /// Of the generator `name` with `seed`.
+    pub fn new(name: &str, seed: u64) -> Self {
+        Self { name: name.into(), seed }
+    }
+}
 
 /// A source's answer to a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +186,11 @@ impl ChunkWriter {
             Ok(()) => self.column.insert(y, section),
             Err(error) => self.warn(error),
         }
+    }
+
+    /// Sets all sections to those of a column, such as one that the host has stored.
+    pub fn insert_column(&mut self, column: Column) {
+        self.column = column;
     }
 
     /// Tells the user of something that was skipped or replaced.

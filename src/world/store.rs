@@ -15,7 +15,7 @@ pub(super) enum Slot {
 }
 
 /// Counts the host's writes.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Edition(u64);
 
 /// The host's last write to a column.
@@ -24,6 +24,8 @@ pub(super) struct Write {
     pub edition: Edition,
     /// Whether the source may have something there, which even an empty column has to hide.
     hides_source: bool,
+    /// Whether storage has it, so that the source can give it back.
+    pub is_stored: bool,
 }
 
 /// Numbers the attempts to light a stack, so that one that a write has overtaken is not kept.
@@ -49,11 +51,9 @@ pub(super) struct Store {
     pub written: FxHashMap<ColumnPos, Write>,
     /// For each coarse node: how many of those lie in it, and the last write there.
     written_within: FxHashMap<Node, (u32, Edition)>,
-    /// Whether saves put what was written into the source.
-    pub is_source_saved_to: bool,
     pub edition: Edition,
-    /// The source can give back what was written up to this. Later writes stay in memory.
-    pub released: Edition,
+    /// What was written up to this has been handed to storage, and so may be in the source.
+    pub handed_out: Edition,
     tickets: Ticket,
 }
 
@@ -93,16 +93,18 @@ impl Store {
 
     /// Replaces a column with the host's version. `former` is the one that it was made from.
     pub fn write(&mut self, position: ColumnPos, former: &Column, mut column: Column) {
-        let hides_source = self.is_source_saved_to
-            || self.placeholders.get(position).is_some()
-            || self.written.get(&position).map_or(!former.is_blank(), |write| write.hides_source);
+        let hid = |write: &Write| write.hides_source || write.edition <= self.handed_out;
+        let hides_source = self.placeholders.get(position).is_some()
+            || self.written.get(&position).map_or(!former.is_blank(), hid);
         self.edition.0 += 1;
         self.outdate_light_around(position);
         if column.is_blank() && !hides_source {
             return self.forget(position);
         }
         column.drop_spare_capacity();
-        let former = self.written.insert(position, Write { edition: self.edition, hides_source });
+        let former = self
+            .written
+            .insert(position, Write { edition: self.edition, hides_source, is_stored: false });
         self.count_write(position, former.is_none().into());
         self.put(position, Arc::new(column));
     }
@@ -130,10 +132,14 @@ impl Store {
 
     /// Takes out the columns that are not `wanted` and that the source can supply again. The others
     /// that are not wanted lose the light that can be computed again.
-    pub fn unload(&mut self, wanted: impl Fn(ColumnPos, bool) -> bool) -> Vec<(ColumnPos, Slot)> {
+    pub fn unload(
+        &mut self,
+        has_source: bool,
+        wanted: impl Fn(ColumnPos, bool) -> bool,
+    ) -> Vec<(ColumnPos, Slot)> {
         let wanted = |position| wanted(position, self.placeholders.get(position).is_some());
         let is_pinned = |position| {
-            self.written.get(&position).is_some_and(|write| write.edition > self.released)
+            self.written.get(&position).is_some_and(|write| !(write.is_stored && has_source))
         };
         for (&position, slot) in &mut self.slots {
             if let Slot::Loaded(column) = slot
@@ -176,7 +182,7 @@ impl Store {
     }
 
     /// A renderer that shows the column loads it again, and has its entities lit then.
-    fn forget(&mut self, position: ColumnPos) {
+    pub fn forget(&mut self, position: ColumnPos) {
         self.slots.remove(&position);
         let former = self.written.remove(&position);
         self.count_write(position, -i32::from(former.is_some()));

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
     StackPos, Supply,
+    hold::HeldNodes,
     lighting::{LightBox, StackLight},
     omissions::OmissionLog,
     points,
@@ -49,6 +50,7 @@ pub(crate) struct Terrain {
     pub(super) store: RwLock<Store>,
     pub pyramid: Pyramid,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
+    pub(super) holds: Mutex<Vec<Weak<HeldNodes>>>,
     empty: Arc<Column>,
 }
 
@@ -63,16 +65,13 @@ impl Terrain {
             store: RwLock::default(),
             pyramid: Pyramid::default(),
             listeners: Mutex::default(),
+            holds: Mutex::default(),
             empty: Arc::default(),
         }
     }
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {
         self.source.as_deref()
-    }
-
-    pub fn seed(&self) -> Option<u64> {
-        Some(self.source()?.seed()?.0)
     }
 
     /// What is written from now on gathers there, until it is taken.
@@ -237,8 +236,7 @@ impl Terrain {
         position.check()?;
         let (at, y) = (position.column(), position.y);
         let loaded = match self.load(at) {
-            // A file that is busy will not be so for long, and a save could not wait for it.
-            Err(Error::NotLoaded) if !self.store.read().is_source_saved_to => None,
+            Err(Error::NotLoaded) => None,
             loaded => Some(loaded?),
         };
         let mut store = self.store.write();
@@ -272,11 +270,24 @@ impl Terrain {
         Ok(())
     }
 
-    /// Frees the columns that are not `wanted` and that the source can supply again. That is also
-    /// told whether one is a placeholder.
-    pub fn unload(&self, wanted: impl Fn(ColumnPos, bool) -> bool) {
-        // Held here, so that they are freed after the lock is released.
-        let _spare = self.store.write().unload(wanted);
+    /// Replaces all of a column, without asking the source.
+    pub(super) fn replace(&self, position: ColumnPos, column: Column) -> Result<()> {
+        position.section(0).check()?;
+        let mut store = self.store.write();
+        let former = store.column(position).unwrap_or(&self.empty).clone();
+        let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1))
+            .map(|step| position.offset(step.x, step.z));
+        let around = around.filter_map(|at| Some((at, &**store.column(at)?)));
+        let changes = Changes::of_arrival(around.chain([(position, &column)]));
+        if self.source.is_some() {
+            // Whatever the source has there is to be hidden, as under a placeholder.
+            store.placeholders.get_or_add(position);
+        }
+        store.write(position, &former, column);
+        store.placeholders.remove(position);
+        drop(store);
+        self.announce(&changes);
+        Ok(())
     }
 
     fn announce(&self, changes: &Changes) {

@@ -2,8 +2,10 @@
 
 mod allocator;
 mod atlas;
+mod attachments;
 mod blocks;
 mod budget;
+mod collisions;
 mod corpus;
 mod creatures;
 mod culling;
@@ -13,7 +15,9 @@ mod entities;
 mod export;
 mod extremes;
 mod fades;
+mod game;
 mod glb;
+mod gltf_models;
 mod hook;
 mod hosts;
 mod level_cache;
@@ -26,6 +30,7 @@ mod mishaps;
 mod moods;
 mod oracle;
 mod overlays;
+mod own_blocks;
 #[path = "../files/pack.rs"]
 #[expect(dead_code, reason = "the tests of files use the rest")]
 mod pack;
@@ -35,6 +40,7 @@ mod rays;
 mod save_damage;
 mod save_mishaps;
 mod saves;
+mod servers;
 mod skinning;
 mod sprites;
 mod stage;
@@ -44,5 +50,6 @@ mod translucency;
 mod unreadable;
 mod version_1;
 mod wire;
+mod wire_columns;
 mod wire_damage;
 mod world;

@@ -33,7 +33,7 @@ fn a_file_that_is_newer_foreign_or_cut_short_is_refused() {
     let (_folder, file) = saved();
     let (path, whole) = (file.path(), fs::read(file.path()).unwrap());
     for (sql, words) in [
-        ("PRAGMA user_version = 9", "format is of version 9, and this voxlean knows up to 2"),
+        ("PRAGMA user_version = 9", "format is of version 9, and this voxlean knows up to 3"),
         (
             "UPDATE world SET generator = 4, seed = 0",
             "generator is of version 4, and this voxlean knows up to 1",
@@ -153,11 +153,13 @@ fn a_journal_that_outlives_its_file_does_not_spoil_the_next() {
 #[test]
 fn a_section_does_not_replace_a_column_that_is_only_locked() {
     let (_folder, file) = saved();
-    let (mut world, _) = open(file.path());
+    let (mut world, file) = open(file.path());
     let database = rusqlite::Connection::open(file.path()).unwrap();
     database.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    assert!(world.remove_section(SectionPos::new(0, 5, 0)).is_err());
+    assert!(world.remove_section(SectionPos::new(0, 5, 0)).is_ok());
     drop(database);
+    save(&world, &file);
+    assert_eq!(name_at(&open(file.path()).0, [1; 3]), "minecraft:stone");
     assert_eq!(name_at(&world, [1; 3]), "minecraft:stone");
 }
 

@@ -284,6 +284,8 @@ impl Tolerance {
     pub const BAKED_POSE: Self = Self { levels: 3, outliers: 0.004 };
     /// Drivers differ in which pixel a texel's edge falls on, and in how they choose mip levels.
     pub const OTHER_BACKEND: Self = Self { levels: 16, outliers: 0.03 };
+    /// Entities have their own atlas, and so other mip levels.
+    pub const AS_A_MODEL: Self = Self { levels: 16, outliers: 0.008 };
 }
 
 impl Picture {

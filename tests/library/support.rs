@@ -32,6 +32,13 @@ impl Random {
         choices[self.below(choices.len())]
     }
 
+    /// Any point of the cube that reaches `half` from the origin.
+    pub fn vector(&mut self, half: f64) -> glam::DVec3 {
+        [(); 3]
+            .map(|()| (f64::from(self.0.next_u32()) / f64::from(u32::MAX) * 2.0 - 1.0) * half)
+            .into()
+    }
+
     /// A point of the cube from `min` to `max` on every axis.
     pub fn point(&mut self, min: i32, max: i32) -> [i32; 3] {
         [(); 3].map(|()| min + self.below((max - min + 1) as usize) as i32)
@@ -61,6 +68,31 @@ pub fn built(boxes: &[([i32; 3], [i32; 3], &str)]) -> World {
         world.edit(|edit| edit.fill(from, to, block)).unwrap();
     }
     world
+}
+
+/// Blocks of many shapes, strewn within 4 cells of `middle`.
+pub fn jumble(random: &mut Random, middle: [i32; 3]) -> World {
+    let states = [
+        "stone",
+        "oak_slab[type=top]",
+        "oak_stairs[shape=inner_left]",
+        "oak_fence[north=true,east=true]",
+        "glass_pane[west=true]",
+        "short_grass",
+        "wall_torch",
+        "white_banner[rotation=3]",
+        "cauldron",
+        "white_carpet",
+        "lectern",
+        "oak_door",
+        "rail[shape=ascending_east]",
+        "piston_head",
+    ];
+    let strew = |_| {
+        let at = (glam::IVec3::from(middle) + glam::IVec3::from(random.point(-4, 4))).into();
+        (at, at, random.pick(&states))
+    };
+    built(&Vec::from_iter((0..90).map(strew)))
 }
 
 /// Every point from `min` to `max`, both included.

@@ -41,7 +41,7 @@ fn a_world_opens_and_a_save_brings_it_up_to_date() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("yard.voxlean");
     fs::write(&path, fs::read(fixture("yard.voxlean")).unwrap()).unwrap();
-    for version in [1, 2] {
+    for version in [1, 3] {
         let database = rusqlite::Connection::open(&path).unwrap();
         assert_eq!(database.query_one("PRAGMA user_version", [], |row| row.get(0)), Ok(version));
         let (mut world, file) = open(&path);

@@ -126,7 +126,7 @@ impl WorldArgs {
 
 #[derive(Args, Clone, Default)]
 pub struct ModelArgs {
-    /// A Bedrock model, as Blockbench and GeckoLib write them, or a MagicaVoxel .vox
+    /// A Bedrock model, as Blockbench and GeckoLib write them, a glTF character or a MagicaVoxel .vox
     #[arg(long = "model", value_name = "FILE")]
     pub path: Option<PathBuf>,
     /// A skin for the model; repeatable [default: those that lie with it]
@@ -139,7 +139,7 @@ pub struct ModelArgs {
 
 #[derive(Args, Clone)]
 pub struct SceneArgs {
-    /// A Minecraft Java world's folder, a region folder, a .mca, .schem, .litematic, .nbt or .vox file, or a Bedrock model [default: a generated world]
+    /// A Minecraft Java world's folder, a region folder, a .mca, .schem, .litematic, .nbt or .vox file, or a Bedrock or glTF model [default: a generated world]
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArgs,

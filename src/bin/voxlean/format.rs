@@ -19,6 +19,7 @@ pub enum Format {
     Voxlean,
     /// Any JSON, as that reader can say what is wrong with it.
     BedrockModel,
+    GltfModel,
     Unknown,
 }
 
@@ -37,6 +38,8 @@ impl Format {
         Ok(match start.as_deref() {
             Some([b'V', b'O', b'X', b' ', ..]) => Self::Vox,
             Some(start) if start.starts_with(b"SQLite format 3") => Self::Voxlean,
+            Some([b'g', b'l', b'T', b'F', ..]) => Self::GltfModel,
+            _ if ends_in(&["gltf"]) => Self::GltfModel,
             _ if path.ends_with("level.dat") => Self::MinecraftWorld,
             // gzip, or a compound with a short name.
             Some([0x1f, 0x8b, ..] | [10, 0, ..]) => Self::Schematic,
@@ -91,8 +94,6 @@ fn foreign((start, length): (&[u8], u64)) -> Option<(&'static str, &'static str)
         ("a Voxlap or Slab6 file", EXPORT_AS_VOX)
     } else if begins(&[b"#binvox"]) {
         ("a binvox file", "convert it to a MagicaVoxel .vox")
-    } else if begins(&[b"glTF"]) {
-        ("a glTF mesh, which has no blocks", "open the world that it was made from")
     } else if begins(&[b"\x89PNG"]) {
         ("a picture", "give it as a model's skin with --texture")
     } else {

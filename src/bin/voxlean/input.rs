@@ -73,6 +73,9 @@ impl Input {
             Format::BedrockModel => {
                 refuse("it is JSON, as a model is, and has no blocks; show it with `voxlean view`")
             }
+            Format::GltfModel => refuse(
+                "it is a glTF mesh, which has no blocks; show it as a model with `voxlean view`",
+            ),
             Format::Unknown => refuse(
                 "it is in no format that voxlean reads; give a world's folder, or a .mca, .schem, \
                  .litematic, .nbt, .vox or .voxlean file",

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use voxlean::{BedrockModel, Model, VoxScene};
+use voxlean::{BedrockModel, GltfModel, LoadedModel, Model, VoxScene};
 
 use crate::{
     Result,
@@ -18,6 +18,15 @@ pub struct Loaded {
     pub clip_seconds: Vec<f32>,
 }
 
+impl Loaded {
+    /// Prints its warnings, and keeps outputs off its files.
+    fn reported(loaded: LoadedModel) -> Self {
+        output::note_inputs(loaded.files);
+        console::warn(&loaded.warnings);
+        Self { model: loaded.model, clip_seconds: loaded.clip_seconds }
+    }
+}
+
 impl ModelArgs {
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
@@ -30,8 +39,12 @@ impl ModelArgs {
             Format::Vox => {
                 Ok(Loaded { model: VoxScene::open(path)?.to_model()?, clip_seconds: Vec::new() })
             }
+            Format::GltfModel if self.is_dressed() => {
+                refuse("it has its own textures and clips; leave out --texture and --animation")
+            }
+            Format::GltfModel => Ok(Loaded::reported(GltfModel::open(path).load()?)),
             Format::Schematic => {
-                refuse("a schematic cannot be a model; give a Bedrock .geo.json or a .vox")
+                refuse("a schematic cannot be a model; give a Bedrock .geo.json, a .gltf or a .vox")
             }
             _ => self.load_bedrock(path),
         }
@@ -39,10 +52,7 @@ impl ModelArgs {
 
     fn load_bedrock(&self, path: &Path) -> Result<Loaded> {
         let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
-        let loaded = self.animations.iter().fold(model, BedrockModel::animation).load()?;
-        output::note_inputs(loaded.files);
-        console::warn(&loaded.warnings);
-        Ok(Loaded { model: loaded.model, clip_seconds: loaded.clip_seconds })
+        Ok(Loaded::reported(self.animations.iter().fold(model, BedrockModel::animation).load()?))
     }
 
     fn is_dressed(&self) -> bool {
@@ -74,5 +84,5 @@ pub fn check(scene: &SceneArgs) -> Result<()> {
 
 /// A `.vox` file is a model only where `--model` names it.
 pub fn is_model(input: &Path) -> bool {
-    matches!(Format::of(input), Ok(Format::BedrockModel))
+    matches!(Format::of(input), Ok(Format::BedrockModel | Format::GltfModel))
 }

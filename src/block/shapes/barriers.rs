@@ -76,6 +76,6 @@ pub(super) fn pane(kit: &Kit) -> Model {
 
 pub(super) fn portal(kit: &Kit) -> Model {
     let slab = cuboid([0, 0, 6], [16, 16, 10]);
-    let model = Model([North, South].map(|side| slab.face(side, &kit.paint())).into());
+    let model = Model::of_faces([North, South].map(|side| slab.face(side, &kit.paint())));
     model.unshaded().facing(if kit.has("axis", "z") { West } else { North })
 }

@@ -11,6 +11,10 @@ pub(super) fn nothing(_: &Kit) -> Model {
     Model::default()
 }
 
+pub(super) fn barrier(_: &Kit) -> Model {
+    Model { solids: vec![CELL.solid()], ..Model::default() }
+}
+
 pub(super) fn cube(kit: &Kit) -> Model {
     let mut model = kit.solid(&[CELL]);
     if let Some(overlay) = kit.skin.find(Slot::Overlay) {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::block::{
     Direction,
-    model::{Face, Model},
+    model::{Face, Model, Solid},
     textures::Paint,
 };
 
@@ -61,6 +61,10 @@ impl Cuboid {
         Face::of_box(self.from, self.to, side, paint.clone())
     }
 
+    pub fn solid(self) -> Solid {
+        [self.from / 16.0, self.to / 16.0]
+    }
+
     /// The six sides, in one texture.
     pub fn painted(self, paint: &Paint) -> Model {
         surface(&[self], |_| paint.clone())
@@ -103,7 +107,8 @@ impl Cuboid {
 
 /// The faces of `boxes`, less the parts that they hide of each other, and joined where they line up.
 pub(super) fn surface(boxes: &[Cuboid], paint: impl Fn(Direction) -> Paint) -> Model {
-    let mut model = Model::default();
+    let mut model =
+        Model { solids: boxes.iter().map(|part| part.solid()).collect(), ..Model::default() };
     for side in Direction::ALL {
         let visible = boxes.iter().filter_map(|part| {
             boxes.iter().try_fold(part.side(side), |rest, &solid| rest.outside(solid, side))

@@ -45,10 +45,8 @@ impl Model {
 
     /// A face that leaves its plane is no longer culled.
     pub(super) fn moved(self, offset: [f32; 3]) -> Self {
-        self.edited(|face| {
-            face.corners = face.corners.map(|corner| corner + Vec3::from(offset) / 16.0);
-            face.cull = face.cull.filter(|side| offset[side.axis()] == 0.0);
-        })
+        self.mapped(|point| point + Vec3::from(offset) / 16.0)
+            .edited(|face| face.cull = face.cull.filter(|side| offset[side.axis()] == 0.0))
     }
 
     /// Leans the top towards north, about the middle of the floor.
@@ -68,7 +66,8 @@ impl Add for Model {
     type Output = Self;
 
     fn add(mut self, other: Self) -> Self {
-        self.extend(other.0);
+        self.faces.extend(other.faces);
+        self.solids.extend(other.solids);
         self
     }
 }
@@ -81,6 +80,6 @@ impl FromIterator<Self> for Model {
 
 impl From<Face> for Model {
     fn from(face: Face) -> Self {
-        Self(vec![face])
+        Self::of_faces([face])
     }
 }

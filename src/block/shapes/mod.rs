@@ -10,6 +10,7 @@ mod edit;
 mod furniture;
 mod kit;
 mod lights;
+mod part;
 mod plants;
 mod redstone;
 mod sheets;
@@ -20,9 +21,10 @@ mod vessels;
 
 use std::str::FromStr;
 
-use super::{model::Model, state::Properties, textures::Skin};
+use super::{Block, model::Model, state::Properties, textures::Skin};
 use crate::{Error, Result};
 use kit::Kit;
+pub use part::Part;
 
 macro_rules! shapes {
     ($($(#[$doc:meta])* $variant:ident $name:literal => $build:path,)*) => {
@@ -42,7 +44,7 @@ macro_rules! shapes {
 
         const NAMED: &[(&str, Shape)] = &[$(($name, Shape::$variant),)*];
 
-        pub(super) fn build(shape: Shape, properties: &Properties, skin: &Skin) -> Model {
+        fn build(shape: Shape, properties: &Properties, skin: &Skin) -> Model {
             let kit = Kit { properties, skin };
             match shape {
                 $(Shape::$variant => $build(&kit),)*
@@ -57,6 +59,8 @@ macro_rules! shapes {
 shapes! {
     /// Nothing to see.
     Air "air" => cubes::nothing,
+    /// Nothing to see, and a full cube to collide with.
+    Barrier "barrier" => cubes::barrier,
     /// A full cube.
     Cube "cube" => cubes::cube,
     /// A cube that lies along `axis`.
@@ -191,6 +195,36 @@ shapes! {
     Water "water" => cubes::nothing,
     /// A second fluid, which does not mix with water.
     Lava "lava" => cubes::nothing,
+}
+
+impl Shape {
+    /// Whether things pass through it, although it is built of boxes.
+    fn is_passable(self, properties: &Properties) -> bool {
+        use Shape::*;
+        matches!(
+            self,
+            Torch
+                | WallTorch
+                | PressurePlate
+                | Button
+                | Lever
+                | Sign
+                | WallSign
+                | HangingSign
+                | Banner
+                | WallBanner
+        ) || (self == FenceGate && properties.is("open"))
+    }
+}
+
+impl Block {
+    /// Its shape and its parts.
+    pub(super) fn model(&self, properties: &Properties, skin: &Skin) -> Model {
+        let shape = self.shape_of(properties);
+        let mut model = build(shape, properties, skin);
+        model.solids.retain(|_| !shape.is_passable(properties));
+        model + part::assemble(self.parts.matches(properties).collect(), &Kit { properties, skin })
+    }
 }
 
 impl FromStr for Shape {

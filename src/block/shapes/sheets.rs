@@ -15,7 +15,7 @@ pub(super) const GAP: f32 = 0.4;
 /// A rectangle seen from both sides, with flat light.
 pub(super) fn sheet(rectangle: Cuboid, paint: &Paint) -> Model {
     let front = Direction::ALL[(rectangle.to - rectangle.from).min_position() * 2];
-    Model([front, front.opposite()].map(|side| rectangle.face(side, paint)).into()).unshaded()
+    Model::of_faces([front, front.opposite()].map(|side| rectangle.face(side, paint))).unshaded()
 }
 
 /// Two sheets that cross on the cell's diagonals, each `width` wide and as high as the cell.

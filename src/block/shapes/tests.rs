@@ -39,7 +39,10 @@ fn every_default_state_has_textured_faces_within_reach_of_its_cell() {
     for block in vanilla::blocks() {
         let (name, model) = (&block.name, model(&block.name));
         let shape = block.shape_of(&block.defaults);
-        assert_eq!(model.is_empty(), matches!(shape, Shape::Air | Shape::Water | Shape::Lava));
+        assert_eq!(
+            model.is_empty(),
+            matches!(shape, Shape::Air | Shape::Barrier | Shape::Water | Shape::Lava)
+        );
         for face in model.iter() {
             assert_ne!(face.normal(), Vec3::ZERO, "{name}");
             assert!(matches!(face.paint.texture, Texture::Named(_)), "{name}");

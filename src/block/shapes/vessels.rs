@@ -18,7 +18,9 @@ fn basin(kit: &Kit, outside: Cuboid, hollow: Cuboid, rim: &Paint, floor: &Paint)
     // Four equal strips tile the rim like the sails of a windmill.
     let strip = Cuboid { to: Vec3::new(hollow.to.x, outside.to.y, hollow.from.z), ..outside };
     let mut model = kit.solid(&[outside]).without(&[Up]);
+    model.solids = vec![Cuboid { to: outside.to.with_y(hollow.from.y), ..outside }.solid()];
     for side in Direction::AROUND {
+        model.solids.push(strip.facing(side).solid());
         model.push(strip.facing(side).face(Up, rim));
         model.push(hollow.side(side).face(side.opposite(), &kit.paint()));
     }

@@ -16,7 +16,7 @@ mod track;
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Image, Model, Result, Warning, error::Warnings, text::file_name};
+use crate::{Image, LoadedModel, Model, Result, error::Warnings, text::file_name};
 use animation::Animator;
 use companions::Companions;
 use geometry::Geometry;
@@ -42,20 +42,6 @@ pub struct BedrockModel {
     identifier: Option<String>,
     textures: Vec<Source>,
     animations: Vec<Source>,
-}
-
-/// What [`BedrockModel::load`] read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedModel {
-    /// Named after its file, with its skins and clips in the order of theirs.
-    pub model: Model,
-    /// How long each clip lasts. Zero is a pose.
-    pub clip_seconds: Vec<f32>,
-    /// The files that it was read from, whether they were given or found.
-    pub files: Vec<PathBuf>,
-    /// What was skipped or replaced.
-    pub warnings: Vec<Warning>,
 }
 
 impl BedrockModel {

@@ -1,7 +1,8 @@
-//! Writes a world's terrain as binary glTF. `docs/export.md` says what the file holds.
+//! Writes a world's terrain as binary glTF. `docs/export.md` says what the file holds. `import` reads characters.
 
 mod container;
 mod document;
+mod import;
 mod materials;
 mod primitive;
 mod textures;
@@ -12,6 +13,7 @@ use glam::IVec3;
 use gltf_json::{Index, Material};
 use rustc_hash::FxHashMap;
 
+pub use self::import::GltfModel;
 use self::{document::Document, materials::Materials, primitive::Primitive};
 use crate::{
     ChunkPos, Column, ColumnPos, IndexedMesh, MeshOptions, Mesher, Result, Stage, Vertex, World,

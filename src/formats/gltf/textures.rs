@@ -41,18 +41,10 @@ impl Artwork {
         let mut image = self.source.frames[0].clone();
         match self.alpha {
             Alpha::Solid => {}
-            Alpha::TintMask => paint_tint(&mut image, to_linear(tint)),
+            Alpha::TintMask => image = self.source.tinted(tint),
             Alpha::Cutout | Alpha::Translucent => color_clear_texels(&mut image),
         }
         image.to_png()
-    }
-}
-
-fn paint_tint(image: &mut Image, tint: Vec3) {
-    for [r, g, b, share] in image.texels_mut() {
-        let tint = Vec3::ONE.lerp(tint, f32::from(*share) / 255.0);
-        [*r, *g, *b] = to_srgb(to_linear([*r, *g, *b]) * tint);
-        *share = u8::MAX;
     }
 }
 

@@ -16,15 +16,17 @@ use crate::ColumnPos;
 /// `voxl` in ASCII.
 const APPLICATION_ID: i32 = 0x766f_786c;
 /// Raised whenever an earlier release would misread a file.
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 
 const SCHEMA: &str = "
 CREATE TABLE world(stamp INTEGER NOT NULL, has_sky INTEGER NOT NULL, spawn_x INTEGER, spawn_y INTEGER, spawn_z INTEGER, generator INTEGER, seed INTEGER);
 CREATE TABLE names(id INTEGER PRIMARY KEY, name BLOB NOT NULL);
 CREATE TABLE columns(position INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE crowds(id INTEGER PRIMARY KEY, model BLOB NOT NULL, entities BLOB NOT NULL);";
-/// All that version 1 lacks.
-const MANIFEST_SCHEMA: &str = "CREATE TABLE IF NOT EXISTS manifest(record BLOB NOT NULL)";
+/// What versions 2 and 3 have added.
+const LATER_SCHEMA: &str = "
+CREATE TABLE IF NOT EXISTS manifest(record BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS host(record BLOB NOT NULL)";
 
 /// Why a file cannot be used, with the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +39,8 @@ pub(super) enum Problem {
     Newer { what: &'static str, found: i64, known: i64 },
     #[error("it is damaged ({0}); restore it from a copy")]
     Damaged(String),
+    #[error("it holds {held}, and was opened {opened}; open it in the program that made it")]
+    OtherSource { held: String, opened: String },
     #[error("another program is writing to it; try again")]
     Busy,
     #[error("another program has saved it since; save under another name")]
@@ -88,7 +92,7 @@ pub(super) struct Header {
     pub stamp: Stamp,
     pub has_sky: bool,
     pub spawn: Option<[i32; 3]>,
-    /// The version and the seed of what supplies the columns that are not stored.
+    /// The version and the seed of what supplies the columns that are not stored. Version 0 is a host's.
     pub generator: Option<(u32, u64)>,
 }
 
@@ -233,16 +237,25 @@ impl Database {
 
     /// `None` in a file of version 1.
     pub fn manifest(&self) -> Result<Option<Vec<u8>>> {
-        if self.pragma("user_version")? == 1 {
-            return Ok(None);
-        }
-        Ok(Some(self.0.query_one("SELECT record FROM manifest", [], |row| row.get(0))?))
+        self.sole_record("manifest", 2)
     }
 
-    /// This makes the file one of the present version.
     pub fn set_manifest(&self, record: &[u8]) -> Result<()> {
-        self.0.execute_batch(&format!("{MANIFEST_SCHEMA}; PRAGMA user_version = {VERSION}"))?;
         self.execute("REPLACE INTO manifest(rowid, record) VALUES (1, ?)", [record])
+    }
+
+    /// `None` before version 3.
+    pub fn host(&self) -> Result<Option<Vec<u8>>> {
+        self.sole_record("host", 3)
+    }
+
+    pub fn set_host(&self, record: &[u8]) -> Result<()> {
+        self.execute("REPLACE INTO host(rowid, record) VALUES (1, ?)", [record])
+    }
+
+    /// Makes the file one of the present version, which must be given a manifest and a host's record.
+    pub fn upgrade(&self) -> Result<()> {
+        Ok(self.0.execute_batch(&format!("{LATER_SCHEMA}; PRAGMA user_version = {VERSION}"))?)
     }
 
     pub fn crowds(&self) -> Result<Vec<Crowd>> {
@@ -258,6 +271,13 @@ impl Database {
             self.execute(sql, params![id, crowd.model, crowd.entities])?;
         }
         self.execute("DELETE FROM crowds WHERE id >= ?", [crowds.len() as i64])
+    }
+
+    fn sole_record(&self, table: &str, since_version: i32) -> Result<Option<Vec<u8>>> {
+        if self.pragma("user_version")? < since_version {
+            return Ok(None);
+        }
+        Ok(Some(self.0.query_one(&format!("SELECT record FROM {table}"), [], |row| row.get(0))?))
     }
 
     /// A computed column or a virtual table could make any amount of data out of nothing.

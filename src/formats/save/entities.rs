@@ -1,5 +1,6 @@
 //! The record of one model's entities. Its structs are the format: a change to them is a new version.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -8,7 +9,7 @@ use super::{
     record,
 };
 use crate::{
-    BonePose, Entities, Error, Model, ModelId, Playback, Transform,
+    Attachment, BonePose, Entities, EntityId, Error, ModelId, Playback, Transform,
     entity::{CrowdSnapshot, EntitySnapshot},
 };
 
@@ -37,6 +38,54 @@ struct PoseRecord {
     is_hidden: bool,
 }
 
+/// What version 3 adds to an entity. A list of these may follow that of the entities.
+#[derive(Serialize, Deserialize)]
+struct Addendum {
+    /// Its place in that list.
+    entity: u32,
+    /// Each one's bone, and its clip, start and speed.
+    layers: Vec<(u8, (u32, f64, f32))>,
+    /// What attachments call it by.
+    tag: Option<u64>,
+    attachment: Option<AttachmentRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct AttachmentRecord {
+    parent_tag: u64,
+    bone: u8,
+    position: [f64; 3],
+    rotation: [f32; 4],
+    scale: f32,
+}
+
+/// The attachments of a file, until all its entities are there.
+#[derive(Default)]
+pub(super) struct Links {
+    tagged: FxHashMap<u64, EntityId>,
+    attached: Vec<(EntityId, AttachmentRecord)>,
+}
+
+impl Links {
+    /// An entity whose parent was not saved or not restored stays where it was.
+    pub fn attach(self, entities: &mut Entities) {
+        for (child, AttachmentRecord { parent_tag, bone, position, rotation, scale }) in
+            self.attached
+        {
+            let attachment = self.tagged.get(&parent_tag).and_then(|&parent| {
+                let (_, bone) =
+                    entities.bones(entities.model(parent).ok()?).ok()?.nth(bone.into())?;
+                Some(Attachment::new(parent, bone).with_offset(Transform {
+                    position,
+                    rotation,
+                    scale,
+                }))
+            });
+            _ = entities.attach(child, attachment);
+        }
+    }
+}
+
 pub(super) fn store(crowd: &CrowdSnapshot) -> Result<Crowd> {
     let entities = Vec::from_iter(crowd.entities.iter().map(|entity| {
         let EntitySnapshot {
@@ -52,9 +101,32 @@ pub(super) fn store(crowd: &CrowdSnapshot) -> Result<Crowd> {
             });
         EntityRecord { position, rotation, scale, skin, playback, tint, bones: bones.collect() }
     }));
+    let addenda = (0..).zip(&crowd.entities).map(|(entity, own)| Addendum {
+        entity,
+        layers: own.layers.clone(),
+        tag: own.tag,
+        attachment: own.attachment.map(
+            |(parent_tag, bone, Transform { position, rotation, scale })| AttachmentRecord {
+                parent_tag,
+                bone,
+                position,
+                rotation,
+                scale,
+            },
+        ),
+    });
+    let addenda = Vec::from_iter(
+        addenda
+            .filter(|own| !own.layers.is_empty() || own.tag.is_some() || own.attachment.is_some()),
+    );
+    let bytes = if addenda.is_empty() {
+        record::encode(&entities)
+    } else {
+        record::encode(&(entities, addenda))
+    };
     Ok(Crowd {
         model: record::compress(&record::encode(&ModelRecord::of(&crowd.model))?)?,
-        entities: record::compress(&record::encode(&entities)?)?,
+        entities: record::compress(&bytes?)?,
     })
 }
 
@@ -77,11 +149,14 @@ impl Quota {
 }
 
 /// Adds the model and all its entities, or nothing.
-pub(super) fn restore(crowd: &Crowd, entities: &mut Entities) -> Result<()> {
+pub(super) fn restore(crowd: &Crowd, entities: &mut Entities, links: &mut Links) -> Result<()> {
     let model = record::decode::<ModelRecord>(&record::inflate(&crowd.model)?)?.model()?;
-    let records: Vec<EntityRecord> = record::decode(&record::inflate(&crowd.entities)?)?;
+    let bytes = record::inflate(&crowd.entities)?;
+    let records = record::decode(&bytes)
+        .map(|records| (records, Vec::new()))
+        .or_else(|_| record::decode(&bytes))?;
     let id = entities.add_model(&model)?;
-    let spawned = spawn(records, id, &model, entities);
+    let spawned = spawn(records, id, entities, links);
     if spawned.is_err() {
         let partial = Vec::from_iter(entities.iter().filter(|(_, own)| *own == id));
         partial.into_iter().try_for_each(|(entity, _)| entities.remove(entity))?;
@@ -91,31 +166,39 @@ pub(super) fn restore(crowd: &Crowd, entities: &mut Entities) -> Result<()> {
 }
 
 fn spawn(
-    records: Vec<EntityRecord>,
+    (records, addenda): (Vec<EntityRecord>, Vec<Addendum>),
     id: ModelId,
-    model: &Model,
     entities: &mut Entities,
+    links: &mut Links,
 ) -> Result<()> {
     let (skins, clips) =
         (entities.skins(id)?.to_vec(), Vec::from_iter(entities.clips(id)?.map(|(_, clip)| clip)));
-    let bones: Vec<_> = model
-        .bones
-        .iter()
-        .map(|bone| entities.bone(id, &bone.name))
-        .collect::<crate::Result<_>>()?;
+    let (bones, mut spawned) =
+        (Vec::from_iter(entities.bones(id)?.map(|(_, bone)| bone)), Vec::new());
+    let played = |(clip, start, speed)| {
+        part(&clips, clip).map(|clip| Playback::new(clip).starting_at(start).with_speed(speed))
+    };
     for EntityRecord { position, rotation, scale, skin, playback, tint, bones: poses } in records {
         let entity = entities.spawn(id, Transform { position, rotation, scale })?;
         entities.set_skin(entity, part(&skins, skin)?)?;
-        if let Some((clip, start, speed)) = playback {
-            let playback = Playback::new(part(&clips, clip)?).starting_at(start).with_speed(speed);
-            entities.play(entity, Some(playback))?;
-        }
+        playback.map_or(Ok(()), |own| {
+            played(own).and_then(|own| Ok(entities.play(entity, Some(own))?))
+        })?;
         tint.map_or(Ok(()), |tint| entities.set_tint(entity, tint))?;
         for PoseRecord { bone, rotation, offset, scale, is_hidden } in poses {
             let bone = part(&bones, bone.into())?;
             entities.pose_bone(entity, bone, BonePose { rotation, offset, scale })?;
             entities.set_bone_hidden(entity, bone, is_hidden)?;
         }
+        spawned.push(entity);
+    }
+    for Addendum { entity, layers, tag, attachment } in addenda {
+        let entity = part(&spawned, entity)?;
+        for (bone, playback) in layers {
+            entities.play_layer(entity, part(&bones, bone.into())?, Some(played(playback)?))?;
+        }
+        links.tagged.extend(tag.map(|tag| (tag, entity)));
+        links.attached.extend(attachment.map(|own| (entity, own)));
     }
     Ok(())
 }

@@ -1,9 +1,8 @@
 //! `.voxlean` worlds: one SQLite file each. `docs/world-files.md` specifies them.
 
-mod column;
 mod database;
 mod entities;
-mod lists;
+mod host;
 mod manifest;
 mod models;
 mod names;
@@ -14,11 +13,12 @@ mod writing;
 
 use std::{path::Path, sync::Arc};
 
-use crate::{Blocks, ColumnPos, Result, World, world::Edition};
-use database::Database;
-use entities::Quota;
+use crate::{Blocks, ChunkSource, ColumnPos, Generator, Identity, Result, World, world::Edition};
+use database::{Database, Problem};
+use entities::{Links, Quota};
+use host::Host;
 use manifest::Manifest;
-use source::{Source, source_of};
+pub(crate) use source::FileSource;
 use world_file::Saved;
 pub use world_file::WorldFile;
 pub use writing::Save;
@@ -27,39 +27,96 @@ impl WorldFile {
     /// A world that loads its columns from the file as it needs them, and has all its entities.
     ///
     /// # Errors
-    /// If the file cannot be read, is no `.voxlean` world, or is of a newer version.
+    /// If the file cannot be read, is no `.voxlean` world, is of a newer version, or was saved over
+    /// a source other than [`Generator`].
     pub fn open(path: impl AsRef<Path>, blocks: Blocks) -> Result<(World, Self)> {
-        let file = Self::new(path);
-        let (source, crowds) =
-            Source::open(file.clone(), &blocks).map_err(|problem| file.refusal(problem))?;
-        let stamp = source.header.stamp;
-        let (mut world, mut quota) = (World::of_saved_file(blocks, source), Quota::default());
+        Self::new(path).load(&blocks, |identity| {
+            let seed = identity.filter(|own| own.name == Generator::NAME)?.seed;
+            Some(Box::new(Generator::new(&blocks, seed)))
+        })
+    }
+
+    /// A world whose edited columns come from the file, and all others from `source`. Saves hold only
+    /// the former. If there is no file at `path`, an empty one is made.
+    ///
+    /// ```
+    /// # use voxlean::*;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("home.voxlean");
+    /// let blocks = Blocks::vanilla();
+    /// let (mut world, file) = WorldFile::open_over(&path, blocks.clone(), Generator::new(&blocks, 7))?;
+    /// world.set_host_data("day 3");
+    /// file.save(&world).write(|_, _| {})?;
+    /// assert_eq!(file.source()?.unwrap().seed, 7);
+    /// # Result::<()>::Ok(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), and if the file was saved over a source of another
+    /// [identity](ChunkSource::identity), or over none.
+    pub fn open_over(
+        path: impl AsRef<Path>,
+        blocks: Blocks,
+        source: impl ChunkSource,
+    ) -> Result<(World, Self)> {
+        let (file, source) = (Self::new(path), Arc::new(source));
+        if !file.path().try_exists().map_err(|error| file.refusal(Problem::from(error)))? {
+            let mut save = file.save(&World::new(blocks.clone(), source.clone()));
+            save.host.source.get_or_insert_default();
+            save.write(|_, _| {})?;
+        }
+        file.load(&blocks, |_| Some(Box::new(source)))
+    }
+
+    /// The identity of the source that the file was saved over, with the seed to make that from.
+    /// `None` if it holds a whole world.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no `.voxlean` world, or is of a newer version.
+    pub fn source(&self) -> Result<Option<Identity>> {
+        let host = Database::open(self.path())
+            .and_then(|database| database.at_once(|| Host::read(&database)));
+        Ok(host.map_err(|problem| self.refusal(problem))?.source)
+    }
+
+    fn load(
+        self,
+        blocks: &Blocks,
+        base: impl FnOnce(Option<&Identity>) -> Option<Box<dyn ChunkSource>>,
+    ) -> Result<(World, Self)> {
+        let (source, crowds, host_data) = FileSource::open(self.clone(), blocks, base)
+            .map_err(|problem| self.refusal(problem))?;
+        let source = Arc::new(source);
+        let mut world = World::new(blocks.clone(), source.clone());
+        let (mut quota, mut links) = (Quota::default(), Links::default());
         let undecoded = Vec::from_iter(crowds.into_iter().filter(|crowd| {
-            let restored =
-                quota.admit(crowd).and_then(|()| entities::restore(crowd, world.entities_mut()));
-            let warn = |problem: &database::Problem| {
-                let warning = file.refusal(format_args!("skipped entities: {problem}"));
+            let restored = quota
+                .admit(crowd)
+                .and_then(|()| entities::restore(crowd, world.entities_mut(), &mut links));
+            let warn = |problem: &Problem| {
+                let warning = self.refusal(format_args!("skipped entities: {problem}"));
                 world.blocks().warnings().push(warning);
             };
             restored.inspect_err(warn).is_err()
         }));
-        if let Some(source) = source_of(&world.terrain) {
-            source.undecoded_crowds.get_or_init(|| undecoded);
-        }
-        *file.0.saved.lock() = Some(Saved {
+        links.attach(world.entities_mut());
+        world.set_host_data(host_data);
+        source.undecoded_crowds.get_or_init(|| undecoded);
+        *self.0.saved.lock() = Some(Saved {
             terrain: Arc::downgrade(&world.terrain),
             edition: Edition::default(),
             written: Arc::default(),
-            stamp,
+            stamp: source.header.stamp,
             number: 0,
         });
-        Ok((world, file))
+        world.opened_from = Some(source);
+        Ok((world, self))
     }
 
-    /// The columns that the file holds. Of a generated world, those are the edited ones.
+    /// The columns that the file holds. Over a source, those are the edited ones.
     ///
     /// # Errors
-    /// As [`open`](Self::open).
+    /// As [`source`](Self::source).
     pub fn columns(&self) -> Result<Vec<ColumnPos>> {
         let read = || {
             let database = Database::open(self.path())?;

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::lists::AtMost;
 use crate::{
     Bone, Channel, Clip, Image, Keyframe, Model, Result,
     entity::{MAX_BONES, sampled_spans},
+    formats::lists::AtMost,
 };
 
 const CHANNELS: [Channel; 3] = [Channel::Rotation, Channel::Position, Channel::Scale];

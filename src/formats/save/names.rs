@@ -6,10 +6,13 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    database::{Database, Problem, Result},
+    database::{Database, Result},
     record,
 };
-use crate::{BiomeId, BlockId, Blocks, Column};
+use crate::{
+    BiomeId, BlockId, Blocks, Column,
+    formats::column_record::{NameNumbers, Names},
+};
 
 #[derive(Serialize, Deserialize)]
 struct Name {
@@ -22,18 +25,16 @@ struct Name {
 pub(super) struct Numbering {
     ids: FxHashMap<Vec<u8>, u32>,
     count: u32,
-    pub blocks: FxHashMap<BlockId, u32>,
-    pub biomes: FxHashMap<BiomeId, u32>,
+    pub numbers: NameNumbers,
 }
 
 impl Numbering {
     pub fn of(database: &Database) -> Result<Self> {
-        let (names, (blocks, biomes)) = (database.names(0)?, Default::default());
+        let names = database.names(0)?;
         Ok(Self {
             count: names.len() as u32,
             ids: names.into_iter().zip(0..).collect(),
-            blocks,
-            biomes,
+            numbers: NameNumbers::default(),
         })
     }
 
@@ -41,7 +42,7 @@ impl Numbering {
     pub fn learn(&mut self, column: &Column, table: &Blocks, database: &Database) -> Result<()> {
         for (_, section) in column.sections() {
             for &block in section.blocks.palette() {
-                if !self.blocks.contains_key(&block) {
+                if !self.numbers.blocks.contains_key(&block) {
                     let state = table.state_of(block);
                     let properties =
                         state.properties.iter().map(|(key, value)| (key.into(), value.into()));
@@ -49,16 +50,16 @@ impl Numbering {
                         &Name { name: state.name.clone(), properties: properties.collect() },
                         database,
                     )?;
-                    self.blocks.insert(block, id);
+                    self.numbers.blocks.insert(block, id);
                 }
             }
             for &biome in section.biomes() {
-                if !self.biomes.contains_key(&biome) {
+                if !self.numbers.biomes.contains_key(&biome) {
                     let id = self.id(
                         &Name { name: table.biome_name(biome), properties: Vec::new() },
                         database,
                     )?;
-                    self.biomes.insert(biome, id);
+                    self.numbers.biomes.insert(biome, id);
                 }
             }
         }
@@ -105,19 +106,21 @@ impl NameTable {
         let add = |(id, entry): (u32, &Entry)| database.add_name(id, &record::encode(&entry.name)?);
         (0..).zip(&self.0).try_for_each(add)
     }
+}
 
-    pub fn block(&self, id: u32, table: &Blocks) -> Result<BlockId> {
-        let Entry { name: Name { name, properties }, block, .. } = self.entry(id)?;
-        Ok(*block.get_or_init(|| {
+impl Names for (&NameTable, &Blocks) {
+    fn block(&self, number: u32) -> Option<BlockId> {
+        let (NameTable(entries), table) = self;
+        let Entry { name: Name { name, properties }, block, .. } = entries.get(number as usize)?;
+        Some(*block.get_or_init(|| {
             table.saved_state(name, properties.iter().map(|(key, value)| (&**key, &**value)))
         }))
     }
 
-    pub fn biome(&self, id: u32, table: &Blocks) -> Result<BiomeId> {
-        self.entry(id).map(|entry| *entry.biome.get_or_init(|| table.biome(&entry.name.name)))
-    }
-
-    fn entry(&self, id: u32) -> Result<&Entry> {
-        self.0.get(id as usize).ok_or_else(|| Problem::Damaged("a name is missing".into()))
+    fn biome(&self, number: u32) -> Option<BiomeId> {
+        let (NameTable(entries), table) = self;
+        entries
+            .get(number as usize)
+            .map(|entry| *entry.biome.get_or_init(|| table.biome(&entry.name.name)))
     }
 }

@@ -28,9 +28,10 @@ pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
 
 pub(super) fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(
-            Error::invalid("a column, a model or its entities may take 128 MiB in a file").into()
-        );
+        return Err(Error::invalid(
+            "a column, a model, its entities or the host's data may take 128 MiB in a file",
+        )
+        .into());
     }
     let mut compressor = Compressor::new(LEVEL)?;
     compressor.include_checksum(true)?;

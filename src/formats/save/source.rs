@@ -1,39 +1,39 @@
-//! Loads columns from a file, and generates those that it lacks if it says so.
+//! Loads columns from a file, and those that it lacks from the source under it.
 //!
 //! It reads the world that was opened, as its own saves have changed it. A row counts only if it has
 //! the checksum that this world's manifest gives, whatever has become of the file since.
 
-use std::{any::Any, sync::OnceLock};
+use std::sync::OnceLock;
 
 use parking_lot::{Mutex, RwLock};
 
 use super::{
     WorldFile,
-    column::ColumnRecord,
     database::{Crowd, Database, Header, Key, Problem, Result, Stamp},
+    host::Host,
     manifest::{self, Checksum, Manifest},
     names::NameTable,
     record,
 };
 use crate::{
-    Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Generator, Revision, SourceError,
-    Supply, Survey,
-    world::{Seed, Terrain},
+    Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Identity, Revision, SourceError,
+    Supply, Survey, formats::column_record::ColumnRecord,
 };
 
-pub(super) struct Source {
-    pub file: WorldFile,
-    pub header: Header,
-    generator: Option<Generator>,
+pub(crate) struct FileSource {
+    pub(super) file: WorldFile,
+    pub(super) header: Header,
+    /// What supplies the columns that have no row.
+    base: Option<Box<dyn ChunkSource>>,
     /// As it was opened. Later saves only add names, for columns that count as written.
     basis: Checksum,
     /// Whoever takes both locks takes this one first.
     reader: Mutex<Reader>,
     /// Connections that no thread is using. There are as many as ever read at once.
     idle: Mutex<Vec<Database>>,
-    pub name_table: RwLock<NameTable>,
+    pub(super) name_table: RwLock<NameTable>,
     /// The crowds that could not be restored, which every save carries over.
-    pub undecoded_crowds: OnceLock<Vec<Crowd>>,
+    pub(super) undecoded_crowds: OnceLock<Vec<Crowd>>,
 }
 
 struct Reader {
@@ -51,19 +51,25 @@ pub(super) struct DamagedColumn {
     pub checksum: Option<Checksum>,
 }
 
-impl Source {
-    /// Also returns the file's crowds.
-    pub fn open(file: WorldFile, blocks: &Blocks) -> Result<(Self, Vec<Crowd>)> {
+impl FileSource {
+    /// `base` is given the identity that the file names. Also returns the crowds, and the host's data.
+    pub(super) fn open(
+        file: WorldFile,
+        blocks: &Blocks,
+        base: impl FnOnce(Option<&Identity>) -> Option<Box<dyn ChunkSource>>,
+    ) -> Result<(Self, Vec<Crowd>, Vec<u8>)> {
         let warn = |problem: &str| blocks.warnings().push(file.refusal(problem));
         let (database, mut name_table) = (Database::open(file.path())?, NameTable::default());
-        let (header, generator, basis, manifest, crowds) = database.at_once(|| {
+        let (header, host, basis, manifest, crowds) = database.at_once(|| {
             let header = database.header()?;
-            let generator = generator(header, blocks)?;
+            let host = Host::read(&database)?;
             name_table.catch_up(&database)?;
             let mut manifest = Manifest::read(&database, warn)?;
             manifest.add_strays(&database)?;
-            Ok((header, generator, manifest::basis(&database)?, manifest, database.crowds()?))
+            Ok((header, host, manifest::basis(&database)?, manifest, database.crowds()?))
         })?;
+        let base = base(host.source.as_ref());
+        host.check_source(base.as_ref().map(|base| base.identity().unwrap_or_default()).as_ref())?;
         if let Some(lost @ 1..) = manifest.crowds.checked_sub(crowds.len() as u64) {
             warn(&Problem::Damaged(format!("{lost} of its models are missing")).to_string());
         }
@@ -71,14 +77,14 @@ impl Source {
         let source = Self {
             file,
             header,
-            generator,
+            base,
             basis,
             reader: reader.into(),
             idle: Mutex::default(),
             name_table: name_table.into(),
             undecoded_crowds: OnceLock::new(),
         };
-        Ok((source, crowds))
+        Ok((source, crowds, host.data))
     }
 
     /// The columns that have a row, or should.
@@ -100,24 +106,25 @@ impl Source {
     }
 
     /// Says that this world is about to be saved with `stamp`.
-    pub fn expect(&self, stamp: Stamp) {
+    pub(super) fn expect(&self, stamp: Stamp) {
         self.reader.lock().expected = stamp;
     }
 
     /// Whether it now reads the very file that was saved with `stamp`.
-    pub fn sees(&self, stamp: Stamp) -> bool {
+    pub(super) fn sees(&self, stamp: Stamp) -> bool {
         let mut reader = self.reader.lock();
         self.catch_up(&mut reader).is_ok() && reader.stamp == stamp
     }
 
-    pub fn damaged_column(&self, position: ColumnPos) -> Result<DamagedColumn> {
+    /// `None` if the file has no such column.
+    pub(super) fn damaged_column(&self, position: ColumnPos) -> Result<Option<DamagedColumn>> {
         let (mut reader, key) = (self.reader.lock(), Key::of(position));
         let record = match reader.database.column(key) {
             Err(Problem::Damaged(_)) => None,
             row => row?,
         };
         self.catch_up(&mut reader)?;
-        Ok(DamagedColumn { record, checksum: reader.manifest.columns.get(&key).copied().flatten() })
+        Ok(reader.manifest.columns.get(&key).map(|&checksum| DamagedColumn { record, checksum }))
     }
 
     /// Takes in this world's latest save. Fails if the file has become another's.
@@ -176,8 +183,10 @@ impl Source {
     fn read(&self, request: &ChunkRequest, writer: &mut ChunkWriter) -> Result<bool> {
         let Some(frame) = self.record(Key::of(request.column()))? else { return Ok(false) };
         let bytes = record::inflate(&frame)?;
-        let column: ColumnRecord = record::decode(&bytes)?;
-        column.write(&self.name_table.read(), request.blocks(), writer).map(|()| true)
+        let column = record::decode::<ColumnRecord>(&bytes)?
+            .column(&(&*self.name_table.read(), request.blocks()));
+        writer.insert_column(column.map_err(Problem::Damaged)?);
+        Ok(true)
     }
 }
 
@@ -193,32 +202,15 @@ impl Reader {
     }
 }
 
-/// The file that `terrain` loads from, if it does.
-pub(super) fn source_of(terrain: &Terrain) -> Option<&Source> {
-    (terrain.source()? as &dyn Any).downcast_ref()
-}
-
-fn generator(header: Header, blocks: &Blocks) -> Result<Option<Generator>> {
-    match header.generator {
-        None => Ok(None),
-        Some((Generator::VERSION, seed)) => Ok(Some(Generator::new(blocks, seed))),
-        Some((other, _)) => Err(Problem::Newer {
-            what: "generator",
-            found: other.into(),
-            known: Generator::VERSION.into(),
-        }),
-    }
-}
-
-impl ChunkSource for Source {
+impl ChunkSource for FileSource {
     fn load(
         &self,
         request: &ChunkRequest,
         writer: &mut ChunkWriter,
     ) -> Result<Supply, SourceError> {
-        match (self.read(request, writer), &self.generator) {
+        match (self.read(request, writer), &self.base) {
             (Ok(true), _) => Ok(Supply::Data),
-            (Ok(false), Some(generator)) => generator.load(request, writer),
+            (Ok(false), Some(base)) => base.load(request, writer),
             (Ok(false), None) => Ok(Supply::Empty),
             (Err(Problem::Busy), _) => Ok(Supply::NotYet),
             (Err(problem @ Problem::Damaged(_)), _) => {
@@ -231,20 +223,29 @@ impl ChunkSource for Source {
     }
 
     fn survey(&self, survey: &mut Survey) {
-        if let Some(generator) =
-            self.generator.as_ref().filter(|_| self.rows_within(survey.columns()).is_empty())
+        if let Some(base) =
+            self.base.as_ref().filter(|_| self.rows_within(survey.columns()).is_empty())
         {
-            generator.survey(survey);
+            base.survey(survey);
         }
     }
 
     fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
+        let named = |base: &dyn ChunkSource| Some(Revision::new(base.identity()?, ()));
+        let base = match &self.base {
+            Some(base) => Some(base.revision(columns).or_else(|| named(&**base))?),
+            None => None,
+        };
         let path = self.file.path().canonicalize().ok()?;
-        Some(Revision::new(path, (self.basis, self.rows_within(columns))))
+        Some(Revision::new(path, (self.basis, base, self.rows_within(columns))))
     }
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
-        self.generator.is_none().then(|| Box::new(self.positions().into_iter()) as _)
+        let supplied = self
+            .base
+            .as_ref()
+            .map_or(Some(Box::new(std::iter::empty()) as _), |base| base.columns())?;
+        Some(Box::new(self.positions().into_iter().chain(supplied)))
     }
 
     fn has_sky(&self) -> bool {
@@ -255,7 +256,7 @@ impl ChunkSource for Source {
         self.header.spawn
     }
 
-    fn seed(&self) -> Option<Seed> {
-        self.generator.as_ref()?.seed()
+    fn identity(&self) -> Option<Identity> {
+        Some(self.base.as_ref()?.identity().unwrap_or_default())
     }
 }

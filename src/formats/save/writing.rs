@@ -10,19 +10,19 @@ use std::{
 };
 
 use super::{
-    column::ColumnRecord,
     database::{Database, Header, Key, Problem, Result, Stamp},
     entities::{self, Quota},
+    host::Host,
     manifest::{Checksum, Manifest},
     names::Numbering,
     record,
-    source::{DamagedColumn, source_of},
+    source::{DamagedColumn, FileSource},
     world_file::{Saved, WorldFile},
 };
 use crate::{
-    AtomicFile, Column, ColumnPos, Error, Generator, ModelId, World,
+    AtomicFile, Column, ColumnPos, Error, ModelId, World,
     entity::CrowdSnapshot,
-    formats::atomic_file::check_not_protected,
+    formats::{atomic_file::check_not_protected, column_record::ColumnRecord},
     threads::Pool,
     world::{Edition, Terrain, TerrainSnapshot},
 };
@@ -45,7 +45,9 @@ pub struct Save {
     /// Rises with each one that is made.
     number: u64,
     terrain: Arc<Terrain>,
+    opened_from: Option<Arc<FileSource>>,
     snapshot: TerrainSnapshot,
+    pub(super) host: Host,
     spawn: Option<[i32; 3]>,
     crowds: Vec<CrowdSnapshot>,
     threads: usize,
@@ -58,7 +60,12 @@ impl Save {
             file,
             number: NUMBERS.fetch_add(1, Ordering::Relaxed),
             terrain: world.terrain.clone(),
-            snapshot: world.terrain.snapshot(),
+            opened_from: world.opened_from.clone(),
+            snapshot: world.terrain.snapshot(world.opened_from.is_some()),
+            host: Host {
+                source: world.terrain.source().and_then(|source| source.identity()),
+                data: world.host_data().into(),
+            },
             spawn: world.spawn(),
             crowds: world.entities().snapshot(),
             threads: 1,
@@ -77,7 +84,8 @@ impl Save {
     }
 
     /// Writes the columns that have changed since the file was opened or saved, and returns how
-    /// many. A first save writes all, but of a generated world only its seed and the edited ones.
+    /// many. A first save writes all, but if the source has an [identity](crate::ChunkSource::identity), only
+    /// that and the edited ones.
     /// `progress` gets the columns done and their total. A save that a later one has overtaken
     /// writes nothing.
     ///
@@ -92,7 +100,7 @@ impl Save {
         let _span = tracing::debug_span!("save").entered();
         let path = self.file.path().canonicalize().unwrap_or_else(|_| self.file.path().into());
         // The file that the world reads from is changed in place, under whichever name it is given.
-        let own = source_of(&self.terrain).map(|source| &source.file);
+        let own = self.opened_from.as_deref().map(|source| &source.file);
         let own = own.filter(|own| own.path().canonicalize().is_ok_and(|own| own == path));
         let mut saved = own.unwrap_or(&self.file).0.saved.lock();
         let former =
@@ -102,7 +110,7 @@ impl Save {
         }
 
         let stamp = Stamp::fresh();
-        if let Some(source) = source_of(&self.terrain).filter(|_| own.is_some()) {
+        if let Some(source) = self.opened_from.as_deref().filter(|_| own.is_some()) {
             source.expect(stamp);
         }
         let written = match former.filter(|_| path.exists()) {
@@ -121,7 +129,7 @@ impl Save {
             stamp,
             number: self.number,
         });
-        if source_of(&self.terrain).is_some_and(|source| source.sees(stamp)) {
+        if self.opened_from.as_deref().is_some_and(|source| source.sees(stamp)) {
             self.terrain.release(edition);
         }
         Ok(written)
@@ -153,8 +161,8 @@ impl Save {
         stamp: Stamp,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<u64> {
-        let source = source_of(&self.terrain);
-        let mut positions: Vec<ColumnPos> = match (source, self.terrain.seed()) {
+        let source = self.opened_from.as_deref();
+        let mut positions: Vec<ColumnPos> = match (source, &self.host.source) {
             (Some(source), _) => source.positions(),
             (None, Some(_)) => Vec::new(),
             (None, None) => self.terrain.columns().ok_or(Error::EndlessWorld)?.collect(),
@@ -195,10 +203,11 @@ impl Save {
                 }
             }
             let records = pool.map(&found, |found| match found {
-                Found::Column(column) => {
-                    record::compress(&record::encode(&ColumnRecord::of(column, &numbering))?)
-                        .map(Some)
-                }
+                Found::Column(column) => record::compress(&record::encode(&ColumnRecord::of(
+                    column,
+                    &numbering.numbers,
+                ))?)
+                .map(Some),
                 Found::Damaged(damaged) => Ok(damaged.record.clone()),
                 Found::Nothing => Ok(None),
             })?;
@@ -221,7 +230,8 @@ impl Save {
             progress(done, positions.len() as u64);
         }
         manifest.crowds = self.write_crowds(database, &pool)?;
-        let generator = self.terrain.seed().map(|seed| (Generator::VERSION, seed));
+        database.upgrade()?;
+        let generator = self.host.write(database)?;
         database.set_header(Header {
             stamp,
             has_sky: self.terrain.has_sky,
@@ -235,18 +245,19 @@ impl Save {
     fn write_crowds(&self, database: &Database, pool: &Pool) -> Result<u64> {
         let (mut crowds, mut quota) = (pool.map(&self.crowds, entities::store)?, Quota::default());
         crowds.iter().try_for_each(|crowd| quota.admit(crowd))?;
-        let undecoded = source_of(&self.terrain).and_then(|source| source.undecoded_crowds.get());
+        let undecoded =
+            self.opened_from.as_deref().and_then(|source| source.undecoded_crowds.get());
         crowds.extend(undecoded.into_iter().flatten().cloned());
         database.set_crowds(&crowds).map(|()| crowds.len() as u64)
     }
 
     fn find(&self, position: ColumnPos) -> Result<Found> {
-        let source = source_of(&self.terrain);
+        let source = self.opened_from.as_deref();
         match (self.snapshot.column(position, &self.terrain), source) {
             (Ok(Some(column)), _) => Ok(Found::Column(column)),
             // A row that damage has moved may lie beyond the world's edge, where nothing is read.
             (Err(Error::Damaged { .. }) | Ok(None), Some(source)) => {
-                source.damaged_column(position).map(Found::Damaged)
+                Ok(source.damaged_column(position)?.map_or(Found::Nothing, Found::Damaged))
             }
             (Err(Error::Damaged { .. }) | Ok(None), None) => Ok(Found::Nothing),
             (Err(error), _) => Err(error.into()),

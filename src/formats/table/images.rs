@@ -77,7 +77,7 @@ impl Images {
             let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
             self.warnings.extend(png.warning(&file));
             self.bytes += png.image.rgba().len() as u64;
-            Some(Texture::Image(Arc::new(png.image), name.into()))
+            Some(Texture::Image(Arc::new(png.image.into()), name.into()))
         };
         self.known.entry(path).or_insert_with_key(read).clone()
     }

@@ -14,9 +14,14 @@ use std::collections::BTreeMap;
 use glam::{I64Vec3, IVec3, UVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::coder::{Coder, malformed};
+use super::{
+    coder::{Coder, malformed},
+    names::{self, Received},
+};
 use crate::{
-    BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World, block::State,
+    BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World,
+    block::State,
+    formats::column_record::{NameNumbers, Names},
     world::sections_of_fill,
 };
 
@@ -43,9 +48,6 @@ impl Default for Limits {
         Self { sections: 32_768, columns: 2048 }
     }
 }
-
-/// The number of each state whose name has been sent.
-pub(super) type Numbering = FxHashMap<BlockId, u32>;
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -98,17 +100,12 @@ impl Edits {
 /// Sending.
 impl Edits {
     /// Adds the new states to `numbering`, unless it fails.
-    pub fn of(edit: &Edit, blocks: &Blocks, numbering: &mut Numbering) -> Result<Self> {
+    pub fn of(edit: &Edit, blocks: &Blocks, numbering: &mut NameNumbers) -> Result<Self> {
         let boxes: Vec<_> = edit.boxes().collect();
         columns_within(Limits::default(), boxes.iter().map(|&(corners, _)| corners))?;
-        let (mut new_names, mut new_numbers) = (Vec::new(), Numbering::default());
-        for &(_, block) in &boxes {
-            if !numbering.contains_key(&block) && !new_numbers.contains_key(&block) {
-                new_numbers.insert(block, (numbering.len() + new_names.len()) as u32);
-                new_names.push(name_of(block, blocks)?.into_bytes());
-            }
-        }
-        numbering.extend(new_numbers);
+        let new_names =
+            numbering.learn(boxes.iter().map(|&(_, block)| block), std::iter::empty(), blocks)?;
+        let numbering = &numbering.blocks;
 
         let (mut steps, mut previous_chunk) = (Vec::new(), IVec3::ZERO);
         let is_set = |([min, max], _): &([IVec3; 2], BlockId)| min == max;
@@ -140,11 +137,7 @@ impl Edits {
 impl Edits {
     /// Makes the edits and adds the new states to `states`, or else changes nothing.
     pub fn apply(self, world: &mut World, states: &mut Vec<State>, limits: Limits) -> Result<()> {
-        let parse = |name: &Vec<u8>| {
-            let state = str::from_utf8(name).ok().and_then(|text| text.parse().ok());
-            state.ok_or_else(|| malformed("a name is not that of a block state"))
-        };
-        let new_states = self.new_names.iter().map(parse).collect::<Result<Vec<State>>>()?;
+        let new_states = names::parse(&self.new_names)?;
         let boxes = self.boxes()?;
         let columns = columns_within(limits, boxes.iter().map(|&(corners, _)| corners))
             .map_err(|error| Error::BadMessage(error.to_string()))?;
@@ -156,13 +149,11 @@ impl Edits {
 
         let mut ids = FxHashMap::default();
         let blocks = world.blocks().clone();
+        let names = Received { earlier: states, new: &new_states, table: Some(&blocks) };
         world.edit(|edit| {
             for ([min, max], number) in boxes {
-                let id = ids.entry(number as usize).or_insert_with_key(|&number| {
-                    let state = states.get(number);
-                    let state = state.unwrap_or_else(|| &new_states[number - states.len()]);
-                    blocks.saved_state(&state.name, state.properties.iter())
-                });
+                let id =
+                    ids.entry(number).or_insert_with(|| names.block(number).unwrap_or_default());
                 edit.fill(min.into(), max.into(), *id);
             }
         })?;
@@ -192,17 +183,6 @@ impl Edits {
             }
         }
         Ok(boxes)
-    }
-}
-
-/// Files may name states with characters that would read back as something else.
-fn name_of(block: BlockId, blocks: &Blocks) -> Result<String> {
-    let name = blocks.describe(block);
-    match name.parse::<State>() {
-        Ok(state) if state.to_string() == name => Ok(name),
-        _ => Err(Error::invalid(format!(
-            "the state `{name}` cannot be sent; name it like oak_log[axis=y], without spaces"
-        ))),
     }
 }
 

@@ -13,6 +13,7 @@ const VERSION: u8 = 1;
 pub(super) enum Kind {
     Edits = 1,
     Movements = 2,
+    Column = 3,
 }
 
 /// The CRC-32 of the whole stream so far, without its checksums. So a message that is lost,
@@ -59,7 +60,9 @@ pub(super) fn open(message: &[u8], before: Checksum) -> Result<(Kind, Reader<'_>
     if checksum != Checksum(u32::from_le_bytes(*stated)) {
         return Err(damaged());
     }
-    let kind = [Kind::Edits, Kind::Movements].into_iter().find(|&kind| kind as u8 == tag & 15);
+    let kind = [Kind::Edits, Kind::Movements, Kind::Column]
+        .into_iter()
+        .find(|&kind| kind as u8 == tag & 15);
     let kind = kind.ok_or_else(|| malformed(format_args!("it is of type {}", tag & 15)))?;
     Ok((kind, Reader::new(body), checksum))
 }

@@ -1,19 +1,25 @@
-//! Edits and entities' movements as compact messages. `docs/wire.md` specifies them.
+//! Edits, columns and entities' movements as compact messages. `docs/wire.md` specifies them.
 
 mod coder;
+mod column;
 mod edits;
 mod envelope;
 mod movements;
+mod names;
 mod turn;
 
 use std::fmt;
 
 use self::{
-    edits::{Edits, Limits, Numbering},
+    column::WholeColumn,
+    edits::{Edits, Limits},
     envelope::{Checksum, Kind},
     movements::{Movements, Whereabouts},
 };
-use crate::{Blocks, Edit, Result, Transform, World, block::State};
+use crate::{
+    Blocks, Column, ColumnPos, Edit, Result, Transform, World, block::State,
+    formats::column_record::NameNumbers,
+};
 
 /// Writes one stream of messages, for a host that syncs or replays a world.
 ///
@@ -33,7 +39,7 @@ use crate::{Blocks, Edit, Result, Transform, World, block::State};
 /// ```
 pub struct WireEncoder {
     blocks: Blocks,
-    numbering: Numbering,
+    numbering: NameNumbers,
     whereabouts: Whereabouts,
     checksum: Checksum,
 }
@@ -43,7 +49,7 @@ impl WireEncoder {
     pub fn new(blocks: &Blocks) -> Self {
         Self {
             blocks: blocks.clone(),
-            numbering: Numbering::default(),
+            numbering: NameNumbers::default(),
             whereabouts: Whereabouts::default(),
             checksum: Checksum::default(),
         }
@@ -60,6 +66,16 @@ impl WireEncoder {
         let known_names = self.numbering.len();
         let mut edits = Edits::of(&edit, &self.blocks, &mut self.numbering)?;
         envelope::seal(Kind::Edits, &mut self.checksum, |writer| edits.code(writer, known_names))
+    }
+
+    /// The message for a whole column, which replaces the receiver's: for a client that joins, or
+    /// comes near. An empty one lets it go. Light that a world computes is not sent.
+    ///
+    /// # Errors
+    /// If the position is out of range, it has over 4,096 sections, or a name has a space or a bracket.
+    pub fn column(&mut self, position: ColumnPos, column: &Column) -> Result<Vec<u8>> {
+        let mut column = WholeColumn::of(position, column, &self.blocks, &mut self.numbering)?;
+        envelope::seal(Kind::Column, &mut self.checksum, |writer| column.code(writer))
     }
 
     /// The message for entities' new places. The host numbers its entities, and should reuse the
@@ -102,7 +118,7 @@ impl WireDecoder {
         Self { limits: Limits::NONE, ..self }
     }
 
-    /// Reads the next message. Edits are made in `world`, as one batch. Movements are returned by
+    /// Reads the next message. Edits are made in `world`, as one batch, and a column is put there. Movements are returned by
     /// rising number, since only the host knows which entity each one names.
     ///
     /// # Errors
@@ -118,6 +134,13 @@ impl WireDecoder {
                 edits.code(&mut reader, self.states.len())?;
                 reader.finish()?;
                 edits.apply(world, &mut self.states, self.limits)?;
+                Vec::new()
+            }
+            Kind::Column => {
+                let mut column = WholeColumn::default();
+                column.code(&mut reader)?;
+                reader.finish()?;
+                column.apply(world, &mut self.states)?;
                 Vec::new()
             }
             Kind::Movements => {

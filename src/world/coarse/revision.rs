@@ -6,7 +6,7 @@ use super::Cells;
 use crate::{Blocks, world::node::Node};
 
 /// Names the state of part of a [`ChunkSource`](crate::ChunkSource), from one run of a program to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Revision {
     pub(crate) source: u64,
     pub(crate) version: u64,

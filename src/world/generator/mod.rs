@@ -11,7 +11,7 @@ mod survey;
 
 use glam::IVec2;
 
-use super::{ChunkRequest, ChunkSource, ChunkWriter, Seed, SourceError, Supply, Survey};
+use super::{ChunkRequest, ChunkSource, ChunkWriter, Identity, SourceError, Supply, Survey};
 use crate::block::Blocks;
 use canvas::Canvas;
 use caves::Caves;
@@ -31,8 +31,7 @@ pub struct Generator {
 impl Generator {
     /// Saved worlds count on this version's output for good. Any change to it is a new version,
     /// beside this one.
-    #[cfg(feature = "saves")]
-    pub(crate) const VERSION: u32 = 1;
+    pub(crate) const NAME: &str = "voxlean:generator/1";
 
     /// A generator that builds with Minecraft's block names from `blocks`, which must be the table
     /// of the world that it feeds.
@@ -97,8 +96,8 @@ impl ChunkSource for Generator {
         Some(self.spawn())
     }
 
-    fn seed(&self) -> Option<Seed> {
-        Some(Seed(self.seed))
+    fn identity(&self) -> Option<Identity> {
+        Some(Identity::new(Self::NAME, self.seed))
     }
 }
 

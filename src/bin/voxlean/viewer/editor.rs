@@ -1,6 +1,5 @@
 //! Changing blocks, with undo and redo.
 
-use glam::IVec3;
 use voxlean::{BlockId, Blocks, ColumnPos, Hit, World};
 
 use super::recovery::Entry;
@@ -35,8 +34,7 @@ impl Editor {
 
     /// Against the side that was hit.
     pub fn place(&mut self, world: &mut World, hit: Hit) -> Result<()> {
-        let cell = IVec3::from(hit.position) + IVec3::from(hit.side.normal());
-        self.change(world, (cell.into(), self.held))
+        self.change(world, (hit.beside(), self.held))
     }
 
     pub fn undo(&mut self, world: &mut World) -> Result<()> {

@@ -214,6 +214,13 @@ impl Scene {
         self.input.world.cast_ray(camera.position, direction.as_dvec3().into(), ARM_BLOCKS)
     }
 
+    /// Outlines the block that was hit.
+    pub fn select(&mut self, hit: Option<Hit>) -> Result<()> {
+        let mut outline = hit.and_then(|hit| self.input.world.outline(hit.position));
+        outline.iter_mut().for_each(|outline| outline.color = [255, 255, 255, 200]);
+        Ok(self.renderer.set_outline(self.canvas.view, outline)?)
+    }
+
     /// Orbits the block that was hit, or else the model or build, or stops orbiting.
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);

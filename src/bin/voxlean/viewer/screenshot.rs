@@ -15,6 +15,7 @@ pub fn save(scene: &mut Scene, gpu: &Gpu, format: wgpu::TextureFormat) -> Result
         format,
         wgpu::TextureUsages::COPY_SRC,
     );
+    scene.select(None)?;
     let uploads = scene.prepare(gpu)?;
     scene.canvas.draw(gpu, &scene.renderer, uploads, &color);
     let mut names = (1..u32::MAX).map(|number| PathBuf::from(format!("voxlean-{number}.png")));

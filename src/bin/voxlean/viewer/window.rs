@@ -249,6 +249,7 @@ impl Viewer {
         let ui_output = interface.lay_out(display, &readings);
         scene.controller.speed = ui_output.speed;
         interface.notices.check(scene.apply(&display.gpu, ui_output.settings));
+        interface.notices.check(scene.select(aim));
         let prepared = scene.prepare(&display.gpu);
         if display.loss()?.is_some() {
             return Ok(Vec::new());

@@ -1,15 +1,11 @@
 //! What is always on the screen: the menu, the status and the aim.
 
 use bytesize::ByteSize;
-use egui::{Align2, Area, Color32, Frame, Pos2, Shape, Stroke, Ui, vec2};
-use glam::{DVec3, IVec3, Mat4, Vec3, Vec4Swizzles};
+use egui::{Align2, Area, Color32, Frame, Stroke, Ui, vec2};
 use voxlean::{BlockId, Blocks, Hit, Progress};
 
 use super::{Readings, colors::BACKDROP};
-use crate::viewer::{
-    command::{Command, Dialog, Pane},
-    scene::Scene,
-};
+use crate::viewer::command::{Command, Dialog, Pane};
 
 const MENU: [(&str, Pane); 7] = [
     ("Open", Pane::Dialog(Dialog::Open)),
@@ -68,14 +64,8 @@ pub fn describe(blocks: &Blocks, Hit { block, position: [x, y, z], .. }: Hit) ->
     format!("{} at {x},{y},{z}", short_name(blocks, block))
 }
 
-/// Highlights the side of the block that is aimed at, and draws the crosshair.
-pub fn mark_aim(ui: &Ui, Readings { scene, aim, has_mouse, .. }: &Readings) {
+pub fn draw_crosshair(ui: &Ui, Readings { has_mouse, .. }: &Readings) {
     let (screen, stroke) = (ui.ctx().viewport_rect(), Stroke::new(1.5, Color32::WHITE));
-    if let Some(corners) = aim.and_then(|hit| side_on_screen(scene, hit)) {
-        let corners =
-            corners.into_iter().map(|share| screen.lerp_inside(share.to_vec2())).collect();
-        ui.painter().add(Shape::convex_polygon(corners, Color32::from_white_alpha(24), stroke));
-    }
     for arm in [vec2(7.0, 0.0), vec2(0.0, 7.0)].into_iter().filter(|_| *has_mouse) {
         ui.painter().line_segment([screen.center() - arm, screen.center() + arm], stroke);
     }
@@ -83,21 +73,4 @@ pub fn mark_aim(ui: &Ui, Readings { scene, aim, has_mouse, .. }: &Readings) {
 
 fn short_name(blocks: &Blocks, block: BlockId) -> String {
     blocks.describe(block).trim_start_matches("minecraft:").to_owned()
-}
-
-/// Its corners, as shares of the screen. `None` if one is behind the camera.
-fn side_on_screen(scene: &Scene, hit: Hit) -> Option<Vec<Pos2>> {
-    let (camera, normal) = (scene.controller.camera(), IVec3::from(hit.side.normal()));
-    let to_clip =
-        Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &scene.canvas.target));
-    let origin = (IVec3::from(hit.position).as_dvec3() - DVec3::from(camera.position)).as_vec3();
-    let ([min, max], axis) = (hit.bounds.map(Vec3::from), normal.abs().max_position());
-    let corner = |[u, v]: [f32; 2]| {
-        let mut share = normal.max(IVec3::ZERO).as_vec3();
-        (share[(axis + 1) % 3], share[(axis + 2) % 3]) = (u, v);
-        let clip = to_clip * (origin + min + (max - min) * share).extend(1.0);
-        let point = clip.xy() / clip.w / 2.0;
-        (clip.w > 0.0).then_some(Pos2::new(0.5 + point.x, 0.5 - point.y))
-    };
-    [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].into_iter().map(corner).collect()
 }

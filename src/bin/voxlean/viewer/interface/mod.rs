@@ -171,7 +171,7 @@ impl Interface {
         };
         let context = self.state.egui_ctx().clone();
         let mut output = context.run_ui(self.state.take_egui_input(&display.window), |ui| {
-            hud::mark_aim(ui, readings);
+            hud::draw_crosshair(ui, readings);
             if self.shows_controls {
                 side_panel(ui, egui::Panel::left("controls").exact_size(280.0), |ui| {
                     controls::show(ui, scene, &mut ui_output.settings, &mut ui_output.speed)

@@ -1,27 +1,41 @@
-//! The record of one column. Its structs are the format: a change to them is a new version.
+//! The record of one column, in a save and on the wire. Its structs are the format: a change to them
+//! is a new version of both.
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    database::{Problem, Result},
-    lists::AtMost,
-    names::{NameTable, Numbering},
-};
+use super::lists::AtMost;
 use crate::{
-    Blocks, ChunkWriter, Column, Light, LightLevels, Section,
+    BiomeId, BlockId, Column, Light, LightLevels, Section, SectionPos,
     world::{BlockGrid, Run, Runs},
 };
+
+/// The failure is what is wrong with the record.
+type Result<T> = std::result::Result<T, String>;
+
+/// From a table's ids to the numbers of names in a file or a stream.
+#[derive(Default)]
+pub(super) struct NameNumbers {
+    pub blocks: FxHashMap<BlockId, u32>,
+    pub biomes: FxHashMap<BiomeId, u32>,
+}
+
+/// The way back. Each is `None` for a number that has no name.
+pub(super) trait Names {
+    fn block(&self, number: u32) -> Option<BlockId>;
+    fn biome(&self, number: u32) -> Option<BiomeId>;
+}
 
 /// The sections, by rising height.
 #[derive(Serialize, Deserialize)]
 pub(super) struct ColumnRecord<'a>(
-    #[serde(borrow, with = "AtMost::<65_536>")] Vec<SectionRecord<'a>>,
+    #[serde(borrow, with = "AtMost::<65_536>")] pub Vec<SectionRecord<'a>>,
 );
 
 #[derive(Serialize, Deserialize)]
-struct SectionRecord<'a> {
+pub(super) struct SectionRecord<'a> {
     y: i32,
     #[serde(with = "AtMost::<4096>")]
     palette: Vec<u32>,
@@ -49,8 +63,8 @@ enum Levels<'a> {
 }
 
 impl ColumnRecord<'_> {
-    /// `numbering` has learnt `column`.
-    pub fn of(column: &Column, numbering: &Numbering) -> Self {
+    /// `numbering` has all that `column` holds.
+    pub fn of(column: &Column, numbering: &NameNumbers) -> Self {
         Self(
             column
                 .sections()
@@ -59,23 +73,23 @@ impl ColumnRecord<'_> {
         )
     }
 
-    pub fn write(
-        &self,
-        name_table: &NameTable,
-        table: &Blocks,
-        writer: &mut ChunkWriter,
-    ) -> Result<()> {
-        if !self.0.is_sorted_by(|below, above| below.y < above.y) {
+    pub fn column(&self, names: &impl Names) -> Result<Column> {
+        let is_in_range = |record: &SectionRecord| SectionPos::new(0, record.y, 0).check().is_ok();
+        if !(self.0.is_sorted_by(|below, above| below.y < above.y)
+            && self.0.iter().all(is_in_range))
+        {
             return Err(damaged("order"));
         }
+        let mut column = Column::default();
         self.0.iter().try_for_each(|record| {
-            record.section(name_table, table).map(|section| writer.insert(record.y, section))
-        })
+            record.section(names).map(|section| column.insert(record.y, section))
+        })?;
+        Ok(column)
     }
 }
 
 impl SectionRecord<'_> {
-    fn of(y: i32, section: &Section, numbering: &Numbering) -> Self {
+    fn of(y: i32, section: &Section, numbering: &NameNumbers) -> Self {
         let palette =
             Vec::from_iter(section.blocks.palette().iter().map(|block| numbering.blocks[block]));
         let (mut indices, mut high_bytes, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
@@ -98,9 +112,10 @@ impl SectionRecord<'_> {
         }
     }
 
-    fn section(&self, name_table: &NameTable, table: &Blocks) -> Result<Section> {
+    fn section(&self, names: &impl Names) -> Result<Section> {
+        let missing = "a name is missing";
         let palette: Vec<_> =
-            self.palette.iter().map(|&id| name_table.block(id, table)).collect::<Result<_>>()?;
+            self.palette.iter().map(|&id| names.block(id)).collect::<Option<_>>().ok_or(missing)?;
         let blocks = match palette[..] {
             [only] => Some(BlockGrid::uniform(only)),
             _ => self.runs().and_then(|runs| BlockGrid::from_runs(&palette, &runs)),
@@ -108,7 +123,7 @@ impl SectionRecord<'_> {
         let section = Section::of(blocks.ok_or_else(|| damaged("blocks"))?);
 
         let biomes: Vec<_> =
-            self.biomes.iter().map(|&id| name_table.biome(id, table)).collect::<Result<_>>()?;
+            self.biomes.iter().map(|&id| names.biome(id)).collect::<Option<_>>().ok_or(missing)?;
         let section = match biomes[..] {
             [only] => section.with_biome(only),
             _ => section.with_biomes(biomes[..].try_into().map_err(|_| damaged("biomes"))?),
@@ -153,6 +168,6 @@ impl Levels<'_> {
     }
 }
 
-fn damaged(part: &str) -> Problem {
-    Problem::Damaged(format!("a section has the wrong {part}"))
+fn damaged(part: &str) -> String {
+    format!("a section has the wrong {part}")
 }
