@@ -105,6 +105,8 @@ pub struct Block {
     pub(crate) defaults: Properties,
     /// The properties that a host has declared, each with its values.
     pub(super) declared: BTreeMap<String, Vec<String>>,
+    /// Each property and value that [`when`](Self::when) was given.
+    pub(super) conditions: Vec<(String, String)>,
     pub(crate) former_names: Vec<String>,
     /// Set once a host has given it a colour or an image, which no pack then replaces.
     pub(crate) has_own_look: bool,
@@ -128,6 +130,7 @@ impl Block {
             submerged: false,
             defaults: Properties::default(),
             declared: BTreeMap::new(),
+            conditions: Vec::new(),
             former_names: Vec::new(),
             has_own_look: false,
             is_vanilla: false,
@@ -149,7 +152,8 @@ impl Block {
         self
     }
 
-    /// Gives it a property that takes one of `values`, and by default the first.
+    /// Gives it a property that takes one of `values`, and by default the first. Names and values
+    /// are words of letters, digits, `_`, `-` and `.`; defining a block with others gives a warning.
     #[must_use]
     pub fn property(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
         let values = Vec::from_iter(values.into_iter().map(|value| value.to_string()));
@@ -192,6 +196,9 @@ impl Block {
         self.opacity.append_where(&condition, changed.opacity);
         self.emission.append_where(&condition, changed.emission);
         self.tint.append_where(&condition, changed.tint);
+        self.conditions
+            .extend(value.to_string().split('|').map(|value| (property.into(), value.into())));
+        self.conditions.extend(changed.conditions);
         self.has_own_look |= changed.has_own_look;
         self
     }
@@ -268,11 +275,9 @@ impl Block {
     }
 
     pub(crate) fn shape_of(&self, properties: &Properties) -> Shape {
-        self.shape.resolve(properties).unwrap_or(if self.parts.is_empty() {
-            Shape::Cube
-        } else {
-            Shape::Air
-        })
+        self.shape.resolve(properties).unwrap_or(
+            if self.parts.matches(properties).next().is_none() { Shape::Cube } else { Shape::Air },
+        )
     }
 
     /// The fluid in the block's cell, and its depth in ninths. Its `level` is 0 for a source, up to

@@ -84,10 +84,6 @@ impl<T: Clone> Rule<T> {
 }
 
 impl<T> Rule<T> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Adds the terms of `later`, which win over these wherever `condition` holds too.
     pub fn append_where(&mut self, condition: &Properties, later: Self) {
         let narrowed = |term: Term<T>| Term { condition: term.condition.or(condition), ..term };

@@ -63,6 +63,27 @@ impl Block {
         }))
     }
 
+    /// What its maker cannot have meant.
+    pub(super) fn slips(&self) -> impl Iterator<Item = String> {
+        let is_odd = |word: &&String| {
+            word.is_empty() || !word.chars().all(|own| own.is_alphanumeric() || "_-.".contains(own))
+        };
+        let words =
+            self.declared.iter().flat_map(|(property, values)| values.iter().chain([property]));
+        let odd = words.filter(is_odd).map(|word| {
+            format!("`{word}` cannot be written in a state; use letters, digits and _")
+        });
+        let unmet =
+            self.conditions.iter().filter(|(property, value)| match self.declared.get(property) {
+                Some(values) => !values.contains(value),
+                None => !self.values_by_shape(property).contains(&**value),
+            });
+        let unmet = unmet.map(|(property, value)| {
+            format!("no state has {property}={value}; declare that property and value")
+        });
+        odd.chain(unmet).map(|slip| format!("{}: {slip}", self.name))
+    }
+
     fn values_by_shape(&self, property: &str) -> Values<'static> {
         if property == "waterlogged" {
             return Values::from(["false", "true"]);

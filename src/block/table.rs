@@ -120,6 +120,7 @@ impl Blocks {
     /// Terrain that is already drawn takes the new look.
     pub fn define(&self, block: Block) -> BlockId {
         let state = State { name: block.name.clone(), properties: block.defaults.clone() };
+        block.slips().for_each(|slip| self.warnings().push(slip));
         if self.add_kind(block) {
             self.restyle();
         }

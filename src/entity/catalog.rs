@@ -49,6 +49,11 @@ impl Entities {
         self.library.models().map(|(id, model)| (model.name(), id))
     }
 
+    /// A model of that name, such as one that a save has brought back.
+    pub fn model_named(&self, name: &str) -> Option<ModelId> {
+        self.models().find(|(own, _)| *own == name).map(|(_, model)| model)
+    }
+
     /// A model's skins, in the order that they were added. There is at least one.
     pub fn skins(&self, model: ModelId) -> Result<&[SkinId]> {
         Ok(&self.library.model(model)?.skins)

@@ -6,7 +6,7 @@ use super::geometry::{Quad, euler};
 use crate::{Direction, block::model::UV_CORNERS};
 
 /// Keeps the two faces of a flat box from fighting for the same depth.
-const LEAST_HALF_THICKNESS: f32 = 0.005;
+pub(crate) const LEAST_HALF_THICKNESS: f32 = 0.005;
 
 /// A box on a [`Bone`](super::Bone), in the [`Model`](super::Model)'s units.
 ///

@@ -51,6 +51,7 @@ impl Entities {
                 skin,
                 transform,
                 playback: None,
+                user_data: 0,
                 light: [15, 0],
                 awaits_light: false,
                 place,
@@ -95,6 +96,19 @@ impl Entities {
     /// The model that an entity was spawned with.
     pub fn model(&self, entity: EntityId) -> Result<ModelId> {
         Ok(self.get(entity)?.model)
+    }
+
+    /// Gives an entity a number of the host's, which saves keep, as they do not keep its id.
+    pub fn set_user_data(&mut self, entity: EntityId, data: u64) -> Result<()> {
+        self.instances
+            .get_mut(entity.0)
+            .map(|own| own.user_data = data)
+            .ok_or(Error::StaleId("entity"))
+    }
+
+    /// That number; at first zero.
+    pub fn user_data(&self, entity: EntityId) -> Result<u64> {
+        Ok(self.get(entity)?.user_data)
     }
 
     /// Where an entity is.

@@ -116,6 +116,7 @@ pub(super) struct Instance {
     pub skin: SkinId,
     pub transform: Transform,
     pub playback: Option<Playback>,
+    pub user_data: u64,
     /// Sky and block.
     pub light: [u8; 2],
     /// Whether it is listed to be lit again.

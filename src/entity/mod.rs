@@ -30,6 +30,8 @@ pub use attachment::Attachment;
 pub(crate) use clip::catmull_rom;
 pub use clip::{Channel, Clip, Easing, Keyframe};
 pub use cuboid::Cuboid;
+#[cfg(feature = "gltf")]
+pub(crate) use cuboid::LEAST_HALF_THICKNESS;
 pub use entities::Entities;
 use groups::GROUP_SIZE;
 pub use ids::{BoneId, ClipId, ModelId, SkinId};

@@ -35,10 +35,16 @@ impl Playback {
     }
 
     /// At no speed. An entity that plays it already stops where it is, and goes on from there once it
-    /// is given a speed again. Any other shows the clip as it is at time zero.
+    /// is given a speed again. For any other, use [`paused_at`](Self::paused_at).
     #[must_use]
     pub fn paused(self) -> Self {
         self.with_speed(0.0)
+    }
+
+    /// Standing still, `seconds` into the clip.
+    #[must_use]
+    pub fn paused_at(self, seconds: f32) -> Self {
+        self.starting_at(-f64::from(seconds)).paused()
     }
 
     /// The time that it goes by at `clock`.

@@ -26,6 +26,7 @@ pub(crate) struct EntitySnapshot {
     pub tint: Option<[u8; 3]>,
     /// Each bone that is posed, and whether it is hidden.
     pub bones: Vec<(u8, BonePose, bool)>,
+    pub user_data: u64,
     pub layers: Vec<(u8, Played)>,
     /// What attachments call it by, if any does.
     pub tag: Option<u64>,
@@ -57,6 +58,7 @@ impl Entities {
             let bones = extras.iter().flat_map(|extras| &extras.bones);
             crowd.entities.push(EntitySnapshot {
                 transform: *transform,
+                user_data: instance.user_data,
                 skin: skins.iter().take_while(|other| *other != skin).count() as u32,
                 playback: instance.timed_playback().map(played),
                 tint: extras.as_ref().and_then(|extras| extras.tint),

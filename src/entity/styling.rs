@@ -128,6 +128,17 @@ impl Entities {
         Ok(self.get(entity)?.playback)
     }
 
+    /// How far it is into that clip by the [clock](Self::set_clock), in the clip's own seconds.
+    pub fn clip_time(&self, entity: EntityId) -> Result<Option<f32>> {
+        Ok(self.get(entity)?.timed_playback().map(|playback| {
+            let timing = self.library.timing(playback);
+            let laps =
+                (playback.time(self.clock.unwrap_or_default()) - playback.start) / timing.seconds;
+            let progress = if timing.repeats { laps.rem_euclid(1.0) } else { laps.clamp(0.0, 1.0) };
+            (progress * self.library.timing(playback.with_speed(1.0)).seconds) as f32
+        }))
+    }
+
     /// Whether it is still fading to that.
     pub fn is_fading(&self, entity: EntityId) -> Result<bool> {
         Ok(self.extras(entity)?.is_some_and(|extras| extras.transition.is_fading()))

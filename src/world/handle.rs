@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     ChunkPos, ChunkSource, Column, ColumnPos, Edit, Light, Omissions, RamReport, Section,
-    SectionPos, Terrain, push::Push, terrain::skip_damage,
+    SectionPos, Terrain, push::Push, store::Unwritten, terrain::skip_damage,
 };
 use crate::{
     Entities, Error, Result, Warning,
@@ -50,6 +50,14 @@ impl World {
     /// A world of air, for a host that pushes its sections or builds with edits.
     pub fn empty(blocks: Blocks) -> Self {
         Self::of(Terrain::new(blocks, None))
+    }
+
+    /// A world whose columns arrive whole, by [`insert_column`](Self::insert_column) or in messages.
+    /// One that has not arrived is drawn as air, but queries find it not loaded, and edits leave it out.
+    pub fn client(blocks: Blocks) -> Self {
+        let mut terrain = Terrain::new(blocks, None);
+        terrain.store.get_mut().unwritten = Unwritten::Unknown;
+        Self::of(terrain)
     }
 
     /// The table that its ids belong to.
@@ -208,7 +216,15 @@ impl World {
     /// # Errors
     /// If the position is out of range.
     pub fn insert_column(&mut self, position: ColumnPos, column: Column) -> Result<()> {
-        self.terrain.replace(position, column)
+        self.terrain.replace(position, Some(column))
+    }
+
+    /// Removes a whole column. In a [client's](Self::client) world it is then not loaded, and in any other air.
+    ///
+    /// # Errors
+    /// If the position is out of range.
+    pub fn remove_column(&mut self, position: ColumnPos) -> Result<()> {
+        self.terrain.replace(position, None)
     }
 
     /// The warnings since the last call. None is ever given twice.

@@ -37,7 +37,7 @@ impl Terrain {
             self.holds.lock().iter().filter_map(|hold| Some(hold.upgrade()?.load_full())),
         );
         let is_held = |node| holds.iter().any(|nodes| nodes.contains(&node));
-        let spare = store.unload(self.source().is_some(), |column: ColumnPos, is_placeholder| {
+        let spare = store.unload(|column: ColumnPos, is_placeholder| {
             let stack = Node::from(column.stack());
             is_held(stack) || (is_placeholder && stack.ancestors().any(is_held))
         });

@@ -103,6 +103,8 @@ impl ColumnLoader {
         if areas != self.areas {
             self.areas = areas;
             self.follow_areas();
+        } else if self.shared.terrain.store.read().may_have_spare() {
+            self.shared.terrain.unload();
         }
         let mut queue = self.shared.queue.lock();
         if self.workers.is_empty() {

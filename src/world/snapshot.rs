@@ -64,11 +64,9 @@ impl Terrain {
 
     /// Lets what was written up to `edition` leave memory, as the source now has it.
     pub fn release(&self, edition: Edition) {
-        self.store
-            .write()
-            .written
-            .values_mut()
-            .for_each(|write| write.is_stored |= write.edition <= edition);
+        let mut store = self.store.write();
+        store.written.values_mut().for_each(|write| write.is_stored |= write.edition <= edition);
+        store.has_stored = true;
     }
 
     /// The column as the source once supplied it, if memory still holds that.

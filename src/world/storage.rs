@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Column, ColumnPos, World, store::Edition};
+use super::{
+    Column, ColumnPos, World,
+    store::{Edition, Unwritten},
+};
 
 /// A column as it was when [`World::changed_columns`] was called. Any thread can read it.
 #[derive(Clone, Debug)]
@@ -43,7 +46,8 @@ impl World {
             return;
         };
         write.is_stored = true;
-        if self.terrain.source().is_none() && changed.column.is_blank() {
+        store.has_stored = true;
+        if store.unwritten == Unwritten::Air && changed.column.is_blank() {
             store.forget(changed.position);
         }
     }

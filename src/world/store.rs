@@ -38,8 +38,20 @@ pub(super) enum LightState {
     Done(Generation),
 }
 
+/// What there is where the host has written nothing.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Unwritten {
+    #[default]
+    Air,
+    /// The source's column.
+    Supplied,
+    /// Whatever a server has yet to send. It is drawn as air.
+    Unknown,
+}
+
 #[derive(Default)]
 pub(super) struct Store {
+    pub unwritten: Unwritten,
     pub slots: FxHashMap<ColumnPos, Slot>,
     /// The slots that hold only what was pushed, if anything, in place of the source's column.
     pub placeholders: Placeholders,
@@ -54,6 +66,9 @@ pub(super) struct Store {
     pub edition: Edition,
     /// What was written up to this has been handed to storage, and so may be in the source.
     pub handed_out: Edition,
+    /// Since the last unloading: the columns that were loaded, and whether any was stored.
+    pub arrivals: usize,
+    pub has_stored: bool,
     tickets: Ticket,
 }
 
@@ -69,6 +84,15 @@ impl Store {
     /// `None` for a placeholder too.
     pub fn whole_column(&self, position: ColumnPos) -> Option<&Arc<Column>> {
         self.column(position).filter(|_| self.placeholders.get(position).is_none())
+    }
+
+    pub fn is_unknown(&self, position: ColumnPos) -> bool {
+        self.unwritten == Unwritten::Unknown && !self.written.contains_key(&position)
+    }
+
+    /// Whether unloading may free enough to be worth its visit to every column.
+    pub fn may_have_spare(&self) -> bool {
+        self.has_stored || self.arrivals > 64 + self.slots.len() / 16
     }
 
     /// `None` unless all of its columns are in memory.
@@ -95,11 +119,17 @@ impl Store {
     pub fn write(&mut self, position: ColumnPos, former: &Column, mut column: Column) {
         let hid = |write: &Write| write.hides_source || write.edition <= self.handed_out;
         let hides_source = self.placeholders.get(position).is_some()
+            || self.unwritten == Unwritten::Unknown
             || self.written.get(&position).map_or(!former.is_blank(), hid);
         self.edition.0 += 1;
         self.outdate_light_around(position);
         if column.is_blank() && !hides_source {
-            return self.forget(position);
+            self.forget(position);
+            // A loader that holds it would not load it again.
+            if self.unwritten == Unwritten::Supplied {
+                self.put(position, Arc::default());
+            }
+            return;
         }
         column.drop_spare_capacity();
         let former = self
@@ -126,17 +156,18 @@ impl Store {
     }
 
     pub fn put(&mut self, position: ColumnPos, column: Arc<Column>) {
-        self.slots.insert(position, Slot::Loaded(column));
+        self.arrivals += usize::from(!matches!(
+            self.slots.insert(position, Slot::Loaded(column)),
+            Some(Slot::Loaded(_))
+        ));
         self.relit.insert(position.stack());
     }
 
     /// Takes out the columns that are not `wanted` and that the source can supply again. The others
     /// that are not wanted lose the light that can be computed again.
-    pub fn unload(
-        &mut self,
-        has_source: bool,
-        wanted: impl Fn(ColumnPos, bool) -> bool,
-    ) -> Vec<(ColumnPos, Slot)> {
+    pub fn unload(&mut self, wanted: impl Fn(ColumnPos, bool) -> bool) -> Vec<(ColumnPos, Slot)> {
+        (self.arrivals, self.has_stored) = (0, false);
+        let has_source = self.unwritten == Unwritten::Supplied;
         let wanted = |position| wanted(position, self.placeholders.get(position).is_some());
         let is_pinned = |position| {
             self.written.get(&position).is_some_and(|write| !(write.is_stored && has_source))

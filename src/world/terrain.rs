@@ -18,7 +18,7 @@ use super::{
     points,
     push::Push,
     pyramid::Pyramid,
-    store::{LightState, Slot, Store},
+    store::{LightState, Slot, Store, Unwritten},
 };
 use crate::{
     Error, Result,
@@ -57,12 +57,14 @@ pub(crate) struct Terrain {
 impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
+        let mut store = Store::default();
+        store.unwritten = if source.is_some() { Unwritten::Supplied } else { Unwritten::Air };
         Self {
             blocks,
             source,
             has_sky,
             omissions: OmissionLog::default(),
-            store: RwLock::default(),
+            store: store.into(),
             pyramid: Pyramid::default(),
             listeners: Mutex::default(),
             holds: Mutex::default(),
@@ -103,9 +105,18 @@ impl Terrain {
         column.or_else(|| self.source.is_none().then(|| self.empty.clone()))
     }
 
+    /// As [`loaded`](Self::loaded), but `None` for one that a server has yet to send.
+    pub fn known(&self, position: ColumnPos) -> Option<Arc<Column>> {
+        self.loaded(position)
+            .filter(|_| self.source.is_some() || !self.store.read().is_unknown(position))
+    }
+
     /// `None` unless it is known without asking the source.
     pub fn block(&self, block: [i32; 3]) -> Option<BlockId> {
         let (store, section) = (self.store.read(), SectionPos::containing(block));
+        if store.is_unknown(section.column()) {
+            return None;
+        }
         let Some(column) = store.column(section.column()) else {
             return self.source.is_none().then_some(BlockId::AIR);
         };
@@ -223,6 +234,9 @@ impl Terrain {
     ) {
         let mut store = self.store.write();
         for (position, (former, column)) in columns {
+            if store.is_unknown(position) {
+                continue;
+            }
             // A worker may have unloaded it since, and failed to load it again.
             store.placeholders.remove(position);
             store.write(position, &former, column);
@@ -270,9 +284,11 @@ impl Terrain {
         Ok(())
     }
 
-    /// Replaces all of a column, without asking the source.
-    pub(super) fn replace(&self, position: ColumnPos, column: Column) -> Result<()> {
+    /// Replaces all of a column without asking the source. With `None`, a world that has no source forgets it.
+    pub(super) fn replace(&self, position: ColumnPos, column: Option<Column>) -> Result<()> {
         position.section(0).check()?;
+        let (is_forgotten, column) =
+            (column.is_none() && self.source.is_none(), column.unwrap_or_default());
         let mut store = self.store.write();
         let former = store.column(position).unwrap_or(&self.empty).clone();
         let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1))
@@ -285,6 +301,9 @@ impl Terrain {
         }
         store.write(position, &former, column);
         store.placeholders.remove(position);
+        if is_forgotten {
+            store.forget(position);
+        }
         drop(store);
         self.announce(&changes);
         Ok(())

@@ -230,6 +230,7 @@ fn a_save_keeps_layers_pauses_and_attachments() {
     let model = entities.add_model(&Model::new("hat", [1; 2])).unwrap();
     let hat = entities.spawn(model, Transform::at([0.0; 3])).unwrap();
     entities.attach(hat, Some(Attachment::new(robot, hand))).unwrap();
+    entities.set_user_data(robot, 40).unwrap();
     entities.play(robot, Some(rise)).and(entities.play_layer(robot, arm, Some(wave))).unwrap();
     entities.set_clock(2.0);
     entities.play(robot, Some(rise.paused())).unwrap();
@@ -242,4 +243,12 @@ fn a_save_keeps_layers_pauses_and_attachments() {
     let (hat, _) =
         entities.iter().find(|&(own, _)| entities.attachment(own).unwrap().is_some()).unwrap();
     assert_at(entities.transform(hat), [2.0, 2.0, 0.0]);
+    let robot = entities.attachment(hat).unwrap().unwrap().parent;
+    assert_eq!(
+        (entities.user_data(robot).unwrap(), entities.clip_time(robot).unwrap()),
+        (40, Some(2.0))
+    );
+    let wave = entities.clip(entities.model_named("robot").unwrap(), "wave").unwrap();
+    entities.play(robot, Some(Playback::new(wave).paused_at(0.5))).unwrap();
+    assert_eq!(entities.clip_time(robot).unwrap(), Some(0.5));
 }

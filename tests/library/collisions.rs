@@ -62,6 +62,16 @@ fn a_box_slides_over_seams_and_along_walls_and_gets_out_of_a_block() {
 }
 
 #[test]
+fn a_point_on_a_seam_does_not_fall_through() {
+    let world = built(&[([-9, -1, -9], [9, -1, 9], "stone")]);
+    assert!(
+        (world.sweep([[5.0, 9.0, 5.0]; 2], [0.0, -99.0, 3.0]).unwrap().moved[1] + 9.0).abs() < 1e-5
+    );
+    assert_eq!(world.sweep([[5.0, 0.0, 5.0]; 2], [-7.0, 0.0, 0.0]).unwrap().contact, None);
+    assert_eq!(world.colliders([[5.0, -0.5, 5.0]; 2]).unwrap().len(), 1);
+}
+
+#[test]
 fn terrain_that_is_not_loaded_is_an_error_once_it_is_reached() {
     let world = generated();
     world.column(ColumnPos::new(0, 0)).unwrap();
@@ -129,7 +139,7 @@ proptest! {
     fn a_swept_box_never_ends_in_a_block_or_passes_through_one(seed: u64, far in prop::bool::ANY) {
         let (mut random, cell) = (Random::new(seed), IVec3::new(900_000_000, 0, -30_000_000) * i32::from(far));
         let (world, middle) = (jumble(&mut random, cell.into()), cell.as_dvec3());
-        let (solids, half) = (solids(&world, middle), random.vector(0.6).abs());
+        let (solids, half) = (solids(&world, middle), random.vector(0.6).abs() * random.pick(&[0.0, 1.0, 1.0]));
         let (around, mut centre) = (|centre: DVec3| [centre - half, centre + half], middle + 7.0);
         for _ in 0..60 {
             let mask = DVec3::from(random.point(0, 2).map(|bit| f64::from(bit.min(1))));

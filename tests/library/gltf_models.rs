@@ -125,6 +125,22 @@ fn nodes_move_as_the_format_says_and_wear_their_materials() {
 }
 
 #[test]
+fn each_side_of_a_flat_box_shows_its_own_face() {
+    let mut document = character().0;
+    document["nodes"] =
+        json!([{"children": [1, 2]}, {"mesh": 0}, {"mesh": 1, "rotation": [0, 1, 0, 0]}]);
+    document["animations"] = json!([]);
+    let (mut world, mut stage) =
+        (World::empty(Blocks::new()), Stage::new(&Gpu::new(), options(Geometry::Packed)));
+    let model = world.entities_mut().add_model(&load(&document).unwrap().model).unwrap();
+    world.entities_mut().spawn(model, Transform::at([0.0; 3])).unwrap();
+    let blue = [1.0, -1.0].map(|z| {
+        stage.look([0.4, 0.1, z], [0.0; 3]).shoot(&mut world).share(|[r, _, b, _]| b > 100 && r < 9)
+    });
+    assert!(blue[0] < 0.002 && blue[1] > 0.04, "{blue:?}");
+}
+
+#[test]
 fn a_binary_file_one_with_its_buffer_beside_it_and_a_rigid_skin_are_the_same() {
     let (mut document, mut bytes) = character();
     let folder = tempfile::tempdir().unwrap();

@@ -112,6 +112,23 @@ fn states_have_properties_and_compact_numbers() {
 }
 
 #[test]
+fn a_conditional_part_leaves_other_states_their_cube_and_slips_are_warned_of() {
+    let hatch = Block::new("game:hatch").property("open", [false, true]);
+    let world = alone(
+        hatch.clone().when("open", true, |open| open.part(Part::cuboid([0.0; 3], [1.0; 3]))),
+        "game:hatch",
+    );
+    assert_eq!(world.colliders([[0.0; 3], [1.0; 3]]).unwrap()[0].bounds[1], [1.0; 3]);
+    assert_eq!(world.take_warnings(), []);
+    let slipped = hatch.property("team", ["dark red"]).when("opne", true, |own| own).when(
+        "open",
+        "yes",
+        |own| own,
+    );
+    assert_eq!(alone(slipped, "game:hatch").take_warnings().len(), 3);
+}
+
+#[test]
 fn a_waterlogged_block_stands_in_the_host_s_own_water() {
     let mut world = alone(chair(), "game:chair[waterlogged=true]");
     world

@@ -101,6 +101,20 @@ fn a_loader_and_a_renderer_take_nothing_from_each_other() {
 }
 
 #[test]
+fn a_loader_that_stands_still_frees_strays_and_keeps_a_column_that_was_emptied() {
+    let storage = Plain::default();
+    storage.stored.lock().unwrap().insert(ColumnPos::new(0, 0), Arc::default());
+    let mut world = World::new(Blocks::vanilla(), storage);
+    let mut loader = ColumnLoader::new(&world, 0).unwrap();
+    walk_to(&mut loader, &[0.0]);
+    let held = world.ram().columns;
+    ["stone", "air"].iter().for_each(|name| set(&mut world, [8; 3], name));
+    (100..300).for_each(|x| drop(world.column(ColumnPos::new(x, 0))));
+    walk_to(&mut loader, &[0.0]);
+    assert_eq!((world.block([8; 3]), world.ram().columns), (Some(BlockId::AIR), held));
+}
+
+#[test]
 fn a_loader_refuses_bad_areas_and_reports_a_panic() {
     let world = World::new(Blocks::vanilla(), Plain::default());
     let mut loader = ColumnLoader::new(&world, 0).unwrap();

@@ -18,13 +18,15 @@ fn send_all(server: &World, positions: &[ColumnPos]) -> Vec<Vec<u8>> {
 
 #[test]
 fn a_client_joins_with_columns_goes_on_with_edits_and_lets_go() {
-    let (mut server, mut client) = (generated(), World::empty(Blocks::vanilla()));
+    let (mut server, mut client) = (generated(), World::client(Blocks::vanilla()));
     let colors = Vec::from_iter((0..300).map(|color| state(&server, &format!("vox:{color:06x}"))));
     let (mut random, levels) = (Random::new(3), LightLevels::from_fn(|[x, y, _]| x ^ y));
     let lit = Section::from_fn(|_| random.pick(&colors))
         .with_light(Light::new(levels, LightLevels::uniform(3)));
     server.insert_section(ColumnPos::new(-1, 0).section(12), lit).unwrap();
-    set(&mut client, [-3, 900, 3], "sponge");
+    client.insert_column(ColumnPos::new(-1, 0), Column::default()).unwrap();
+    [-3, 3].into_iter().for_each(|x| set(&mut client, [x, 900, 3], "sponge"));
+    assert_eq!([-3, 3].map(|x| client.block([x, 900, 3]).is_some()), [true, false]);
     let (mut encoder, mut decoder, position) =
         (WireEncoder::new(server.blocks()), WireDecoder::new(), ColumnPos::new(-1, 0));
     let (glass, column) = (state(&server, "glass"), server.column(position).unwrap());
@@ -46,8 +48,12 @@ fn a_client_joins_with_columns_goes_on_with_edits_and_lets_go() {
         &client, at
     )));
 
-    decoder.apply(&encoder.column(position, &Column::default()).unwrap(), &mut client).unwrap();
-    assert_eq!(client.bounds(), None);
+    decoder.apply(&encoder.column_removal(position).unwrap(), &mut client).unwrap();
+    assert!(matches!(client.fluid_at([-5.0, 5.0, 5.0]), Err(Error::NotLoaded)));
+    assert_eq!(
+        (client.bounds(), client.block([-5, 5, 5]), client.changed_columns().len()),
+        (None, None, 0)
+    );
 }
 
 #[test]

@@ -211,6 +211,7 @@ impl Shape {
                 | Sign
                 | WallSign
                 | HangingSign
+                | WallHangingSign
                 | Banner
                 | WallBanner
         ) || (self == FenceGate && properties.is("open"))

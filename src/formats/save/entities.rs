@@ -43,6 +43,7 @@ struct PoseRecord {
 struct Addendum {
     /// Its place in that list.
     entity: u32,
+    user_data: u64,
     /// Each one's bone, and its clip, start and speed.
     layers: Vec<(u8, (u32, f64, f32))>,
     /// What attachments call it by.
@@ -103,6 +104,7 @@ pub(super) fn store(crowd: &CrowdSnapshot) -> Result<Crowd> {
     }));
     let addenda = (0..).zip(&crowd.entities).map(|(entity, own)| Addendum {
         entity,
+        user_data: own.user_data,
         layers: own.layers.clone(),
         tag: own.tag,
         attachment: own.attachment.map(
@@ -115,10 +117,12 @@ pub(super) fn store(crowd: &CrowdSnapshot) -> Result<Crowd> {
             },
         ),
     });
-    let addenda = Vec::from_iter(
-        addenda
-            .filter(|own| !own.layers.is_empty() || own.tag.is_some() || own.attachment.is_some()),
-    );
+    let addenda = Vec::from_iter(addenda.filter(|own| {
+        own.user_data != 0
+            || !own.layers.is_empty()
+            || own.tag.is_some()
+            || own.attachment.is_some()
+    }));
     let bytes = if addenda.is_empty() {
         record::encode(&entities)
     } else {
@@ -192,8 +196,9 @@ fn spawn(
         }
         spawned.push(entity);
     }
-    for Addendum { entity, layers, tag, attachment } in addenda {
+    for Addendum { entity, user_data, layers, tag, attachment } in addenda {
         let entity = part(&spawned, entity)?;
+        entities.set_user_data(entity, user_data)?;
         for (bone, playback) in layers {
             entities.play_layer(entity, part(&bones, bone.into())?, Some(played(playback)?))?;
         }

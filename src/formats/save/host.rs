@@ -28,7 +28,11 @@ struct HostRecord<'a> {
 
 impl Host {
     pub fn read(database: &Database) -> Result<Self> {
-        let bytes = database.host()?.map(|frame| record::inflate(&frame)).transpose()?;
+        let bytes = database
+            .host()?
+            .filter(|frame| !frame.is_empty())
+            .map(|frame| record::inflate(&frame))
+            .transpose()?;
         let HostRecord { source_name, data } =
             bytes.as_deref().map(record::decode).transpose()?.unwrap_or_default();
         let source = match database.header()?.generator {
@@ -49,11 +53,11 @@ impl Host {
     /// Returns the generator and the seed for the `world` row.
     pub fn write(&self, database: &Database) -> Result<Option<(u32, u64)>> {
         let source_name = self.source.as_ref().map_or("", |source| &source.name);
-        database.set_host(&record::compress(&record::encode(&HostRecord {
-            source_name,
-            data: &self.data,
-        })?)?)?;
         let version = if source_name == Generator::NAME { GENERATOR } else { HOST_SOURCE };
+        // Most worlds need none, and then have none that could be damaged.
+        let is_needed = !(self.data.is_empty() && (version == GENERATOR || source_name.is_empty()));
+        let bytes = record::encode(&HostRecord { source_name, data: &self.data })?;
+        database.set_host(&if is_needed { record::compress(&bytes)? } else { Vec::new() })?;
         Ok(self.source.as_ref().map(|source| (version, source.seed)))
     }
 

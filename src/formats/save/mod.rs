@@ -60,7 +60,7 @@ impl WorldFile {
         source: impl ChunkSource,
     ) -> Result<(World, Self)> {
         let (file, source) = (Self::new(path), Arc::new(source));
-        if !file.path().try_exists().map_err(|error| file.refusal(Problem::from(error)))? {
+        if !file.exists()? {
             let mut save = file.save(&World::new(blocks.clone(), source.clone()));
             save.host.source.get_or_insert_default();
             save.write(|_, _| {})?;
@@ -69,14 +69,21 @@ impl WorldFile {
     }
 
     /// The identity of the source that the file was saved over, with the seed to make that from.
-    /// `None` if it holds a whole world.
+    /// `None` if it holds a whole world, or there is no file yet.
     ///
     /// # Errors
     /// If the file cannot be read, is no `.voxlean` world, or is of a newer version.
     pub fn source(&self) -> Result<Option<Identity>> {
+        if !self.exists()? {
+            return Ok(None);
+        }
         let host = Database::open(self.path())
             .and_then(|database| database.at_once(|| Host::read(&database)));
         Ok(host.map_err(|problem| self.refusal(problem))?.source)
+    }
+
+    fn exists(&self) -> Result<bool> {
+        self.path().try_exists().map_err(|error| self.refusal(Problem::from(error)))
     }
 
     fn load(
@@ -116,7 +123,7 @@ impl WorldFile {
     /// The columns that the file holds. Over a source, those are the edited ones.
     ///
     /// # Errors
-    /// As [`source`](Self::source).
+    /// If the file cannot be read, is no `.voxlean` world, or is of a newer version.
     pub fn columns(&self) -> Result<Vec<ColumnPos>> {
         let read = || {
             let database = Database::open(self.path())?;

@@ -40,6 +40,14 @@ impl WholeColumn {
         coder.bytes(&mut self.packed)
     }
 
+    /// It has no record.
+    pub fn removal(position: ColumnPos) -> Result<Self> {
+        position
+            .section(0)
+            .check()
+            .map(|()| Self { position: [position.x, 0, position.z], ..Self::default() })
+    }
+
     /// Adds the new names to `numbers`, unless it fails.
     pub fn of(
         position: ColumnPos,
@@ -87,6 +95,10 @@ impl WholeColumn {
         let (new, position) =
             (names::parse(&self.new_names)?, ColumnPos::new(self.position[0], self.position[2]));
         position.section(0).check().map_err(malformed)?;
+        if self.record_bytes == 0 {
+            states.extend(new);
+            return world.remove_column(position);
+        }
         if self.record_bytes > MAX_RECORD_BYTES {
             return Err(malformed("a column takes over 16 MiB"));
         }
@@ -106,9 +118,7 @@ impl WholeColumn {
             Ok((record, [])) if record.0.len() <= MAX_SECTIONS => record,
             _ => return Err(malformed("a column's record is wrong, or has over 4,096 sections")),
         };
-        let column = |table| {
-            record.column(&Received { earlier: states, new: &new, table }).map_err(malformed)
-        };
+        let column = |table| record.column(&Received::new(states, &new, table)).map_err(malformed);
         column(None)?;
         let blocks = world.blocks().clone();
         world.insert_column(position, column(Some(&blocks))?)?;

@@ -12,7 +12,7 @@
 use std::collections::BTreeMap;
 
 use glam::{I64Vec3, IVec3, UVec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
     coder::{Coder, malformed},
@@ -147,14 +147,11 @@ impl Edits {
         // The block table cannot shrink again, so all that could fail comes before it grows.
         columns.into_iter().try_for_each(|column| world.terrain.load(column).map(drop))?;
 
-        let mut ids = FxHashMap::default();
         let blocks = world.blocks().clone();
-        let names = Received { earlier: states, new: &new_states, table: Some(&blocks) };
+        let names = Received::new(states, &new_states, Some(&blocks));
         world.edit(|edit| {
             for ([min, max], number) in boxes {
-                let id =
-                    ids.entry(number).or_insert_with(|| names.block(number).unwrap_or_default());
-                edit.fill(min.into(), max.into(), *id);
+                edit.fill(min.into(), max.into(), names.block(number).unwrap_or_default());
             }
         })?;
         states.extend(new_states);

@@ -69,12 +69,21 @@ impl WireEncoder {
     }
 
     /// The message for a whole column, which replaces the receiver's: for a client that joins, or
-    /// comes near. An empty one lets it go. Light that a world computes is not sent.
+    /// comes near. Light that a world computes is not sent.
     ///
     /// # Errors
     /// If the position is out of range, it has over 4,096 sections, or a name has a space or a bracket.
     pub fn column(&mut self, position: ColumnPos, column: &Column) -> Result<Vec<u8>> {
         let mut column = WholeColumn::of(position, column, &self.blocks, &mut self.numbering)?;
+        envelope::seal(Kind::Column, &mut self.checksum, |writer| column.code(writer))
+    }
+
+    /// The message that has the receiver [remove](World::remove_column) a column, once it is far away.
+    ///
+    /// # Errors
+    /// If the position is out of range.
+    pub fn column_removal(&mut self, position: ColumnPos) -> Result<Vec<u8>> {
+        let mut column = WholeColumn::removal(position)?;
         envelope::seal(Kind::Column, &mut self.checksum, |writer| column.code(writer))
     }
 

@@ -1,5 +1,9 @@
 //! The names of a stream: each is sent once, and then goes by its number.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::coder::malformed;
 use crate::{
     BiomeId, BlockId, Blocks, Error, Result,
@@ -57,13 +61,20 @@ pub(super) fn parse(names: &[Vec<u8>]) -> Result<Vec<State>> {
 
 /// The names that a stream has had, and those of one more message.
 pub(super) struct Received<'a> {
-    pub earlier: &'a [State],
-    pub new: &'a [State],
-    /// `None` to check numbers only, as a table cannot shrink again if a message is then refused.
-    pub table: Option<&'a Blocks>,
+    earlier: &'a [State],
+    new: &'a [State],
+    table: Option<&'a Blocks>,
+    /// A message may use one long name millions of times.
+    blocks: RefCell<FxHashMap<u32, BlockId>>,
+    biomes: RefCell<FxHashMap<u32, BiomeId>>,
 }
 
-impl Received<'_> {
+impl<'a> Received<'a> {
+    /// Without a `table` it only checks numbers, as a table cannot shrink again if a message is then refused.
+    pub fn new(earlier: &'a [State], new: &'a [State], table: Option<&'a Blocks>) -> Self {
+        Self { earlier, new, table, blocks: RefCell::default(), biomes: RefCell::default() }
+    }
+
     fn state(&self, number: u32) -> Option<&State> {
         self.earlier
             .get(number as usize)
@@ -74,11 +85,15 @@ impl Received<'_> {
 impl Names for Received<'_> {
     fn block(&self, number: u32) -> Option<BlockId> {
         let State { name, properties } = self.state(number)?;
-        Some(self.table.map_or(BlockId(number), |table| table.saved_state(name, properties.iter())))
+        let resolve = || {
+            self.table.map_or(BlockId(number), |table| table.saved_state(name, properties.iter()))
+        };
+        Some(*self.blocks.borrow_mut().entry(number).or_insert_with(resolve))
     }
 
     fn biome(&self, number: u32) -> Option<BiomeId> {
-        self.state(number)
-            .map(|state| self.table.map(|table| table.biome(&state.name)).unwrap_or_default())
+        let State { name, .. } = self.state(number)?;
+        let resolve = || self.table.map(|table| table.biome(name)).unwrap_or_default();
+        Some(*self.biomes.borrow_mut().entry(number).or_insert_with(resolve))
     }
 }

@@ -174,9 +174,12 @@ impl Reader<'_> {
     }
 }
 
+/// A box that is thinner than this would slip between two blocks, so it is widened into its own cell.
+const LEAST_SIDE: f64 = 4.0 * SKIN;
+
 fn checked_box([a, b]: [[f64; 3]; 2]) -> Result<[DVec3; 2]> {
     let (a, b) = (checked_point(a)?, checked_point(b)?);
-    Ok([a.min(b), a.max(b)])
+    Ok([a.min(b), a.max(b).max(a.min(b) + LEAST_SIDE)])
 }
 
 fn check_cells(count: f64) -> Result<()> {
@@ -186,10 +189,8 @@ fn check_cells(count: f64) -> Result<()> {
     }
 }
 
-/// By the skin, or else to its middle.
 fn shrunk([min, max]: [DVec3; 2]) -> [DVec3; 2] {
-    let middle = min.midpoint(max);
-    [(min + SKIN).min(middle), (max - SKIN).max(middle)]
+    [min + SKIN, max - SKIN]
 }
 
 fn cells([min, max]: [DVec3; 2]) -> impl Iterator<Item = IVec3> {

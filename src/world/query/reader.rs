@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
         let position = ColumnPos::containing(cell.into());
         let slot = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
         slot.take_if(|(own, _)| *own != position);
-        match slot.get_or_insert_with(|| (position, self.terrain.loaded(position))) {
+        match slot.get_or_insert_with(|| (position, self.terrain.known(position))) {
             (_, Some(column)) => Ok(column.block(cell.into())),
             // A section may have been pushed ahead of its column.
             (_, None) => self.terrain.block(cell.into()).ok_or(Error::NotLoaded),

@@ -1,6 +1,6 @@
 //! From animations, which set nodes' transforms, to clips, which add to bones' poses at rest.
 
-use glam::{Quat, Vec3, Vec4, Vec4Swizzles};
+use glam::{Quat, Vec4, Vec4Swizzles};
 use gltf_json::{
     Animation,
     animation::{Interpolation, Property, Sampler},
@@ -65,9 +65,6 @@ fn clip(
         .iter()
         .flat_map(|(.., track)| track.times.last())
         .fold(0.0, |most, time| time.max(most));
-    if seconds > 3600.0 {
-        return Err("it lasts over an hour".into());
-    }
     spend(tracks.len() * sampled_spans(seconds))?;
     tracks.into_iter().try_fold(
         Clip::new(name, seconds),
@@ -85,13 +82,6 @@ fn clip(
                         track.at(time, |from, to, share| turn(from).slerp(turn(to), share).into());
                     (degrees(Quat::from_vec4(value)) - degrees(rest.rotation)).into()
                 }),
-                Property::Translation
-                    if track
-                        .values()
-                        .any(|value| shift(value).abs().cmpgt(Vec3::splat(512.0)).any()) =>
-                {
-                    return Err(format!("it takes `{name}` over 32 blocks away").into());
-                }
                 Property::Translation => clip.curve(&name, Channel::Position, move |time| {
                     shift(track.at(time, Vec4::lerp)).into()
                 }),

@@ -8,7 +8,7 @@ mod skin;
 use std::{fmt, path::PathBuf};
 
 use self::{asset::Asset, rig::Rig, skin::Skin};
-use crate::{LoadedModel, Model, Result, SourceError, formats::file, text::file_name};
+use crate::{Entities, LoadedModel, Model, Result, SourceError, formats::file, text::file_name};
 
 const MAX_MEBIBYTES: u64 = 64;
 
@@ -66,12 +66,18 @@ impl GltfModel {
         let rig = Rig::of(&asset)?;
         let skin = Skin::of(&asset, rig.materials())?;
         let mut model = Model::new(&file_name(&self.path), skin.image().size());
-        model = rig.bones(&skin).fold(model, Model::bone).skin(skin.image().clone());
-        // Only a sound skeleton has bounds.
-        model.bounds()?;
+        model = rig.bones(&skin).fold(model, Model::bone);
+        // What cannot be baked is found out here, so that one clip does not cost the model.
+        let mut trial = Entities::new();
+        let on_trial = trial.add_model(&model)?;
+        model = model.skin(skin.image().clone());
 
         let mut clip_seconds = Vec::new();
         for clip in animation::clips(&asset, &rig) {
+            if let Err(error) = trial.add_clip(on_trial, &clip) {
+                asset.warnings.push(format_args!("{error}, so that clip is left out"));
+                continue;
+            }
             clip_seconds.push(clip.seconds);
             model = model.clip(if self.once.contains(&clip.name) { clip.once() } else { clip });
         }

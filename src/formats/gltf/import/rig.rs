@@ -12,7 +12,10 @@ use super::{
     asset::{Asset, malformed},
     skin::Skin,
 };
-use crate::{Bone, SourceError, entity::MAX_BONES};
+use crate::{
+    Bone, SourceError,
+    entity::{LEAST_HALF_THICKNESS, MAX_BONES},
+};
 
 const MAX_TRIANGLES: usize = 200_000;
 pub(super) const UNITS_A_METRE: f32 = 16.0;
@@ -148,6 +151,7 @@ impl Rig {
                 rig.add_faces(asset, primitive, node, (joint, matrix))?;
             }
         }
+        rig.part_flat_boxes();
         if rig.faces.is_empty() {
             Err("it has no triangles; export it with its meshes".into())
         } else {
@@ -183,6 +187,23 @@ impl Rig {
         )
     }
 
+    /// Every face shows from both sides, so the front and the back of a flat box would fight.
+    fn part_flat_boxes(&mut self) {
+        let place = |face: &Face| {
+            let mut corners =
+                face.corners.map(|(at, _)| (at * 256.0).round().as_ivec3().to_array());
+            corners.sort_unstable();
+            (face.joint, corners)
+        };
+        let mut counts = FxHashMap::<_, u32>::default();
+        self.faces.iter().for_each(|face| *counts.entry(place(face)).or_default() += 1);
+        for face in self.faces.iter_mut().filter(|face| counts[&place(face)] > 1) {
+            let [a, b, c, d] = face.corners.map(|(at, _)| at);
+            let outwards = (c - a).cross(d - b).normalize_or_zero() * LEAST_HALF_THICKNESS;
+            face.corners.iter_mut().for_each(|(at, _)| *at += outwards);
+        }
+    }
+
     /// A name that is taken gets a number.
     fn add_joint(
         &mut self,
@@ -192,6 +213,9 @@ impl Rig {
     ) -> Result<usize, SourceError> {
         if self.joints.len() == MAX_BONES {
             return Err("it has over 255 groups and animated nodes; merge some".into());
+        }
+        if name.len() > 256 {
+            return Err("a node's name is over 256 bytes long; shorten it".into());
         }
         let mut names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}{number}")));

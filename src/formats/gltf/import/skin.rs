@@ -1,6 +1,9 @@
 //! The base colours of all materials in use, as one skin.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, btree_map::Entry},
+};
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use gltf_json::{Index, Material, Texture, material::AlphaMode, validation::Checked::Valid};
@@ -9,10 +12,9 @@ use super::asset::{Asset, malformed};
 use crate::{
     Image, SourceError,
     atlas::{Collage, to_linear, to_srgb},
+    formats::png::{MAX_TEXELS, Png},
 };
 
-/// As many as the largest skin has.
-const MAX_TEXELS: usize = 1 << 26;
 const MAX_MATERIALS: usize = 1024;
 
 pub(super) struct Skin {
@@ -26,23 +28,21 @@ impl Skin {
         asset: &Asset,
         materials: impl Iterator<Item = Option<Index<Material>>>,
     ) -> Result<Self, SourceError> {
-        let (mut images, mut places, mut texels) = (Vec::<Image>::new(), BTreeMap::new(), 0);
+        let (mut images, mut places, mut room) = (Vec::new(), BTreeMap::new(), MAX_TEXELS);
+        let mut by_look = BTreeMap::new();
         for material in materials {
-            let key = material.map(|index| index.value());
-            if places.contains_key(&key) {
+            let Entry::Vacant(place) = places.entry(material.map(|index| index.value())) else {
                 continue;
+            };
+            let plain = Material::default();
+            let material = material.map_or(Ok(&plain), |index| asset.get(index))?;
+            place.insert(*by_look.entry(look_of(asset, material)).or_insert_with(|| {
+                images.push(base_color(asset, material, &mut room));
+                images.len() - 1
+            }));
+            if images.len() > MAX_MATERIALS {
+                return Err("it has over 1,024 materials; merge some".into());
             }
-            let image = base_color(
-                asset,
-                material.map_or(Ok(&Material::default()), |index| asset.get(index))?,
-            );
-            texels += image.texels().len();
-            if texels > MAX_TEXELS || places.len() == MAX_MATERIALS {
-                return Err("it has over 1,024 materials, or 2²⁶ texels in all; merge them or scale them down".into());
-            }
-            let known = images.iter().position(|other| *other == image);
-            places.insert(key, known.unwrap_or(images.len()));
-            images.extend(known.is_none().then_some(image));
         }
         Ok(Self { collage: Collage::of(&images)?, places })
     }
@@ -57,13 +57,28 @@ impl Skin {
     }
 }
 
-fn base_color(asset: &Asset, material: &Material) -> Image {
+/// All that its base colour depends on.
+fn look_of(asset: &Asset, material: &Material) -> impl Ord + use<> {
+    let pbr = &material.pbr_metallic_roughness;
+    let image = pbr.base_color_texture.as_ref().and_then(|info| asset.root.get(info.index));
+    let mode = [AlphaMode::Mask, AlphaMode::Blend].map(|mode| material.alpha_mode == Valid(mode));
+    let cutoff = material.alpha_cutoff.map(|cutoff| cutoff.0.to_bits());
+    (
+        image.map(|texture| texture.source.value()),
+        pbr.base_color_factor.0.map(f32::to_bits),
+        mode,
+        cutoff,
+    )
+}
+
+/// `room` is how many more texels may be decoded.
+fn base_color(asset: &Asset, material: &Material, room: &mut u64) -> Image {
     let pbr = &material.pbr_metallic_roughness;
     let skip = |problem| asset.warn(format_args!("a texture is left out, as {problem}"));
     let texture = pbr
         .base_color_texture
         .as_ref()
-        .and_then(|info| decode(asset, info.index).map_err(skip).ok());
+        .and_then(|info| decode(asset, info.index, room).map_err(skip).ok());
     let mut image = texture.unwrap_or_else(|| Image::from_fn(UVec2::ONE, |_| [255; 4]));
     let (factor, cutoff) =
         (Vec4::from(pbr.base_color_factor.0), material.alpha_cutoff.unwrap_or_default().0);
@@ -81,12 +96,14 @@ fn base_color(asset: &Asset, material: &Material) -> Image {
     image
 }
 
-fn decode(asset: &Asset, texture: Index<Texture>) -> Result<Image, SourceError> {
+fn decode(asset: &Asset, texture: Index<Texture>, room: &mut u64) -> Result<Image, SourceError> {
     let image = asset.get(asset.get(texture)?.source)?;
     let bytes: Cow<[u8]> = match (&image.uri, image.buffer_view) {
         (Some(uri), _) => asset.fetch(uri)?.into(),
         (None, Some(view)) => asset.view(view)?.into(),
         (None, None) => return Err(malformed("an image has no data")),
     };
-    Ok(Image::from_png(&bytes)?)
+    let png = Png::open(&bytes)?;
+    *room = room.checked_sub(png.texels()).ok_or("the textures have over 2²⁶ texels together")?;
+    Ok(png.whole()?)
 }
