@@ -97,6 +97,7 @@ fn polygons_are_read_by_index_or_in_order() {
     };
     assert_bounds(mesh(json!("tri_list")), [[-4, 0, 0], [-1, 5, 2]]);
     assert_bounds(mesh(json!([[[0, 0, 0], [1, 0, 1], [0, 0, 2]]])), [[-4, 0, 0], [-1, 0, 2]]);
+    assert_bounds(mesh(json!([[[0.0, 0, 0], [1.0, 0, 1], [2.0, 0, 2]]])), [[-4, 0, 0], [-1, 5, 2]]);
     let error = mesh(json!([[[0, 0, 0], [1, 0, 1], [3, 0, 2]]])).load().unwrap_err();
     assert!(error.to_string().contains("`sail` is malformed (a polygon must have"));
 }
@@ -120,25 +121,102 @@ fn errors_name_the_file_and_the_bone() {
     let many: Vec<_> = (0..256).map(|bone| json!({ "name": bone.to_string() })).collect();
     let shaped = |bones| fox(geometry(bones));
     let cases = [
-        (
-            shaped(json!([{ "name": "a", "parent": "b" }])),
-            "fox.geo.json: the bone `a` has the parent",
-        ),
         (shaped(json!([{ "name": "a", "parent": "A" }])), "fox.geo.json: the bone `a` is its own"),
         (shaped(json!([{ "name": "a", "pivot": [1] }])), "fox.geo.json: the bone `a` is malformed"),
         (shaped(json!(many)), "fox.geo.json: the bone `255` is one more"),
         (shaped(json!([{ "name": "a", "cubes": vec![json!({}); 10_001] }])), "over 10000 cubes"),
         (fox(json!({ "geometry.a:geometry.a": {} })), "`geometry.a` inherits from itself"),
-        (fox(json!({ "geometry.a:geometry.b": {} })), "`geometry.b` is inherited but missing"),
         (fox("[]"), "fox.geo.json: it has no Bedrock geometry"),
-        (
-            animated(json!({ "walk": { "bones": { "leg": { "scale": "1 +" } } } })),
-            "fox.animation.json: in the clip `walk`, the bone `leg` has a bad scale: `1 +` ends",
-        ),
     ];
     for (model, expected) in cases {
         let error = model.load().unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_missing_parent_is_a_warning() {
+    let bones = json!([{ "name": "a", "parent": "b", "cubes": [{ "size": [1, 2, 3] }] }]);
+    let model = fox(json!({ "geometry.a:geometry.b": { "bones": bones } }));
+    let said = warnings(&model.load().unwrap());
+    assert!(said[0].contains("`geometry.b` is inherited but missing"), "{said:?}");
+    assert!(said[1].contains("the bone `a` has the parent `b`"), "{said:?}");
+    assert_bounds(model, [[-1, 0, 0], [0, 2, 3]]);
+}
+
+#[test]
+fn bones_of_one_name_are_all_kept() {
+    let bones = json!([
+        { "name": "a", "cubes": [{ "size": [3, 1, 1] }] },
+        { "name": "a", "parent": "a", "rotation": [90, 0, 0] },
+        { "name": "a#2", "parent": "a", "cubes": [{ "size": [1, 8, 1] }] },
+    ]);
+    let model = fox(geometry(bones));
+    assert!(warnings(&model.load().unwrap())[0].contains("several bones are named `a`"));
+    assert_bounds(model, [[-3, 0, -8], [0, 1, 1]]);
+}
+
+#[test]
+fn a_parent_is_found_anywhere_in_the_pack_and_the_nearest_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("models/entity/fox.json");
+    write(&model, r#"{ "geometry.fox:geometry.base": {} }"#);
+    for (height, path) in (1..).zip(["models/mobs.json", "models/a/b.json", "models/entity/z.json"])
+    {
+        let bones = json!([{ "name": "a", "cubes": [{ "size": [1, height, 1] }] }]);
+        write(
+            &folder.path().join(path),
+            json!({ "geometry.base": { "bones": bones } }).to_string(),
+        );
+        assert_bounds(BedrockModel::open(&model), [[-1, 0, 0], [0, height, 1]]);
+    }
+}
+
+#[test]
+fn a_bad_clip_costs_only_itself() {
+    let dice = ["math.die_roll(256, 0, 1)"; 70].join("+");
+    let costly = json!({ "leg": { "rotation": dice, "position": dice, "scale": dice } });
+    let cases = [
+        (json!({ "bones": { "leg": { "scale": "1 +" } } }), "`leg` has a bad scale: `1 +` ends"),
+        (json!({ "bones": { "leg": { "position": 1e6 } } }), "blocks away"),
+        (json!({ "animation_length": 1e6 }), "3,600 seconds"),
+        (json!({ "animation_length": 100, "bones": costly }), "over a billion steps"),
+        (json!(7), "not an object"),
+    ];
+    for (bad, problem) in cases {
+        let loaded = animated(json!({ "a": {}, "bad": bad, "b": {} })).load().unwrap();
+        assert_eq!(clip_names(&loaded), ["a", "b"]);
+        assert_eq!(loaded.clip_seconds.len(), 2);
+        let said = warnings(&loaded).concat();
+        let words = ["fox.animation.json: ", "the clip `bad` is left out", problem];
+        assert!(words.iter().all(|words| said.contains(words)), "{said}");
+    }
+}
+
+#[test]
+fn a_bad_file_of_clips_costs_only_itself() {
+    for text in ["{", "{}"] {
+        let loaded = animated(json!({ "a": {} })).animation_bytes("bad.json", text).load().unwrap();
+        assert_eq!(clip_names(&loaded), ["a"]);
+        assert!(warnings(&loaded)[0].starts_with("bad.json: "));
+    }
+}
+
+#[test]
+fn a_tga_skin_is_found_by_its_name_or_through_the_entity() {
+    let tga = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 8, 0, 77];
+    let description = json!({ "geometry": { "a": "geometry.fox" }, "textures": { "a": "hide" } });
+    let entity = json!({ "minecraft:client_entity": { "description": description } }).to_string();
+    for (skin, entity) in
+        [("models/fox.tga", "{}"), ("textures/fox.TGA", "{}"), ("hide.tga", &entity)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |path| folder.path().join(path);
+        write(&at("models/fox.geo.json"), geometry(json!([])));
+        write(&at("entity/fox.json"), entity);
+        write(&at(skin), tga);
+        let loaded = BedrockModel::open(at("models/fox.geo.json")).load().unwrap();
+        assert!(loaded.warnings.is_empty() && loaded.files[1].ends_with(skin), "{skin}");
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     space::converted,
     track::Track,
 };
-use crate::{Channel, Clip, Result, entity::sampled_spans, error::Warnings, formats::json::Scalar};
+use crate::{Channel, Clip, entity::sampled_spans, error::Warnings, formats::json::Scalar};
 
 const CHANNELS: [(&str, Channel); 3] =
     [("rotation", Channel::Rotation), ("position", Channel::Position), ("scale", Channel::Scale)];
@@ -62,29 +62,29 @@ impl<'a> Animator<'a> {
         Self { bones, scripts, warnings, reported: FxHashSet::default(), baking, finding_periods }
     }
 
-    /// The file's clips that are `wanted`, each with its length in seconds.
-    pub fn read(
-        &mut self,
-        file: &Source,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Vec<(Clip, f32)>> {
-        let contents: Value = file.json()?;
-        let animations = contents["animations"].as_object().ok_or_else(|| {
-            file.fault("it has no `animations`; give the model's .animation.json file")
-        })?;
-        let read = |(name, animation): (&String, &Value)| {
-            let refuse = |problem| file.fault(format_args!("in the clip `{name}`, {problem}"));
-            self.clip(file, name, animation).map_err(refuse)
+    /// The file's clips that are `wanted`. What cannot be read is a warning.
+    pub fn read(&mut self, file: &Source, wanted: impl Fn(&str) -> bool) -> Vec<Clip> {
+        let warnings = self.warnings;
+        let skip = |error| warnings.push(format_args!("{error}, so its clips are left out"));
+        let Ok(contents) = file.json::<Value>().map_err(skip) else { return Vec::new() };
+        let Some(animations) = contents["animations"].as_object() else {
+            warnings
+                .push(file.fault("it has no `animations`; give the model's .animation.json file"));
+            return Vec::new();
         };
-        animations.iter().filter(|(name, _)| wanted(name)).map(read).collect()
+        let read = |(name, animation): (&String, &Value)| {
+            let skip = |problem| {
+                warnings.push(file.fault(format_args!("the clip `{name}` is left out: {problem}")));
+            };
+            self.clip(file, name, animation).map_err(skip).ok()
+        };
+        animations.iter().filter(|(name, _)| wanted(name)).filter_map(read).collect()
     }
 
-    fn clip(
-        &mut self,
-        file: &Source,
-        name: &str,
-        animation: &Value,
-    ) -> Result<(Clip, f32), String> {
+    fn clip(&mut self, file: &Source, name: &str, animation: &Value) -> Result<Clip, String> {
+        if !animation.is_object() {
+            return Err("it is not an object".into());
+        }
         let curves = self.curves(file, &animation["bones"])?;
         let setting = |key| animation.get(key).map(Expression::read).transpose();
         let update = setting("anim_time_update")?;
@@ -121,12 +121,12 @@ impl<'a> Animator<'a> {
         }
         let repeats =
             animation["loop"] == true || animation["loop"] == "true" || animation["loop"] == "loop";
-        Ok((if repeats { clip } else { clip.once() }, end - start))
+        Ok(if repeats { clip } else { clip.once() })
     }
 
     /// Sets `steps` aside for baking.
     fn plan(&self, steps: u64) -> Result<(), String> {
-        self.baking.spend(steps).then_some(()).ok_or_else(|| {
+        self.baking.reserve(steps).then_some(()).ok_or_else(|| {
             "baking would take over a billion steps of Molang; give fewer or shorter clips".into()
         })
     }
@@ -140,7 +140,7 @@ impl<'a> Animator<'a> {
                 continue;
             };
             for (key, channel) in CHANNELS {
-                let track = Track::read(&channels[key])
+                let track = Track::read(&channels[key], neutral(channel))
                     .map_err(|problem| format!("the bone `{name}` has a bad {key}: {problem}"))?;
                 let (at_rest, bone) = (self.bones.at_rest(bone, channel), bone.name.clone());
                 curves.extend(track.map(|track| Curve {
@@ -160,9 +160,9 @@ impl Playhead {
     /// In the file's space.
     fn value(&self, curve: &Curve, seconds: f32) -> Vec3 {
         let mut scope = self.scripts.scope(seconds, seconds * self.rate);
-        let neutral = if curve.channel == Channel::Scale { Vec3::ONE } else { Vec3::ZERO };
         let weight = scope.evaluate(&self.weight, 0.0);
-        neutral.lerp(curve.track.value(&mut scope, curve.at_rest), weight)
+        Vec3::splat(neutral(curve.channel))
+            .lerp(curve.track.value(&mut scope, curve.at_rest), weight)
     }
 
     /// The seconds to bake: the stated length, or up to the last keyframe, or else one period.
@@ -188,6 +188,11 @@ impl Playhead {
         });
         Some(period::find(&signals.collect::<Vec<_>>())).filter(|_| !allowance.is_spent())
     }
+}
+
+/// The value that changes nothing.
+fn neutral(channel: Channel) -> f32 {
+    f32::from(channel == Channel::Scale)
 }
 
 /// Where `anim_time_update` has got after a second. At an even pace, every second is like that.

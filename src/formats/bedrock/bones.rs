@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json_lenient::Value;
 
@@ -88,7 +89,8 @@ fn degrees(numbers: Triple) -> [f32; 3] {
 }
 
 impl Bones {
-    pub fn read(bones: &[Value]) -> Result<Self, String> {
+    /// Afterwards no two have one name, and every parent is the exact name of one.
+    pub fn read(bones: &[Value], warn: impl Fn(String)) -> Result<Self, String> {
         let mut cubes = 0;
         let read = |value: &Value| {
             let name = value["name"].as_str().ok_or("a bone has no name")?;
@@ -100,7 +102,41 @@ impl Bones {
                 false => Err(format!("the bone `{name}` takes it over {MAX_CUBES} cubes")),
             }
         };
-        bones.iter().map(read).collect::<Result<_, _>>().map(Self)
+        let mut bones = Self(bones.iter().map(read).collect::<Result<_, _>>()?);
+        let parents: Vec<_> = (0..bones.0.len()).map(|bone| bones.parent_of(bone, &warn)).collect();
+        bones.number_repeated_names(&warn);
+        for (bone, parent) in parents.into_iter().enumerate() {
+            bones.0[bone].parent = parent.map(|parent| bones.0[parent].name.clone());
+        }
+        Ok(bones)
+    }
+
+    /// Of several with the parent's name, the last before the bone, as in Blockbench.
+    fn parent_of(&self, bone: usize, warn: impl Fn(String)) -> Option<usize> {
+        let FileBone { name, parent, .. } = &self.0[bone];
+        let parent = parent.as_deref().filter(|parent| !parent.is_empty())?;
+        let others = || (0..bone).rev().chain(bone + 1..self.0.len());
+        let found = others().find(|&other| self.0[other].name == parent).or_else(|| {
+            others().chain([bone]).find(|&other| self.0[other].name.eq_ignore_ascii_case(parent))
+        });
+        if found.is_none() {
+            warn(format!(
+                "the bone `{name}` has the parent `{parent}`, which does not exist, so it has none"
+            ));
+        }
+        found
+    }
+
+    fn number_repeated_names(&mut self, warn: impl Fn(String)) {
+        let mut taken: FxHashSet<_> = self.0.iter().map(|bone| bone.name.clone()).collect();
+        let mut seen = FxHashSet::default();
+        for FileBone { name, .. } in &mut self.0 {
+            if !seen.insert(name.clone()) {
+                warn(format!("several bones are named `{name}`, and clips move only the first"));
+                let mut numbered = (2..).map(|number| format!("{name}#{number}"));
+                *name = numbered.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            }
+        }
     }
 
     /// The bone of that name, or failing that of that name in another case.
@@ -125,8 +161,8 @@ impl Bones {
         let build = |FileBone { name, parent, shape }: &FileBone| {
             let mut bone =
                 Bone::new(name).pivot(point(shape.pivot)).rotation(degrees(shape.rotation));
-            if let Some(parent) = parent.as_deref().filter(|name| !name.is_empty()) {
-                bone = bone.parent(self.find(parent).map_or(parent, |parent| &parent.name));
+            if let Some(parent) = parent {
+                bone = bone.parent(parent);
             }
             if shape.never_render.0 {
                 return bone;

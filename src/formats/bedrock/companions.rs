@@ -12,6 +12,8 @@ use super::{
 };
 use crate::error::Warnings;
 
+const PICTURES: [&str; 2] = [".png", ".tga"];
+
 #[derive(Default)]
 pub(super) struct Companions {
     pub textures: Vec<Source>,
@@ -45,7 +47,8 @@ impl Companions {
 
         let mut textures = Vec::new();
         for name in strings(&entity["textures"]) {
-            match search.resolve(&format!("{name}.png")) {
+            let [tga, png] = ["tga", "png"].map(|kind| search.resolve(&format!("{name}.{kind}")));
+            match tga.filter(|path| path.is_file()).or(png) {
                 Some(path) => textures.push(path),
                 None => warnings.push(model.fault(format_args!(
                     "its texture `{name}` lies outside its pack, so that skin is left out"
@@ -53,8 +56,9 @@ impl Companions {
             }
         }
         if textures.is_empty() {
-            let pictures =
-                [search.in_folder(&folder, ".png"), search.in_pack("textures", ".png")].concat();
+            let beside = PICTURES.map(|ending| search.in_folder(&folder, ending));
+            let in_pack = PICTURES.map(|ending| search.in_pack("textures", ending));
+            let pictures = [beside, in_pack].concat().concat();
             let in_own_folder = |path: &&PathBuf| path.parent().map(stem).as_ref() == Some(&name);
             textures = match pictures.iter().find(is_named) {
                 Some(picture) => vec![picture.clone()],
@@ -69,7 +73,7 @@ impl Companions {
         let clips = Selection { own_file, listed };
         let animations = (candidates.into_iter().flatten().map(Source::file))
             .filter(|file| {
-                clips.own_file.as_ref() == Some(&file.path) || has_any(file, &clips.listed)
+                clips.own_file.as_ref() == Some(&file.path) || may_have_any(file, &clips.listed)
             })
             .collect();
 
@@ -82,7 +86,7 @@ impl Companions {
 /// `fox` for `Fox.geo.json`, `fox.animation.json` and `fox.png`.
 fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let endings = [".json", ".png", ".geo", ".animation", ".animations"];
+    let endings = [".json", ".png", ".tga", ".geo", ".animation", ".animations"];
     endings.iter().fold(&*name, |name, ending| name.trim_end_matches(ending)).into()
 }
 
@@ -96,9 +100,10 @@ fn client_entity(files: Vec<PathBuf>, identifier: &str) -> Option<(Source, Value
     })
 }
 
-fn has_any(file: &Source, clips: &FxHashSet<String>) -> bool {
+/// A damaged file may, and reading it gives the warning.
+fn may_have_any(file: &Source, clips: &FxHashSet<String>) -> bool {
     let defines = |file: Value| clips.iter().any(|clip| file["animations"].get(clip).is_some());
-    !clips.is_empty() && file.json().is_ok_and(defines)
+    !clips.is_empty() && file.json().ok().is_none_or(defines)
 }
 
 fn strings(object: &Value) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use std::cell::Cell;
 pub(super) struct Allowance(Cell<u64>);
 
 impl Allowance {
-    /// About ten seconds' worth. It is spent in advance, so a refusal does not take as long.
+    /// About ten seconds' worth. It is reserved in advance, so a refusal does not take as long.
     pub fn for_baking() -> Self {
         Self(Cell::new(1 << 30))
     }
@@ -15,6 +15,11 @@ impl Allowance {
     /// A second or two.
     pub fn for_finding_periods() -> Self {
         Self(Cell::new(1 << 28))
+    }
+
+    /// Spends all of `steps` or none, and returns whether it has.
+    pub fn reserve(&self, steps: u64) -> bool {
+        steps < self.0.get() && self.spend(steps)
     }
 
     /// Returns whether any is left.

@@ -54,15 +54,22 @@ impl Geometry {
             if generation == MAX_GENERATIONS {
                 return Err(refuse("inherits from itself, or through over 16 others"));
             }
-            let parent = (entries.iter().cloned().chain(neighbours(source)))
-                .find(|entry| entry.is(name))
-                .ok_or_else(|| refuse("is inherited but missing; put its file beside this one"))?;
+            let parent =
+                entries.iter().cloned().chain(neighbours(source)).find(|entry| entry.is(name));
+            let Some(parent) = parent else {
+                // It is often one of the game's own, which a pack does not hold.
+                warnings.push(refuse(
+                    "is inherited but missing, so its bones are left out; put its file beside this one",
+                ));
+                break;
+            };
             entry = entry.over(parent);
         }
         if entry.bones.iter().any(|bone| bone.get("texture_meshes").is_some()) {
             warnings.push(source.fault("its `texture_meshes` are left out"));
         }
-        let bones = Bones::read(&entry.bones).map_err(|problem| source.fault(problem))?;
+        let warn = |problem| warnings.push(source.fault(problem));
+        let bones = Bones::read(&entry.bones, warn).map_err(|problem| source.fault(problem))?;
         Ok(Self { identifier: entry.identifier, bones, texture_size: entry.texture_size })
     }
 
@@ -133,11 +140,8 @@ fn entries(source: &Source) -> Result<Vec<Entry>> {
     Ok(listed.chain(keyed).collect())
 }
 
-/// The geometries of the files in the same folder, which are read only as far as is needed.
+/// The geometries of the other files in its folder or pack, which are read only as far as is needed.
 fn neighbours(source: &Source) -> impl Iterator<Item = Entry> {
-    (source
-        .folder()
-        .into_iter()
-        .flat_map(|folder| Search::around(&folder).in_folder(&folder, ".json")))
-    .flat_map(|path| entries(&Source::file(path)).unwrap_or_default())
+    (source.folder().into_iter().flat_map(|folder| Search::around(&folder).models(&folder)))
+        .flat_map(|path| entries(&Source::file(path)).unwrap_or_default())
 }

@@ -12,11 +12,12 @@ mod polygons;
 mod search;
 mod source;
 mod space;
+mod tga;
 mod track;
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Image, LoadedModel, Model, Result, error::Warnings, text::file_name};
+use crate::{Entities, Image, LoadedModel, Model, Result, error::Warnings, text::file_name};
 use animation::Animator;
 use companions::Companions;
 use geometry::Geometry;
@@ -62,15 +63,15 @@ impl BedrockModel {
         self
     }
 
-    /// Adds a PNG file as a skin.
+    /// Adds a PNG or TGA file as a skin.
     pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
         self.textures.push(Source::file(path));
         self
     }
 
-    /// Adds a PNG image that is in memory as a skin.
-    pub fn texture_bytes(mut self, name: &str, png: impl Into<Vec<u8>>) -> Self {
-        self.textures.push(Source::memory(name, png.into()));
+    /// Adds a PNG or TGA image that is in memory as a skin.
+    pub fn texture_bytes(mut self, name: &str, image: impl Into<Vec<u8>>) -> Self {
+        self.textures.push(Source::memory(name, image.into()));
         self
     }
 
@@ -86,12 +87,12 @@ impl BedrockModel {
         self
     }
 
-    /// Reads the files. A texture that is missing or damaged is only a warning.
+    /// Reads the files. A texture, a clip or a file of clips that cannot be used is only a warning.
     ///
     /// # Errors
-    /// If a JSON file is unreadable or over 4 MiB, a parent is missing, bones form a cycle or are
-    /// over 255, cubes and polygons are over 10,000, an expression is bad, or the clips would take
-    /// too long to bake. The message names the file, and the bone if there is one.
+    /// If the model's own file is unreadable or over 4 MiB, bones are malformed, form a cycle or are
+    /// over 255, or cubes and polygons are over 10,000. The message names the file, and the bone if
+    /// there is one.
     pub fn load(&self) -> Result<LoadedModel> {
         let warnings = Warnings::default();
         let geometry = Geometry::read(&self.source, self.identifier.as_deref(), &warnings)?;
@@ -102,9 +103,10 @@ impl BedrockModel {
         let size = geometry.texture_size(skins.first().map(Image::size));
         let model = Model::new(&file_name(&self.source.path), size);
         let model = geometry.bones.build(size).into_iter().fold(model, Model::bone);
+        // What cannot be baked is found out here, so that one clip does not cost the model.
+        let mut trial = Entities::new();
+        let on_trial = trial.add_model(&model)?;
         let mut model = skins.into_iter().fold(model, Model::skin);
-        // Only a sound skeleton has bounds.
-        model.bounds()?;
 
         let scripts = Arc::new(found.scripts);
         let mut animator = Animator::new(&geometry.bones, scripts, &warnings);
@@ -114,9 +116,13 @@ impl BedrockModel {
         for file in animations {
             let wanted =
                 |name: &str| !self.animations.is_empty() || found.clips.includes(file, name);
-            for (clip, seconds) in animator.read(file, wanted)? {
+            for clip in animator.read(file, wanted) {
+                if let Err(error) = trial.add_clip(on_trial, &clip) {
+                    warnings.push(format_args!("{error}, so the clip `{}` is left out", clip.name));
+                    continue;
+                }
+                clip_seconds.push(clip.seconds);
                 model = model.clip(clip);
-                clip_seconds.push(seconds);
             }
         }
         let sources = [&self.source].into_iter().chain(textures).chain(animations);

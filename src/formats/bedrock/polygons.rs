@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::space::converted;
-use crate::{Bone, Channel};
+use crate::{Bone, Channel, formats::json::Scalar};
 
 /// Quads in a model's space, with texture coordinates as the file has them.
 #[derive(Default, Deserialize)]
@@ -25,7 +25,9 @@ struct Corner {
 struct PolyMesh {
     #[serde(default)]
     normalized_uvs: bool,
+    #[serde(default)]
     positions: Vec<[f32; 3]>,
+    #[serde(default)]
     uvs: Vec<[f32; 2]>,
     polys: Polys,
 }
@@ -34,7 +36,7 @@ struct PolyMesh {
 #[serde(untagged, expecting = "`polys` must be indices, `tri_list` or `quad_list`")]
 enum Polys {
     /// Each corner's position, normal and texture coordinates.
-    Indexed(Vec<Vec<[usize; 3]>>),
+    Indexed(Vec<Vec<[Scalar<usize>; 3]>>),
     InOrder(List),
 }
 
@@ -53,13 +55,15 @@ impl TryFrom<PolyMesh> for Polygons {
         let polygons = match mesh.polys {
             Polys::Indexed(polygons) => polygons,
             Polys::InOrder(list) => {
-                let corners: Vec<_> = (0..mesh.positions.len()).map(|index| [index; 3]).collect();
+                let corners: Vec<_> =
+                    (0..mesh.positions.len()).map(|index| [Scalar(index); 3]).collect();
                 corners.chunks(list as usize).map(Vec::from).collect()
             }
         };
-        let corner = |[position, _, uv]: [usize; 3]| {
+        let corner = |[Scalar(position), _, Scalar(uv)]: [Scalar<usize>; 3]| {
             let position = converted(Channel::Position, Vec3::from(*mesh.positions.get(position)?));
-            Some(Corner { position, uv: Vec2::from(*mesh.uvs.get(uv)?) })
+            let uv = if mesh.uvs.is_empty() { Vec2::ZERO } else { Vec2::from(*mesh.uvs.get(uv)?) };
+            Some(Corner { position, uv })
         };
         let quad = |polygon: &Vec<_>| match polygon[..] {
             [a, b, c] => Some([corner(a)?, corner(b)?, corner(c)?, corner(c)?]),

@@ -5,9 +5,9 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-/// How many levels of folders are searched below `textures`, `animations` and `entity`, and above
-/// a model for its pack.
+/// How many levels of folders are searched below each of a pack's, and above a model for its pack.
 const DEPTH: usize = 4;
+const MODEL_FOLDERS: [&str; 2] = ["models", "geo"];
 
 pub(super) struct Search {
     /// The folder that holds a pack's `models`, or a mod's `geo`.
@@ -19,7 +19,7 @@ pub(super) struct Search {
 impl Search {
     /// For a model in `folder`, which is canonical.
     pub fn around(folder: &Path) -> Self {
-        let holds_models = |folder: &&Path| folder.ends_with("models") || folder.ends_with("geo");
+        let holds_models = |folder: &&Path| MODEL_FOLDERS.iter().any(|name| folder.ends_with(name));
         let pack = folder.ancestors().take(DEPTH).find(holds_models).and_then(Path::parent);
         Self { pack: pack.map(PathBuf::from), boundary: pack.unwrap_or(folder).into() }
     }
@@ -32,6 +32,13 @@ impl Search {
     /// The same, in and below the pack's folder `kind`.
     pub fn in_pack(&self, kind: &str, ending: &str) -> Vec<PathBuf> {
         self.pack.iter().flat_map(|pack| self.files(&pack.join(kind), ending, DEPTH)).collect()
+    }
+
+    /// The JSON files that may hold geometries: those in `folder`, and then all of the pack's.
+    pub fn models(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut in_pack = MODEL_FOLDERS.map(|kind| self.in_pack(kind, ".json")).concat();
+        in_pack.retain(|path| path.parent() != Some(folder));
+        [self.in_folder(folder, ".json"), in_pack].concat()
     }
 
     /// The file that an entity means by `name`. `None` if that lies outside the pack.

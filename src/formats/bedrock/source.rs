@@ -4,6 +4,7 @@ use std::{borrow::Cow, fmt::Display, fs::File, io::Read, path::PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use super::tga;
 use crate::{Error, Image, Result, formats::json};
 
 const MAX_IMAGE_BYTES: u64 = 64 << 20;
@@ -40,7 +41,10 @@ impl Source {
     }
 
     pub fn image(&self) -> Result<Image> {
-        Image::from_png(&self.read(MAX_IMAGE_BYTES, "")?).map_err(|error| self.fault(error))
+        let bytes = self.read(MAX_IMAGE_BYTES, "")?;
+        // TGA has no signature.
+        let decode = if bytes.starts_with(b"\x89PNG") { Image::from_png } else { tga::decode };
+        decode(&bytes).map_err(|error| self.fault(error))
     }
 
     pub fn fault(&self, problem: impl Display) -> Error {

@@ -1,13 +1,16 @@
 //! The keyframes of one channel of one bone.
 
 use glam::Vec3;
+use serde::Deserialize;
 use serde_json_lenient::Value;
 
 use super::{
     easing::Ease,
     molang::{Expression, Scope},
 };
-use crate::entity::catmull_rom;
+use crate::{entity::catmull_rom, formats::json::Scalar};
+
+const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// In order of time. There is at least one.
 pub(super) struct Track(Vec<Key>);
@@ -35,21 +38,24 @@ enum Blend {
 }
 
 impl Track {
-    /// `None` if it has no keyframes.
-    pub fn read(channel: &Value) -> Result<Option<Self>, String> {
-        let is_timeline = ["vector", "pre", "post"].iter().all(|key| channel.get(key).is_none());
+    /// `None` if it has no keyframes. An axis that a keyframe leaves out is `neutral`.
+    pub fn read(channel: &Value, neutral: f32) -> Result<Option<Self>, String> {
         let mut keys = Vec::new();
         match channel {
             Value::Null => {}
-            Value::Object(timeline) if is_timeline => {
+            Value::Object(timeline) if !has_value(channel) => {
                 // Outside a keyframe, these have nothing to shape.
                 let is_stray = |key: &str| matches!(key, "easing" | "easingArgs" | "lerp_mode");
                 for (time, value) in timeline.iter().filter(|(key, _)| !is_stray(key)) {
                     let seconds = time.trim().parse().ok().filter(|time: &f32| time.is_finite());
-                    keys.push(Key::read(seconds.ok_or(format!("`{time}` is not a time"))?, value)?);
+                    let seconds = seconds.ok_or_else(|| format!("`{time}` is not a time"))?;
+                    // The schema lets a keyframe have neither `pre` nor `post`.
+                    if !value.as_object().is_some_and(|key| key.keys().all(|name| is_stray(name))) {
+                        keys.push(Key::read(seconds, value, neutral)?);
+                    }
                 }
             }
-            value => keys.push(Key::read(0.0, value)?),
+            value => keys.push(Key::read(0.0, value, neutral)?),
         }
         keys.sort_by(|a, b| a.time.total_cmp(&b.time));
         Ok((!keys.is_empty()).then_some(Self(keys)))
@@ -98,30 +104,52 @@ impl Track {
 }
 
 impl Key {
-    fn read(time: f32, key: &Value) -> Result<Self, String> {
-        let side = |own, other| vector(key.get(own).or(key.get(other)).unwrap_or(key));
-        let blend = match (key["lerp_mode"].as_str(), key["easing"].as_str()) {
+    fn read(time: f32, key: &Value, neutral: f32) -> Result<Self, String> {
+        let [mode, easing] =
+            ["lerp_mode", "easing"].map(|name| key[name].as_str().map(str::to_ascii_lowercase));
+        let argument = Scalar::<f32>::deserialize(&key["easingArgs"][0]).ok().map(|first| first.0);
+        let blend = match (mode.as_deref(), easing.as_deref()) {
             (Some("catmullrom"), _) | (_, Some("catmullrom")) => Blend::CatmullRom,
             (Some("step"), _) => Blend::Hold,
-            (_, Some("step")) => {
-                Blend::Steps(key["easingArgs"][0].as_f64().unwrap_or(2.0).max(1.0) as f32)
-            }
-            (_, easing) => easing.and_then(Ease::named).map_or(Blend::Linear, Blend::Eased),
+            (_, Some("step")) => Blend::Steps(argument.unwrap_or(2.0).floor().max(1.0)),
+            (mode, easing) => (easing.or(mode))
+                .and_then(|name| Ease::of_geckolib(name, argument))
+                .map_or(Blend::Linear, Blend::Eased),
         };
+        let side = |own, other| vector(unwrapped(key, ["vector", own, other]), neutral);
         Ok(Self { time, pre: side("pre", "post")?, post: side("post", "pre")?, blend })
     }
 }
 
-/// One value stands for all three.
-fn vector(value: &Value) -> Result<[Expression; 3], String> {
-    let value = value.get("vector").unwrap_or(value);
-    let [x, y, z] = match value.as_array().map(Vec::as_slice) {
-        None => [value; 3],
-        Some([all]) => [all; 3],
-        Some([x, y, z]) => [x, y, z],
-        Some(other) => return Err(format!("a keyframe has {} values, not three", other.len())),
+fn has_value(object: &Value) -> bool {
+    ["vector", "pre", "post"].iter().chain(&AXES).any(|name| object.get(name).is_some())
+}
+
+/// What lies within any number of `wrappers`, of which the earlier are preferred.
+fn unwrapped<'a>(value: &'a Value, wrappers: [&str; 3]) -> &'a Value {
+    let inner = wrappers.iter().map(|name| &value[name]).find(|inner| !inner.is_null());
+    inner.map_or(value, |inner| unwrapped(inner, wrappers))
+}
+
+/// From one value for all axes, or from values that have their axis by place or by name.
+fn vector(value: &Value, neutral: f32) -> Result<[Expression; 3], String> {
+    let parts = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    if parts.iter().any(|part| part.is_object() && AXES.iter().all(|name| part.get(name).is_none()))
+    {
+        return Err("a keyframe has no `vector`, `pre`, `post`, `x`, `y` or `z`".into());
+    }
+    let along = |axis: usize| {
+        let given = parts.iter().enumerate().filter_map(|(place, part)| match part {
+            Value::Object(named) => named.get(AXES[axis]),
+            _ => (place == axis || parts.len() == 1).then_some(part),
+        });
+        match given.filter(|part| !part.is_null()).collect::<Vec<_>>()[..] {
+            [] => Ok(Expression::Number(neutral)),
+            [part] => Expression::read(part),
+            _ => Err(format!("a keyframe gives `{}` twice", AXES[axis])),
+        }
     };
-    Ok([Expression::read(x)?, Expression::read(y)?, Expression::read(z)?])
+    Ok([along(0)?, along(1)?, along(2)?])
 }
 
 #[cfg(test)]
@@ -146,12 +174,41 @@ mod tests {
             (r#"{"0": 0, "1": {"vector": 8, "easing": "easeOutQuad"}}"#, 0.5, 6.0),
             (r#"{"0": 0, "1": {"vector": 8, "easing": "easeInOutCubic"}}"#, 0.25, 0.5),
             (r#"{"0": 0, "1": {"vector": 8, "easing": "step", "easingArgs": [4]}}"#, 0.8, 6.0),
+            (r#"{"0": 0, "1": {"vector": 8, "easing": "Step", "easingArgs": ["4.5"]}}"#, 0.8, 6.0),
+            (
+                r#"{"0": 0, "1": {"vector": 8, "easing": "easeInBack", "easingArgs": [0]}}"#,
+                0.5,
+                1.0,
+            ),
+            (r#"{"0": 0, "1": {"post": 8, "lerp_mode": "easeInQuad"}}"#, 0.5, 2.0),
+            (r#"{"0": 0, "1": {"lerp_mode": "linear"}, "2": 8}"#, 1.0, 4.0),
         ];
         let scripts = Scripts::default();
         for (text, time, expected) in cases {
-            let track = Track::read(&text.parse().unwrap()).unwrap().unwrap();
+            let track = Track::read(&text.parse().unwrap(), 0.0).unwrap().unwrap();
             let value = track.value(&mut scripts.scope(0.0, time), Vec3::splat(5.0));
             assert_eq!(value.x, expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn axes_go_by_place_or_by_name() {
+        let read = |text: &str| Track::read(&text.parse().unwrap(), 1.0);
+        let cases = [
+            (r#"[{"z": 4}, {"x": "1 + 1"}]"#, [2.0, 1.0, 4.0]),
+            (r#"[{"y": 3}]"#, [1.0, 3.0, 1.0]),
+            (r#"{"x": 2, "y": 3}"#, [2.0, 3.0, 1.0]),
+            (r#"{"0": {"post": {"pre": {"vector": [2, 3]}}}}"#, [2.0, 3.0, 1.0]),
+            ("[null, false, 4, 5]", [1.0, 0.0, 4.0]),
+            ("[]", [1.0; 3]),
+        ];
+        let scripts = Scripts::default();
+        for (text, expected) in cases {
+            let track = read(text).unwrap().unwrap();
+            assert_eq!(track.value(&mut scripts.scope(0.0, 0.0), Vec3::ZERO), expected.into());
+        }
+        for text in [r#"[{"x": 1}, {"x": 2}]"#, r#"{"0": {"value": 1}}"#, "[[1], 2, 3]"] {
+            assert!(read(text).is_err(), "{text}");
         }
     }
 }

@@ -61,7 +61,7 @@ impl Function {
             "lerprotate" => pure(3, |[a, b, t]| a + min_angle(b - a) * t),
             "random" | "random_integer" => (2, Self::Random { is_integer }),
             "die_roll" | "die_roll_integer" => (3, Self::Dice { is_integer }),
-            _ => match Ease::named(name) {
+            _ => match Ease::of_molang(name) {
                 Some(ease) => (3, Self::Ease(ease)),
                 None => return Err(format!("calls `math.{name}`, which does not exist")),
             },

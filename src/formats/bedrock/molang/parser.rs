@@ -14,10 +14,11 @@ const MAX_DEPTH: usize = 64;
 type Parsed = Result<Expression, String>;
 
 impl Expression {
-    /// From a number, or from Molang in a string.
+    /// From a number, a boolean, or from Molang in a string.
     pub fn read(value: &Value) -> Result<Self, String> {
         match value {
             Value::Number(number) => Ok(Self::Number(number.as_f64().unwrap_or_default() as f32)),
+            Value::Bool(flag) => Ok(Self::Number(f32::from(*flag))),
             Value::String(text) => Self::parse(text),
             _ => Err("a value is neither a number nor an expression".into()),
         }
@@ -49,6 +50,7 @@ enum Binding {
     Comparison,
     Sum,
     Product,
+    Power,
     Prefix,
 }
 
@@ -66,6 +68,9 @@ fn operator(token: &str) -> Option<(Binding, Operation)> {
         "-" => (Binding::Sum, |a, b| a - b),
         "*" => (Binding::Product, |a, b| a * b),
         "/" => (Binding::Product, |a, b| a / b),
+        // These two are GeckoLib's.
+        "%" => (Binding::Product, |a, b| if b == 0.0 { a } else { a % b }),
+        "^" => (Binding::Power, f32::powf),
         _ => return None,
     })
 }

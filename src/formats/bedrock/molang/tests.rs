@@ -22,6 +22,9 @@ fn expressions_have_their_values() {
         ("math.ease_in_quad(0, 8, 0.5) + math.ease_out_bounce(0, 1, 1)", 3.0),
         ("math.die_roll_integer(3, 2, 2)", 6.0),
         ("1 / 0 + math.sqrt(-1) + 1", 1.0),
+        ("1 + 2 * 7 % 4 + -7 % 4 + 5 % 0", 5.0),
+        ("2 * 3 ^ 2 + 2 ^ -1", 18.5),
+        ("-2 ^ 2 + 2 ^ 3 ^ 2", 68.0),
         ("", 0.0),
     ];
     for (text, expected) in cases {
