@@ -7,8 +7,9 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Appearance, BlockId, Blocks, Body, Direction, Template, TemplateId, model::UV_CORNERS,
-    model_baker::ModelBaker, sprite_loader::SpriteLoader, template::Templates, theme::Theme,
+    Appearance, Block, BlockId, Blocks, Body, Direction, Template, TemplateId,
+    inference::Inference, model::UV_CORNERS, model_baker::ModelBaker, sprite_loader::SpriteLoader,
+    state::State, template::Templates, theme::Theme,
 };
 use crate::{
     Image,
@@ -43,6 +44,7 @@ pub(crate) struct Bakery {
     baked: Mutex<Baked>,
     /// Apart, so that no query waits for a texture to be decoded.
     bodies: RwLock<FxHashMap<BlockId, Arc<Body>>>,
+    inference: Mutex<Inference>,
 }
 
 #[derive(Default)]
@@ -61,12 +63,7 @@ impl Bakery {
             sprite_loader: SpriteLoader::new(theme.clone()),
             ..Baked::default()
         });
-        Self {
-            generation: Generation(self.generation.0 + 1),
-            theme,
-            baked,
-            bodies: RwLock::default(),
-        }
+        Self { generation: Generation(self.generation.0 + 1), theme, baked, ..Self::default() }
     }
 
     /// Bakes the state on first use, which adds to the [`Assets`].
@@ -75,6 +72,11 @@ impl Bakery {
         let mut baker =
             ModelBaker { blocks, theme: self.theme.as_deref(), sprite_loader, templates, kins };
         appearances.entry(id).or_insert_with(|| Arc::new(baker.bake(&blocks.resolve(id)))).clone()
+    }
+
+    /// The kind of a state whose block the table lacks.
+    pub(super) fn inferred(&self, state: &State, blocks: &Blocks) -> Arc<Block> {
+        self.inference.lock().kind(state, self.theme.as_deref(), blocks)
     }
 
     pub fn body(&self, id: BlockId, blocks: &Blocks) -> Arc<Body> {

@@ -1,5 +1,5 @@
-//! What a block state is to things that move. It comes from the table alone, so packs never change
-//! it, and a server agrees with its clients.
+//! What a block state is to things that move. Packs change it only for blocks that the table
+//! lacks, so a server agrees with its clients.
 
 use glam::Vec3;
 

@@ -12,8 +12,9 @@ const DARK_GRASS: [u8; 3] = [0x28, 0x34, 0x0a];
 pub(super) struct Climate {
     pub temperature: f32,
     pub downfall: f32,
-    /// The colours that follow a map, apart by spaces. The others are fixed.
-    pub mapped: &'static str,
+    /// Whether grass, foliage and dry foliage follow a map. The others are fixed.
+    pub mapped: [bool; 3],
+    pub has_dark_grass: bool,
 }
 
 /// Each runs from hot on the left to cold, and from wet at the top to dry.
@@ -33,25 +34,36 @@ impl Colormaps {
 
     /// `colors`, but for those that `climate` finds in a map.
     pub fn recolor(&self, colors: BiomeColors, climate: Climate) -> BiomeColors {
-        let look_up = |term, map: &Option<Image>| {
-            let is_mapped = climate.mapped.split(' ').any(|mapped| mapped == term);
-            map.as_ref().filter(|_| is_mapped).map(|map| climate.color_in(map))
-        };
-        let darken = |color: [u8; 3]| [0, 1, 2].map(|i| color[i].midpoint(DARK_GRASS[i]));
-        let dark_grass = look_up("dark_grass", &self.grass).map(darken);
+        let maps = [&self.grass, &self.foliage, &self.dry_foliage];
+        let [grass, foliage, dry_foliage] = [0, 1, 2].map(|index| {
+            maps[index].as_ref().filter(|_| climate.mapped[index]).map(|map| climate.color_in(map))
+        });
         BiomeColors {
-            grass: look_up("grass", &self.grass).or(dark_grass).unwrap_or(colors.grass),
-            foliage: look_up("foliage", &self.foliage).unwrap_or(colors.foliage),
-            dry_foliage: look_up("dry_foliage", &self.dry_foliage).unwrap_or(colors.dry_foliage),
+            grass: grass.map_or(colors.grass, |grass| climate.darkened(grass)),
+            foliage: foliage.unwrap_or(colors.foliage),
+            dry_foliage: dry_foliage.unwrap_or(colors.dry_foliage),
             water: colors.water,
         }
     }
 }
 
 impl Climate {
-    fn color_in(self, map: &Image) -> [u8; 3] {
+    /// From 0 to 1 across a map.
+    pub fn place(self) -> DVec2 {
         let [heat, rain] = [self.temperature, self.downfall].map(|x| f64::from(x).clamp(0.0, 1.0));
-        let place = (1.0 - DVec2::new(heat, heat * rain)) * (map.extent() - 1).as_dvec2();
+        1.0 - DVec2::new(heat, heat * rain)
+    }
+
+    pub fn darkened(self, grass: [u8; 3]) -> [u8; 3] {
+        if self.has_dark_grass {
+            [0, 1, 2].map(|i| grass[i].midpoint(DARK_GRASS[i]))
+        } else {
+            grass
+        }
+    }
+
+    fn color_in(self, map: &Image) -> [u8; 3] {
+        let place = self.place() * (map.extent() - 1).as_dvec2();
         let [red, green, blue, _] = map.texel(place.as_uvec2());
         [red, green, blue]
     }

@@ -3,12 +3,17 @@
 mod appearance;
 mod bakery;
 mod biome;
+#[cfg_attr(not(all(feature = "minecraft", feature = "packs")), allow(dead_code))]
+mod biome_definition;
 mod biome_table;
 mod body;
 mod bulk;
 mod climate;
 mod definition;
 mod direction;
+mod inference;
+#[cfg_attr(not(all(feature = "minecraft", feature = "packs")), allow(dead_code))]
+pub(crate) mod markings;
 mod mean_color;
 pub(crate) mod model;
 mod model_baker;
@@ -31,8 +36,13 @@ pub use appearance::Stage;
 pub(crate) use appearance::{Appearance, FluidAppearance, Footprint, ModelQuad, Surface};
 pub(crate) use bakery::{Assets, AssetsVersion, Bakery, Generation};
 pub use biome::{BiomeColors, BiomeId};
+#[cfg(any(feature = "minecraft", feature = "packs"))]
+pub(crate) use biome_definition::GrassModifier;
+pub(crate) use biome_definition::{BiomeDefinition, Precedence};
 pub(crate) use body::Body;
 pub(crate) use bulk::Bulk;
+#[cfg(any(feature = "minecraft", feature = "packs", feature = "saves"))]
+pub(crate) use definition::parse_color;
 pub use definition::{Block, Fluid, Tint};
 pub use direction::Direction;
 pub(crate) use mean_color::MeanColors;

@@ -7,6 +7,7 @@ use super::{
     Appearance, Block, Blocks, Direction, FluidAppearance, Footprint, ModelQuad, Optics,
     Orientation, Shape, Stage, Surface, Template, TemplateId, Tint,
     appearance::in_plane,
+    markings,
     model::{Face, Model, UV_CORNERS},
     sprite_loader::SpriteLoader,
     state::Properties,
@@ -35,6 +36,7 @@ pub(super) struct ModelBaker<'a> {
 /// How one model is baked.
 #[derive(Clone, Copy)]
 struct Recipe {
+    color: [u8; 3],
     tint: Tint,
     traits: Traits,
     makes_tiles: bool,
@@ -50,12 +52,13 @@ impl ModelBaker<'_> {
         let choices = theme.map(|theme| theme.models(block, properties, self.blocks.warnings()));
         let built_in = || block.model(properties, &block.skin(properties));
         let weighted = |Choice { model, weight }| (weight, model.unwrap_or_else(built_in));
-        let models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
+        let mut models: Vec<_> = choices.into_iter().flatten().map(weighted).collect();
+        models.iter_mut().for_each(|(_, model)| markings::apply(model, block, properties));
         let Optics { opacity, emission, .. } = Optics::of(block, properties);
         let is_dark_inside = opacity == Optics::OPAQUE;
         let is_foliage = matches!(shape, Shape::Leaves | Shape::Cross | Shape::Crop | Shape::Vine);
         let traits = Traits { emission, is_foliage };
-        let recipe = Recipe { tint, traits, makes_tiles: true, is_dark_inside };
+        let recipe = Recipe { color: block.color, tint, traits, makes_tiles: true, is_dark_inside };
         let themed = self.bake_choices(&models, recipe);
         // Only a pack's panes mark the faces that a pane beside them hides.
         let has_kin = shape == Shape::Glass || (shape == Shape::Pane && themed.is_some());
@@ -73,7 +76,7 @@ impl ModelBaker<'_> {
         appearance
     }
 
-    /// `None` if there are none, or a texture is missing.
+    /// `None` if there are none, or one has no texture.
     fn bake_choices(&mut self, choices: &[(u32, Model)], recipe: Recipe) -> Option<Appearance> {
         let mut bake_all = |makes_tiles| {
             let bake = |(weight, model): &(u32, Model)| {
@@ -94,13 +97,16 @@ impl ModelBaker<'_> {
         [block.skin(properties), Skin::plain(block.color)]
             .iter()
             .map(|skin| block.model(properties, skin))
-            .find_map(|model| self.bake_model(&model, recipe))
+            .find_map(|mut model| {
+                markings::apply(&mut model, block, properties);
+                self.bake_model(&model, recipe)
+            })
             .unwrap_or_default()
     }
 
-    /// `None` if a texture is missing.
+    /// A face whose texture is missing has the block's colour. `None` if that would be all of them.
     fn bake_model(&mut self, model: &Model, recipe: Recipe) -> Option<Appearance> {
-        let mut appearance = Appearance::default();
+        let (mut appearance, mut untextured) = (Appearance::default(), Vec::new());
         let mut faces: Vec<&Face> =
             model.iter().filter(|face| face.normal() != Vec3::ZERO).collect();
         while !faces.is_empty() {
@@ -120,8 +126,17 @@ impl ModelBaker<'_> {
                 faces.remove(index);
                 Some(Surface { template: TemplateId::default(), sprite, stage, tint: recipe.tint })
             });
-            let surface =
-                layered.or_else(|| self.surface(&face.paint, &face.uvs, recipe.tint, traits))?;
+            match layered.or_else(|| self.surface(&face.paint, &face.uvs, recipe.tint, traits)) {
+                Some(surface) => self.add_face(&mut appearance, face, surface, recipe),
+                None => untextured.push(face),
+            }
+        }
+        if appearance == Appearance::default() && !untextured.is_empty() {
+            return None;
+        }
+        let plain = Paint { texture: Texture::Plain(recipe.color), tinted: false };
+        for face in untextured {
+            let surface = self.surface(&plain, &face.uvs, recipe.tint, recipe.traits)?;
             self.add_face(&mut appearance, face, surface, recipe);
         }
         Some(appearance)

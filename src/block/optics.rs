@@ -1,5 +1,5 @@
-//! What a block state does to light, and to the view from afar. It comes from the table alone,
-//! so packs never change it.
+//! What a block state does to light, and to the view from afar. Packs change it only for blocks
+//! that the table lacks.
 
 use super::{Block, Bulk, Direction, Shape, state::Properties};
 

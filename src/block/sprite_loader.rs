@@ -9,7 +9,7 @@ use super::{
     Stage,
     model::UV_CORNERS,
     paint,
-    textures::{Artwork, Texture, overlaid},
+    textures::{Artwork, Texture, dyed, overlaid},
     theme::Theme,
 };
 use crate::{
@@ -92,6 +92,9 @@ impl SpriteLoader {
     }
 
     fn load(&self, texture: &Texture, warnings: &Warnings) -> Option<Artwork> {
+        if let Texture::Dyed(layers) = texture {
+            return dyed(layers, |mask| self.load(mask, warnings));
+        }
         let built_in = texture.built_in();
         let mut artwork = match (texture.name(), &self.theme) {
             (Some(name), Some(theme)) => {

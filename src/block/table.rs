@@ -13,10 +13,11 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    BiomeColors, BiomeId, Block, Bulk, Optics, Shape,
+    Block, Bulk, Optics, Shape,
     bakery::Bakery,
     biome_table::Biomes,
     climate::Colormaps,
+    markings,
     state::{Properties, State, namespaced},
     swatch::Swatch,
     theme::Theme,
@@ -110,8 +111,9 @@ impl Blocks {
             blocks.add_kind(block);
         }
         for (name, colors, climate) in vanilla::biomes() {
-            let id = blocks.define_biome(name, colors);
-            blocks.0.biomes.write().climates.insert(id, (colors, climate));
+            let (id, mut biomes) = (blocks.biome(name), blocks.0.biomes.write());
+            biomes.colors[usize::from(id.0)] = colors;
+            biomes.climates.insert(id, (colors, climate));
         }
         blocks
     }
@@ -128,7 +130,8 @@ impl Blocks {
     }
 
     /// The id of a state such as `stone` or `minecraft:oak_log[axis=x]`. Properties that are left
-    /// out take their defaults. A block that the table lacks becomes a coloured cube, with a warning.
+    /// out take their defaults. A block that the table lacks is inferred from a pack's model of it,
+    /// or else from its name, with a warning.
     ///
     /// Every table knows `vox:RRGGBB`, a cube of that flat colour. It may have `glass`, from 0 to 100
     /// percent clear, and `light`, a level from 0 to 15: `vox:ff8800[glass=60,light=12]`.
@@ -159,7 +162,7 @@ impl Blocks {
 
     /// The whole state, as `minecraft:oak_log[axis=y]`, with its properties sorted.
     pub fn describe(&self, id: BlockId) -> String {
-        self.state_of(id).to_string()
+        self.state_of(id).unmarked().to_string()
     }
 
     /// Each property of `id` with its value, sorted. One that a file left out has its default.
@@ -167,6 +170,7 @@ impl Blocks {
         self.resolve(id)
             .properties
             .iter()
+            .filter(|(name, _)| !markings::is_marking(name))
             .map(|(name, value)| (name.into(), value.into()))
             .collect()
     }
@@ -221,32 +225,6 @@ impl Blocks {
         self.optics_of(id).opacity
     }
 
-    /// The id of the biome `name`. One that was not defined has the default colours.
-    pub fn biome(&self, name: &str) -> BiomeId {
-        self.0.biomes.write().intern(name).unwrap_or_else(|| {
-            self.warnings().push("there are more than 65,536 biomes; the rest look like plains");
-            BiomeId::default()
-        })
-    }
-
-    /// The namespaced name of a biome.
-    pub fn biome_name(&self, id: BiomeId) -> String {
-        self.0.biomes.read().name(id).into()
-    }
-
-    /// Adds a biome, or gives the one of that name new colours. No pack changes them.
-    pub fn define_biome(&self, name: &str, colors: BiomeColors) -> BiomeId {
-        let known = self.0.biomes.read().colors.len();
-        let id = self.biome(name);
-        self.0.biomes.write().climates.remove(&id);
-        let former =
-            std::mem::replace(&mut self.0.biomes.write().colors[usize::from(id.0)], colors);
-        if usize::from(id.0) < known && former != colors {
-            self.restyle();
-        }
-        id
-    }
-
     /// The files that its tables' images were read from, and all that its packs' folders hold, so that
     /// no output is written over one.
     pub fn files(&self) -> Vec<PathBuf> {
@@ -296,9 +274,8 @@ impl Blocks {
         &self.0.warnings
     }
 
-    /// Replaces `colors` with those of every biome, by id.
-    pub(crate) fn copy_biome_colors(&self, colors: &mut Vec<BiomeColors>) {
-        colors.clone_from(&self.0.biomes.read().colors);
+    pub(super) fn biomes(&self) -> &RwLock<Biomes> {
+        &self.0.biomes
     }
 
     /// What each state does to light, by id.
@@ -309,6 +286,7 @@ impl Blocks {
     /// Differs between two tables whose blocks differ in their bulk or their emission.
     pub(crate) fn shapes_hash(&self) -> u64 {
         self.0.table.read().shapes
+            ^ self.bakery().theme.as_ref().map_or(0, |theme| theme.mods_hash())
     }
 
     fn optics_of(&self, id: BlockId) -> Optics {
@@ -321,7 +299,7 @@ impl Blocks {
     }
 
     /// Starts a new generation, so that everything is baked and meshed again.
-    fn restyle(&self) {
+    pub(super) fn restyle(&self) {
         self.0.bakery.rcu(|bakery| bakery.successor(bakery.theme.clone()));
     }
 
@@ -331,8 +309,16 @@ impl Blocks {
         let maps = theme.as_deref().map(|theme| Colormaps::of(theme, self.warnings()));
         // Held across the swap, so that no mesh of the new generation gets the old colours.
         let mut biomes = self.0.biomes.write();
-        biomes.recolor(&maps.unwrap_or_default());
+        biomes.recolor(maps.unwrap_or_default());
         self.0.bakery.rcu(|bakery| bakery.successor(theme.clone()));
+        // What was inferred from the former theme no longer holds.
+        let states = self.0.table.read().states.clone();
+        let inferred =
+            states.iter().enumerate().filter(|(_, state)| self.defined_kind(&state.name).is_none());
+        for (index, state) in inferred {
+            let optics = self.optics_by_kind(state);
+            Arc::make_mut(&mut self.0.table.write().optics)[index] = optics;
+        }
     }
 
     pub(super) fn resolve(&self, id: BlockId) -> Resolved {
@@ -358,12 +344,14 @@ impl Blocks {
     fn kind(&self, state: &State) -> Arc<Block> {
         let name = &state.name;
         let swatch = || Some(Arc::new(Swatch::of(state)?.block(name)));
-        self.defined_kind(name).or_else(swatch).unwrap_or_else(|| {
-            if !self.is_in_theme(name) {
-                self.warnings().push(format_args!("unknown block {name} is drawn as a plain cube"));
-            }
-            Arc::new(Block::new(name))
-        })
+        self.defined_kind(name)
+            .or_else(swatch)
+            .unwrap_or_else(|| self.bakery().inferred(state, self))
+    }
+
+    fn optics_by_kind(&self, state: &State) -> Optics {
+        let block = self.kind(state);
+        Optics::of(&block, &state.properties.or(&block.defaults))
     }
 
     /// Returns whether that changes states that already have an id.
@@ -390,14 +378,14 @@ impl Blocks {
         table.states.get(id.0 as usize).unwrap_or(&table.states[0]).clone()
     }
 
-    fn intern(&self, state: State) -> BlockId {
+    pub(super) fn intern(&self, state: State) -> BlockId {
         if let Some(&id) = self.0.table.read().ids.get(&state) {
             return id;
         }
-        let block = self.kind(&state);
+        let own = self.optics_by_kind(&state);
         let Table { states, optics, ids, by_name, .. } = &mut *self.0.table.write();
         *ids.entry(Arc::new(state)).or_insert_with_key(|state| {
-            Arc::make_mut(optics).push(Optics::of(&block, &state.properties.or(&block.defaults)));
+            Arc::make_mut(optics).push(own);
             let id = BlockId(states.len() as u32);
             states.push(state.clone());
             by_name.entry(state.name.clone()).or_default().push(id);

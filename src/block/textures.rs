@@ -4,7 +4,7 @@ use std::{str::FromStr, sync::Arc};
 
 use glam::UVec2;
 
-use super::{Direction, paint};
+use super::{Direction, markings, paint};
 use crate::{
     Error, Flipbook, Image, Result,
     atlas::{Alpha, SpriteSource, Timeline},
@@ -14,6 +14,8 @@ use crate::{
 const PAINTED_FRAME_SECONDS: f64 = 0.15;
 /// A wide layer and a tall one would make a sprite far larger than either.
 const MAX_OVERLAID_SIDE: u32 = 4096;
+/// Each banner that differs is a sprite of its own.
+const MAX_DYED_SIDE: u32 = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Texture {
@@ -25,6 +27,8 @@ pub(crate) enum Texture {
     /// Named, for a running fluid. Packs draw those two blocks wide.
     Flowing(Arc<str>),
     Plain([u8; 3]),
+    /// Masks from the bottom up, each multiplied by a colour, as a banner's patterns are.
+    Dyed(Arc<[(Texture, [u8; 3])]>),
     /// With what stands for it in warnings.
     Image(Arc<Flipbook>, Arc<str>),
 }
@@ -40,7 +44,7 @@ impl Texture {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => Some(name),
-            Self::Plain(_) | Self::Image(..) => None,
+            Self::Plain(_) | Self::Dyed(_) | Self::Image(..) => None,
         }
     }
 
@@ -56,6 +60,10 @@ impl Texture {
             }
             Self::Image(image, origin) => {
                 return Some(Artwork { file: origin.to_string(), source: image.source() });
+            }
+            Self::Dyed(layers) => return dyed(layers, Self::built_in),
+            Self::Named(name) if let Some(mask) = markings::built_in_pattern(name) => {
+                (format!("built-in {name}"), vec![mask])
             }
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => {
                 (format!("built-in {name}"), paint::paint(name)?.iter().map(image).collect())
@@ -85,6 +93,32 @@ pub(super) fn overlaid(base: &SpriteSource, overlay: &SpriteSource) -> Option<Sp
         [color[0], color[1], color[2], share]
     });
     Some(SpriteSource { alpha: Some(Alpha::TintMask), ..SpriteSource::still(image) })
+}
+
+/// The picture of a [`Texture::Dyed`], whose masks `load` gives. One that is missing is left out.
+pub(super) fn dyed(
+    layers: &[(Texture, [u8; 3])],
+    load: impl Fn(&Texture) -> Option<Artwork>,
+) -> Option<Artwork> {
+    let masks =
+        Vec::from_iter(layers.iter().filter_map(|(mask, color)| Some((load(mask)?, *color))));
+    let size = masks.iter().map(|(mask, _)| mask.source.size()).reduce(UVec2::max)?;
+    let size = size.min(UVec2::splat(MAX_DYED_SIDE));
+    let image = Image::from_fn(size, |at| {
+        masks.iter().fold([0, 0, 0, 255], |mut under, (Artwork { source, .. }, color)| {
+            let over = source.frames[0].texel(at * source.size() / size).map(u32::from);
+            for channel in 0..3 {
+                let own = over[channel] * u32::from(color[channel]) / 255;
+                under[channel] =
+                    ((own * over[3] + u32::from(under[channel]) * (255 - over[3])) / 255) as u8;
+            }
+            under
+        })
+    });
+    Some(Artwork {
+        file: format!("{}, dyed", masks.last()?.0.file),
+        source: SpriteSource::still(image),
+    })
 }
 
 /// A part of a shape that can have its own texture.

@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Block, model::Model, state::Properties, textures::Artwork};
+use super::{
+    Block,
+    model::Model,
+    state::Properties,
+    textures::{Artwork, Texture},
+};
 use crate::{Image, error::Warnings};
 
 /// One of the models that a state may show. Each block picks one by its position.
@@ -23,6 +28,12 @@ pub(crate) trait Theme: Send + Sync {
 
     /// The models of a state; none for the built-in shape.
     fn models(&self, block: &Block, properties: &Properties, warnings: &Warnings) -> Vec<Choice>;
+
+    /// The texture that stands for a state whose model has no faces.
+    fn particle(&self, block: &Block, properties: &Properties) -> Option<Texture>;
+
+    /// Differs between two themes that describe different blocks of mods.
+    fn mods_hash(&self) -> u64;
 
     /// `is_needed` if there is no built-in texture of that name, so that its absence is a fault too.
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork>;

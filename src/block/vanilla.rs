@@ -47,7 +47,10 @@ pub(super) fn biomes() -> impl Iterator<Item = (&'static str, BiomeColors, Clima
             .map(|column| parse_color(cells[column]).expect("the built-in table is valid"));
         let [temperature, downfall] =
             [5, 6].map(|column| cells[column].parse().expect("the built-in table is valid"));
-        let climate = Climate { temperature, downfall, mapped: cells[7] };
+        let lists = |term: &str| cells[7].split(' ').any(|own| own == term);
+        let has_dark_grass = lists("dark_grass");
+        let mapped = [has_dark_grass || lists("grass"), lists("foliage"), lists("dry_foliage")];
+        let climate = Climate { temperature, downfall, mapped, has_dark_grass };
         (cells[0], BiomeColors { grass, foliage, dry_foliage, water }, climate)
     })
 }

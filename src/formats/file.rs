@@ -1,31 +1,47 @@
-//! Reading a file whole, and blaming it for what is wrong with it.
+//! Reading a file or a stream whole, up to a limit.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, ErrorKind, Read},
     path::Path,
 };
 
-use crate::{Error, Result, SourceError};
+use crate::{Error, Result};
 
-/// The content of a file, unless that is over `max_mebibytes`.
-pub(super) fn read(path: &Path, max_mebibytes: u64) -> Result<Vec<u8>> {
-    let unreadable = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
-        _ => format!("cannot be read ({error}); check the path and its permissions"),
-    };
-    let read = || -> Result<_, SourceError> {
-        let (file, limit) = (File::open(path).map_err(unreadable)?, max_mebibytes << 20);
-        if file.metadata().map_err(unreadable)?.len() > limit {
-            return Err(format!("it is over {max_mebibytes} MiB; export a smaller part").into());
-        }
-        let mut bytes = Vec::new();
-        file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(bytes)
-    };
-    read().map_err(|problem| fault(path, &problem))
+/// Fails with [`ErrorKind::FileTooLarge`] past the limit, whatever size the stream claims to have.
+pub(super) fn read_bounded(reader: impl Read, max_mebibytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take((max_mebibytes << 20) + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, max_mebibytes).map(|()| bytes)
 }
 
-pub(super) fn fault(path: &Path, problem: &SourceError) -> Error {
+pub(super) fn check_size(bytes: u64, max_mebibytes: u64) -> io::Result<()> {
+    let problem = || format!("it is larger than {max_mebibytes} MiB");
+    match bytes > max_mebibytes << 20 {
+        true => Err(io::Error::new(ErrorKind::FileTooLarge, problem())),
+        false => Ok(()),
+    }
+}
+
+/// `remedy` is for a file that is past the limit.
+pub(super) fn read(path: &Path, max_mebibytes: u64, remedy: &str) -> Result<Vec<u8>> {
+    let read = File::open(path).and_then(|file| {
+        check_size(file.metadata()?.len(), max_mebibytes)?;
+        read_bounded(file, max_mebibytes)
+    });
+    read.map_err(|error| fault(path, explain(&error, remedy)))
+}
+
+/// `remedy` is for a file that is past its limit.
+pub(super) fn explain(error: &io::Error, remedy: &str) -> String {
+    match error.kind() {
+        ErrorKind::FileTooLarge => format!("{error}; {remedy}"),
+        ErrorKind::NotFound => "there is no such file or folder; check the path".into(),
+        _ => format!("it cannot be read ({error}); check the path and its permissions"),
+    }
+}
+
+pub(super) fn fault(path: &Path, problem: impl Display) -> Error {
     Error::File { path: path.into(), problem: problem.to_string() }
 }

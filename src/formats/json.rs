@@ -8,7 +8,7 @@ use serde::{
 };
 use serde_json_lenient::Value;
 
-pub(super) const MAX_BYTES: u64 = 4 << 20;
+pub(super) const MAX_MEBIBYTES: u64 = 4;
 
 /// Takes a byte-order mark, comments, trailing commas, repeated keys and text after the end.
 pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {

@@ -6,11 +6,24 @@ pub(crate) mod atomic_file;
 pub(crate) mod bedrock;
 #[cfg(any(feature = "saves", feature = "wire"))]
 mod column_record;
-#[cfg(any(feature = "gltf", feature = "schematics", feature = "vox"))]
+#[cfg(any(feature = "minecraft", feature = "packs"))]
+#[cfg_attr(not(feature = "packs"), allow(dead_code))]
+mod container;
+#[cfg(any(feature = "minecraft", feature = "packs"))]
+#[cfg_attr(not(feature = "minecraft"), allow(dead_code))]
+mod data_pack;
+// Each feature uses a part of it.
+#[allow(dead_code)]
 mod file;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
-#[cfg(any(feature = "bedrock", feature = "gltf", feature = "packs", feature = "reports"))]
+#[cfg(any(
+    feature = "bedrock",
+    feature = "gltf",
+    feature = "minecraft",
+    feature = "packs",
+    feature = "reports"
+))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
 mod json;
 #[cfg(feature = "cache")]

@@ -39,6 +39,8 @@ impl Image {
 impl<'a> Png<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        // As the game does. Pack optimisers save the bytes, or spoil them on purpose.
+        decoder.ignore_checksums(true);
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         let reader = decoder.read_info().map_err(damaged)?;
         // The decoder would panic on it.

@@ -3,23 +3,20 @@
 //! The keys are the fields of [`MemoryReport`], but for a few that the command line promises in
 //! another place. Keys may be added within a version, and one that is unknown is passed over.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs::File, io::Read, path::Path};
 
 use serde::Deserialize;
 use serde_json_lenient::{Map, Value, json};
 
-use super::json;
+use super::{file, json};
 use crate::{AtomicFile, Error, MemoryReport, Result, Row};
 
 const FORMAT: &str = "voxlean memory report";
 /// Raised when a key changes its meaning or goes.
 const VERSION: u64 = 1;
 /// Enough for a scene of some gigabytes.
-const MAX_BYTES: u64 = 32 << 20;
+const MAX_MEBIBYTES: u64 = 32;
+const TOO_LARGE: &str = "profile a smaller scene";
 /// Two bytes can be a value that takes hundreds once it is parsed.
 const MAX_VALUES: usize = 1 << 22;
 /// A comparison and a chart spell out the path of each row.
@@ -78,35 +75,30 @@ impl MemoryReport {
     /// # Errors
     /// If it cannot be read, and as [`from_json`](Self::from_json).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        start_of(path.as_ref(), MAX_BYTES + 1)
-            .map_err(|error| format!("it cannot be read ({error}); check the path"))
-            .and_then(|bytes| parse(&bytes))
-            .map_err(|problem| Error::File { path: path.as_ref().into(), problem })
+        let bytes = file::read(path.as_ref(), MAX_MEBIBYTES, TOO_LARGE)?;
+        parse(&bytes).map_err(|problem| file::fault(path.as_ref(), problem))
     }
 
     /// Whether a file says that it is a report, whatever its name and even if it is damaged.
     pub fn is_saved_at(path: impl AsRef<Path>) -> bool {
         const OPENING_BYTES: u64 = 256;
         let text = |limit| {
-            let bytes = start_of(path.as_ref(), limit).unwrap_or_default();
-            encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+            let start = File::open(&path)
+                .and_then(|own| file::read_bounded(own.take(limit), MAX_MEBIBYTES));
+            encoding_rs::UTF_8.decode(&start.unwrap_or_default()).0.into_owned()
         };
         path.as_ref().is_file()
             && text(OPENING_BYTES).trim_start().starts_with(['{', '/'])
-            && text(MAX_BYTES).contains(&format!("\"{FORMAT}\""))
+            && text(MAX_MEBIBYTES << 20).contains(&format!("\"{FORMAT}\""))
     }
-}
-
-fn start_of(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 fn parse(bytes: &[u8]) -> Result<MemoryReport, String> {
     let values = || bytes.iter().filter(|byte| b",[{".contains(byte)).count();
-    if bytes.len() as u64 > MAX_BYTES || values() > MAX_VALUES {
-        let limits = format!("{} MiB and {MAX_VALUES} values", MAX_BYTES >> 20);
-        return Err(format!("a report may have {limits}; profile a smaller scene"));
+    if bytes.len() as u64 > MAX_MEBIBYTES << 20 || values() > MAX_VALUES {
+        return Err(format!(
+            "a report may have {MAX_MEBIBYTES} MiB and {MAX_VALUES} values; {TOO_LARGE}"
+        ));
     }
     let mut document: Value = json::parse(bytes).map_err(|why| format!("{why}; {REMEDY}"))?;
     if document["format"] != FORMAT {

@@ -36,6 +36,10 @@ pub trait ChunkSource: Send + Sync + 'static {
     fn load(&self, request: &ChunkRequest, writer: &mut ChunkWriter)
     -> Result<Supply, SourceError>;
 
+    /// Adds the blocks and biomes that it brings to the table of a world that takes it. It is called
+    /// once, before any column is asked for, and by default adds none.
+    fn define(&self, _blocks: &Blocks) {}
+
     /// Answers for distant terrain, if it can do so much faster than by loading all its columns, as
     /// from a heightmap. By default it does not, and is then asked for smaller squares, and at last
     /// for the columns.
@@ -91,6 +95,10 @@ impl<Source: ChunkSource + ?Sized> ChunkSource for Arc<Source> {
         writer: &mut ChunkWriter,
     ) -> Result<Supply, SourceError> {
         Source::load(self, request, writer)
+    }
+
+    fn define(&self, blocks: &Blocks) {
+        Source::define(self, blocks);
     }
 
     fn survey(&self, survey: &mut Survey) {

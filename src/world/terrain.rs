@@ -56,6 +56,7 @@ pub(crate) struct Terrain {
 
 impl Terrain {
     pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
+        source.iter().for_each(|source| source.define(&blocks));
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
         let mut store = Store::default();
         store.unwritten = if source.is_some() { Unwritten::Supplied } else { Unwritten::Air };

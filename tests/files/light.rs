@@ -76,7 +76,7 @@ fn the_nether_and_the_end_have_no_sky_light() {
     ];
     for (biome, light, glow) in cases {
         let section = stone_with(0, with(light, nbt!({ "biomes": { "palette": [biome] } })));
-        let nbt = with(chunk([0, 0], vec![section]), nbt!({ "isLightOn": 1_i8 }));
+        let nbt = chunk([0, 0], vec![section]);
         assert_eq!(light_at(&Loaded::chunk(&nbt), [0, 0, 0]), Some([0, glow]), "{biome}");
     }
 }

@@ -107,7 +107,10 @@ fn molang_gets_a_limited_number_of_steps() {
             .load()
     };
     assert_eq!(load(1, 3).unwrap().clip_seconds, [1.0; 3]);
-    assert_refused(load(100, 3), "b: in the clip `2`, baking would take over a billion steps");
+    let (costly, words) =
+        (load(100, 3).unwrap(), "`2` is left out: baking would take over a billion");
+    assert_eq!(costly.clip_seconds, [100.0; 2]);
+    assert!(costly.warnings.iter().any(|warning| warning.to_string().contains(words)));
     let endless = load(0, 1).unwrap();
     assert_eq!(endless.clip_seconds, [20.0]);
     assert!(endless.warnings.iter().any(|warning| warning.to_string().contains("takes too long")));

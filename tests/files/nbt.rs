@@ -15,7 +15,7 @@ pub fn with(compound: Value, fields: Value) -> Value {
 
 /// A finished chunk of 1.20.
 pub fn chunk([x, z]: [i32; 2], sections: Vec<Value>) -> Value {
-    nbt!({ "DataVersion": 3700, "xPos": x, "zPos": z, "Status": "minecraft:full", "sections": sections })
+    nbt!({ "DataVersion": 3700, "xPos": x, "zPos": z, "Status": "minecraft:full", "isLightOn": 1_i8, "sections": sections })
 }
 
 /// A chunk from before 1.18, whose fields are under `Level`.

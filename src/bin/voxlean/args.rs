@@ -6,6 +6,8 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::{Geometry, Quality};
 
+use crate::packs::PackArg;
+
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
@@ -105,9 +107,9 @@ pub struct WorldArgs {
     /// Of a world folder: overworld, nether, end or namespace:name
     #[arg(long, value_name = "NAME", requires = "input")]
     pub dimension: Option<String>,
-    /// A resource pack: a folder, a zip or the game's client jar. Of several, the later wins
+    /// A resource pack: a folder, a zip, the game's client jar, a mod or a folder of mods. Of several, the later wins. `auto` is the game's own files for the world, and `none` declines them [default: auto in the viewer]
     #[arg(long = "pack", value_name = "PATH")]
-    pub packs: Vec<PathBuf>,
+    pub packs: Vec<PackArg>,
     /// A table that adds or changes blocks; the columns name and color (#rrggbb) are enough
     #[arg(long, value_name = "FILE.csv")]
     pub blocks: Vec<PathBuf>,
@@ -129,8 +131,8 @@ pub struct ModelArgs {
     /// A Bedrock model, as Blockbench and GeckoLib write them, a glTF character or a MagicaVoxel .vox
     #[arg(long = "model", value_name = "FILE")]
     pub path: Option<PathBuf>,
-    /// A skin for the model; repeatable [default: those that lie with it]
-    #[arg(long = "texture", value_name = "FILE.png")]
+    /// A PNG or TGA skin for the model; repeatable [default: those that lie with it]
+    #[arg(long = "texture", value_name = "FILE")]
     pub textures: Vec<PathBuf>,
     /// Clips for the model; repeatable [default: those that lie with it]
     #[arg(long = "animation", value_name = "FILE.animation.json")]

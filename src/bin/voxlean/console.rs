@@ -15,6 +15,7 @@ use crate::{Result, output};
 const MAX_WARNINGS_SHOWN: usize = 50;
 
 static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub fn tell(kind: &str, message: &impl Display) {
     // With standard error closed there is nobody left to tell.
@@ -58,6 +59,17 @@ pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
         tell("warning", &format_args!("and {} more", warnings.len() - MAX_WARNINGS_SHOWN));
     }
     WARNINGS.lock().append(&mut warnings);
+}
+
+/// Prints news that is no fault, and keeps it for a window to show.
+pub fn note(note: String) {
+    tell("note", &note);
+    NOTES.lock().push(note);
+}
+
+/// The notes since the last call.
+pub fn take_notes() -> Vec<String> {
+    std::mem::take(&mut NOTES.lock())
 }
 
 /// Every warning so far.

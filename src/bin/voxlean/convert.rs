@@ -103,7 +103,7 @@ fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_ove
     if unfinished > 0 {
         let note =
             format!("{unfinished} unfinished chunks, which no player has seen, are left out");
-        console::tell("note", &note);
+        console::note(note);
     }
 }
 

@@ -39,6 +39,7 @@ impl Format {
             Some([b'V', b'O', b'X', b' ', ..]) => Self::Vox,
             Some(start) if start.starts_with(b"SQLite format 3") => Self::Voxlean,
             Some([b'g', b'l', b'T', b'F', ..]) => Self::GltfModel,
+            Some([0xc3, 0xff, 0x13, 0x18, ..]) => Self::MinecraftWorld,
             _ if ends_in(&["gltf"]) => Self::GltfModel,
             _ if path.ends_with("level.dat") => Self::MinecraftWorld,
             // gzip, or a compound with a short name.
@@ -48,7 +49,7 @@ impl Format {
             _ if ends_in(&["json"]) => Self::BedrockModel,
             // A region has no signature, but starts with a sector's number, which is small.
             None | Some([0, ..]) => Self::MinecraftWorld,
-            _ if ends_in(&["mca", "mcr", "mcworld", "ldb"]) => Self::MinecraftWorld,
+            _ if ends_in(&["mca", "linear", "mcr", "mcworld", "ldb"]) => Self::MinecraftWorld,
             Some(_) => Self::Unknown,
         })
     }

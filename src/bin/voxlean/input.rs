@@ -1,11 +1,11 @@
 //! From the command line to a world, and to the renderer's settings for it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec3, IVec3};
 use voxlean::{
     Backdrop, BlockId, Blocks, Column, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood,
-    Options, Pack, Reach, Schematic, VoxScene, World, WorldFile,
+    Options, Reach, Schematic, VoxScene, World, WorldFile,
 };
 
 use crate::{
@@ -13,7 +13,8 @@ use crate::{
     args::{SceneArgs, WorldArgs},
     console,
     format::Format,
-    model, output,
+    launcher::GameFiles,
+    model, output, packs,
     showcase::Showcase,
 };
 
@@ -32,6 +33,8 @@ pub struct Input {
     pub build: Option<[DVec3; 2]>,
     /// Those of a Minecraft world that are not open.
     pub other_dimensions: Vec<String>,
+    /// The game's own, for a Minecraft world.
+    pub game_files: GameFiles,
     backdrop: Backdrop,
 }
 
@@ -46,6 +49,7 @@ impl Input {
             showcase: None,
             build: None,
             other_dimensions: Vec::new(),
+            game_files: GameFiles::default(),
             backdrop,
         }
     }
@@ -115,8 +119,8 @@ impl Input {
             None => MinecraftWorld::open(path)?,
         };
         let (start, other_dimensions) = (source.start(), source.other_dimensions().to_vec());
-        let backdrop = source.backdrop();
-        let world = World::new(blocks(args)?, source);
+        let (backdrop, game_files) = (source.backdrop(), GameFiles::of(&source));
+        let world = World::new(blocks_with(args, &game_files)?, source);
         if start.is_none() {
             let (path, chunks) = (path.display(), world.columns()?.count());
             console::warn([format!(
@@ -125,6 +129,7 @@ impl Input {
         }
         Ok(Self {
             other_dimensions,
+            game_files,
             backdrop,
             ..Self::starting_near(world, start.unwrap_or_default())
         })
@@ -207,10 +212,16 @@ fn skyless_backdrop(world: &World, start: DVec3) -> Backdrop {
 }
 
 pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
+    blocks_with(args, &GameFiles::default())
+}
+
+fn blocks_with(args: &WorldArgs, game: &GameFiles) -> Result<Blocks> {
+    let (paths, packs): (Vec<PathBuf>, Vec<_>) =
+        packs::open(&args.packs, game)?.into_iter().unzip();
     let blocks = Blocks::vanilla();
-    blocks.set_packs(args.packs.iter().map(Pack::open).collect::<Result<Vec<_>, _>>()?);
+    blocks.set_packs(packs);
     args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
-    output::note_inputs(args.packs.iter().chain(&args.blocks).chain(&blocks.files()));
+    output::note_inputs(paths.iter().chain(&args.blocks).chain(&blocks.files()));
     Ok(blocks)
 }
 

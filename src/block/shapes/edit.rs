@@ -16,7 +16,7 @@ impl Face {
 }
 
 impl Model {
-    pub(super) fn without(mut self, sides: &[Direction]) -> Self {
+    pub(crate) fn without(mut self, sides: &[Direction]) -> Self {
         self.retain(|face| !sides.contains(&face.side()));
         self
     }
@@ -39,12 +39,12 @@ impl Model {
     }
 
     /// Takes north to `front`.
-    pub(super) fn facing(self, front: Direction) -> Self {
+    pub(crate) fn facing(self, front: Direction) -> Self {
         self.turned(Turn::facing(front))
     }
 
     /// A face that leaves its plane is no longer culled.
-    pub(super) fn moved(self, offset: [f32; 3]) -> Self {
+    pub(crate) fn moved(self, offset: [f32; 3]) -> Self {
         self.mapped(|point| point + Vec3::from(offset) / 16.0)
             .edited(|face| face.cull = face.cull.filter(|side| offset[side.axis()] == 0.0))
     }
@@ -56,7 +56,7 @@ impl Model {
     }
 
     /// Turns clockwise as seen from above.
-    pub(super) fn spun(self, degrees: f32) -> Self {
+    pub(crate) fn spun(self, degrees: f32) -> Self {
         self.transformed(Mat3::from_rotation_y(-degrees.to_radians()), Vec3::splat(8.0))
             .edited(|face| face.cull = face.cull.filter(|side| side.axis() == 1))
     }

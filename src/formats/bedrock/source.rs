@@ -1,13 +1,16 @@
 //! A file, on disk or in memory.
 
-use std::{borrow::Cow, fmt::Display, fs::File, io::Read, path::PathBuf};
+use std::{borrow::Cow, fmt::Display, path::PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use super::tga;
-use crate::{Error, Image, Result, formats::json};
+use crate::{
+    Error, Image, Result,
+    formats::{file, json},
+};
 
-const MAX_IMAGE_BYTES: u64 = 64 << 20;
+const MAX_IMAGE_MEBIBYTES: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -36,31 +39,26 @@ impl Source {
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        json::parse(&self.read(json::MAX_BYTES, "; split it")?)
+        json::parse(&self.read(json::MAX_MEBIBYTES, "split it")?)
             .map_err(|problem| self.fault(problem))
     }
 
     pub fn image(&self) -> Result<Image> {
-        let bytes = self.read(MAX_IMAGE_BYTES, "")?;
+        let bytes = self.read(MAX_IMAGE_MEBIBYTES, "use a smaller image")?;
         // TGA has no signature.
         let decode = if bytes.starts_with(b"\x89PNG") { Image::from_png } else { tga::decode };
         decode(&bytes).map_err(|error| self.fault(error))
     }
 
     pub fn fault(&self, problem: impl Display) -> Error {
-        Error::File { path: self.path.clone(), problem: problem.to_string() }
+        file::fault(&self.path, problem)
     }
 
-    fn read(&self, limit: u64, remedy: &str) -> Result<Cow<'_, [u8]>> {
-        let mut bytes = Cow::from(self.bytes.as_deref().unwrap_or_default());
-        if self.is_on_disk() {
-            File::open(&self.path)
-                .and_then(|file| file.take(limit + 1).read_to_end(bytes.to_mut()))
-                .map_err(|error| self.fault(format_args!("it cannot be read ({error})")))?;
-        }
-        match bytes.len() as u64 <= limit {
-            true => Ok(bytes),
-            false => Err(self.fault(format_args!("it is larger than {} MiB{remedy}", limit >> 20))),
-        }
+    fn read(&self, max_mebibytes: u64, remedy: &str) -> Result<Cow<'_, [u8]>> {
+        let Some(bytes) = &self.bytes else {
+            return file::read(&self.path, max_mebibytes, remedy).map(Cow::from);
+        };
+        let checked = file::check_size(bytes.len() as u64, max_mebibytes);
+        checked.map(|()| bytes.into()).map_err(|error| self.fault(file::explain(&error, remedy)))
     }
 }

@@ -11,13 +11,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BlockId, Blocks,
+    formats::file::read_bounded,
     world::{CellRun, Cells, NODE_CELLS, Node, StoreKey},
 };
 
 /// Raised whenever the same blocks would give other cells, or other bytes. Older files are made again.
 const VERSION: u32 = 1;
 /// Far more than any node takes.
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_MEBIBYTES: u64 = 64;
 
 type Key = (u32, u64, u64, u8, i32, i32);
 /// A block's name and its properties.
@@ -72,13 +73,7 @@ pub(super) fn encode(cells: &Cells, key: StoreKey, table: &Blocks) -> io::Result
 
 /// `None` if it is damaged, or is of another key.
 pub(super) fn decode(file: impl Read, key: StoreKey, table: &Blocks) -> Option<Cells> {
-    let mut bytes = Vec::new();
-    // At the limit the checksum has not been read.
-    GzDecoder::new(file)
-        .take(MAX_BYTES)
-        .read_to_end(&mut bytes)
-        .ok()
-        .filter(|&read| (read as u64) < MAX_BYTES)?;
+    let bytes = read_bounded(GzDecoder::new(file), MAX_MEBIBYTES).ok()?;
     let record =
         postcard::from_bytes::<Record>(&bytes).ok().filter(|own| own.key == key_of(key))?;
     let blocks = Vec::from_iter(record.blocks.iter().map(|(name, properties)| {
@@ -116,7 +111,7 @@ pub(super) fn decode(file: impl Read, key: StoreKey, table: &Blocks) -> Option<C
 }
 
 fn state_of(block: BlockId, table: &Blocks) -> State {
-    let state = table.state_of(block);
+    let state = table.state_of(block).unmarked();
     let properties = state.properties.iter().map(|(name, value)| (name.into(), value.into()));
     (state.name.clone(), properties.collect())
 }

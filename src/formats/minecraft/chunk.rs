@@ -24,7 +24,10 @@ pub(super) enum Unusable {
 #[derive(Deserialize)]
 pub(super) struct Chunk<'a> {
     #[serde(rename = "DataVersion")]
-    version: Option<i32>,
+    pub version: Option<i32>,
+    /// All of it, for its block entities, which are seldom needed.
+    #[serde(skip)]
+    pub bytes: &'a [u8],
     /// Before 1.18 everything but the version is in here.
     #[serde(borrow, rename = "Level")]
     level: Option<Box<Chunk<'a>>>,
@@ -128,7 +131,7 @@ impl<'a> Chunk<'a> {
                 not_terrain(bytes).unwrap_or("it has neither a position nor sections".into())
             );
         }
-        Ok(chunk)
+        Ok(Self { bytes, ..chunk })
     }
 
     pub fn position(&self) -> Option<ColumnPos> {

@@ -2,33 +2,31 @@
 
 use std::{
     fs::{self, File},
-    io::{ErrorKind, Read},
+    io::Read,
     path::{Path, PathBuf},
 };
 
-use fastnbt::IntArray;
-use flate2::read::GzDecoder;
-use serde::Deserialize;
-
 use super::chunk::Unusable;
-use crate::{Backdrop, SourceError, formats::nbt, text::file_name};
+use crate::{
+    Backdrop, SourceError,
+    formats::{file, nbt},
+    text::file_name,
+};
 
-const OVERWORLD: &str = "minecraft:overworld";
+pub(super) const OVERWORLD: &str = "minecraft:overworld";
 const BEDROCK: &str =
     "this is a Bedrock Edition world; convert it to Java Edition first, with Chunker or Amulet";
 
 pub(super) struct Found {
     pub regions: Vec<PathBuf>,
-    pub spawn: Option<[i32; 3]>,
+    /// The world's folder and the dimension's name, unless only region files were given.
+    pub world: Option<(PathBuf, String)>,
     /// The names of the world's other dimensions.
     pub others: Vec<String>,
 }
 
 pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, SourceError> {
-    let metadata = fs::metadata(path).map_err(|error| match error.kind() {
-        ErrorKind::NotFound => "there is no such file or folder; check the path".to_owned(),
-        _ => format!("cannot be read ({error}); check the path and its permissions"),
-    })?;
+    let metadata = fs::metadata(path).map_err(|error| file::explain(&error, ""))?;
     let wanted = dimension.map(full_name);
     if metadata.is_file() && path.file_name().is_some_and(|name| name == "level.dat") {
         let world = path.with_file_name(".");
@@ -41,10 +39,10 @@ pub(super) fn find(path: &Path, dimension: Option<&str>) -> Result<Found, Source
     if metadata.is_file() && is_zip(path) {
         return Err("this is a zip archive; unpack it, and give the world's folder".into());
     }
-    let regions = if metadata.is_dir() { files(path, "mca") } else { vec![path.to_owned()] };
+    let regions = if metadata.is_dir() { region_files(path) } else { vec![path.to_owned()] };
     match wanted {
         _ if regions.is_empty() || path.join("region").is_dir() => in_world(path, wanted),
-        None => Ok(Found { regions, spawn: None, others: Vec::new() }),
+        None => Ok(Found { regions, world: None, others: Vec::new() }),
         Some(_) => {
             Err("region files hold one dimension only; open the world's folder to choose one"
                 .into())
@@ -57,7 +55,7 @@ fn in_world(world: &Path, wanted: Option<String>) -> Result<Found, SourceError> 
     if dimensions.is_empty() {
         return Err(why_no_terrain(world));
     }
-    // Some servers keep each dimension in a world folder of its own.
+    // Such as a server's `world_nether`.
     let default = if dimensions.len() == 1 { &dimensions[0].0 } else { OVERWORLD };
     let wanted = wanted.unwrap_or_else(|| default.to_owned());
     let Some(index) = dimensions.iter().position(|(name, _)| *name == wanted) else {
@@ -70,7 +68,11 @@ fn in_world(world: &Path, wanted: Option<String>) -> Result<Found, SourceError> 
     };
     let (_, regions) = dimensions.remove(index);
     let others = dimensions.into_iter().map(|(name, _)| name).filter(|name| *name != wanted);
-    Ok(Found { regions, spawn: spawn(world, &wanted), others: others.collect() })
+    Ok(Found {
+        regions,
+        others: others.collect(),
+        world: Some((world.components().collect(), wanted)),
+    })
 }
 
 /// The name and region files of each dimension that has any.
@@ -80,14 +82,38 @@ fn dimensions(world: &Path) -> Vec<(String, Vec<PathBuf>)> {
         let prefix = format!("{}:", file_name(&namespace));
         collect_dimensions(&namespace, &prefix, &mut folders);
     }
-    let classic =
-        [(OVERWORLD, "."), ("minecraft:the_nether", "DIM-1"), ("minecraft:the_end", "DIM1")];
-    folders.extend(
-        classic.map(|(name, folder)| (name.to_owned(), world.join(folder).components().collect())),
-    );
-    let with_files =
-        folders.into_iter().map(|(name, folder)| (name, files(&folder.join("region"), "mca")));
-    with_files.filter(|(_, regions)| !regions.is_empty()).collect()
+    // Bukkit and Paper keep two dimensions beside the world's folder, and what is left within it is stale.
+    let beside = |ending: &str, inner: &str| {
+        let mut sibling = world.canonicalize().ok()?.into_os_string();
+        sibling.push(ending);
+        Some(Path::new(&sibling).join(inner))
+    };
+    let classic = [
+        (OVERWORLD, Some(world.components().collect())),
+        ("minecraft:the_nether", beside("_nether", "DIM-1")),
+        ("minecraft:the_nether", Some(world.join("DIM-1"))),
+        ("minecraft:the_end", beside("_the_end", "DIM1")),
+        ("minecraft:the_end", Some(world.join("DIM1"))),
+    ];
+    folders
+        .extend(classic.into_iter().filter_map(|(name, folder)| Some((name.to_owned(), folder?))));
+    let mut dimensions: Vec<(String, Vec<PathBuf>)> = Vec::new();
+    for (name, folder) in folders {
+        let regions = region_files(&folder.join("region"));
+        if !regions.is_empty() && dimensions.iter().all(|(known, _)| *known != name) {
+            dimensions.push((name, regions));
+        }
+    }
+    dimensions
+}
+
+/// Of a region that is there in both formats, the one that was written last.
+fn region_files(folder: &Path) -> Vec<PathBuf> {
+    let written = |file: &Path| file.metadata().and_then(|own| own.modified()).ok();
+    let (mut anvil, mut linear) = (files(folder, "mca"), files(folder, "linear"));
+    linear.retain(|file| written(file) >= written(&file.with_extension("mca")));
+    anvil.retain(|file| linear.binary_search(&file.with_extension("linear")).is_err());
+    [anvil, linear].concat()
 }
 
 /// A dimension's name may have slashes in it, and then it lies in nested folders.
@@ -154,40 +180,8 @@ fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-/// `None` if `level.dat` is missing or unreadable, as the terrain does not depend on it.
-fn spawn(world: &Path, dimension: &str) -> Option<[i32; 3]> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Level {
-        data: Data,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Data {
-        spawn_x: Option<i32>,
-        spawn_y: Option<i32>,
-        spawn_z: Option<i32>,
-        #[serde(rename = "spawn")]
-        spawn: Option<Spawn>,
-    }
-    #[derive(Deserialize)]
-    struct Spawn {
-        pos: IntArray,
-        dimension: Option<String>,
-    }
-
-    let bytes =
-        nbt::read_bounded(GzDecoder::new(File::open(world.join("level.dat")).ok()?)).ok()?;
-    let data = nbt::parse::<Level>(&bytes).ok()?.data;
-    let (position, home) = match data.spawn {
-        Some(spawn) => ((*spawn.pos).try_into().ok()?, spawn.dimension),
-        None => ([data.spawn_x?, data.spawn_y?, data.spawn_z?], None),
-    };
-    (home.as_deref().unwrap_or(OVERWORLD) == dimension).then_some(position)
-}
-
 /// The files and folders in `folder`, sorted; none if it cannot be listed.
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
     paths.sort();

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 
 use super::{
     chunk::{Chunk, Unusable},
+    linear,
     region::{self, FileFault, RegionPos, Slot},
 };
 use crate::{ColumnPos, SourceError, formats::nbt::Excess};
@@ -27,6 +28,7 @@ pub(super) struct Index {
     /// The chunks of files whose slots do not follow their positions.
     strays: BTreeMap<ColumnPos, (PathBuf, Slot)>,
     warnings: Mutex<Vec<String>>,
+    pub linear: linear::Cache,
 }
 
 /// What a file's first and last readable chunks show.
@@ -40,7 +42,9 @@ impl Index {
     /// # Errors
     /// If no file holds a chunk that can be used, or one without a region's name cannot be read.
     pub fn new(files: Vec<PathBuf>) -> Result<Self, SourceError> {
-        let asks_all = files.len() <= SMALL_FOLDER;
+        // To ask a Linear file is to inflate all of it.
+        let is_linear = |file: &PathBuf| file.extension().is_some_and(|own| own == "linear");
+        let asks_all = files.len() <= SMALL_FOLDER && !files.iter().any(is_linear);
         let mut index = Self::default();
         let mut renamed = Vec::new();
         let mut shuffled = Vec::new();
@@ -50,7 +54,7 @@ impl Index {
             let named = RegionPos::from_name(&file);
             let is_asked =
                 asks_all || named.is_none() || (!is_readable && failures.len() < SMALL_FOLDER);
-            let probed = if is_asked { probe(&file) } else { Ok(Probe::Empty) };
+            let probed = if is_asked { probe(&file, &index.linear) } else { Ok(Probe::Empty) };
             is_readable |= matches!(probed, Ok(Probe::Region(_) | Probe::Shuffled));
             match (probed, named) {
                 (Ok(Probe::Shuffled), _) => shuffled.push(file),
@@ -143,7 +147,7 @@ impl Index {
     fn add_strays(&mut self, file: &Path) {
         let slots = region::slots(file).unwrap_or_default();
         let mut chunks: Vec<_> =
-            slots.into_iter().map(|slot| (slot, position_in(file, slot))).collect();
+            slots.into_iter().map(|slot| (slot, position_in(file, slot, &self.linear))).collect();
         // Of two chunks that claim one position, the one in its proper slot wins.
         chunks.sort_by_key(|(slot, own)| !matches!(own, Ok(own) if Slot::of(*own) == *slot));
         for (slot, own) in chunks {
@@ -177,7 +181,9 @@ pub(super) fn skipped(file: &Path, ColumnPos { x, z }: ColumnPos, problem: &Sour
     let file = file.display();
     match problem.downcast_ref() {
         Some(FileFault::Unreadable(_)) => format!("{file}: {problem}"),
-        Some(FileFault::TooShort) => format!("{file}: skipped the file: {problem}"),
+        Some(FileFault::TooShort | FileFault::Linear(_)) => {
+            format!("{file}: skipped the file: {problem}")
+        }
         Some(FileFault::Zeroed) => {
             format!("{file}: skipped the chunks that it has lost: {problem}")
         }
@@ -195,13 +201,13 @@ pub(super) fn misplaced(own: ColumnPos, slot: ColumnPos) -> String {
 }
 
 /// Two chunks are asked, so that one with a wrong position cannot move the whole file.
-fn probe(file: &Path) -> Result<Probe, SourceError> {
+fn probe(file: &Path, cache: &linear::Cache) -> Result<Probe, SourceError> {
     let mut failures: Vec<SourceError> = Vec::new();
     let mut readable = region::slots(file)?.into_iter().filter_map(|slot| {
         if failures.iter().filter(|failure| failure.is::<Excess>()).count() == MAX_EXCESSES {
             return None;
         }
-        Some((slot, position_in(file, slot).map_err(|problem| failures.push(problem)).ok()?))
+        Some((slot, position_in(file, slot, cache).map_err(|problem| failures.push(problem)).ok()?))
     });
     let Some(first) = readable.next() else {
         return most_telling(failures).map_or(Ok(Probe::Empty), Err);
@@ -217,9 +223,10 @@ fn presumed_column(file: &Path, slot: Slot) -> ColumnPos {
     RegionPos::from_name(file).unwrap_or_default().column(slot)
 }
 
-fn position_in(file: &Path, slot: Slot) -> Result<ColumnPos, SourceError> {
+fn position_in(file: &Path, slot: Slot, cache: &linear::Cache) -> Result<ColumnPos, SourceError> {
     let presumed = presumed_column(file, slot);
-    let bytes = region::read_chunk(file, slot, presumed)?.ok_or("it was removed meanwhile")?;
+    let bytes =
+        region::read_chunk(file, slot, presumed, cache)?.ok_or("it was removed meanwhile")?;
     let column = Chunk::parse(&bytes)?.position().unwrap_or(presumed);
     column.section(0).check()?;
     Ok(column)

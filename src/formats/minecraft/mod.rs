@@ -5,6 +5,8 @@ mod chunk;
 mod compression;
 mod folder;
 mod index;
+mod level;
+mod linear;
 mod region;
 mod sections;
 
@@ -14,11 +16,12 @@ use std::{
 };
 
 use crate::{
-    Backdrop, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision,
-    SourceError, Supply,
+    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision,
+    SourceError, Supply, block::Precedence,
 };
 use chunk::Chunk;
 use index::Index;
+use level::Level;
 use region::FileFault;
 
 /// A Minecraft Java world, whose regions are read as they are needed.
@@ -31,8 +34,9 @@ pub struct MinecraftWorld {
     identity: Option<PathBuf>,
     spawn: Option<[i32; 3]>,
     other_dimensions: Vec<String>,
-    /// Of the folder that its files lie in, if that is the Nether's or the End's.
-    skyless_folder: Option<Backdrop>,
+    folder: Option<PathBuf>,
+    level: Level,
+    backdrop: Backdrop,
 }
 
 impl MinecraftWorld {
@@ -69,32 +73,53 @@ impl MinecraftWorld {
         &self.other_dimensions
     }
 
-    /// Which kind of world it is: by its dimension's folder or, failing that, by its biomes.
+    /// Which kind of world it is: by its dimension's type or, where that is unknown, by its biomes.
     pub fn backdrop(&self) -> Backdrop {
-        let by_biomes =
-            |column| self.with_chunk(column, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
-        self.skyless_folder.or_else(|| self.start().and_then(by_biomes)).unwrap_or_default()
+        self.backdrop
+    }
+
+    /// The world's folder, if it was opened by that, or lies in one with a `level.dat`.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// The version of the game that last saved it, as `1.21.4`, if its `level.dat` says so.
+    pub fn game_version(&self) -> Option<&str> {
+        self.level.game_version()
     }
 
     fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
         let refuse =
             |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
-        let folder::Found { regions, spawn, others } =
+        let folder::Found { regions, world, others } =
             folder::find(path, dimension).map_err(refuse)?;
         let home = if path.is_file() && regions == [path] {
             Some(path)
         } else {
             regions.first().and_then(|file| file.parent())
         };
-        let skyless_folder = regions.first().and_then(|file| folder::skyless_kind(file));
         let identity = home.and_then(|home| home.canonicalize().ok());
-        Ok(Self {
+        // `region`, `DIM-1/region` or `dimensions/NAMESPACE/NAME/region`.
+        let around =
+            || identity.as_ref()?.ancestors().take(6).find(|own| own.join("level.dat").is_file());
+        let folder = world.as_ref().map(|(folder, _)| &**folder).or_else(around).map(PathBuf::from);
+        let level = folder.as_deref().map(Level::read).unwrap_or_default();
+        let dimension = world.map(|(_, dimension)| dimension);
+        let by_type = dimension.as_ref().and_then(|own| level.backdrop(own));
+        let known = by_type.or_else(|| folder::skyless_kind(regions.first()?));
+        let mut opened = Self {
             index: Index::new(regions).map_err(refuse)?,
             identity,
-            skyless_folder,
-            spawn,
+            spawn: dimension.and_then(|own| level.spawn(&own)),
             other_dimensions: others,
-        })
+            folder,
+            level,
+            backdrop: Backdrop::default(),
+        };
+        let by_biomes =
+            || opened.with_chunk(opened.start()?, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
+        opened.backdrop = known.or_else(by_biomes).unwrap_or_default();
+        Ok(opened)
     }
 
     /// Parses the chunk at `column`, if there is one.
@@ -104,7 +129,9 @@ impl MinecraftWorld {
         use_chunk: impl FnOnce(&Chunk) -> Result<T, SourceError>,
     ) -> Result<Option<T>, SourceError> {
         let Some((file, slot)) = self.index.locate(column) else { return Ok(None) };
-        let Some(bytes) = region::read_chunk(file, slot, column)? else { return Ok(None) };
+        let Some(bytes) = region::read_chunk(file, slot, column, &self.index.linear)? else {
+            return Ok(None);
+        };
         let chunk = Chunk::parse(&bytes)?;
         match chunk.position() {
             Some(own) if own != column => Err(index::misplaced(own, column).into()),
@@ -123,7 +150,7 @@ impl ChunkSource for MinecraftWorld {
         let column = request.column();
         let Some((file, _)) = self.index.locate(column) else { return Ok(Supply::Empty) };
         let supply = self.with_chunk(column, |chunk| match chunk.is_finished() {
-            true => sections::write(chunk, request.blocks(), writer).map(|()| Supply::Data),
+            true => sections::write(chunk, self.has_sky(), request, writer).map(|()| Supply::Data),
             false => Ok(Supply::Unfinished),
         });
         supply.map(|supply| supply.unwrap_or(Supply::Empty)).or_else(|problem| {
@@ -134,6 +161,13 @@ impl ChunkSource for MinecraftWorld {
             writer.warn(message);
             Ok(Supply::Damaged)
         })
+    }
+
+    /// The biomes of its data packs.
+    fn define(&self, blocks: &Blocks) {
+        let definitions = &self.level.definitions;
+        definitions.warnings.iter().for_each(|warning| blocks.warnings().push(warning));
+        blocks.import_biomes(&definitions.biomes, Precedence::World);
     }
 
     fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
@@ -151,7 +185,7 @@ impl ChunkSource for MinecraftWorld {
 
     /// False for the Nether and the End.
     fn has_sky(&self) -> bool {
-        self.backdrop() == Backdrop::Overworld
+        self.backdrop == Backdrop::Overworld
     }
 }
 

@@ -1,4 +1,5 @@
-//! The region file: 1,024 chunks in sectors of 4 KiB, behind a table of where each lies.
+//! The region file: 1,024 chunks in sectors of 4 KiB, behind a table of where each lies. One that
+//! turns out to be Linear is handed on.
 
 use std::{
     fs::File,
@@ -7,7 +8,7 @@ use std::{
     path::Path,
 };
 
-use super::compression;
+use super::{compression, linear};
 use crate::{ColumnPos, SourceError, formats::nbt};
 
 const SECTOR: u64 = 4096;
@@ -23,6 +24,8 @@ pub(super) enum FileFault {
     TooShort,
     #[error("entries of its table were zeroed, by damage or by a tool that trims worlds")]
     Zeroed,
+    #[error("{0}")]
+    Linear(String),
 }
 
 /// A square of 32×32 columns.
@@ -76,7 +79,7 @@ impl Region {
         let (file, mut header) = (File::open(path)?, [[0; 4]; 2048]);
         match io::copy(&mut (&file).take(2 * SECTOR), &mut header.as_flattened_mut())? {
             // The game leaves empty files behind.
-            1..SECTOR => Err(FileFault::TooShort),
+            1..SECTOR if !linear::is_linear(header.as_flattened()) => Err(FileFault::TooShort),
             _ => Ok(Self { length: file.metadata()?.len(), file, header }),
         }
     }
@@ -98,6 +101,10 @@ impl Region {
 /// The slots that hold a chunk, or did before their entries were zeroed.
 pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, FileFault> {
     let region = Region::open(path)?;
+    if linear::is_linear(region.header.as_flattened()) {
+        let (lengths, _) = linear::open(File::open(path)?).map_err(FileFault::Linear)?;
+        return Ok(Slot::all().filter(|slot| lengths[usize::from(slot.0)] > 0).collect());
+    }
     Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
 }
 
@@ -113,8 +120,12 @@ pub(super) fn read_chunk(
     path: &Path,
     slot: Slot,
     column: ColumnPos,
+    cache: &linear::Cache,
 ) -> Result<Option<Vec<u8>>, SourceError> {
     let mut region = Region::open(path)?;
+    if linear::is_linear(region.header.as_flattened()) {
+        return Ok(cache.chunk(path, slot.0.into())?);
+    }
     let Some(sector) = region.sector(slot)? else { return Ok(None) };
     if sector < 2 {
         return Err("its data would lie in the file's header".into());

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use fastnbt::ByteArray;
+use glam::IVec3;
 
 use super::{
     biomes,
     chunk::{Chunk, StoredSection},
 };
 use crate::{
-    BlockId, Blocks, ChunkWriter, Light, LightLevels, Section, SourceError, formats::nbt::Packing,
+    BlockId, Blocks, ChunkRequest, ChunkWriter, Light, LightLevels, Section, SourceError,
+    formats::nbt::{Markings, Packing, PaletteEntry},
 };
 
 /// Four times what the game allows, in sections.
@@ -19,9 +21,11 @@ const MAX_PALETTE_ENTRIES: usize = 1 << 18;
 
 pub(super) fn write(
     chunk: &Chunk,
-    blocks: &Blocks,
+    has_sky: bool,
+    request: &ChunkRequest,
     writer: &mut ChunkWriter,
 ) -> Result<(), SourceError> {
+    let blocks = request.blocks();
     let heights = chunk.sections.iter().map(|section| i32::from(section.y));
     let (Some(bottom), Some(top)) = (heights.clone().min(), heights.max()) else { return Ok(()) };
     if !(HEIGHTS.contains(&bottom) && HEIGHTS.contains(&top)) {
@@ -35,12 +39,22 @@ pub(super) fn write(
     {
         return Err("its palettes list over 262,144 block states".into());
     }
-    let mut sky_above = sky_above(chunk);
+    let is_markable =
+        chunk.sections.iter().flat_map(|section| section.blocks().0).any(PaletteEntry::is_markable);
+    let markings = match is_markable {
+        true => Markings::read(chunk.bytes, chunk.version, |_| IVec3::ZERO),
+        false => Markings::default(),
+    };
+    let mut sky_above = sky_above(chunk, has_sky);
     for y in (bottom..=top).rev() {
         // Some servers store a section's light in an entry of its own.
         let stored = || chunk.sections.iter().filter(|section| i32::from(section.y) == y);
         let mut section = match stored().find(|section| !matches!(section.blocks(), ([], []))) {
-            Some(stored) => read_blocks(stored, blocks)?,
+            Some(stored) => markings.apply(
+                read_blocks(stored, chunk.version, blocks)?,
+                request.column().section(y),
+                blocks,
+            ),
             None => Section::uniform(BlockId::AIR),
         };
         let named_biomes = stored().find_map(|section| section.biomes.as_ref());
@@ -57,18 +71,12 @@ pub(super) fn write(
     Ok(())
 }
 
-/// The sky light over the topmost section, or `None` if the chunk's light is absent or stale.
-fn sky_above(chunk: &Chunk) -> Option<LightLevels> {
+/// The sky light over the topmost section, or `None` if the chunk's light is absent or not to be trusted.
+fn sky_above(chunk: &Chunk, has_sky: bool) -> Option<LightLevels> {
     let has_sky_light = chunk.sections.iter().any(|section| section.sky_light.is_some());
-    let has_block_light = chunk.sections.iter().any(|section| section.block_light.is_some());
     // Most of the End is lit and has no light to store.
-    let is_lit = has_block_light || chunk.is_light_on.is_some();
-    match chunk.is_light_on {
-        Some(0) => None,
-        _ if has_sky_light => Some(LightLevels::uniform(15)),
-        _ => (is_lit && biomes::backdrop(chunk) != crate::Backdrop::Overworld)
-            .then_some(LightLevels::uniform(0)),
-    }
+    let is_lit = chunk.is_light_on.is_some_and(|flag| flag != 0) && (has_sky_light || !has_sky);
+    is_lit.then(|| LightLevels::uniform(15 * u8::from(has_sky_light)))
 }
 
 /// The game leaves out sky light that only continues straight down from the section above.
@@ -87,10 +95,16 @@ fn read_light(stored: Option<&ByteArray>) -> Result<Option<LightLevels>, SourceE
     )))
 }
 
-fn read_blocks(stored: &StoredSection, blocks: &Blocks) -> Result<Section, SourceError> {
+fn read_blocks(
+    stored: &StoredSection,
+    version: Option<i32>,
+    blocks: &Blocks,
+) -> Result<Section, SourceError> {
     let (entries, longs) = stored.blocks();
-    let palette =
-        entries.iter().map(|entry| entry.resolve(blocks)).collect::<Result<Vec<_>, _>>()?;
+    let palette = entries
+        .iter()
+        .map(|entry| entry.resolve(version, blocks))
+        .collect::<Result<Vec<_>, _>>()?;
     if let [only] = palette[..] {
         return Ok(Section::uniform(only));
     }

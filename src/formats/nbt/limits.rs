@@ -1,11 +1,11 @@
 //! Keeps NBT within what can be parsed. The parser recurses and allocates without any limit, and
 //! neither a stack overflow nor a failed allocation can be caught.
 
-use std::io::Read;
+use std::io::{self, Read};
 
-use crate::SourceError;
+use crate::{SourceError, formats::file};
 
-const MAX_BYTES: usize = 128 << 20;
+const MAX_MEBIBYTES: u64 = 128;
 /// Minecraft's own limit.
 const MAX_DEPTH: u32 = 512;
 /// One byte of a file can be a value that takes hundreds once it is parsed.
@@ -28,15 +28,15 @@ pub(in crate::formats) enum Excess {
     Array,
 }
 
-/// Everything that `reader` gives, up to [`MAX_BYTES`].
 pub(in crate::formats) fn read_bounded(reader: impl Read) -> Result<Vec<u8>, SourceError> {
-    let mut bytes = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    check_size(bytes.len()).map(|()| bytes)
+    file::read_bounded(reader, MAX_MEBIBYTES).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => Excess::Bytes.into(),
+        _ => error.into(),
+    })
 }
 
 pub(in crate::formats) fn check_size(bytes: usize) -> Result<(), SourceError> {
-    if bytes > MAX_BYTES { Err(Excess::Bytes.into()) } else { Ok(()) }
+    Ok(file::check_size(bytes as u64, MAX_MEBIBYTES).map_err(|_| Excess::Bytes)?)
 }
 
 /// Walks the root compound without allocating. Of a list whose name `is_bulk`, only one item at a

@@ -1,6 +1,8 @@
 //! What every NBT-based format shares: bounded parsing, block palettes and packed indices.
 
+mod block_entities;
 mod limits;
+mod upgrade;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt};
 
@@ -9,8 +11,13 @@ use serde::{
     de::{MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
-use crate::{BlockId, Blocks, SourceError};
+use crate::{
+    BlockId, Blocks, SourceError,
+    block::{markings::is_markable, state::Properties},
+};
+pub(super) use block_entities::Markings;
 pub(super) use limits::{Excess, check_size, read_bounded};
+pub(super) use upgrade::upgraded;
 
 /// The first data version that names its blocks as today, a snapshot of 1.13.
 pub(super) const FLATTENING: i32 = 1451;
@@ -21,6 +28,17 @@ const NAMELESS: &str = "a palette entry has no block name";
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
     parse_with_bulk(bytes, |_| false)
+}
+
+pub(super) fn field<'a>(compound: &'a fastnbt::Value, key: &str) -> Option<&'a fastnbt::Value> {
+    if let fastnbt::Value::Compound(fields) = compound { fields.get(key) } else { None }
+}
+
+/// Whether the list of this name grows with a build.
+pub(super) fn is_bulk(name: &[u8]) -> bool {
+    matches!(name, b"blocks" | b"entities")
+        || name.ends_with(b"Entities")
+        || name.ends_with(b"Ticks")
 }
 
 /// The lists whose names are `is_bulk` may be of any length, so `T` must keep little or nothing of
@@ -52,10 +70,16 @@ pub(super) struct PaletteEntry<'a> {
 }
 
 impl PaletteEntry<'_> {
-    pub fn resolve(&self, blocks: &Blocks) -> Result<BlockId, SourceError> {
+    /// `version` is the data version of its file.
+    pub fn resolve(&self, version: Option<i32>, blocks: &Blocks) -> Result<BlockId, SourceError> {
         let properties = self.properties.iter().map(|(name, value)| (&*name.0, &*value.0));
         match (&self.name, &self.id) {
-            (Some(name), _) => Ok(blocks.saved_state(&name.0, properties)),
+            (Some(name), _) => {
+                Ok(match upgraded(&name.0, || Properties::new(properties.clone()), version) {
+                    Some(state) => blocks.saved_state(&state.name, state.properties.iter()),
+                    None => blocks.saved_state(&name.0, properties),
+                })
+            }
             (None, Some(id)) => {
                 let pairs: Vec<String> =
                     properties.map(|(name, value)| [name, value].join("=")).collect();
@@ -65,10 +89,14 @@ impl PaletteEntry<'_> {
         }
     }
 
+    pub fn is_markable(&self) -> bool {
+        self.name.iter().chain(&self.id).any(|name| is_markable(&name.0))
+    }
+
     /// The state as it is listed, for a reader that has no table yet.
     #[cfg(feature = "schematics")]
     pub fn state(&self) -> Result<crate::block::state::State, SourceError> {
-        use crate::block::state::{Properties, State};
+        use crate::block::state::State;
 
         let name = self.name.as_ref().or(self.id.as_ref()).ok_or(NAMELESS)?;
         let listed = self.properties.iter().map(|(name, value)| (&*name.0, &*value.0));

@@ -9,6 +9,9 @@ use super::{location::Location, renames::Alias};
 use crate::block::model::Turn;
 use crate::formats::json::{Quarters, Scalar};
 
+/// Before this pack format, that of 1.21.5, `!a|b` meant neither.
+const NEGATES_ONE_VALUE: u64 = 55;
+
 #[derive(Deserialize)]
 #[serde(expecting = "an object with variants or multipart")]
 pub(super) struct Blockstate {
@@ -27,7 +30,7 @@ struct Case {
 }
 
 /// A model as a blockstate uses it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(expecting = "an object with a model")]
 pub(super) struct Placement {
     pub model: Location,
@@ -50,15 +53,15 @@ struct Condition {
     all: Vec<Condition>,
     #[serde(rename = "OR")]
     any: Option<Vec<Condition>>,
-    /// For each property, values as `a|b`, or as `!a|b` for all others.
+    /// For each property, values as `a|!b`, of which one must hold. `!` negates the one value.
     #[serde(flatten)]
     values: BTreeMap<String, Scalar<String>>,
 }
 
 impl Blockstate {
     /// The parts of the state's model, each a list to pick one from. `None` if this file does not
-    /// describe the state.
-    pub fn parts(&self, state: &Alias) -> Option<Vec<&[Placement]>> {
+    /// describe the state. `format` is its pack's.
+    pub fn parts(&self, state: &Alias, format: u64) -> Option<Vec<&[Placement]>> {
         let conditions = self.variants.iter().chain(&self.multipart).flat_map(|case| &case.when);
         if let Some(property) = state.must_test
             && !conditions.into_iter().any(|when| when.values.contains_key(property))
@@ -66,31 +69,35 @@ impl Blockstate {
             return None;
         }
         // A world may be older than a property, and then any of its values will do.
-        let variant = [false, true]
-            .into_iter()
-            .find_map(|if_absent| self.variants.iter().find(|case| case.holds(state, if_absent)));
+        let variant = [false, true].into_iter().find_map(|if_absent| {
+            self.variants.iter().find(|case| case.holds(state, format, if_absent))
+        });
         if let Some(variant) = variant {
             return Some(vec![&variant.apply]);
         }
-        let parts = self.multipart.iter().filter(|case| case.holds(state, false));
+        let parts = self.multipart.iter().filter(|case| case.holds(state, format, false));
         (!self.multipart.is_empty()).then(|| parts.map(|case| &case.apply[..]).collect())
     }
 }
 
 impl Case {
-    fn holds(&self, state: &Alias, if_absent: bool) -> bool {
-        self.when.as_ref().is_none_or(|when| when.holds(state, if_absent))
+    fn holds(&self, state: &Alias, format: u64, if_absent: bool) -> bool {
+        self.when.as_ref().is_none_or(|when| when.holds(state, format, if_absent))
     }
 }
 
 impl Condition {
     /// `if_absent` is the outcome of comparing a property that the state does not have.
-    fn holds(&self, state: &Alias, if_absent: bool) -> bool {
-        let holds = |inner: &Self| inner.holds(state, if_absent);
+    fn holds(&self, state: &Alias, format: u64, if_absent: bool) -> bool {
+        let holds = |inner: &Self| inner.holds(state, format, if_absent);
         let is_met = |(property, Scalar(values)): (&String, &Scalar<String>)| {
-            let mut listed = values.trim_start_matches('!').split('|');
-            listed.any(|value| state.has(property, value).unwrap_or(if_absent))
-                != values.starts_with('!')
+            let has = |value: &str| {
+                state.has(property, value.trim_start_matches('!')).unwrap_or(if_absent)
+            };
+            match values.rfind('!') == Some(0) && format < NEGATES_ONE_VALUE {
+                true => !values.split('|').any(has),
+                false => values.split('|').any(|value| has(value) != value.starts_with('!')),
+            }
         };
         self.values.iter().all(is_met)
             && self.all.iter().all(holds)

@@ -76,7 +76,7 @@ impl Element {
     pub fn model(
         &self,
         smooth: bool,
-        texture: impl Fn(&str) -> Result<Texture, String>,
+        mut texture: impl FnMut(&str) -> Texture,
     ) -> Result<Model, String> {
         let shaded_as = self.shade_direction_override.map(|Side(side)| side);
         let shaded = shaded_as.is_some() || self.shade.is_none_or(|Scalar(shade)| shade);
@@ -84,7 +84,7 @@ impl Element {
         let mut model = Model::default();
         for (&Side(side), listed) in &self.faces {
             let tinted = listed.tintindex.is_some_and(|Scalar(index)| index >= 0);
-            let paint = Paint { texture: texture(&listed.texture)?, tinted };
+            let paint = Paint { texture: texture(&listed.texture), tinted };
             let mut face = Face::of_box(vector(self.from), vector(self.to), side, paint);
             if let Some(uv) = listed.uv {
                 face.set_uv(uv.map(|Scalar(edge)| edge));

@@ -5,21 +5,21 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 use rustc_hash::FxHashMap;
 use serde_json_lenient::Value;
 
-use super::container::Container;
-use crate::formats::json;
+use crate::formats::{container::Container, json};
 
-/// The pack format of Minecraft 26.1, whose blocks are the built-in ones.
-const NEWEST_FORMAT: u64 = 84;
+/// The pack format of Minecraft 26.3, whose blocks are the built-in ones.
+const NEWEST_FORMAT: u64 = 97;
 /// Of those that apply. Each takes a pass over all names.
 const MAX_OVERLAYS: usize = 256;
 
 /// The container's number for each path below `assets/`.
 pub(super) type Assets = FxHashMap<String, usize>;
 
-pub(super) fn assets(container: &Container) -> Result<Assets, String> {
+/// With the newest format that the pack names, or 0.
+pub(super) fn assets(container: &Container) -> Result<(Assets, u64), String> {
     let root = root(&container.names)?;
     let mut assets = Assets::default();
-    let overlays = overlays(container, root);
+    let (overlays, format) = overlays(container, root);
     if overlays.len() > MAX_OVERLAYS {
         return Err(format!("it has over {MAX_OVERLAYS} overlays; merge some of them"));
     }
@@ -37,13 +37,15 @@ pub(super) fn assets(container: &Container) -> Result<Assets, String> {
     if has("minecraft/textures/blocks/") && !has("minecraft/textures/block/") {
         return Err("it is a pack for Minecraft 1.12 or earlier; give one for 1.13 or later".into());
     }
-    Ok(assets)
+    Ok((assets, format))
 }
 
 /// Empty, or the one folder that the whole pack lies in, with its slash.
 fn root(names: &[String]) -> Result<&str, String> {
     let marks_a_pack = |name: &str| name.starts_with("assets/") || name == "pack.mcmeta";
-    if names.iter().any(|name| marks_a_pack(name)) {
+    // A mod may be all code.
+    let marks_a_mod = |name: &str| name.ends_with(".mod.json") || name.starts_with("META-INF/");
+    if names.iter().any(|name| marks_a_pack(name) || marks_a_mod(name)) {
         return Ok("");
     }
     let folders = names.iter().filter_map(|name| {
@@ -59,19 +61,19 @@ fn root(names: &[String]) -> Result<&str, String> {
     }
 }
 
-/// The folders that the newest game that the pack knows of would lay over it, lowest first.
+/// The folders that the newest game that the pack knows of would lay over it, lowest first, and its format.
 /// Nothing else in `pack.mcmeta` matters, so whatever is odd in it is passed over.
-fn overlays(container: &Container, root: &str) -> Vec<String> {
+fn overlays(container: &Container, root: &str) -> (Vec<String>, u64) {
     let number = container.names.iter().position(|name| *name == format!("{root}pack.mcmeta"));
-    let bytes = number.and_then(|number| container.read(number, json::MAX_BYTES).ok());
+    let bytes = number.and_then(|number| container.read(number, json::MAX_MEBIBYTES).ok());
     let meta: Value = bytes.and_then(|bytes| json::parse(&bytes).ok()).unwrap_or_default();
     let entries = meta["overlays"]["entries"].as_array().into_iter().flatten();
     let known = entries.clone().chain([&meta["pack"]]).filter_map(formats);
     let format = known.map(|range| *range.end()).max().unwrap_or(0).min(NEWEST_FORMAT);
-    entries
+    let folders = entries
         .filter(|entry| formats(entry).is_some_and(|range| range.contains(&format)))
-        .filter_map(|entry| entry["directory"].as_str().map(String::from))
-        .collect()
+        .filter_map(|entry| entry["directory"].as_str().map(String::from));
+    (folders.collect(), format)
 }
 
 /// A range of major formats, in any of the spellings that the game has had.

@@ -19,6 +19,7 @@ pub(super) enum Kind {
     Model,
     Texture,
     Animation,
+    Atlas,
 }
 
 impl Location {
@@ -61,6 +62,7 @@ impl Location {
             Kind::Blockstate => ("blockstates", "json"),
             Kind::Model => ("models", "json"),
             Kind::Texture => ("textures", "png"),
+            Kind::Atlas => ("atlases", "json"),
             Kind::Animation => ("textures", "png.mcmeta"),
         };
         format!("{}/{folder}/{}.{extension}", self.namespace, self.path)

@@ -1,8 +1,9 @@
 //! Minecraft Java resource packs. Opening one lists its files; each is parsed when a block needs it.
 
 mod animation;
+mod atlas_sources;
+mod block_entities;
 mod blockstate;
-mod container;
 mod element;
 mod layout;
 mod location;
@@ -15,21 +16,28 @@ mod theme;
 mod weights;
 
 use std::{
-    fmt,
-    io::Cursor,
+    fmt, fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use self::{container::Container, layout::Assets};
-use crate::{Error, Result, text::file_name};
+use self::layout::Assets;
+use super::{container::Container, file::fault};
+use crate::{Result, text::file_name};
 
-/// A Minecraft Java resource pack of 1.13 or later, to be given to
+const REMEDY: &str = "give a resource pack's folder or zip, or the game's client jar";
+
+/// A Minecraft Java resource pack of 1.13 or later, a mod or a folder of mods, to be given to
 /// [`Blocks::set_packs`](crate::Blocks::set_packs).
 ///
 /// A clone is another handle to the same files.
 #[derive(Clone)]
-pub struct Pack(Arc<Contents>);
+pub struct Pack {
+    /// From the bottom up.
+    layers: Vec<Arc<Contents>>,
+    /// Of the mods that are left out.
+    warnings: Vec<String>,
+}
 
 struct Contents {
     path: PathBuf,
@@ -37,16 +45,21 @@ struct Contents {
     name: String,
     container: Container,
     assets: Assets,
+    format: u64,
 }
 
 impl Pack {
-    /// Opens a folder, a zip or the game's client jar, whatever its name. Files are read from it
-    /// as blocks need them.
+    /// Opens a folder, a zip, the game's client jar, a mod's jar or a folder of those, whatever its
+    /// name. Files are read from it as blocks need them.
     ///
     /// # Errors
     /// If it cannot be read, or is not a resource pack.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::new(path.as_ref(), Container::open(path.as_ref()))
+        let path = path.as_ref();
+        match &jars_in(path)[..] {
+            [] => Self::new(path, Container::open(path, "assets")),
+            jars => Ok(Self::of_mods(jars)),
+        }
     }
 
     /// Opens a zip or jar that is in memory. `name` stands for it in errors and warnings.
@@ -54,20 +67,46 @@ impl Pack {
     /// # Errors
     /// If it is not a zipped resource pack.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::new(name.as_ref(), Container::zip(Cursor::new(bytes.into())))
+        Self::new(name.as_ref(), Container::in_memory(bytes.into()))
     }
 
     fn new(path: &Path, container: Result<Container, String>) -> Result<Self> {
-        let refusal = |problem| Error::File { path: path.into(), problem };
-        let container = container.map_err(refusal)?;
-        let assets = layout::assets(&container).map_err(refusal)?;
-        Ok(Self(Arc::new(Contents { path: path.into(), name: file_name(path), container, assets })))
+        let container = container.map_err(|problem| fault(path, format!("{problem}; {REMEDY}")))?;
+        let (assets, format) =
+            layout::assets(&container).map_err(|problem| fault(path, problem))?;
+        let contents =
+            Contents { path: path.into(), name: file_name(path), container, assets, format };
+        Ok(Self { layers: vec![Arc::new(contents)], warnings: Vec::new() })
     }
+
+    fn of_mods(jars: &[PathBuf]) -> Self {
+        let mut mods = Self { layers: Vec::new(), warnings: Vec::new() };
+        for jar in jars {
+            match Self::new(jar, Container::one_of_many(jar)) {
+                Ok(one) => mods.layers.extend(one.layers),
+                Err(error) => mods.warnings.push(error.to_string()),
+            }
+        }
+        mods
+    }
+}
+
+/// Sorted. None, unless `folder` is one of mods and not itself a pack.
+fn jars_in(folder: &Path) -> Vec<PathBuf> {
+    let is_pack = ["assets", "pack.mcmeta"].iter().any(|mark| folder.join(mark).exists());
+    let is_jar = |file: &PathBuf| {
+        file.extension().is_some_and(|own| own.eq_ignore_ascii_case("jar"))
+            && !file_name(file).starts_with('.')
+    };
+    let listing = fs::read_dir(folder).into_iter().filter(|_| !is_pack).flatten().flatten();
+    let mut jars = Vec::from_iter(listing.map(|entry| entry.path()).filter(is_jar));
+    jars.sort();
+    jars
 }
 
 impl fmt::Debug for Pack {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Contents { path, assets, .. } = &*self.0;
-        formatter.debug_struct("Pack").field("path", path).field("assets", &assets.len()).finish()
+        let paths = Vec::from_iter(self.layers.iter().map(|layer| &layer.path));
+        formatter.debug_struct("Pack").field("paths", &paths).finish_non_exhaustive()
     }
 }

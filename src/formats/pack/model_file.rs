@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json_lenient::Value;
 
 use super::{element::Element, location::Location};
 use crate::formats::json::Scalar;
@@ -14,6 +15,28 @@ pub(super) struct ModelFile {
     #[serde(default)]
     pub textures: FxHashMap<String, TextureValue>,
     pub elements: Option<Vec<Element>>,
+    /// Of Forge or NeoForge: a name, or an object with an `id`. The fields below mean what it says.
+    #[serde(default)]
+    pub loader: Value,
+    #[serde(default)]
+    pub children: Value,
+    #[serde(default)]
+    pub visibility: Value,
+    #[serde(default)]
+    pub base: Value,
+}
+
+impl ModelFile {
+    /// The models that its loader puts together, each with its name; `None` if that is no such loader.
+    pub fn parts(&self) -> Option<Vec<(&str, &Value)>> {
+        match self.loader.get("id").unwrap_or(&self.loader).as_str()?.rsplit(':').next()? {
+            "composite" => Some(
+                self.children.as_object()?.iter().map(|(name, child)| (&**name, child)).collect(),
+            ),
+            "separate_transforms" | "separate-perspective" => Some(vec![("base", &self.base)]),
+            _ => None,
+        }
+    }
 }
 
 /// A texture's location, or `#` and another variable.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use super::{
     location::{Kind, Location},
     model_file::{ModelFile, TextureValue},
@@ -10,11 +12,16 @@ use super::{
 };
 use crate::{
     block::{model::Model, textures::Texture},
+    error::Warnings,
     formats::json::Scalar,
 };
 
 const MAX_PARENTS: usize = 64;
 const MAX_VARIABLE_STEPS: usize = 64;
+/// Of a composite, with those of the composites among them.
+const MAX_CHILDREN: usize = 256;
+/// For a face whose variable stands for nothing, as Blockbench's `#missing` does.
+const UNTEXTURED: Texture = Texture::Plain([128; 3]);
 
 /// A model, and its file unless it is built in.
 type Ancestor<'a> = (Arc<ModelFile>, Option<File<'a>>);
@@ -30,43 +37,99 @@ impl Models {
     }
 
     /// `None` for a model that is left to the game's own assets, while those are not in `stack`.
-    pub fn get(&self, location: &Location, stack: &Stack) -> Result<Option<Arc<Model>>, Fault> {
+    pub fn get(
+        &self,
+        location: &Location,
+        stack: &Stack,
+        warnings: &Warnings,
+    ) -> Result<Option<Arc<Model>>, Fault> {
         match stack.find(location, Kind::Model) {
-            Some(file) => self.built.get(file.id(), || self.build(file, stack)).map(Some),
+            Some(file) => self.built.get(file.id(), || self.build(file, stack, warnings)).map(Some),
             None if location.is_in_game_namespace() && !stack.has_game => Ok(None),
             None => Err(stack.missing(location, Kind::Model)),
         }
     }
 
-    fn build(&self, file: File, stack: &Stack) -> Result<Arc<Model>, Fault> {
-        let lineage = self.lineage(file, stack)?;
-        let smooth = lineage.iter().find_map(|(model, _)| model.ambientocclusion);
-        let smooth = smooth.is_none_or(|Scalar(smooth)| smooth);
-        let mut model = Model::default();
-        let Some((elements, owner)) =
-            lineage.iter().find_map(|(model, file)| Some((model.elements.as_ref()?, *file)))
-        else {
-            return Ok(Arc::new(model));
-        };
-        // A pack that replaces a parent answers for the children that it breaks in the packs below.
-        let culprit = owner.filter(|owner| owner.layer.depth < file.layer.depth);
-        let blame = |problem| match culprit {
-            Some(owner) => {
-                Fault::new(owner, format_args!("as the parent of a lower pack's model, {problem}"))
+    /// The texture of the specks that fly from the model's block, which even a model without faces has.
+    pub fn particle(&self, location: &Location, stack: &Stack) -> Option<Texture> {
+        let file = stack.find(location, Kind::Model)?;
+        texture(&self.lineage((self.parse(file).ok()?, Some(file)), file, stack).ok()?, "particle")
+            .ok()
+    }
+
+    fn build(&self, file: File, stack: &Stack, warnings: &Warnings) -> Result<Arc<Model>, Fault> {
+        let (mut model, mut untextured, mut children) = (Model::default(), Vec::new(), 0);
+        // Each with the lineages of the composites around it, whose textures it may use.
+        let mut pending = vec![((self.parse(file)?, Some(file)), Vec::new())];
+        while let Some((own, around)) = pending.pop() {
+            let lineage = self.lineage(own, file, stack)?;
+            let scope = [&lineage[..], &around].concat();
+            let has_geometry =
+                |(own, _): &&Ancestor| own.elements.is_some() || own.parts().is_some();
+            let Some((geometry, owner)) = lineage.iter().find(has_geometry) else { continue };
+            if let Some(parts) = geometry.parts() {
+                children += parts.len();
+                if children > MAX_CHILDREN {
+                    return Err(Fault::new(
+                        file,
+                        format_args!("it has over {MAX_CHILDREN} children"),
+                    ));
+                }
+                let is_hidden = |name: &str| {
+                    lineage.iter().find_map(|(own, _)| own.visibility[name].as_bool())
+                        == Some(false)
+                };
+                for (name, part) in parts.into_iter().rev().filter(|(name, _)| !is_hidden(name)) {
+                    let malformed = |error| {
+                        Fault::new(file, format_args!("its child `{name}` is malformed ({error})"))
+                    };
+                    let child = ModelFile::deserialize(part).map_err(malformed)?;
+                    pending.push(((Arc::new(child), None), scope.clone()));
+                }
+                continue;
             }
-            None => Fault::new(file, problem),
-        };
-        for element in elements {
-            let faces = element.model(smooth, |variable| texture(&lineage, variable));
-            model.append(&mut *faces.map_err(blame)?);
+            // A pack that replaces a parent answers for the children that it breaks in the packs below.
+            let blame = |problem| match owner.filter(|owner| owner.layer.depth < file.layer.depth) {
+                Some(owner) => Fault::new(
+                    owner,
+                    format_args!("as the parent of a lower pack's model, {problem}"),
+                ),
+                None => Fault::new(file, problem),
+            };
+            let smooth = scope
+                .iter()
+                .find_map(|(own, _)| own.ambientocclusion)
+                .is_none_or(|Scalar(smooth)| smooth);
+            for element in geometry.elements.iter().flatten() {
+                let faces = element.model(smooth, |variable| {
+                    texture(&scope, variable)
+                        .map_err(|problem| untextured.push(blame(problem)))
+                        .unwrap_or(UNTEXTURED)
+                });
+                model.append(&mut *faces.map_err(blame)?);
+            }
         }
+        if untextured.len() == model.len()
+            && let Some(fault) = untextured.first()
+        {
+            return Err(fault.clone());
+        }
+        untextured.into_iter().take(1).for_each(|fault| warnings.push(fault));
         Ok(Arc::new(model))
     }
 
-    /// The model in `file`, and then its ancestors.
-    fn lineage<'a>(&self, file: File<'a>, stack: &'a Stack) -> Result<Vec<Ancestor<'a>>, Fault> {
-        let parse = |file: File| self.files.get(file.id(), || file.json().map(Arc::new));
-        let mut lineage = vec![(parse(file)?, Some(file))];
+    fn parse(&self, file: File) -> Result<Arc<ModelFile>, Fault> {
+        self.files.get(file.id(), || file.json().map(Arc::new))
+    }
+
+    /// A model that is in `file`, and then its ancestors.
+    fn lineage<'a>(
+        &self,
+        own: Ancestor<'a>,
+        file: File<'a>,
+        stack: &'a Stack,
+    ) -> Result<Vec<Ancestor<'a>>, Fault> {
+        let mut lineage = vec![own];
         while let Some(parent) = lineage.last().and_then(|(model, _)| model.parent.clone()) {
             // The game draws these in code.
             if parent.path.starts_with("builtin/") || parent.path.is_empty() {
@@ -81,7 +144,7 @@ impl Models {
                 Some(found) if visited.any(|id| id == found.id()) => {
                     return Err(Fault::new(found, "its parents form a cycle"));
                 }
-                Some(found) => parse(found)?,
+                Some(found) => self.parse(found)?,
                 None => (parent.game_block().and_then(parents::built_in).map(Arc::new))
                     .ok_or_else(|| stack.missing(&parent, Kind::Model))?,
             };

@@ -1,13 +1,13 @@
 //! Packs laid over each other, and the files that show from above.
 
-use std::{fmt, hash::Hash, path::PathBuf};
+use std::{fmt, hash::Hash, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Pack,
+    Contents,
     location::{Kind, Location},
     renames,
 };
@@ -16,7 +16,7 @@ use crate::{
     formats::{json, reduced::Reduced},
 };
 
-const MAX_PNG_BYTES: u64 = 128 << 20;
+const MAX_PNG_MEBIBYTES: u64 = 128;
 
 /// Why something of a pack cannot be used: a sentence that starts with the file at fault.
 #[derive(Clone)]
@@ -36,18 +36,19 @@ impl fmt::Display for Fault {
 
 pub(super) struct Stack {
     /// From the top down.
-    packs: Vec<Pack>,
+    packs: Vec<Arc<Contents>>,
     /// Whether the game's own assets are among them, so that no file is absent for good reason.
     pub has_game: bool,
 }
 
 impl Stack {
     /// `packs` are from the bottom up.
-    pub fn new(mut packs: Vec<Pack>) -> Self {
+    pub fn new(mut packs: Vec<Arc<Contents>>) -> Self {
         packs.reverse();
         // Other packs have no cause to replace both.
         let marks = ["block/air", "block/block"].map(|name| Location::new(name).file(Kind::Model));
-        let is_game = |pack: &Pack| marks.iter().all(|mark| pack.0.assets.contains_key(mark));
+        let is_game =
+            |pack: &Arc<Contents>| marks.iter().all(|mark| pack.assets.contains_key(mark));
         Self { has_game: packs.iter().any(is_game), packs }
     }
 
@@ -64,12 +65,12 @@ impl Stack {
     /// Splits a [`File::name`] into its pack's name and its path within that.
     pub fn origin<'a>(&self, file: &'a str) -> Option<[&'a str; 2]> {
         let (pack, path) = file.split_once('/')?;
-        self.packs.iter().any(|own| own.0.name == pack).then_some([pack, path])
+        self.packs.iter().any(|own| own.name == pack).then_some([pack, path])
     }
 
     /// Each pack's own file, or what its folder holds.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.packs.iter().flat_map(|Pack(pack)| match pack.path.is_dir() {
+        self.packs.iter().flat_map(|pack| match pack.path.is_dir() {
             true => {
                 pack.assets.values().map(|&at| pack.path.join(&pack.container.names[at])).collect()
             }
@@ -93,18 +94,23 @@ impl Stack {
 pub(super) struct Layer<'a> {
     /// How many packs lie above it.
     pub depth: usize,
-    pack: &'a Pack,
+    pack: &'a Contents,
 }
 
 impl<'a> Layer<'a> {
     pub fn find(self, location: &Location, kind: Kind) -> Option<File<'a>> {
-        let number = *self.pack.0.assets.get(&location.file(kind))?;
+        let number = *self.pack.assets.get(&location.file(kind))?;
         Some(File { layer: self, number })
+    }
+
+    /// The newest that its `pack.mcmeta` names, or 0.
+    pub fn format(self) -> u64 {
+        self.pack.format
     }
 
     /// Every path below `assets/`.
     pub fn paths(self) -> impl Iterator<Item = &'a str> {
-        self.pack.0.assets.keys().map(String::as_str)
+        self.pack.assets.keys().map(String::as_str)
     }
 }
 
@@ -124,30 +130,30 @@ impl File<'_> {
 
     /// Its path from its pack's name on.
     pub fn name(self) -> String {
-        let pack = &self.layer.pack.0;
+        let pack = self.layer.pack;
         format!("{}/{}", pack.name, pack.container.names[self.number])
     }
 
     pub fn json<T: DeserializeOwned>(self) -> Result<T, Fault> {
-        json::parse(&self.read(json::MAX_BYTES)?).map_err(|problem| Fault::new(self, problem))
+        json::parse(&self.read(json::MAX_MEBIBYTES)?).map_err(|problem| Fault::new(self, problem))
     }
 
     pub fn image(self, warnings: &Warnings) -> Result<Reduced, Fault> {
-        let png = Reduced::from_png(&self.read(MAX_PNG_BYTES)?);
+        let png = Reduced::from_png(&self.read(MAX_PNG_MEBIBYTES)?);
         let png = png.map_err(|problem| Fault::new(self, problem))?;
         png.warning(self).into_iter().for_each(|warning| warnings.push(warning));
         Ok(png)
     }
 
-    fn read(self, limit: u64) -> Result<Vec<u8>, Fault> {
-        let bytes = self.layer.pack.0.container.read(self.number, limit);
+    fn read(self, max_mebibytes: u64) -> Result<Vec<u8>, Fault> {
+        let bytes = self.layer.pack.container.read(self.number, max_mebibytes);
         bytes.map_err(|problem| Fault::new(self, problem))
     }
 }
 
 impl fmt::Display for File<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pack = &self.layer.pack.0;
+        let pack = self.layer.pack;
         pack.path.join(&pack.container.names[self.number]).display().fmt(formatter)
     }
 }

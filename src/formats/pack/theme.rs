@@ -1,10 +1,14 @@
 //! A stack of packs as the look of blocks.
 
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, hash::BuildHasher, path::PathBuf, sync::Arc};
+
+use rustc_hash::FxBuildHasher;
 
 use super::{
     Pack,
     animation::TextureMeta,
+    atlas_sources::AtlasSources,
+    block_entities,
     blockstate::{Blockstate, Placement},
     location::{Kind, Location},
     models::Models,
@@ -16,13 +20,14 @@ use crate::{
     Block, Blocks, Image,
     atlas::SpriteSource,
     block::{
+        Precedence,
         model::Model,
         state::Properties,
-        textures::Artwork,
+        textures::{Artwork, Texture},
         theme::{Choice, Theme},
     },
     error::Warnings,
-    formats::reduced::Reduced,
+    formats::{data_pack::Definitions, reduced::Reduced},
 };
 
 /// Of one block, with all its parts.
@@ -34,7 +39,8 @@ const BELL: &str = "minecraft:bell";
 
 impl Blocks {
     /// Gives blocks and biomes the look of `packs`, of which the later wins. What they lack keeps
-    /// its built-in look, so an empty list restores that.
+    /// its built-in look, so an empty list restores that. Mods also bring their biomes, and the models
+    /// from which their blocks' shapes, tints and effects on light are inferred.
     ///
     /// A world that is being drawn keeps its chunks and is meshed again. A file that turns out to
     /// be broken or missing gives one of its [warnings](crate::World::take_warnings).
@@ -46,40 +52,83 @@ impl Blocks {
     /// # voxlean::Result::<()>::Ok(())
     /// ```
     pub fn set_packs(&self, packs: impl IntoIterator<Item = Pack>) {
-        let packs: Vec<Pack> = packs.into_iter().collect();
-        let theme = (!packs.is_empty()).then(|| Arc::new(PackTheme::new(Stack::new(packs))) as _);
-        self.set_theme(theme);
+        let (mut layers, mut definitions) = (Vec::new(), Definitions::default());
+        for pack in packs {
+            layers.extend(pack.layers);
+            definitions.warnings.extend(pack.warnings);
+        }
+        for layer in &layers {
+            definitions.add(&layer.path, &layer.container, |namespace| namespace != "minecraft");
+        }
+        definitions.warnings.iter().for_each(|warning| self.warnings().push(warning));
+        let theme =
+            (!layers.is_empty()).then(|| PackTheme::new(Stack::new(layers), self.warnings()));
+        self.set_theme(theme.map(|theme| Arc::new(theme) as _));
+        self.import_biomes(&definitions.biomes, Precedence::Mod);
     }
 }
 
-pub(super) struct PackTheme {
+struct PackTheme {
     stack: Stack,
+    atlas_sources: AtlasSources,
     blockstates: Cache<FileId, Arc<Blockstate>>,
     models: Models,
 }
 
+/// What a blockstate says of one state.
+enum Description<'a> {
+    /// The file, and its parts, each a list to pick one from.
+    Parts(File<'a>, Vec<Vec<Placement>>),
+    /// The model of the block's own name.
+    Namesake(Location),
+    None,
+}
+
 impl PackTheme {
-    pub fn new(stack: Stack) -> Self {
-        Self { stack, blockstates: Cache::new(), models: Models::new() }
+    fn new(stack: Stack, warnings: &Warnings) -> Self {
+        let atlas_sources = AtlasSources::of(&stack, warnings);
+        Self { stack, atlas_sources, blockstates: Cache::new(), models: Models::new() }
+    }
+
+    fn choices(
+        &self,
+        block: &Block,
+        properties: &Properties,
+        warnings: &Warnings,
+    ) -> Result<Vec<Choice>, Fault> {
+        match self.describe(block, properties)? {
+            Description::Parts(file, parts) => {
+                let choice = |(picks, weight): (Vec<_>, _)| {
+                    Ok(Choice { model: self.assemble(&picks, file, warnings)?, weight })
+                };
+                let parts = Vec::from_iter(parts.iter().map(Vec::as_slice));
+                weights::combinations(&parts).into_iter().map(choice).collect()
+            }
+            Description::Namesake(model) => {
+                let model = self.models.get(&model, &self.stack, warnings)?;
+                Ok(vec![Choice { model: model.as_deref().cloned(), weight: 1 }])
+            }
+            Description::None => Ok(Vec::new()),
+        }
     }
 
     /// From the topmost blockstate that describes the state.
-    fn choices(&self, block: &Block, properties: &Properties) -> Result<Vec<Choice>, Fault> {
+    fn describe(&self, block: &Block, properties: &Properties) -> Result<Description<'_>, Fault> {
         let aliases = renames::aliases(block, properties);
         let mut passed_over = None;
         for layer in self.stack.layers() {
             for alias in &aliases {
                 let Some(file) = layer.find(&alias.blockstate, Kind::Blockstate) else { continue };
                 let blockstate = self.blockstates.get(file.id(), || file.json().map(Arc::new))?;
-                if let Some(parts) = blockstate.parts(alias) {
+                if let Some(parts) = blockstate.parts(alias, layer.format()) {
                     if parts.len() > MAX_PARTS {
                         let problem = format_args!("a state has over {MAX_PARTS} parts");
                         return Err(Fault::new(file, problem));
                     }
-                    let choice = |(picks, weight): (Vec<_>, _)| {
-                        Ok(Choice { model: self.assemble(&picks, file)?, weight })
-                    };
-                    return weights::combinations(&parts).into_iter().map(choice).collect();
+                    return Ok(Description::Parts(
+                        file,
+                        parts.into_iter().map(Vec::from).collect(),
+                    ));
                 }
                 passed_over.get_or_insert(file);
             }
@@ -89,11 +138,9 @@ impl PackTheme {
                 Err(Fault::new(file, "it has no variant for some of its block's states"))
             }
             None if properties.iter().next().is_none() => {
-                let Some(model) = self.namesake(&block.name) else { return Ok(Vec::new()) };
-                let model = self.models.get(&model, &self.stack)?;
-                Ok(vec![Choice { model: model.as_deref().cloned(), weight: 1 }])
+                Ok(self.namesake(&block.name).map_or(Description::None, Description::Namesake))
             }
-            _ => Ok(Vec::new()),
+            _ => Ok(Description::None),
         }
     }
 
@@ -107,10 +154,17 @@ impl PackTheme {
     }
 
     /// `None` if a part is left to the game's own assets.
-    fn assemble(&self, parts: &[&Placement], blockstate: File) -> Result<Option<Model>, Fault> {
+    fn assemble(
+        &self,
+        parts: &[&Placement],
+        blockstate: File,
+        warnings: &Warnings,
+    ) -> Result<Option<Model>, Fault> {
         let mut whole = Model::default();
         for part in parts {
-            let Some(model) = self.models.get(&part.model, &self.stack)? else { return Ok(None) };
+            let Some(model) = self.models.get(&part.model, &self.stack, warnings)? else {
+                return Ok(None);
+            };
             if whole.len() + model.len() > MAX_FACES {
                 let problem = format_args!("its models have over {MAX_FACES} faces");
                 return Err(Fault::new(blockstate, problem));
@@ -151,12 +205,32 @@ impl Theme for PackTheme {
             return Vec::new();
         }
         let has_faces = |choice: &Choice| choice.model.iter().any(|model| !model.is_empty());
-        let choices = self.choices(block, properties).map_err(|fault| warnings.push(fault));
-        choices.ok().filter(|choices| choices.iter().any(has_faces)).unwrap_or_default()
+        let choices =
+            self.choices(block, properties, warnings).map_err(|fault| warnings.push(fault));
+        choices.ok().filter(|choices| choices.iter().any(has_faces)).unwrap_or_else(|| {
+            let model = block_entities::model(block, properties, &self.stack);
+            model.map(|model| Choice { model: Some(model), weight: 1 }).into_iter().collect()
+        })
+    }
+
+    fn particle(&self, block: &Block, properties: &Properties) -> Option<Texture> {
+        let model = match self.describe(block, properties).ok()? {
+            Description::Parts(_, parts) => parts.first()?.first()?.model.clone(),
+            Description::Namesake(model) => model,
+            Description::None => return None,
+        };
+        self.models.particle(&model, &self.stack)
+    }
+
+    fn mods_hash(&self) -> u64 {
+        let paths = self.stack.layers().flat_map(|layer| layer.paths());
+        let of_mods =
+            paths.filter(|path| !path.starts_with("minecraft/") && path.contains("/blockstates/"));
+        of_mods.map(|path| FxBuildHasher.hash_one(path)).fold(0, u64::wrapping_add)
     }
 
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork> {
-        let location = Location::of_texture(name);
+        let location = self.atlas_sources.image_of(Location::of_texture(name), &self.stack);
         let artwork = match self.stack.find(&location, Kind::Texture) {
             Some(png) => self.artwork(&location, png, warnings),
             None if is_needed => Err(self.stack.missing(&location, Kind::Texture)),

@@ -10,15 +10,42 @@ use super::{
     record,
 };
 use crate::{
-    BiomeId, BlockId, Blocks, Column,
+    BiomeColors, BiomeId, BlockId, Blocks, Column,
+    block::{BiomeDefinition, Precedence, parse_color},
     formats::column_record::{NameNumbers, Names},
 };
 
 #[derive(Serialize, Deserialize)]
 struct Name {
     name: String,
-    /// Sorted. A biome has none.
+    /// Sorted. A biome has none, or the colours that its world gave it.
     properties: Vec<(String, String)>,
+}
+
+const BIOME_COLORS: [&str; 4] = ["dry_foliage", "foliage", "grass", "water"];
+
+impl Name {
+    fn of_biome(biome: BiomeId, table: &Blocks) -> Self {
+        let colors = table.colors_from_world(biome).into_iter().flat_map(
+            |BiomeColors { grass, foliage, dry_foliage, water }| {
+                [dry_foliage, foliage, grass, water]
+                    .map(|[red, green, blue]| format!("{red:02x}{green:02x}{blue:02x}"))
+            },
+        );
+        Self {
+            name: table.biome_name(biome),
+            properties: BIOME_COLORS.map(String::from).into_iter().zip(colors).collect(),
+        }
+    }
+
+    fn define_biome(&self, table: &Blocks) {
+        let color = |key| parse_color(&self.properties.iter().find(|(own, _)| own == key)?.1).ok();
+        if let [dry_foliage @ Some(_), foliage, grass, water] = BIOME_COLORS.map(color) {
+            let definition =
+                BiomeDefinition { grass, foliage, dry_foliage, water, ..Default::default() };
+            table.import_biomes([(&self.name, &definition)], Precedence::World);
+        }
+    }
 }
 
 /// From a table's ids to a file's.
@@ -55,10 +82,7 @@ impl Numbering {
             }
             for &biome in section.biomes() {
                 if !self.numbers.biomes.contains_key(&biome) {
-                    let id = self.id(
-                        &Name { name: table.biome_name(biome), properties: Vec::new() },
-                        database,
-                    )?;
+                    let id = self.id(&Name::of_biome(biome, table), database)?;
                     self.numbers.biomes.insert(biome, id);
                 }
             }
@@ -99,6 +123,11 @@ impl NameTable {
             });
         }
         Ok(())
+    }
+
+    /// Gives `table` the biomes whose colours the file holds.
+    pub fn define_biomes(&self, table: &Blocks) {
+        self.0.iter().for_each(|entry| entry.name.define_biome(table));
     }
 
     /// Starts a new file with the same ids, so that records can be carried over to it unread.

@@ -222,6 +222,11 @@ impl ChunkSource for FileSource {
         }
     }
 
+    fn define(&self, blocks: &Blocks) {
+        self.base.iter().for_each(|base| base.define(blocks));
+        self.name_table.read().define_biomes(blocks);
+    }
+
     fn survey(&self, survey: &mut Survey) {
         if let Some(base) =
             self.base.as_ref().filter(|_| self.rows_within(survey.columns()).is_empty())

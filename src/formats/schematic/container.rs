@@ -64,13 +64,8 @@ pub(super) fn inflate(bytes: &[u8]) -> Result<Cow<'_, [u8]>, SourceError> {
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SourceError> {
-    // These grow with a build. Only a structure's blocks are read, into less room than they had.
-    let is_bulk = |name: &[u8]| {
-        matches!(name, b"blocks" | b"entities")
-            || name.ends_with(b"Entities")
-            || name.ends_with(b"Ticks")
-    };
-    nbt::parse_with_bulk(bytes, is_bulk).map_err(with_remedy)
+    // Of the long lists only a structure's blocks are read, into less room than they had.
+    nbt::parse_with_bulk(bytes, nbt::is_bulk).map_err(with_remedy)
 }
 
 fn with_remedy(problem: SourceError) -> SourceError {

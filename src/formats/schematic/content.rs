@@ -1,12 +1,23 @@
 //! What each of the formats comes down to.
 
+use std::collections::BTreeMap;
+
+use glam::IVec3;
+
 use super::{biomes::Biomes, palette::Palette};
-use crate::formats::{nbt::FLATTENING, volume::Volume};
+use crate::formats::{
+    nbt::{FLATTENING, Markings},
+    volume::Volume,
+};
 
 pub(super) struct Content {
     pub volume: Volume,
     pub palette: Palette,
     pub biomes: Option<Biomes>,
+    pub data_version: Option<i32>,
+    /// The low corner of each region, if it has several.
+    pub origins: BTreeMap<String, IVec3>,
+    pub markings: Markings,
     pub warnings: Vec<String>,
 }
 
@@ -18,6 +29,14 @@ impl Content {
             let problem = "its block names are from before Minecraft 1.13, so some look wrong";
             warnings.push(format!("{problem}; save it again in a later version"));
         }
-        Self { volume, palette, biomes: None, warnings }
+        Self {
+            volume,
+            palette,
+            biomes: None,
+            data_version,
+            origins: BTreeMap::new(),
+            markings: Markings::default(),
+            warnings,
+        }
     }
 }

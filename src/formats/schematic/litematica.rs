@@ -65,7 +65,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
     let end = regions().map(|region| region.low() + region.extent()).fold(low, I64Vec3::max);
     let (mut draft, mut palette) = (Draft::new(end - low)?, Palette::default());
     regions().try_for_each(|region| region.place(low, &mut draft, &mut palette))?;
-    Ok(Content::new(draft.finish(), palette, file.minecraft_data_version))
+    let origins = file
+        .regions
+        .iter()
+        .map(|(name, region)| (name.0.to_string(), (region.low() - low).as_ivec3()));
+    Ok(Content {
+        origins: origins.collect(),
+        ..Content::new(draft.finish(), palette, file.minecraft_data_version)
+    })
 }
 
 impl Region<'_> {

@@ -14,7 +14,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::file;
+use super::{file, nbt::Markings};
 use crate::{ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Result, SourceError, Supply};
 use container::Layout;
 use content::Content;
@@ -41,7 +41,10 @@ impl Schematic {
     /// # Errors
     /// If the file is unreadable, damaged, of another format, or over 128 MiB once inflated.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(path.as_ref(), &file::read(path.as_ref(), MAX_FILE_MEBIBYTES)?)
+        Self::parse(
+            path.as_ref(),
+            &file::read(path.as_ref(), MAX_FILE_MEBIBYTES, "export a smaller part")?,
+        )
     }
 
     /// Reads a file that is in memory. `name` appears in messages.
@@ -58,7 +61,7 @@ impl Schematic {
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let content = read_content(bytes).map_err(|problem| file::fault(path, &problem))?;
+        let content = read_content(bytes).map_err(|problem| file::fault(path, problem))?;
         Ok(Self { path: path.into(), content })
     }
 }
@@ -69,14 +72,17 @@ impl ChunkSource for Schematic {
         request: &ChunkRequest,
         writer: &mut ChunkWriter,
     ) -> Result<Supply, SourceError> {
-        let Content { volume, palette, biomes, warnings } = &self.content;
+        let Content { volume, palette, biomes, data_version, markings, warnings, .. } =
+            &self.content;
         let (column, blocks) = (request.column(), request.blocks());
         for warning in warnings {
             writer.warn(format_args!("{}: {warning}", self.path.display()));
         }
-        let sections = volume.sections(column, |index| palette.resolve(index, blocks))?;
+        let sections =
+            volume.sections(column, |index| palette.resolve(index, *data_version, blocks))?;
         let supply = if sections.is_empty() { Supply::Empty } else { Supply::Data };
-        for (y, mut section) in sections {
+        for (y, section) in sections {
+            let mut section = markings.apply(section, column.section(y), blocks);
             if let Some(biomes) = biomes {
                 section = section.with_biomes(&biomes.of_section(column.section(y), blocks));
             }
@@ -98,10 +104,15 @@ impl fmt::Debug for Schematic {
 
 fn read_content(bytes: &[u8]) -> Result<Content, SourceError> {
     let nbt = container::inflate(bytes)?;
-    match Layout::of(&nbt)? {
+    let mut content = match Layout::of(&nbt)? {
         Layout::Sponge => sponge::read(&nbt),
         Layout::NestedSponge => sponge::read_nested(&nbt),
         Layout::Litematica => litematica::read(&nbt),
         Layout::Structure => structure::read(&nbt),
+    }?;
+    if content.palette.is_markable() {
+        let origin_of = |region: &str| content.origins.get(region).copied().unwrap_or_default();
+        content.markings = Markings::read(&nbt, content.data_version, origin_of);
     }
+    Ok(content)
 }

@@ -5,8 +5,11 @@ use rustc_hash::FxHashMap;
 use super::container::damaged;
 use crate::{
     BlockId, Blocks, Result, SourceError,
-    block::state::State,
-    formats::{nbt::PaletteEntry, volume::Index},
+    block::{markings::is_markable, state::State},
+    formats::{
+        nbt::{PaletteEntry, upgraded},
+        volume::Index,
+    },
 };
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -41,11 +44,21 @@ impl Palette {
         entries.iter().map(add).collect()
     }
 
-    pub fn resolve(&self, index: Index, blocks: &Blocks) -> Result<BlockId> {
+    pub fn resolve(&self, index: Index, version: Option<i32>, blocks: &Blocks) -> Result<BlockId> {
         match &self.entries[usize::from(index.get()) - 1] {
-            Entry::AsSaved(state) => Ok(blocks.saved_state(&state.name, state.properties.iter())),
+            Entry::AsSaved(state) => {
+                let today = upgraded(&state.name, || state.properties.clone(), version);
+                let State { name, properties } = today.as_ref().unwrap_or(state);
+                Ok(blocks.saved_state(name, properties.iter()))
+            }
             Entry::Short(state) => Ok(blocks.completed_state(state.clone())),
         }
+    }
+
+    pub fn is_markable(&self) -> bool {
+        self.entries
+            .iter()
+            .any(|(Entry::AsSaved(state) | Entry::Short(state))| is_markable(&state.name))
     }
 
     fn add(&mut self, entry: Entry) -> Result<Option<Index>, SourceError> {

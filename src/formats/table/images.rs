@@ -7,7 +7,6 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::file::read_file;
 use crate::{
     Error, Result,
     block::{
@@ -15,7 +14,7 @@ use crate::{
         rule::Rule,
         textures::{SlotTexture, Texture},
     },
-    formats::reduced::Reduced,
+    formats::{file, reduced::Reduced},
     text::file_name,
 };
 
@@ -65,17 +64,18 @@ impl Images {
         let path = self.folder.join(file);
         let read = |path: &PathBuf| {
             let png = match self.bytes < MAX_IMAGE_BYTES {
-                true => read_file(path, MAX_MEBIBYTES, "").and_then(|png| Reduced::from_png(&png)),
+                true => file::read(path, MAX_MEBIBYTES, "use a smaller image").and_then(|png| {
+                    Reduced::from_png(&png).map_err(|problem| file::fault(path, problem))
+                }),
                 false => {
-                    Err(Error::invalid("the table's images before it reach the limit of 2 GiB"))
+                    Err(file::fault(path, "the table's images before it reach the limit of 2 GiB"))
                 }
             };
             let is_below =
                 Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
             let name = if is_below { file.into() } else { file_name(path) };
-            let file = path.display();
-            let png = png.map_err(|error| self.warnings.push(format!("{file}: {error}"))).ok()?;
-            self.warnings.extend(png.warning(&file));
+            let png = png.map_err(|error| self.warnings.push(error.to_string())).ok()?;
+            self.warnings.extend(png.warning(path.display()));
             self.bytes += png.image.rgba().len() as u64;
             Some(Texture::Image(Arc::new(png.image.into()), name.into()))
         };

@@ -1,7 +1,6 @@
 //! Hosts' tables of blocks, as people type them and spreadsheets save them.
 
 mod columns;
-mod file;
 mod images;
 mod row;
 mod sheet;
@@ -13,9 +12,9 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
+use super::file;
 use crate::{Block, Blocks, Error, Result};
 use columns::Header;
-use file::read_file;
 use images::Images;
 use row::Row;
 
@@ -42,8 +41,8 @@ impl Blocks {
     /// The message numbers rows as a spreadsheet does.
     pub fn load_table(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let table = Table::read(path, self)
-            .map_err(|error| Error::File { path: path.into(), problem: error.to_string() })?;
+        let bytes = file::read(path, MAX_MEBIBYTES, "split it")?;
+        let table = Table::parse(path, &bytes, self).map_err(|error| file::fault(path, error))?;
         for block in table.blocks {
             self.define(block);
         }
@@ -61,9 +60,8 @@ struct Table {
 }
 
 impl Table {
-    fn read(path: &Path, known: &Blocks) -> Result<Self> {
-        let bytes = read_file(path, MAX_MEBIBYTES, "; split it")?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    fn parse(path: &Path, bytes: &[u8], known: &Blocks) -> Result<Self> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let (titles, records) = sheet::split(&text, Header::is_header)?;
         let header = Header::new(&titles.cells).map_err(|error| titles.blame(error))?;
 

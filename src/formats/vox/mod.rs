@@ -49,7 +49,10 @@ impl VoxScene {
     /// # Errors
     /// If the file is unreadable, damaged, of another format, or shows over 100 million voxels.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(path.as_ref(), &file::read(path.as_ref(), MAX_FILE_MEBIBYTES)?)
+        Self::parse(
+            path.as_ref(),
+            &file::read(path.as_ref(), MAX_FILE_MEBIBYTES, "export a smaller part")?,
+        )
     }
 
     /// Reads a file that is in memory. `name` appears in messages.
@@ -73,16 +76,16 @@ impl VoxScene {
     /// If it shows no voxel, over 4 million of them, or over a million faces.
     pub fn to_model(&self) -> Result<Model> {
         model::build(&crate::text::file_name(&self.path), &self.volume, &self.palette)
-            .map_err(|problem| file::fault(&self.path, &problem))
+            .map_err(|problem| file::fault(&self.path, problem))
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let read = || {
+        let read = || -> Result<Self, SourceError> {
             let chunks = Chunks::split(bytes)?;
             let volume = flatten(&graph::visible_instances(&chunks)?)?;
             Ok(Self { path: path.into(), volume, palette: Palette::read(&chunks)? })
         };
-        read().map_err(|problem| file::fault(path, &problem))
+        read().map_err(|problem| file::fault(path, problem))
     }
 }
 

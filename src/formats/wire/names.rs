@@ -28,8 +28,9 @@ impl NameNumbers {
             names.push(name);
             known + names.len() as u32 - 1
         };
-        blocks
-            .for_each(|id| _ = self.blocks.entry(id).or_insert_with(|| number(table.describe(id))));
+        blocks.for_each(|id| {
+            _ = self.blocks.entry(id).or_insert_with(|| number(table.state_of(id).to_string()))
+        });
         biomes.for_each(|id| {
             _ = self.biomes.entry(id).or_insert_with(|| number(table.biome_name(id)))
         });

@@ -23,10 +23,14 @@ use winit::{
     window::WindowId,
 };
 
-use crate::{Result, args::SceneArgs, input::Input};
+use crate::{Result, args::SceneArgs, input::Input, packs::PackArg};
 use window::Viewer;
 
 pub fn run(args: &SceneArgs) -> Result<()> {
+    let args = &mut args.clone();
+    if args.world.packs.is_empty() {
+        args.world.packs.push(PackArg::Auto);
+    }
     let input = Input::of(args)?;
     let mut builder = EventLoop::builder();
     // That menu's Quit would end the process without the question about unsaved edits.

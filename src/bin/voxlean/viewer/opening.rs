@@ -11,6 +11,7 @@ use crate::{
     device::Gpu,
     input::Input,
     model,
+    packs::{self, PackArg},
     population::Headcount,
 };
 
@@ -37,15 +38,12 @@ pub fn is_pack(path: &Path) -> bool {
 }
 
 fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
-    let mut paths = scene.args.world.packs.clone();
-    paths.retain(|known| known != path);
-    paths.push(path.into());
-    scene
-        .input
-        .world
-        .blocks()
-        .set_packs(paths.iter().map(Pack::open).collect::<Result<Vec<_>, _>>()?);
-    scene.args.world.packs = paths;
+    let (mut arguments, new) = (scene.args.world.packs.clone(), PackArg::Path(path.into()));
+    arguments.retain(|known| *known != new);
+    arguments.push(new);
+    let packs = packs::open(&arguments, &scene.input.game_files)?;
+    scene.input.world.blocks().set_packs(packs.into_iter().map(|(_, pack)| pack));
+    scene.args.world.packs = arguments;
     Ok(())
 }
 

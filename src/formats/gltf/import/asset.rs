@@ -112,7 +112,7 @@ impl<'a> Asset<'a> {
             .into());
         }
         let path = self.path.with_file_name(name);
-        let bytes = file::read(&path, self.room.get() >> 20)?;
+        let bytes = file::read(&path, self.room.get() >> 20, "export a smaller model")?;
         self.room.set(self.room.get() - bytes.len() as u64);
         self.files.borrow_mut().push(path);
         Ok(bytes)

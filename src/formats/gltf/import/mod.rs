@@ -55,10 +55,13 @@ impl GltfModel {
     /// If the file is unreadable, malformed or over 64 MiB, needs an extension such as Draco, or has
     /// over 255 bones or 200,000 triangles.
     pub fn load(&self) -> Result<LoadedModel> {
-        let read =
-            self.bytes.is_none().then(|| file::read(&self.path, MAX_MEBIBYTES)).transpose()?;
+        let read = self
+            .bytes
+            .is_none()
+            .then(|| file::read(&self.path, MAX_MEBIBYTES, "export a smaller model"))
+            .transpose()?;
         let bytes = self.bytes.as_deref().or(read.as_deref()).unwrap_or_default();
-        self.parse(bytes).map_err(|problem| file::fault(&self.path, &problem))
+        self.parse(bytes).map_err(|problem| file::fault(&self.path, problem))
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<LoadedModel, SourceError> {

@@ -40,12 +40,13 @@ impl Notices {
         }
     }
 
-    /// Shows the warnings that were printed since the last call.
+    /// Shows the warnings and notes that were printed since the last call.
     pub fn follow_console(&mut self) {
         for warning in console::warnings_from(self.warnings_seen) {
             self.warnings_seen += 1;
             self.add("warning", &warning);
         }
+        console::take_notes().iter().for_each(|note| _ = self.add("note", note));
     }
 
     /// A click dismisses one.

@@ -1,0 +1,118 @@
+//! What a world's folder says beside its chunks: `level.dat`, and the data packs that it enables.
+
+use std::{fs::File, path::Path};
+
+use fastnbt::Value as Nbt;
+use flate2::read::GzDecoder;
+use serde_json_lenient::Value;
+
+use super::folder::{OVERWORLD, entries};
+use crate::{
+    Backdrop,
+    formats::{container::Container, data_pack::Definitions, nbt},
+    text::file_name,
+};
+
+/// The terrain does not depend on any of it, so what is missing or unreadable is left out.
+#[derive(Default)]
+pub(super) struct Level {
+    /// The `Data` of `level.dat`.
+    data: Option<Nbt>,
+    pub definitions: Definitions,
+}
+
+impl Level {
+    pub fn read(world: &Path) -> Self {
+        let read = || {
+            let bytes =
+                nbt::read_bounded(GzDecoder::new(File::open(world.join("level.dat")).ok()?))
+                    .ok()?;
+            let Nbt::Compound(mut root) = nbt::parse(&bytes).ok()? else { return None };
+            root.remove("Data")
+        };
+        let mut level = Self { data: read(), ..Self::default() };
+        // The game enables a pack that is new to it, on top of the others.
+        let rank = |list, pack: &Path| {
+            let Some(Nbt::List(names)) = level.get(&["DataPacks", list]) else { return None };
+            names
+                .iter()
+                .position(|name| name.as_str() == Some(&format!("file/{}", file_name(pack))))
+        };
+        let mut packs = entries(&world.join("datapacks"));
+        packs.retain(|pack| {
+            (pack.is_dir() || pack.extension().is_some_and(|own| own == "zip"))
+                && rank("Disabled", pack).is_none()
+        });
+        packs.retain(|pack| !file_name(pack).starts_with('.'));
+        packs.sort_by_key(|pack| rank("Enabled", pack).unwrap_or(usize::MAX));
+        for pack in packs {
+            match Container::open(&pack, "data") {
+                Ok(container) => level.definitions.add(&pack, &container, |_| true),
+                Err(problem) => level
+                    .definitions
+                    .warnings
+                    .push(format!("{}: {problem}, so it is left out", pack.display())),
+            }
+        }
+        level
+    }
+
+    /// As `1.21.4`.
+    pub fn game_version(&self) -> Option<&str> {
+        self.get(&["Version", "Name"])?.as_str()
+    }
+
+    pub fn spawn(&self, dimension: &str) -> Option<[i32; 3]> {
+        let home = self.get(&["spawn", "dimension"]).and_then(Nbt::as_str).unwrap_or(OVERWORLD);
+        let position = match self.get(&["spawn", "pos"]) {
+            Some(Nbt::IntArray(position)) => (**position).try_into().ok()?,
+            _ => {
+                let [x, y, z] = ["SpawnX", "SpawnY", "SpawnZ"]
+                    .map(|key| i32::try_from(self.get(&[key])?.as_i64()?).ok());
+                [x?, y?, z?]
+            }
+        };
+        (home == dimension).then_some(position)
+    }
+
+    /// By the dimension's type, if that is known.
+    pub fn backdrop(&self, dimension: &str) -> Option<Backdrop> {
+        let saved = || {
+            serde_json_lenient::to_value(self.get(&[
+                "WorldGenSettings",
+                "dimensions",
+                dimension,
+                "type",
+            ])?)
+            .ok()
+        };
+        // Regions that lie in a folder without a `level.dat` may be from any dimension.
+        let own = || (self.data.is_some() || dimension != OVERWORLD).then(|| dimension.into());
+        let kind =
+            self.definitions.dimensions.get(dimension).cloned().or_else(saved).or_else(own)?;
+        let Some(name) = kind.as_str() else { return Some(backdrop_of_type(&kind)) };
+        let name = crate::block::state::namespaced(name);
+        self.definitions.dimension_types.get(&name).map(backdrop_of_type).or(match &*name {
+            "minecraft:overworld" | "minecraft:overworld_caves" => Some(Backdrop::Overworld),
+            "minecraft:the_nether" => Some(Backdrop::Nether),
+            "minecraft:the_end" => Some(Backdrop::End),
+            _ => None,
+        })
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<&Nbt> {
+        keys.iter().try_fold(self.data.as_ref()?, |value, &key| nbt::field(value, key))
+    }
+}
+
+fn backdrop_of_type(kind: &Value) -> Backdrop {
+    let sky =
+        ["skybox", "effects"].into_iter().find_map(|key| kind[key].as_str()).unwrap_or_default();
+    // In `level.dat` a flag is a number.
+    let is_dark = kind["has_skylight"] == false || kind["has_skylight"] == 0;
+    match sky.trim_start_matches("minecraft:") {
+        "end" | "the_end" => Backdrop::End,
+        _ if is_dark => Backdrop::Nether,
+        _ => Backdrop::Overworld,
+    }
+}
