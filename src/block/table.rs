@@ -215,6 +215,11 @@ impl Blocks {
         AIRS.contains(&self.state_of(id).name.as_str())
     }
 
+    /// Whether `id` has a shape or a fluid to draw. Air, barriers and light blocks have none.
+    pub fn is_visible(&self, id: BlockId) -> bool {
+        self.optics_of(id).bulk != Bulk::Nothing
+    }
+
     /// The level of light that `id` gives off, from 0 to 15.
     pub fn emission(&self, id: BlockId) -> u8 {
         self.optics_of(id).emission

@@ -5,6 +5,7 @@ mod attachment;
 mod bake;
 mod catalog;
 mod clip;
+mod clip_bounds;
 mod creatures;
 mod cuboid;
 mod entities;

@@ -7,7 +7,7 @@ use super::{
     geometry::Pose,
     instance::{Instance, MAX_SCALE},
     layout::{self, clock_word},
-    skeleton::Skeleton,
+    skeleton::{Joint, Skeleton},
 };
 use crate::Result;
 
@@ -74,11 +74,14 @@ pub(super) fn bone_matrix(
     pose_of: impl Fn(usize) -> Pose,
 ) -> Affine3A {
     skeleton.chain(bone).fold(Affine3A::IDENTITY, |below, (index, joint)| {
-        let Pose { rotation, offset, scale } = pose_of(index);
-        let posed =
-            Affine3A::from_scale_rotation_translation(scale, rotation, joint.pivot + offset);
-        posed * Affine3A::from_translation(-joint.pivot) * below
+        joint_matrix(joint, pose_of(index)) * below
     })
+}
+
+/// What one bone's pose does, before its parent's.
+pub(super) fn joint_matrix(joint: &Joint, Pose { rotation, offset, scale }: Pose) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(scale, rotation, joint.pivot + offset)
+        * Affine3A::from_translation(-joint.pivot)
 }
 
 impl Transform {

@@ -38,9 +38,22 @@ impl Column {
 
     /// The lowest and highest corner of its blocks that are not air, were it at `position`.
     pub fn bounds(&self, position: ColumnPos, blocks: &Blocks) -> Option<[[i32; 3]; 2]> {
+        self.bounds_of(position, |block| !blocks.is_air(block))
+    }
+
+    /// As [`bounds`](Self::bounds), of the blocks that are [visible](Blocks::is_visible).
+    pub fn visible_bounds(&self, position: ColumnPos, blocks: &Blocks) -> Option<[[i32; 3]; 2]> {
+        self.bounds_of(position, |block| blocks.is_visible(block))
+    }
+
+    fn bounds_of(
+        &self,
+        position: ColumnPos,
+        counts: impl Fn(BlockId) -> bool,
+    ) -> Option<[[i32; 3]; 2]> {
         enclose(self.sections().filter_map(|(y, section)| {
             let origin = IVec3::from(position.section(y).min_block());
-            let corners = section.bounds(|block| !blocks.is_air(block))?;
+            let corners = section.bounds(&counts)?;
             Some(corners.map(|cell| origin.saturating_add(cell.map(i32::from).into()).into()))
         }))
     }

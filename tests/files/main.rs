@@ -5,6 +5,7 @@ mod bedrock_pictures;
 mod block_entities;
 mod build_commands;
 mod builds;
+mod cameras;
 mod chunks;
 mod commands;
 mod confinement;

@@ -5,7 +5,7 @@ use voxlean::Blocks;
 
 use crate::{
     nbt::{chunk, filled_section, with},
-    save::Loaded,
+    save::{Loaded, Region, Save},
 };
 
 fn state_in(version: i32, entry: &Value) -> String {

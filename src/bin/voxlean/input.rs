@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec3, IVec3};
 use voxlean::{
-    Backdrop, BlockId, Blocks, Column, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood,
-    Options, Reach, Schematic, VoxScene, World, WorldFile,
+    Backdrop, Blocks, Camera, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood, Options,
+    Reach, Schematic, VoxScene, World, WorldFile,
 };
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     args::{SceneArgs, WorldArgs},
     console,
     format::Format,
+    framing::{self, Build},
     launcher::GameFiles,
     model, output, packs,
     showcase::Showcase,
@@ -20,6 +21,8 @@ use crate::{
 
 /// In a long view, haze takes half of a colour at this share of the distance, so the horizon shows.
 const HAZE_SHARE: f32 = 0.75;
+/// The host data of a world that is a build. Saves keep it, and so open as a build again.
+const BUILD_MARK: &[u8] = b"voxlean:build";
 
 pub struct Input {
     pub world: World,
@@ -29,8 +32,10 @@ pub struct Input {
     pub file: Option<WorldFile>,
     /// If the input is a model.
     pub showcase: Option<Showcase>,
-    /// The lowest and highest corner of an input that is one object, to be seen whole from outside.
-    pub build: Option<[DVec3; 2]>,
+    /// If the input is one object, to be seen whole from outside. Only [`of`](Self::of) looks.
+    pub build: Option<Build>,
+    /// The view to start with, if the world has a roof. Only [`of`](Self::of) looks.
+    pub under_roof: Option<Camera>,
     /// Those of a Minecraft world that are not open.
     pub other_dimensions: Vec<String>,
     /// The game's own, for a Minecraft world.
@@ -48,6 +53,7 @@ impl Input {
             file: None,
             showcase: None,
             build: None,
+            under_roof: None,
             other_dimensions: Vec::new(),
             game_files: GameFiles::default(),
             backdrop,
@@ -61,6 +67,12 @@ impl Input {
         }
         let mut input = model::world_path(scene)
             .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))?;
+        if input.world.host_data() == BUILD_MARK {
+            let build = Build::survey(&input.world)?;
+            (input.start, input.build) = (build.space[0].midpoint(build.space[1]), Some(build));
+        } else if input.world.seed().is_none() {
+            input.under_roof = framing::view_under_roof(&input.world, input.backdrop, input.start);
+        }
         let usual = || Some(dirs::cache_dir()?.join("voxlean"));
         if let Some(folder) = scene.cache.clone().or_else(usual).filter(|folder| folder != "none") {
             input.world.set_level_cache(LevelCache::new(folder));
@@ -106,11 +118,10 @@ impl Input {
         Ok(Self { showcase: Some(showcase), ..Self::new(world, start) })
     }
 
-    fn of_build(path: &Path, bounds: Option<[[i32; 3]; 2]>, world: World) -> Self {
+    fn of_build(path: &Path, bounds: Option<[[i32; 3]; 2]>, mut world: World) -> Self {
         console::warn(bounds.is_none().then(|| format!("{}: it shows no block", path.display())));
-        let [min, max] = bounds.unwrap_or_default().map(|corner| IVec3::from(corner).as_dvec3());
-        let (start, build) = (min.midpoint(max + 1.0), Some([min, max + 1.0]));
-        Self { build, ..Self::new(world, start) }
+        world.set_host_data(BUILD_MARK);
+        Self::new(world, DVec3::ZERO)
     }
 
     fn minecraft(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -144,11 +155,9 @@ impl Input {
     }
 
     fn starting_near(world: World, column: ColumnPos) -> Self {
-        let is_at_spawn = world.spawn().map(ColumnPos::containing) == Some(column);
-        let column = if is_at_spawn { column } else { inland(&world, column) };
         let start = match (world.seed(), world.spawn()) {
             (Some(_), Some(spawn)) => IVec3::from(spawn).as_dvec3(),
-            _ => ground(&world.column(column).unwrap_or_default(), column, world.has_sky()),
+            _ => framing::ground_near(&world, column),
         };
         Self::new(world, start)
     }
@@ -170,7 +179,7 @@ impl Input {
 
     /// The lowest and highest corner of a model or a build, which the viewer orbits.
     pub fn object(&self) -> Option<[DVec3; 2]> {
-        self.showcase.as_ref().map(|showcase| showcase.space).or(self.build)
+        self.showcase.as_ref().map(Showcase::space).or(self.build.map(|build| build.space))
     }
 
     /// A build is held whole, wherever the camera is, unless the user limits the view.
@@ -244,31 +253,4 @@ pub fn options(scene: &SceneArgs) -> Options {
 /// The part of the reach that is at full detail, where entities can stand.
 pub fn detailed_reach(options: &Options) -> Reach {
     options.detail_radius().map_or(options.reach, Reach::Distance)
-}
-
-/// Moves `start` away from where the saved terrain ends, first along X and then along Z.
-fn inland(world: &World, start: ColumnPos) -> ColumnPos {
-    const FARTHEST_LOOK: i32 = 12;
-    [(1, 0), (0, 1)].into_iter().fold(start, |from, (x, z)| {
-        let at = |steps: i32| ColumnPos::new(from.x + x * steps, from.z + z * steps);
-        let is_saved =
-            |steps| world.column(at(steps)).is_ok_and(|column| column.sections().next().is_some());
-        let [back, ahead] = [-1, 1].map(|sign| {
-            (1..=FARTHEST_LOOK).take_while(|steps| is_saved(sign * steps)).count() as i32
-        });
-        at((ahead - back) / 2)
-    })
-}
-
-/// The top of the middle of a column. Under a roof, as in the Nether, the floor of its highest cave.
-fn ground(column: &Column, position: ColumnPos, has_sky: bool) -> DVec3 {
-    let [x, _, z] = position.section(0).min_block().map(|corner| corner + 8);
-    let heights = column.sections().flat_map(|(y, _)| y * 16..y * 16 + 16);
-    let solid: Vec<i32> = heights.filter(|&y| column.block([x, y, z]) != BlockId::AIR).collect();
-    let cave_floor = solid
-        .windows(2)
-        .filter(|pair| !has_sky && pair[1] - pair[0] > 4)
-        .max_by_key(|pair| pair[1] - pair[0]);
-    let y = cave_floor.map(|pair| pair[0]).or(solid.last().copied()).unwrap_or(64);
-    [x, y + 1, z].map(f64::from).into()
 }

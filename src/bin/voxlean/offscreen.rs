@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use glam::IVec3;
-use voxlean::{Camera, Mood, Quality, Reach, Renderer, Target, World, wgpu};
+use glam::{DVec3, IVec3};
+use voxlean::{Camera, Image, Mood, Quality, Reach, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
@@ -30,11 +30,16 @@ pub struct Offscreen {
     pub camera: Camera,
     pub mood: Mood,
     pub herds: Option<Herds>,
+    /// A place in the terrain. `None` for a model that is shown alone.
+    pub landmark: Option<DVec3>,
 }
 
 impl Offscreen {
     pub fn load(scene: &SceneArgs, reproducible: bool, order: DrawOrder) -> Result<Self> {
-        let input = Input::of(scene)?;
+        let mut input = Input::of(scene)?;
+        if let Some(showcase) = &mut input.showcase {
+            showcase.keep_to_present_clip();
+        }
         let mut options = input::options(scene);
         (options.workers, options.reproducible) =
             (scene.world.workers_or_all_cores(), reproducible);
@@ -69,7 +74,10 @@ impl Offscreen {
         let mut target = Target::new(scene.size, format);
         target.samples = gpu.samples(&target, options.quality > Quality::Low);
         let mut camera = framing::at_start(scene, &input);
-        let is_framed = options.reach == Reach::Whole && !is_placed && input.build.is_none();
+        let is_framed = options.reach == Reach::Whole
+            && !is_placed
+            && input.build.is_none()
+            && input.under_roof.is_none();
         // With levels, what is loaded depends on the camera, which so must come first.
         if is_framed && options.detail.is_some() {
             camera = surveyed_bounds(&input.world)?
@@ -79,12 +87,22 @@ impl Offscreen {
         let canvas = Canvas::new(&gpu, view, target, scene.background);
         let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
 
-        let mut offscreen =
-            Self { gpu, world: input.world, renderer, canvas, color, camera, mood, herds: None };
+        let landmark = input.showcase.is_none().then_some(input.start);
+        let mut offscreen = Self {
+            gpu,
+            world: input.world,
+            renderer,
+            canvas,
+            color,
+            camera,
+            mood,
+            herds: None,
+            landmark,
+        };
         offscreen.finish_loading()?;
         if is_framed
             && options.detail.is_none()
-            && let Some(bounds) = offscreen.world.bounds()
+            && let Some(bounds) = offscreen.world.visible_bounds()
         {
             offscreen.camera = framing::around(bounds, scene.size);
             offscreen.renderer.set_camera(view, offscreen.camera)?;
@@ -109,6 +127,16 @@ impl Offscreen {
         }
         self.draw()?;
         self.wait()
+    }
+
+    /// Whether the frame that was drawn as `picture` differs from one with all terrain culled. Counts
+    /// of quads would not tell, as culling lets through much that ends up on no pixel.
+    pub fn shows_terrain(mut self, picture: &Image) -> Result<bool> {
+        let above_all = Camera::looking_at([0.0, 9e8, 0.0], [0.0, 1e9, 0.0]);
+        self.renderer.set_cull(true);
+        self.renderer.set_culling_camera(self.canvas.view, Some(above_all))?;
+        self.draw()?;
+        Ok(self.gpu.read(&self.color)? != *picture)
     }
 
     /// All that the render thread does for one frame.
@@ -146,7 +174,8 @@ fn surveyed_bounds(world: &World) -> Result<Option<[[i32; 3]; 2]>> {
     let step =
         if columns.len() > SMALL_INPUT_COLUMNS { columns.len() / SAMPLED_COLUMNS } else { 1 };
     let sampled = columns.iter().step_by(step);
-    let sampled = sampled.filter_map(|&at| world.read_source(at).ok()??.bounds(at, world.blocks()));
+    let sampled =
+        sampled.filter_map(|&at| world.read_source(at).ok()??.visible_bounds(at, world.blocks()));
     let mut corners = Vec::from_iter(sampled.flatten().map(IVec3::from));
     let Some(&IVec3 { y, .. }) = corners.first() else { return Ok(None) };
     let unread = columns.iter().filter(|_| step > 1);

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use glam::DVec3;
+
 use crate::{
     Result,
     args::{QualityArg, SceneArgs},
@@ -23,5 +25,23 @@ pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
     console::warn(horizon.map(|blocks| {
         format!("the budget ends the terrain {blocks} blocks from the camera; raise --vram-budget to see more")
     }));
-    output.save(&offscreen.gpu.read(&offscreen.color)?)
+    let picture = offscreen.gpu.read(&offscreen.color)?;
+    output.save(&picture)?;
+    if let Some(landmark) = offscreen.landmark
+        && !offscreen.shows_terrain(&picture)?
+    {
+        console::warn([format!("no terrain is in view; {}", remedy(scene, landmark))]);
+    }
+    Ok(())
+}
+
+fn remedy(scene: &SceneArgs, landmark: DVec3) -> String {
+    let [x, y, z] = landmark.floor().to_array();
+    if scene.eye.is_some() || scene.look_at.is_some() {
+        format!("turn the camera towards {x},{y},{z}, and move it nearer or raise --distance")
+    } else if scene.distance.is_some() {
+        "raise --distance, or leave it out".into()
+    } else {
+        "`voxlean inspect` tells which blocks there are, and where to put --look-at".into()
+    }
 }

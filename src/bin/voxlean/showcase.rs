@@ -8,12 +8,13 @@ use crate::{Result, model::Loaded};
 /// A shorter clip repeats, or stays at its end, until it has had this long.
 const LEAST_TURN_SECONDS: f32 = 4.0;
 const FADE_SECONDS: f32 = 0.3;
-/// The room that is left for moving limbs, as a share of the model's longest side.
-const MARGIN: f64 = 0.1;
+/// The room that is left around it, also for fades, as a share of the model's longest side.
+const MARGIN: f64 = 0.05;
+/// In blocks. A clip that scales the model beyond this is not followed.
+const FARTHEST_MOTION: f32 = 4096.0;
 
 pub struct Showcase {
-    /// The lowest and highest corner of what a camera should show.
-    pub space: [DVec3; 2],
+    /// Of the model at rest.
     pub centre: DVec3,
     entity: EntityId,
     /// The first is playing.
@@ -26,6 +27,8 @@ struct Turn {
     name: String,
     clip: ClipId,
     seconds: f32,
+    /// The lowest and highest corner of its motion.
+    space: Option<[DVec3; 2]>,
 }
 
 impl Showcase {
@@ -35,17 +38,34 @@ impl Showcase {
         let model = entities.add_model(&loaded.model)?;
         let entity = entities.spawn(model, Transform::at((-min).into()))?;
 
-        let mut turns: Vec<Turn> = (entities.clips(model)?.zip(&loaded.clip_seconds))
-            .map(|((name, clip), &seconds)| Turn { name: name.into(), clip, seconds })
-            .collect();
+        let place = |corner| {
+            Vec3::from(corner).map(|at| at.clamp(-FARTHEST_MOTION, FARTHEST_MOTION)).as_dvec3()
+                - min
+        };
+        let mut turns = Vec::new();
+        for ((name, clip), &seconds) in entities.clips(model)?.zip(&loaded.clip_seconds) {
+            let space = entities.clip_bounds(clip)?.map(|corners| corners.map(place));
+            turns.push(Turn { name: name.into(), clip, seconds, space });
+        }
         let first_moving = turns.iter().position(|turn| turn.seconds > 0.0);
         turns.rotate_left(first_moving.unwrap_or(0));
         entities.play(entity, turns.first().map(|turn| Playback::new(turn.clip)))?;
 
-        let size = max - min;
-        let margin = DVec3::splat(size.max_element().max(1.0) * MARGIN);
-        let space = [-margin, size + margin];
-        Ok(Self { space, centre: size / 2.0, entity, turns, turn_start: None })
+        Ok(Self { centre: (max - min) / 2.0, entity, turns, turn_start: None })
+    }
+
+    /// The lowest and highest corner of what a camera should show: the model at rest and in each turn.
+    pub fn space(&self) -> [DVec3; 2] {
+        let size = self.centre * 2.0;
+        let [min, max] = (self.turns.iter().filter_map(|turn| turn.space))
+            .fold([DVec3::ZERO, size], |[low, high], [min, max]| [low.min(min), high.max(max)]);
+        let margin = size.max_element().max(1.0) * MARGIN;
+        [min - margin, max + margin]
+    }
+
+    /// Drops the other turns, so that no room is left for clips that will not play.
+    pub fn keep_to_present_clip(&mut self) {
+        self.turns.truncate(1);
     }
 
     /// Fades to the next clip once this one has had its turn.

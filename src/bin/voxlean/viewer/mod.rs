@@ -7,6 +7,7 @@ mod editor;
 mod history;
 mod input_handler;
 mod interface;
+mod lookout;
 mod opening;
 mod recovery;
 mod saver;

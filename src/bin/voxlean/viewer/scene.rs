@@ -6,6 +6,7 @@ use voxlean::{Camera, Hit, Options, Reach, Renderer, Target, Uploads, WorldFile}
 use super::{
     camera_controller::CameraController,
     editor::Editor,
+    lookout::Lookout,
     recovery::{Journal, Leftover, Origin},
     saver::Saver,
     settings::{Load, Settings},
@@ -40,6 +41,7 @@ pub struct Scene {
     /// The edits that earlier viewers left unsaved in this world, until the user decides on them.
     pub leftovers: Vec<Leftover>,
     pub population: Population,
+    pub lookout: Lookout,
     /// Those in force. Change them with [`apply`](Self::apply).
     pub settings: Settings,
     /// The last load that was met in full.
@@ -85,6 +87,7 @@ impl Scene {
             controller,
             editor,
             population,
+            lookout: Lookout::default(),
             settings,
             met,
             culling_camera,
@@ -132,6 +135,10 @@ impl Scene {
             Ok(_) if self.renderer.progress().is_finished() => self.met = self.settings.load,
             Ok(_) => {}
             Err(_) => self.apply(gpu, Settings { load: self.met, ..self.settings })?,
+        }
+        if self.input.showcase.is_none() {
+            let Canvas { view, target, .. } = self.canvas;
+            self.lookout.watch(&self.renderer, view, self.controller.camera(), target.size);
         }
         Ok(prepared?)
     }
@@ -224,7 +231,7 @@ impl Scene {
     /// Orbits the block that was hit, or else the model or build, or stops orbiting.
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
-        let centre = block.or(self.input.object().map(|_| self.input.start));
+        let centre = block.or(self.input.object().map(|[min, max]| min.midpoint(max)));
         self.controller.orbit(centre.filter(|_| !self.controller.is_orbiting()));
     }
 

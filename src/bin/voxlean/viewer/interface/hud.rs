@@ -27,6 +27,10 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
         });
     });
     card(ui, "status", Align2::LEFT_BOTTOM, |ui| {
+        if scene.lookout.sees_no_terrain {
+            let [x, y, z] = scene.input.start.floor().to_array();
+            ui.strong(format!("no terrain is in view; turn, or go to {x},{y},{z}"));
+        }
         if let Some(hit) = *aim {
             ui.strong(describe(blocks, hit));
         }
