@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::{Geometry, Quality};
 
-use crate::packs::PackArg;
+use crate::{crop::Crop, packs::PackArg};
 
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
@@ -113,6 +113,9 @@ pub struct WorldArgs {
     /// A table that adds or changes blocks; the columns name and color (#rrggbb) are enough
     #[arg(long, value_name = "FILE.csv")]
     pub blocks: Vec<PathBuf>,
+    /// Only the blocks in this box, corners included. An empty number leaves that side open, as in ,,:,100,
+    #[arg(long, value_name = "X,Y,Z:X,Y,Z", allow_hyphen_values = true)]
+    pub crop: Option<Crop>,
     /// Threads that load and mesh [default: by the number of cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=256))]
     pub workers: Option<u16>,

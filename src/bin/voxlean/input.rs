@@ -12,6 +12,7 @@ use crate::{
     Result,
     args::{SceneArgs, WorldArgs},
     console,
+    crop::Crop,
     format::Format,
     framing::{self, Build},
     launcher::GameFiles,
@@ -81,6 +82,32 @@ impl Input {
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
+        Self::whole(path, args)?.cropped(args.crop)
+    }
+
+    /// It is no longer its file's world, so that no save puts the part in place of the whole.
+    fn cropped(mut self, crop: Option<Crop>) -> Result<Self> {
+        let Some(crop) = crop else { return Ok(self) };
+        let mut world = self.world.cropped(crop.bounds());
+        let entities = world.entities_mut();
+        std::mem::swap(entities, self.world.entities_mut());
+        for (entity, _) in Vec::from_iter(entities.iter()) {
+            let place = entities.transform(entity).map(|own| DVec3::from(own.position));
+            if place.is_ok_and(|place| !crop.contains(place.floor().as_ivec3())) {
+                entities.remove(entity)?;
+            }
+        }
+        if world.columns().is_ok_and(|mut columns| columns.next().is_none()) {
+            console::warn([format!(
+                "--crop {crop} lies outside the world; `voxlean inspect` gives its bounds"
+            )]);
+        }
+        let start = self.start.floor().as_ivec3().clamp(crop.min, crop.max);
+        let start = framing::ground_near(&world, ColumnPos::containing(start.into()));
+        Ok(Self { world, start, file: None, ..self })
+    }
+
+    fn whole(path: &Path, args: &WorldArgs) -> Result<Self> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
         output::note_inputs([path]);
         match Format::of(path)? {
@@ -166,7 +193,7 @@ impl Input {
         let blocks = blocks(&scene.world)?;
         let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Ok(Self::new(World::new(blocks, generator), start))
+        Self::new(World::new(blocks, generator), start).cropped(scene.world.crop)
     }
 
     /// Every column that may hold data. Of a saved generated world, those that were edited.

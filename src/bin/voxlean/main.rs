@@ -6,6 +6,7 @@ mod canvas;
 mod census;
 mod console;
 mod convert;
+mod crop;
 mod device;
 mod error;
 mod format;

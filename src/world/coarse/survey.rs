@@ -1,6 +1,10 @@
 //! Samples of a square of terrain, each a pillar one block wide.
 
-use std::{cmp::Reverse, fmt, ops::RangeInclusive};
+use std::{
+    cmp::Reverse,
+    fmt,
+    ops::{Range, RangeInclusive},
+};
 
 use glam::IVec2;
 
@@ -101,6 +105,29 @@ impl<'a> Survey<'a> {
             pillar.layers[start..].sort_by_key(|layer| Reverse(layer.top));
             (pillar.biome, layers.len())
         }));
+    }
+
+    pub(in crate::world) fn node(&self) -> Node {
+        self.node
+    }
+
+    /// Keeps of an answer what lies between two corners, at `heights`.
+    pub(in crate::world) fn crop(&mut self, [min, max]: [IVec2; 2], heights: Range<i32>) {
+        if !self.is_answered() {
+            return;
+        }
+        let whole = std::mem::replace(self, Self::new(self.node, self.blocks));
+        let mut indices = 0..;
+        self.fill(|at, pillar| {
+            let index = indices.next().unwrap_or_default();
+            let (biome, layers) = whole.pillar([index % SAMPLES, index / SAMPLES]);
+            pillar.set_biome(biome);
+            if IVec2::from(at).cmpge(min).all() && IVec2::from(at).cmple(max).all() {
+                for Layer { bottom, top, block, .. } in layers {
+                    pillar.add(heights.start.max(*bottom)..=heights.end.min(*top) - 1, *block);
+                }
+            }
+        });
     }
 
     pub(in crate::world) fn is_answered(&self) -> bool {
