@@ -106,7 +106,7 @@ pub use mesh::PackedMesh;
 pub use mesh::{Geometry, IndexedMesh, Mesh, MeshOptions, Mesher, Vertex};
 pub use render::{
     Backdrop, Camera, Fog, Mood, Options, Overlay, Projection, Quality, Renderer, Shader, Sky,
-    Target, Uploads, ViewId,
+    Target, Tile, Uploads, ViewId,
 };
 pub use report::{
     AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,

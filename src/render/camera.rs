@@ -94,8 +94,9 @@ impl Camera {
     }
 
     pub(super) fn projection_matrix(&self, target: &Target) -> Mat4 {
-        let aspect = target.size[0].max(1) as f32 / target.size[1].max(1) as f32;
-        match self.projection {
+        let [width, height] = target.whole().size;
+        let aspect = width.max(1) as f32 / height.max(1) as f32;
+        let whole = match self.projection {
             Projection::Perspective { fov_y, near } if target.reversed_depth => {
                 directx::perspective_infinite_reverse(fov_y, aspect, near)
             }
@@ -108,7 +109,8 @@ impl Camera {
                 directx::orthographic(-x, x, -y, y, zero, one)
             }
             Projection::Matrix(columns) => Mat4::from_cols_array_2d(&columns),
-        }
+        };
+        target.tile_matrix() * whole
     }
 
     pub(super) fn to_clip(self, target: &Target) -> Mat4 {
@@ -139,6 +141,7 @@ impl Camera {
 
     /// `None` if `detail` is enough for it.
     pub(super) fn lens(&self, target: &Target, detail: u32) -> Option<Lens> {
+        let target = &target.whole();
         let scale = self.projection_matrix(target).row(1).truncate().length();
         Lens::new(self.chunk(), self.frustum(target), scale, target.size[1], detail)
     }

@@ -39,6 +39,6 @@ pub use options::{Options, Quality};
 pub use overlay::Overlay;
 pub use renderer::Renderer;
 pub use shader::Shader;
-pub use target::Target;
+pub use target::{Target, Tile};
 pub use uploads::Uploads;
 pub use view::ViewId;

@@ -1,5 +1,6 @@
 //! The attachments that a view is drawn into.
 
+use glam::{IVec2, Mat4, UVec2, Vec3};
 use wgpu::TextureFormat;
 
 /// Describes the host's render pass. The host owns the textures, and clears them.
@@ -31,6 +32,19 @@ pub struct Target {
     /// Added to the depth that a depth-only view writes. With reversed depth, negative values push
     /// it away from the camera, as a shadow map wants. The default is none.
     pub depth_bias: wgpu::DepthBiasState,
+    /// Makes it one part of a larger picture. The default is `None`.
+    pub tile: Option<Tile>,
+}
+
+/// Where a [`Target`] lies in a picture that is too large to draw at once. The camera is the whole
+/// picture's, and so are the levels of detail and the shadows, so that tiles join without a seam.
+/// Water mirrors only what is in its own tile: let tiles overlap by a fiftieth of the picture's height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    /// The whole picture's width and height in pixels.
+    pub picture: [u32; 2],
+    /// The target's top left pixel in that picture. It may reach past any edge.
+    pub origin: [i32; 2],
 }
 
 impl Target {
@@ -51,7 +65,23 @@ impl Target {
             reversed_depth: true,
             encode_srgb: false,
             depth_bias: Default::default(),
+            tile: None,
         }
+    }
+
+    /// The picture that it is a tile of, or else itself.
+    pub(super) fn whole(&self) -> Self {
+        Self { size: self.tile.map_or(self.size, |tile| tile.picture), tile: None, ..*self }
+    }
+
+    /// From the whole picture's clip space to its own.
+    pub(super) fn tile_matrix(&self) -> Mat4 {
+        let Some(Tile { picture, origin }) = self.tile else { return Mat4::IDENTITY };
+        let [picture, size] =
+            [picture, self.size].map(|own| UVec2::from(own).max(UVec2::ONE).as_vec2());
+        let shift = (picture - size - 2.0 * IVec2::from(origin).as_vec2()) / size;
+        Mat4::from_translation(Vec3::new(shift.x, -shift.y, 0.0))
+            * Mat4::from_scale((picture / size).extend(1.0))
     }
 
     /// The value to clear the depth attachment to.

@@ -173,14 +173,6 @@ impl World {
         super::column::enclose(corners)
     }
 
-    /// As [`bounds`](Self::bounds), of the blocks that are [visible](Blocks::is_visible).
-    pub fn visible_bounds(&self) -> Option<[[i32; 3]; 2]> {
-        let columns = self.terrain.resident();
-        let corners =
-            columns.iter().filter_map(|(at, column)| column.visible_bounds(*at, self.blocks()));
-        super::column::enclose(corners)
-    }
-
     /// Changes blocks in one batch, whose meshes all appear in the same frame. Columns that are not
     /// in memory are loaded first, on this thread. The light around the changes is computed anew.
     ///

@@ -6,7 +6,10 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use voxlean::{Geometry, Quality};
 
-use crate::{crop::Crop, packs::PackArg};
+use crate::{crop::Crop, packs::PackArg, picture::Background};
+
+/// In degrees.
+pub const USUAL_FOV: f32 = 70.0;
 
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
@@ -22,14 +25,8 @@ pub struct Cli {
 pub enum Command {
     /// Fly through a world in a window
     View(SceneArgs),
-    /// Write one finished frame to a PNG, without a window
-    Render {
-        #[command(flatten)]
-        scene: SceneArgs,
-        /// The picture to write
-        #[arg(short, long, value_name = "OUT.png")]
-        output: PathBuf,
-    },
+    /// Write a picture, a turntable or thumbnails of many inputs, without a window
+    Render(RenderArgs),
     /// Report the video memory that a scene takes, or show a saved report
     Profile(ProfileArgs),
     /// Count the blocks of a world; needs no GPU
@@ -38,6 +35,21 @@ pub enum Command {
     Atlas(AtlasArgs),
     /// Write a world in another format; needs no GPU
     Convert(ConvertArgs),
+}
+
+#[derive(Args)]
+pub struct RenderArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// Further inputs, each of which gets a picture in the output folder
+    #[arg(value_name = "MORE")]
+    pub more: Vec<PathBuf>,
+    /// The picture to write, as .png or .gif; or a folder, for pictures named after the inputs
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// An animated picture that goes once around in this many frames, at 25 a second
+    #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u32).range(2..=1500))]
+    pub turntable: Option<u32>,
 }
 
 #[derive(Args)]
@@ -183,12 +195,21 @@ pub struct SceneArgs {
     /// What the camera faces
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub look_at: Option<[f64; 3]>,
+    /// The side to look from, in degrees: yaw 0 is the south and 90 the east, and pitch 90 is above
+    #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = angle, conflicts_with = "eye")]
+    pub angle: Option<[f32; 2]>,
+    /// Without perspective, and by default isometric
+    #[arg(long)]
+    pub ortho: bool,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", default_value_t = USUAL_FOV, value_parser = fov)]
+    pub fov: f32,
     /// Of the picture or window, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
-    /// A flat colour, with no sky and no fog
-    #[arg(long, value_name = "RRGGBB", value_parser = color)]
-    pub background: Option<[u8; 3]>,
+    /// A flat colour or `transparent`, with no sky and no fog
+    #[arg(long, value_name = "RRGGBB")]
+    pub background: Option<Background>,
     /// The animation clock
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = seconds)]
     pub time: f64,
@@ -256,16 +277,19 @@ pub fn point(text: &str) -> Result<[f64; 3], &'static str> {
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let size = numbers(text, &['x', 'X', '×'])
-        .filter(|size| size.iter().all(|side| (1..=8192).contains(side)));
-    size.ok_or("expected a width and a height from 1 to 8192, as in 1280x720")
+        .filter(|size| size.iter().all(|side| (1..=32_768).contains(side)));
+    size.ok_or("expected a width and a height from 1 to 32768, as in 1280x720")
 }
 
-fn color(text: &str) -> Result<[u8; 3], &'static str> {
-    let digits = text.trim_start_matches('#');
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, r, g, b]) if digits.len() == 6 && !digits.starts_with('+') => Ok([r, g, b]),
-        _ => Err("expected six hexadecimal digits, as in 87ceeb"),
-    }
+fn angle(text: &str) -> Result<[f32; 2], &'static str> {
+    let is_valid = |[yaw, pitch]: &[f32; 2]| yaw.is_finite() && pitch.abs() <= 90.0;
+    let angle = numbers(text, &[',']).filter(is_valid);
+    angle.ok_or("expected a yaw, and a pitch from -90 to 90, in degrees, as in 45,30")
+}
+
+fn fov(text: &str) -> Result<f32, &'static str> {
+    let degrees = text.parse().ok().filter(|degrees| (1.0..=170.0).contains(degrees));
+    degrees.ok_or("expected degrees from 1 to 170")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -2,7 +2,7 @@
 
 use voxlean::{Renderer, Target, Uploads, ViewId, wgpu};
 
-use crate::device::Gpu;
+use crate::{device::Gpu, picture::Background};
 
 /// The two timestamps of a frame's pass.
 pub fn timestamps(query_set: &wgpu::QuerySet, pass: u32) -> wgpu::RenderPassTimestampWrites<'_> {
@@ -19,14 +19,14 @@ pub fn texture_bytes(texture: &wgpu::Texture) -> u64 {
 }
 
 /// One view with its depth buffer.
+#[derive(Clone)]
 pub struct Canvas {
     pub view: ViewId,
     pub target: Target,
     depth: wgpu::Texture,
     /// The colour before it is resolved, with MSAA.
     samples: Option<wgpu::TextureView>,
-    /// In sRGB.
-    background: [u8; 3],
+    pub background: Background,
 }
 
 /// What one pass draws.
@@ -38,7 +38,7 @@ enum Layers {
 }
 
 impl Canvas {
-    pub fn new(gpu: &Gpu, view: ViewId, target: Target, background: Option<[u8; 3]>) -> Self {
+    pub fn new(gpu: &Gpu, view: ViewId, target: Target, background: Option<Background>) -> Self {
         let attachment = |label, format| {
             gpu.multisampled(
                 label,
@@ -101,11 +101,7 @@ impl Canvas {
         timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
     ) -> wgpu::RenderPass<'a> {
         use wgpu::{LoadOp::*, Operations, StoreOp::*};
-        let [r, g, b] = self.background.map(|level| match f64::from(level) / 255.0 {
-            encoded if self.target.encode_srgb => encoded,
-            low @ ..=0.04045 => low / 12.92,
-            high => ((high + 0.055) / 1.055).powf(2.4),
-        });
+        let background = self.background.clear_color(self.target.encode_srgb);
         let (is_first, is_last) = (layers != Layers::Translucent, layers != Layers::Opaque);
         let resolve_target = (is_last && self.samples.is_some()).then_some(color);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -115,7 +111,7 @@ impl Canvas {
                 depth_slice: None,
                 resolve_target,
                 ops: Operations {
-                    load: if is_first { Clear(wgpu::Color { r, g, b, a: 1.0 }) } else { Load },
+                    load: if is_first { Clear(background) } else { Load },
                     store: if resolve_target.is_some() { Discard } else { Store },
                 },
             })],

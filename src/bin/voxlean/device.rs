@@ -4,6 +4,7 @@ use voxlean::{Image, Options, Renderer, Target, wgpu};
 
 use crate::Result;
 
+#[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,

@@ -10,7 +10,7 @@ use voxlean::{
 
 use crate::{
     Result,
-    args::{SceneArgs, WorldArgs},
+    args::{SceneArgs, USUAL_FOV, WorldArgs},
     console,
     crop::Crop,
     format::Format,
@@ -224,6 +224,11 @@ impl Input {
         if let (Some(fog), Reach::Distance(blocks)) = (&mut mood.fog, reach) {
             fog.half_distance = fog.half_distance.max(blocks as f32 * HAZE_SHARE);
         }
+        // A long lens stands far off, and must not lose its subject in haze.
+        let slope = |degrees: f32| (degrees.to_radians() / 2.0).tan();
+        let zoom = (slope(USUAL_FOV) / slope(scene.fov)).max(1.0);
+        mood.fog.iter_mut().for_each(|fog| fog.half_distance *= zoom);
+        mood.fog.take_if(|_| scene.ortho);
         if scene.background.is_some() {
             mood.fog = None;
             mood.sky.take_if(|sky| {

@@ -18,6 +18,7 @@ mod model;
 mod offscreen;
 mod output;
 mod packs;
+mod picture;
 mod population;
 mod process;
 mod profile;
@@ -40,13 +41,13 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    if matches!(command, Command::Render { .. } | Command::Profile(_)) {
+    if matches!(command, Command::Render(_) | Command::Profile(_)) {
         process::go_without_wayland();
     }
     process::clean_up_when_interrupted()?;
     match command {
         Command::View(scene) => viewer::run(&scene)?,
-        Command::Render { scene, output } => render::run(&scene, &output)?,
+        Command::Render(args) => render::run(&args)?,
         Command::Profile(args) => return profile::run(&args),
         Command::Inspect(args) => inspect::run(&args)?,
         Command::Atlas(args) => atlas::run(&args)?,

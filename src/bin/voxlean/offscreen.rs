@@ -1,25 +1,31 @@
 //! A scene that is loaded to the end and drawn once, without a window.
 
-use std::time::Duration;
-
-use glam::{DVec3, IVec3};
-use voxlean::{Camera, Image, Mood, Quality, Reach, Renderer, Target, World, wgpu};
+use glam::DVec3;
+use voxlean::{Camera, Mood, Quality, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
     args::SceneArgs,
     canvas::Canvas,
-    console,
     device::{self, DrawOrder, Gpu},
-    framing,
+    framing::{self, Framing},
     input::{self, Input},
+    picture::{self, Studio},
     population::{Headcount, Herds, Population, ViewParams},
 };
 
-/// An input of up to four regions is shown whole, unless the user places or limits the view.
-const SMALL_INPUT_COLUMNS: usize = 4096;
-/// How often loading is looked in on.
-const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// In pixels. With MSAA, a tile's targets take 150 MiB.
+const TILE_SIDE: u32 = 2048;
+
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub reproducible: bool,
+    pub order: DrawOrder,
+    /// Whether the canvas may be smaller than the picture.
+    pub is_tiled: bool,
+    /// The frames of a turntable that the camera must suit, or 1.
+    pub turns: u32,
+}
 
 pub struct Offscreen {
     pub gpu: Gpu,
@@ -28,6 +34,7 @@ pub struct Offscreen {
     pub canvas: Canvas,
     pub color: wgpu::Texture,
     pub camera: Camera,
+    pivot: DVec3,
     pub mood: Mood,
     pub herds: Option<Herds>,
     /// A place in the terrain. `None` for a model that is shown alone.
@@ -36,56 +43,45 @@ pub struct Offscreen {
 
 impl Offscreen {
     pub fn load(scene: &SceneArgs, reproducible: bool, order: DrawOrder) -> Result<Self> {
+        Self::set_up(scene, Setup { reproducible, order, is_tiled: false, turns: 1 }, &mut None)
+    }
+
+    /// Opens a device if `shared` has none, and leaves it there for the next scene.
+    pub fn set_up(scene: &SceneArgs, setup: Setup, shared: &mut Option<Gpu>) -> Result<Self> {
         let mut input = Input::of(scene)?;
         if let Some(showcase) = &mut input.showcase {
             showcase.keep_to_present_clip();
         }
         let mut options = input::options(scene);
         (options.workers, options.reproducible) =
-            (scene.world.workers_or_all_cores(), reproducible);
-        let gpu = Gpu::open(
-            &device::instance(wgpu::InstanceDescriptor::new_without_display_handle()),
-            None,
-            order,
-            &options,
-        )?;
-        if scene.size.iter().any(|&side| side > gpu.largest_side()) {
-            return Err(format!(
-                "this GPU draws at most {} pixels a side; lower --size",
-                gpu.largest_side()
-            )
-            .into());
+            (scene.world.workers_or_all_cores(), setup.reproducible);
+        let instance = || device::instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        let open = || Gpu::open(&instance(), None, setup.order, &options);
+        let gpu = shared.take().map_or_else(open, Ok)?;
+        *shared = Some(gpu.clone());
+        let largest = gpu.largest_side();
+        if !setup.is_tiled && scene.size.iter().any(|&side| side > largest) {
+            return Err(
+                format!("this GPU draws at most {largest} pixels a side; lower --size").into()
+            );
         }
 
-        let is_placed = scene.eye.is_some() || scene.look_at.is_some();
-        let is_small = || {
-            input
-                .world
-                .columns()
-                .is_ok_and(|mut columns| columns.nth(SMALL_INPUT_COLUMNS).is_none())
-        };
-        if input.is_held_whole(scene) || (!is_placed && scene.distance.is_none() && is_small()) {
-            options.reach = Reach::Whole;
-        }
+        let Framing { camera, pivot } =
+            framing::for_picture(scene, &input, setup.turns, &mut options)?;
         let mut renderer = Renderer::new(&gpu.device, options)?;
         let mood = input.mood(scene, options.reach);
         renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-        let mut target = Target::new(scene.size, format);
+        let whole = Target::new(scene.size, format);
+        let mut target = whole;
         target.samples = gpu.samples(&target, options.quality > Quality::Low);
-        let mut camera = framing::at_start(scene, &input);
-        let is_framed = options.reach == Reach::Whole
-            && !is_placed
-            && input.build.is_none()
-            && input.under_roof.is_none();
-        // With levels, what is loaded depends on the camera, which so must come first.
-        if is_framed && options.detail.is_some() {
-            camera = surveyed_bounds(&input.world)?
-                .map_or(camera, |bounds| framing::around(bounds, scene.size));
+        if setup.is_tiled {
+            target.size = scene.size.map(|side| side.min(TILE_SIDE).min(largest));
+            target = picture::first_tile(target, scene.size);
         }
         let view = renderer.add_view(target, camera)?;
         let canvas = Canvas::new(&gpu, view, target, scene.background);
-        let color = gpu.attachment("frame", scene.size, format, wgpu::TextureUsages::COPY_SRC);
+        let color = gpu.attachment("frame", target.size, format, wgpu::TextureUsages::COPY_SRC);
 
         let landmark = input.showcase.is_none().then_some(input.start);
         let mut offscreen = Self {
@@ -95,21 +91,15 @@ impl Offscreen {
             canvas,
             color,
             camera,
+            pivot,
             mood,
             herds: None,
             landmark,
         };
-        offscreen.finish_loading()?;
-        if is_framed
-            && options.detail.is_none()
-            && let Some(bounds) = offscreen.world.visible_bounds()
-        {
-            offscreen.camera = framing::around(bounds, scene.size);
-            offscreen.renderer.set_camera(view, offscreen.camera)?;
-        }
+        offscreen.studio().finish_loading()?;
         let view_params = ViewParams {
-            camera: offscreen.camera,
-            target,
+            camera,
+            target: whole,
             reach: input::detailed_reach(&options),
             has_sky: offscreen.world.has_sky(),
         };
@@ -118,25 +108,29 @@ impl Offscreen {
         Ok(offscreen)
     }
 
-    /// Draws the scene once nothing more is to come.
-    pub fn draw_finished(&mut self) -> Result<()> {
-        self.finish_loading()?;
-        if let Some(herds) = &mut self.herds {
-            herds.settle(&mut self.world, self.camera.position, self.mood.clock)?;
-            self.finish_loading()?;
-        }
-        self.draw()?;
-        self.wait()
+    pub fn framing(&self) -> Framing {
+        Framing { camera: self.camera, pivot: self.pivot }
     }
 
-    /// Whether the frame that was drawn as `picture` differs from one with all terrain culled. Counts
-    /// of quads would not tell, as culling lets through much that ends up on no pixel.
-    pub fn shows_terrain(mut self, picture: &Image) -> Result<bool> {
-        let above_all = Camera::looking_at([0.0, 9e8, 0.0], [0.0, 1e9, 0.0]);
-        self.renderer.set_cull(true);
-        self.renderer.set_culling_camera(self.canvas.view, Some(above_all))?;
+    pub fn studio(&mut self) -> Studio<'_> {
+        let Self { gpu, renderer, world, canvas, .. } = self;
+        Studio { gpu, renderer, world, canvas }
+    }
+
+    /// Waits until nothing more is to come.
+    pub fn settle(&mut self) -> Result<()> {
+        self.studio().finish_loading()?;
+        if let Some(herds) = &mut self.herds {
+            herds.settle(&mut self.world, self.camera.position, self.mood.clock)?;
+            self.studio().finish_loading()?;
+        }
+        Ok(())
+    }
+
+    pub fn draw_finished(&mut self) -> Result<()> {
+        self.settle()?;
         self.draw()?;
-        Ok(self.gpu.read(&self.color)? != *picture)
+        self.wait()
     }
 
     /// All that the render thread does for one frame.
@@ -150,37 +144,4 @@ impl Offscreen {
     pub fn wait(&self) -> Result<()> {
         Ok(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
-
-    pub fn finish_loading(&mut self) -> Result<()> {
-        let bar = console::progress_bar("meshing");
-        loop {
-            self.gpu.queue.submit(self.renderer.prepare(&mut self.world)?);
-            self.wait()?;
-            let progress = self.renderer.progress();
-            if progress.is_finished() {
-                return Ok(());
-            }
-            bar.set_length(progress.total.into());
-            bar.set_position((progress.total - progress.pending).into());
-            std::thread::sleep(POLL_INTERVAL);
-        }
-    }
-}
-
-/// Exact for a small input. Of a large one, only a few columns tell the heights.
-fn surveyed_bounds(world: &World) -> Result<Option<[[i32; 3]; 2]>> {
-    const SAMPLED_COLUMNS: usize = 64;
-    let columns = Vec::from_iter(world.columns()?);
-    let step =
-        if columns.len() > SMALL_INPUT_COLUMNS { columns.len() / SAMPLED_COLUMNS } else { 1 };
-    let sampled = columns.iter().step_by(step);
-    let sampled =
-        sampled.filter_map(|&at| world.read_source(at).ok()??.visible_bounds(at, world.blocks()));
-    let mut corners = Vec::from_iter(sampled.flatten().map(IVec3::from));
-    let Some(&IVec3 { y, .. }) = corners.first() else { return Ok(None) };
-    let unread = columns.iter().filter(|_| step > 1);
-    corners.extend(unread.map(|at| IVec3::from(at.section(0).min_block()).with_y(y)));
-    Ok(Some(
-        [IVec3::min, IVec3::max].map(|pick| corners.iter().copied().fold(corners[0], pick).into()),
-    ))
 }

@@ -62,6 +62,10 @@ impl OutputFile {
         Ok(Self(path.into()))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     pub fn save(&self, image: &Image) -> Result<()> {
         self.write(&image.to_png()?)
     }

@@ -1,38 +1,135 @@
-//! `voxlean render`: one finished frame as a PNG.
+//! `voxlean render`: a finished picture, a turntable, or one of either for each of many inputs.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    hash::{DefaultHasher, Hasher},
+    path::{Path, PathBuf},
+};
 
 use glam::DVec3;
+use voxlean::Camera;
 
 use crate::{
     Result,
-    args::{QualityArg, SceneArgs},
+    args::{QualityArg, RenderArgs, SceneArgs},
     console,
-    device::DrawOrder,
-    offscreen::Offscreen,
-    output::OutputFile,
+    device::{DrawOrder, Gpu},
+    offscreen::{Offscreen, Setup},
+    output::{self, OutputFile},
+    picture::{self, PictureFile},
 };
 
-pub fn run(scene: &SceneArgs, output: &Path) -> Result<()> {
-    let output = OutputFile::at(output, &["png"])?;
-    let scene = &SceneArgs { quality: scene.quality.or(Some(QualityArg::High)), ..scene.clone() };
+pub fn run(args: &RenderArgs) -> Result<()> {
+    let quality = args.scene.quality.or(Some(QualityArg::High));
+    let (scene, frames) =
+        (SceneArgs { quality, ..args.scene.clone() }, args.turntable.unwrap_or(1));
+    let names_a_folder = args.output.is_dir() && args.output.extension().is_none()
+        || args.output.to_string_lossy().ends_with(std::path::is_separator);
+    match &scene.input {
+        Some(first) if names_a_folder || !args.more.is_empty() => thumbnails(
+            &scene,
+            &Vec::from_iter([first].into_iter().chain(&args.more)),
+            &args.output,
+            frames,
+        ),
+        _ => render(&scene, &OutputFile::at(&args.output, &["png", "gif"])?, frames, &mut None),
+    }
+}
+
+/// An input that fails costs only its own picture.
+fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32) -> Result<()> {
+    let shown = folder.display();
+    let is_picture = |ending| ["png", "gif"].iter().any(|own| *own == ending);
+    if !folder.is_dir()
+        && folder.extension().is_some_and(|own| is_picture(own.to_ascii_lowercase()))
+    {
+        return Err(format!(
+            "{shown}: each input needs a picture of its own; give a folder as the output"
+        )
+        .into());
+    }
+    std::fs::create_dir_all(folder)
+        .map_err(|error| format!("{shown}: cannot be made ({error}); choose another folder"))?;
+    output::note_inputs(inputs);
+    let (mut gpu, mut taken, mut failures) = (None, HashSet::new(), 0);
+    for &input in inputs {
+        let path = folder.join(picture_name(input, &mut taken));
+        let scene = SceneArgs { input: Some(input.clone()), ..scene.clone() };
+        match render(&scene, &OutputFile::at(&path, &["png"])?, frames, &mut gpu) {
+            Ok(()) => console::print(voxlean::printable(&path.display()))?,
+            Err(error) => {
+                console::tell("error", &error);
+                failures += 1;
+            }
+        }
+    }
+    match failures {
+        0 => Ok(()),
+        _ => {
+            Err(format!("{failures} of {} inputs have no picture; see above", inputs.len()).into())
+        }
+    }
+}
+
+/// The input's name without its ending, and with a number if that is `taken` in any case of letters.
+fn picture_name(input: &Path, taken: &mut HashSet<String>) -> String {
+    let named = std::path::absolute(input).unwrap_or_default();
+    let stem = if input.is_dir() { named.file_name() } else { named.file_stem() };
+    let stem = stem.map_or("picture".into(), |stem| stem.to_string_lossy());
+    let mut names =
+        std::iter::once(format!("{stem}.png")).chain((2..).map(|n| format!("{stem}-{n}.png")));
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+}
+
+fn render(
+    scene: &SceneArgs,
+    output: &OutputFile,
+    frames: u32,
+    gpu: &mut Option<Gpu>,
+) -> Result<()> {
     // Where a budget ends the terrain depends on the order in which it arrives.
     let reproducible = scene.vram_budget.is_some() && scene.world.workers.is_none();
-    let mut offscreen = Offscreen::load(scene, reproducible, DrawOrder::Fixed)?;
-    offscreen.draw_finished()?;
+    let setup = Setup { reproducible, order: DrawOrder::Fixed, is_tiled: true, turns: frames };
+    let mut offscreen = Offscreen::set_up(scene, setup, gpu)?;
+    offscreen.settle()?;
+
+    let mut file = PictureFile::create(output.path(), scene.size, frames)?;
+    let mut last_frame = 0;
+    for turn in 0..frames {
+        offscreen
+            .renderer
+            .set_camera(offscreen.canvas.view, offscreen.framing().turned(turn, frames))?;
+        last_frame = draw(&mut offscreen, scene.size, |rows| file.write(rows))?;
+    }
     console::report_warnings(&offscreen.world);
-    let horizon = offscreen.renderer.memory().horizon;
-    console::warn(horizon.map(|blocks| {
+    console::warn(offscreen.renderer.memory().horizon.map(|blocks| {
         format!("the budget ends the terrain {blocks} blocks from the camera; raise --vram-budget to see more")
     }));
-    let picture = offscreen.gpu.read(&offscreen.color)?;
-    output.save(&picture)?;
-    if let Some(landmark) = offscreen.landmark
-        && !offscreen.shows_terrain(&picture)?
-    {
+    file.finish()?;
+
+    // Counts of quads would not tell, as culling lets through much that ends up on no pixel.
+    let Some(landmark) = offscreen.landmark else { return Ok(()) };
+    let above_all = Camera::looking_at([0.0, 9e8, 0.0], [0.0, 1e9, 0.0]);
+    offscreen.renderer.set_cull(true);
+    offscreen.renderer.set_culling_camera(offscreen.canvas.view, Some(above_all))?;
+    if draw(&mut offscreen, scene.size, |_| Ok(()))? == last_frame {
         console::warn([format!("no terrain is in view; {}", remedy(scene, landmark))]);
     }
     Ok(())
+}
+
+/// Returns a hash of the picture.
+fn draw(
+    offscreen: &mut Offscreen,
+    size: [u32; 2],
+    mut strip: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    picture::draw(offscreen.studio(), size, |rows| {
+        hasher.write(rows);
+        strip(rows)
+    })?;
+    Ok(hasher.finish())
 }
 
 fn remedy(scene: &SceneArgs, landmark: DVec3) -> String {

@@ -54,11 +54,17 @@ impl Showcase {
         Ok(Self { centre: (max - min) / 2.0, entity, turns, turn_start: None })
     }
 
-    /// The lowest and highest corner of what a camera should show: the model at rest and in each turn.
+    /// The lowest and highest corner of the model at rest and in each turn.
+    pub fn motion(&self) -> [DVec3; 2] {
+        let spaces = self.turns.iter().filter_map(|turn| turn.space);
+        spaces.fold([DVec3::ZERO, self.centre * 2.0], |[low, high], [min, max]| {
+            [low.min(min), high.max(max)]
+        })
+    }
+
+    /// The same with room around it.
     pub fn space(&self) -> [DVec3; 2] {
-        let size = self.centre * 2.0;
-        let [min, max] = (self.turns.iter().filter_map(|turn| turn.space))
-            .fold([DVec3::ZERO, size], |[low, high], [min, max]| [low.min(min), high.max(max)]);
+        let ([min, max], size) = (self.motion(), self.centre * 2.0);
         let margin = size.max_element().max(1.0) * MARGIN;
         [min - margin, max + margin]
     }

@@ -117,7 +117,7 @@ fn attachments(
 /// Of the surface under the camera that fills most of its view.
 fn water_height(view: &View, frame: &Frame) -> Option<f64> {
     let (eye, home) = (DVec3::from(view.camera.position), view.camera.chunk().0);
-    let frustum = view.camera.frustum(&view.target);
+    let frustum = view.camera.frustum(&view.target.whole());
     let is_near =
         |[low, high]: Bounds| (home.clamp(low, high) - home).abs().max_element() <= SEARCH;
     let mut shares = BTreeMap::<i32, u64>::new();
