@@ -31,6 +31,7 @@ mod packs_leniency;
 mod packs_models;
 mod palettes;
 mod peaks;
+mod pictures;
 mod profiles;
 mod refusals;
 mod regions;

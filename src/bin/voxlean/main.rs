@@ -32,6 +32,8 @@ use args::{Cli, Command};
 use clap::Parser;
 use error::Result;
 
+const LARGEST_WINDOW: u32 = 8192;
+
 fn main() -> ExitCode {
     let Cli { command, view } = Cli::parse();
     run(command.unwrap_or(Command::View(view))).unwrap_or_else(|error| {
@@ -46,6 +48,11 @@ fn run(command: Command) -> Result<ExitCode> {
     }
     process::clean_up_when_interrupted()?;
     match command {
+        Command::View(scene) if scene.size.iter().any(|&side| side > LARGEST_WINDOW) => {
+            return Err(
+                format!("a window may have {LARGEST_WINDOW} pixels a side; lower --size").into()
+            );
+        }
         Command::View(scene) => viewer::run(&scene)?,
         Command::Render(args) => render::run(&args)?,
         Command::Profile(args) => return profile::run(&args),
