@@ -159,9 +159,11 @@ impl Blocks {
         self.bakery().assets().sprites
     }
 
-    /// As [`sprites`](Self::sprites), once these states are among them.
+    /// As [`sprites`](Self::sprites), once these states are among them. Their order does not count.
     pub fn sprites_with(&self, states: impl IntoIterator<Item = BlockId>) -> Sprites {
-        let bakery = self.bakery();
+        let (bakery, mut states) = (self.bakery(), Vec::from_iter(states));
+        // Ids are given out as threads meet the states, and an atlas must not depend on that.
+        states.sort_by_cached_key(|&id| self.state_of(id));
         states.into_iter().for_each(|id| drop(bakery.appearance(id, self)));
         bakery.assets().sprites
     }

@@ -10,7 +10,7 @@ pub(crate) fn namespaced(name: &str) -> String {
 }
 
 /// Property values, sorted by name.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Properties(Vec<(Box<str>, Box<str>)>);
 
 impl Properties {
@@ -53,7 +53,7 @@ impl FromStr for Properties {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct State {
     /// With its namespace.
     pub name: String,

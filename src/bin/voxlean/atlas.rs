@@ -20,10 +20,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
             let input = Input::open(path, &args.world)?;
             let (census, world) =
                 (Census::take(&input, args.world.workers_or_all_cores())?, input.world);
-            // Ids are given out as threads meet the states, and the picture must not depend on that.
-            let mut states: Vec<_> = census.states.into_keys().collect();
-            states.sort_by_cached_key(|&state| world.blocks().describe(state));
-            (world.blocks().sprites_with(states), world)
+            (world.blocks().sprites_with(census.states.into_keys()), world)
         }
         None => {
             let blocks = input::blocks(&args.world)?;

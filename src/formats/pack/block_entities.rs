@@ -172,16 +172,16 @@ impl Wanted<'_> {
 
     fn bed(&self) -> Option<Model> {
         let sheet = self.sheet(&[&format!("bed/{}", self.material())], [64, 64])?;
-        let (top, end, seam, legs) = match self.properties.get("part") {
-            "head" => (0, -8, South, [6, 18]),
-            _ => (22, 5, North, [0, 12]),
+        let (top, end, legs) = match self.properties.get("part") {
+            "head" => (0, -8, [6, 18]),
+            _ => (22, 5, [0, 12]),
         };
         let lie_down = Mat3::from_rotation_x(std::f32::consts::FRAC_PI_2);
         let mattress =
             sheet.cuboid([0, top], [0; 3], [16, 16, 6]).transformed(lie_down, Vec3::ZERO);
         let leg = |(x, top)| stood_up(sheet.cuboid([50, top], [x, -3, -end - 3], [3; 3]), 1.0, 0.0);
         let legs: Model = [-8, 5].into_iter().zip(legs).map(leg).collect();
-        Some((mattress.moved([0.0, 9.0, 0.0]).without(&[seam]) + legs.without(&[Up])).spun(180.0))
+        Some((mattress.moved([0.0, 9.0, 0.0]) + legs.without(&[Up])).spun(180.0))
     }
 
     fn sign(&self, is_on_wall: bool) -> Option<Model> {
