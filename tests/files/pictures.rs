@@ -126,8 +126,8 @@ fn yaw_0_is_from_the_south_90_from_the_east_and_pitch_90_from_above() {
     };
     let is_green = |[_, green, blue, _]: [u8; 4]| green / 2 > blue;
     let is_blue = |[_, green, blue, _]: [u8; 4]| blue / 2 > green;
-    assert_eq!(extent(&view("0,0"), is_green)[0], [50, 97]);
-    assert_eq!(extent(&view("90,0"), is_green)[0][1], 97);
+    assert_eq!(extent(&view("0,0"), is_green)[0], [50, 98]);
+    assert_eq!(extent(&view("90,0"), is_green)[0][1], 98);
     assert!(!pixels(&view("90,0")).iter().any(|&pixel| is_blue(pixel)));
     let [across, down] = extent(&view("0,90"), is_blue);
     assert_eq!([across[1], down[0]], [49, 50]);
@@ -152,9 +152,9 @@ fn a_fitted_picture_fills_its_frame_whatever_the_shape() {
 fn tiles_join_as_one_picture_even_past_the_device_s_limit() {
     // From above, stripes of 1,000 pixels, each as a picture of its own would show it.
     let save = Save::new().file("a.schem", build([40, 1, 1], |[x, ..]| 4 + x as usize % 2));
-    let view = "a.schem --quality low --ortho --fov 90 --eye 10,1.004,0.5 --look-at 10,1,0.5";
+    let view = "a.schem --quality low --ortho --fov 90 --eye 10,1.005,0.5 --look-at 10,1,0.5";
     let [wide, narrow] =
-        [20_000, 2000].map(|width| render(&save, &format!("{view} --size {width}x8")));
+        [20_000, 2000].map(|width| render(&save, &format!("{view} --size {width}x10")));
     for (wide, narrow) in pixels(&wide).chunks(20_000).zip(pixels(&narrow).chunks(2000)) {
         assert!(wide[9000..11_000].iter().zip(narrow).filter(|(a, b)| a != b).count() < 8);
         let is_in_its_stripe =

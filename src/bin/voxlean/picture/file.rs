@@ -12,61 +12,71 @@ use crate::{Result, output};
 
 /// How long a frame shows, in hundredths of a second.
 const FRAME_DELAY: u16 = 4;
-/// A GIF's frame is whole in memory, as it needs a palette.
-const LARGEST_GIF_SIDE: u32 = 4096;
+/// The frames of these are whole in memory.
+const LARGEST_ANIMATION_SIDE: u32 = 8192;
 /// Of the quantiser, from 1 to 30.
 const PALETTE_SPEED: i32 = 10;
 
 pub struct PictureFile {
     draft: AtomicFile,
     encoder: Encoder,
+    size: [u32; 2],
+    /// What has come of a frame that is encoded whole.
+    frame: Vec<u8>,
 }
 
 enum Encoder {
     Png(Box<png::StreamWriter<'static, File>>),
-    Gif { encoder: gif::Encoder<BufWriter<File>>, size: [u16; 2], frame: Vec<u8> },
+    AnimatedPng(png::Writer<File>),
+    Gif(gif::Encoder<BufWriter<File>>),
 }
 
 impl PictureFile {
     /// A GIF if `path` ends so, and otherwise a PNG. With more than one frame it loops.
-    pub fn create(path: &Path, [width, height]: [u32; 2], frames: u32) -> Result<Self> {
+    pub fn create(path: &Path, size @ [width, height]: [u32; 2], frames: u32) -> Result<Self> {
+        let is_gif = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+        if (is_gif || frames > 1) && width.max(height) > LARGEST_ANIMATION_SIDE {
+            let problem =
+                format!("a GIF or a turntable may have {LARGEST_ANIMATION_SIDE} pixels a side");
+            return Err(format!("{}: {problem}; lower --size", path.display()).into());
+        }
         let draft = AtomicFile::create(path, &output::inputs())?;
         let file = draft.file().try_clone()?;
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif")) {
-            if width.max(height) > LARGEST_GIF_SIDE {
-                let problem = format!("a GIF may have {LARGEST_GIF_SIDE} pixels a side");
-                return Err(format!(
-                    "{}: {problem}; lower --size, or write a .png",
-                    path.display()
-                )
-                .into());
-            }
-            let size = [width as u16, height as u16];
-            let mut encoder = gif::Encoder::new(BufWriter::new(file), size[0], size[1], &[])?;
+        let encoder = if is_gif {
+            let mut encoder =
+                gif::Encoder::new(BufWriter::new(file), width as u16, height as u16, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;
-            return Ok(Self { draft, encoder: Encoder::Gif { encoder, size, frame: Vec::new() } });
-        }
-        let mut encoder = png::Encoder::new(file, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        if frames > 1 {
-            encoder.set_animated(frames, 0)?;
-            encoder.set_frame_delay(FRAME_DELAY, 100)?;
-        }
-        let writer = encoder.write_header()?.into_stream_writer_with_size(1 << 16)?;
-        Ok(Self { draft, encoder: Encoder::Png(writer.into()) })
+            Encoder::Gif(encoder)
+        } else {
+            let mut encoder = png::Encoder::new(file, width, height);
+            encoder.set_color(png::ColorType::Rgba);
+            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+            if frames > 1 {
+                encoder.set_animated(frames, 0)?;
+                encoder.set_frame_delay(FRAME_DELAY, 100)?;
+                Encoder::AnimatedPng(encoder.write_header()?)
+            } else {
+                Encoder::Png(encoder.write_header()?.into_stream_writer_with_size(1 << 16)?.into())
+            }
+        };
+        Ok(Self { draft, encoder, size, frame: Vec::new() })
     }
 
     /// Takes whole rows of RGBA, all of one frame.
     pub fn write(&mut self, rows: &[u8]) -> Result<()> {
-        match &mut self.encoder {
+        let Self { encoder, size: [width, height], frame, .. } = self;
+        let mut whole_frame = || {
+            frame.extend(rows);
+            (frame.len() == *width as usize * *height as usize * 4).then(|| std::mem::take(frame))
+        };
+        match encoder {
             Encoder::Png(writer) => writer.write_all(rows)?,
-            Encoder::Gif { encoder, size: [width, height], frame } => {
-                frame.extend(rows);
-                if frame.len() == usize::from(*width) * usize::from(*height) * 4 {
-                    encoder.write_frame(&gif_frame(*width, *height, std::mem::take(frame)))?;
-                }
+            Encoder::AnimatedPng(writer) => {
+                whole_frame().map_or(Ok(()), |rgba| writer.write_image_data(&rgba))?
             }
+            Encoder::Gif(encoder) => whole_frame().map_or(Ok(()), |rgba| {
+                encoder.write_frame(&gif_frame(*width as u16, *height as u16, rgba))
+            })?,
         }
         Ok(())
     }
@@ -74,7 +84,8 @@ impl PictureFile {
     pub fn finish(self) -> Result<()> {
         match self.encoder {
             Encoder::Png(writer) => writer.finish()?,
-            Encoder::Gif { encoder, .. } => encoder.into_inner()?.flush()?,
+            Encoder::AnimatedPng(writer) => writer.finish()?,
+            Encoder::Gif(encoder) => encoder.into_inner()?.flush()?,
         }
         Ok(self.draft.commit()?)
     }
