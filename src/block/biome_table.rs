@@ -66,6 +66,17 @@ impl Blocks {
         })
     }
 
+    /// As [`biome`](Self::biome), with a warning if it is new.
+    #[cfg(feature = "minecraft")]
+    pub(crate) fn saved_biome(&self, name: &str) -> BiomeId {
+        let name = namespaced(name);
+        let known = self.biomes().read().ids.get(&name).copied();
+        known.unwrap_or_else(|| {
+            self.warnings().push(format_args!("unknown biome {name} has the colours of plains"));
+            self.biome(&name)
+        })
+    }
+
     /// The namespaced name of a biome.
     pub fn biome_name(&self, id: BiomeId) -> String {
         self.biomes().read().name(id).into()

@@ -41,7 +41,7 @@ const KIN_BY_SHAPE: [(&str, &str); 20] = [
     ("lamp", "redstone_lamp"),
 ];
 /// These lend their textures too, without which their shapes make no sense.
-const KIN_BY_LOOK: [(&str, &str); 24] = [
+const KIN_BY_LOOK: [(&str, &str); 25] = [
     ("air", "air"),
     ("chest", "chest"),
     ("trapdoor", "oak_trapdoor"),
@@ -51,9 +51,10 @@ const KIN_BY_LOOK: [(&str, &str); 24] = [
     ("sapling", "oak_sapling"),
     ("pane", "glass_pane"),
     ("bars", "iron_bars"),
-    ("glass", "glass"),
+    ("glass glass_block", "glass"),
     ("wall_torch", "wall_torch"),
     ("torch", "torch"),
+    ("jack_o_lantern", "jack_o_lantern"),
     ("sea_lantern", "sea_lantern"),
     ("lantern", "lantern"),
     ("campfire", "campfire"),
@@ -115,13 +116,17 @@ impl Inference {
         let Some(model) =
             choices.into_iter().find_map(|choice| choice.model).filter(|own| !own.is_empty())
         else {
-            // The mod draws it in code, and such blocks let light through.
-            if let texture @ Some(_) = theme.particle(&plain, properties) {
+            // The mod draws it in code or not at all, and such blocks let light through.
+            if theme.is_blank(&plain, properties) {
+                if !is_akin {
+                    block.shape.push(Shape::Air);
+                }
+            } else if let texture @ Some(_) = theme.particle(&plain, properties) {
                 block.textures = Rule::default();
                 block.textures.push(SlotTexture { slot: Slot::Rest, texture, tinted: false });
-                block.opacity = Rule::default();
-                *block = block.clone().opacity(0);
             }
+            block.opacity = Rule::default();
+            *block = block.clone().opacity(0);
             return;
         };
         let is_tinted = model.iter().any(|face| face.paint.tinted);

@@ -32,6 +32,9 @@ pub(crate) trait Theme: Send + Sync {
     /// The texture that stands for a state whose model has no faces.
     fn particle(&self, block: &Block, properties: &Properties) -> Option<Texture>;
 
+    /// Whether it means a state to show nothing.
+    fn is_blank(&self, block: &Block, properties: &Properties) -> bool;
+
     /// Differs between two themes that describe different blocks of mods.
     fn mods_hash(&self) -> u64;
 

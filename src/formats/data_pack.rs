@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde_json_lenient::Value;
 
-use super::{container::Container, json};
+use super::{container::Container, json, overlays};
 use crate::block::{BiomeDefinition, GrassModifier, parse_color};
 
 /// Definitions by their namespaced names. A later pack's replace an earlier one's.
@@ -18,44 +18,47 @@ pub(super) struct Definitions {
 }
 
 impl Definitions {
-    /// Adds those of the pack at `path`, in the namespaces that are `wanted`.
-    pub fn add(&mut self, path: &Path, pack: &Container, wanted: impl Fn(&str) -> bool) {
-        let mut files =
-            Vec::from_iter(pack.names.iter().enumerate().filter_map(|(number, file)| {
-                let (overlay, kind, name) = split(file)?;
-                wanted(name.split_once(':')?.0).then_some((overlay, number, kind, name))
-            }));
-        files.sort();
-        for (_, number, kind, name) in files {
-            let read = pack.read(number, json::MAX_MEBIBYTES);
-            match (read.and_then(|bytes| json::parse::<Value>(&bytes)), kind) {
-                (Ok(json), Kind::Biome) => _ = self.biomes.insert(name, biome(&json)),
-                (Ok(json), Kind::Dimension) => {
-                    _ = self.dimensions.insert(name, json["type"].clone())
-                }
-                (Ok(json), Kind::DimensionType) => _ = self.dimension_types.insert(name, json),
-                (Err(problem), _) => {
-                    let file = path.join(&pack.names[number]);
-                    self.warnings.push(format!("{}: {problem}, so it is left out", file.display()));
+    /// Adds those of the pack at `path`.
+    pub fn add(&mut self, path: &Path, pack: &Container) {
+        let layers =
+            overlays::layers(pack, "", u64::MAX).map_err(|problem| self.leave_out(path, &problem));
+        for layer in layers.unwrap_or_default().0 {
+            for (number, file) in pack.names.iter().enumerate() {
+                let Some((kind, name)) = file.strip_prefix(&layer).and_then(split) else {
+                    continue;
+                };
+                let json =
+                    pack.read(number, json::MAX_MEBIBYTES).and_then(|bytes| json::parse(&bytes));
+                if let Err(problem) = json.and_then(|json| self.define(kind, name, json)) {
+                    self.leave_out(&path.join(file), &problem);
                 }
             }
         }
     }
+
+    pub fn leave_out(&mut self, path: &Path, problem: &str) {
+        self.warnings.push(format!("{}: {problem}, so it is left out", path.display()));
+    }
+
+    fn define(&mut self, kind: Kind, name: String, json: Value) -> Result<(), String> {
+        match kind {
+            Kind::Biome => _ = self.biomes.insert(name, biome(&json)?),
+            Kind::Dimension => _ = self.dimensions.insert(name, json["type"].clone()),
+            Kind::DimensionType => _ = self.dimension_types.insert(name, json),
+        }
+        Ok(())
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Biome,
     Dimension,
     DimensionType,
 }
 
-/// The overlay's folder, the kind and the name of a file such as `data/heath/dimension/moor.json`.
-fn split(file: &str) -> Option<(&str, Kind, String)> {
-    let (overlay, rest) = match file.strip_prefix("data/") {
-        Some(rest) => ("", rest),
-        None => file.split_once("/data/").filter(|(overlay, _)| !overlay.contains('/'))?,
-    };
+/// The kind and the name of a file such as `data/heath/dimension/moor.json`.
+fn split(file: &str) -> Option<(Kind, String)> {
+    let rest = file.strip_prefix("data/")?;
     let (namespace, rest) =
         rest.strip_suffix(".json").filter(|_| !file.contains("/."))?.split_once('/')?;
     let folders = [
@@ -64,15 +67,22 @@ fn split(file: &str) -> Option<(&str, Kind, String)> {
         ("dimension_type/", Kind::DimensionType),
     ];
     folders.into_iter().find_map(|(folder, kind)| {
-        Some((overlay, kind, format!("{namespace}:{}", rest.strip_prefix(folder)?)))
+        Some((kind, format!("{namespace}:{}", rest.strip_prefix(folder)?)))
     })
 }
 
-fn biome(json: &Value) -> BiomeDefinition {
+fn biome(json: &Value) -> Result<BiomeDefinition, String> {
     let effects = &json["effects"];
     let [grass, foliage, dry_foliage, water] =
-        ["grass_color", "foliage_color", "dry_foliage_color", "water_color"]
-            .map(|key| color(&effects[key]));
+        ["grass_color", "foliage_color", "dry_foliage_color", "water_color"].map(|key| {
+            match &effects[key] {
+                Value::Null => Ok(None),
+                own => {
+                    color(own).map(Some).ok_or(format!("its {key} is neither a number nor #rrggbb"))
+                }
+            }
+        });
+    let [grass, foliage, dry_foliage, water] = [grass?, foliage?, dry_foliage?, water?];
     let [temperature, downfall] =
         ["temperature", "downfall"].map(|key| json[key].as_f64().unwrap_or(0.5) as f32);
     let grass_modifier = match effects["grass_color_modifier"].as_str() {
@@ -80,7 +90,15 @@ fn biome(json: &Value) -> BiomeDefinition {
         Some("swamp") => Some(GrassModifier::Swamp),
         _ => None,
     };
-    BiomeDefinition { temperature, downfall, grass, foliage, dry_foliage, water, grass_modifier }
+    Ok(BiomeDefinition {
+        temperature,
+        downfall,
+        grass,
+        foliage,
+        dry_foliage,
+        water,
+        grass_modifier,
+    })
 }
 
 /// A packed number, `#rrggbb`, or three shares from 0 to 1.

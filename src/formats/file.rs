@@ -1,10 +1,10 @@
-//! Reading a file or a stream whole, up to a limit.
+//! Reading a file or a stream whole, up to a limit, and listing a folder.
 
 use std::{
     fmt::Display,
     fs::File,
     io::{self, ErrorKind, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use crate::{Error, Result};
@@ -44,4 +44,26 @@ pub(super) fn explain(error: &io::Error, remedy: &str) -> String {
 
 pub(super) fn fault(path: &Path, problem: impl Display) -> Error {
     Error::File { path: path.into(), problem: problem.to_string() }
+}
+
+/// The files and folders in `folder`, sorted; none if it cannot be listed.
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(listing.map(|entry| entry.path()));
+    paths.sort();
+    paths
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Sorted, and without hidden ones, such as the twins that macOS leaves beside copied files.
+pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let is_hidden =
+        |file: &Path| file.file_name().is_some_and(|own| own.as_encoded_bytes().starts_with(b"."));
+    entries(folder)
+        .into_iter()
+        .filter(|file| has_extension(file, extension) && !is_hidden(file))
+        .collect()
 }

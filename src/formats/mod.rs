@@ -36,6 +36,8 @@ pub(crate) mod loaded_model;
 pub(crate) mod minecraft;
 #[cfg(feature = "minecraft")]
 mod nbt;
+#[cfg(any(feature = "minecraft", feature = "packs"))]
+mod overlays;
 #[cfg(feature = "packs")]
 pub(crate) mod pack;
 #[cfg(feature = "png")]

@@ -8,7 +8,7 @@ use embedded_graphics::{
     text::{Baseline, Text},
 };
 use fastnbt::{IntArray, Value, nbt};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use voxlean::{Blocks, Schematic, World, WorldFile};
 
 use crate::{
@@ -36,15 +36,10 @@ fn text(world: &World) -> Vec<String> {
     look.quads
         .retain(|quad| (0.005..0.07).contains(&(quad[2].position[0] - quad[0].position[0]).abs()));
     look.quads.sort_by(|a, b| a[0].position[0].total_cmp(&b[0].position[0]));
+    let sprites = world.blocks().sprites();
     let picture = |quad: &[voxlean::Vertex; 4]| {
-        let texels =
-            (0..60).map(|at| [((at % 6) as f32 + 0.5) / 6.0, ((at / 6) as f32 + 0.5) / 10.0]);
-        // A quad is cut to its sprite's ink.
-        let [a, c] = [0, 2].map(|corner| Vec2::from(quad[corner].uv));
-        let is_covered = |uv: Vec2| uv.cmpgt(a.min(c)).all() && uv.cmplt(a.max(c)).all();
-        let is_inked =
-            |uv: [f32; 2]| is_covered(uv.into()) && look.texel(quad[0].sprite, uv)[3] > 0;
-        texels.map(|uv| if is_inked(uv) { '#' } else { '.' }).collect()
+        let image = sprites.source(quad[0].sprite).unwrap();
+        image.rgba().chunks(4).map(|texel| if texel[3] > 0 { '#' } else { '.' }).collect()
     };
     look.quads.iter().map(picture).collect()
 }
@@ -173,9 +168,23 @@ fn a_banner_shows_its_patterns_without_a_pack() {
         };
         let ([left_red, _, left_blue, _], [right_red, _, right_blue, _]) = (at(0.25), at(0.75));
         assert!(
-            left_blue > 2 * left_red && right_red > 2 * right_blue,
+            left_blue / 2 > left_red && right_red / 2 > right_blue,
             "{:?}",
             [at(0.25), at(0.75)]
         );
     }
+}
+
+#[test]
+fn a_sign_s_letters_keep_their_colours_in_any_script() {
+    let line = r##"{"text":"★","color":"yellow","extra":[{"text":"家","color":"#102030"},"§cx"]}"##;
+    // A mod's block entity may use two spellings of a key at once.
+    let entity = nbt!({ "Text1": line, "Patterns": 1, "patterns": 1 });
+    let look = Look::of(&world_with(SIGN, 2586, entity).load().world);
+    let page = look.atlas.page(0, 0).unwrap();
+    for ink in [[255, 255, 85, 255], [16, 32, 48, 255], [255, 85, 85, 255]] {
+        assert!(page.rgba().as_chunks().0.contains(&ink), "{ink:?}");
+    }
+    let width = |quad: &[voxlean::Vertex; 4]| (quad[2].position[0] - quad[0].position[0]).abs();
+    assert_eq!(look.quads.iter().filter(|quad| (0.09..0.13).contains(&width(quad))).count(), 1);
 }

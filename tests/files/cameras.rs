@@ -178,3 +178,9 @@ fn a_picture_without_terrain_says_so() {
         assert_eq!(render(&save.join("stone.mca"), options).1, "");
     }
 }
+
+#[test]
+fn a_small_floor_under_a_high_roof_is_in_view() {
+    let save = Save::new().file("a.mca", layers(&[(0, STONE), (4, "minecraft:bedrock")]));
+    assert!(shown(&picture(&save.join("a.mca"), "")).len() > SIDE * SIDE / 4);
+}

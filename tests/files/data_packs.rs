@@ -105,3 +105,44 @@ fn a_dimension_s_sky_follows_its_type_and_not_its_biomes() {
         .file("level.dat", Compression::Gzip.apply(&nbt!({ "Data": {} })));
     assert!(ashen.load().world.has_sky());
 }
+
+#[test]
+fn only_the_overlays_that_apply_are_laid_over_a_pack() {
+    let entries = json!([{"directory": "old", "formats": [15, 26]}, {"directory": "new", "formats": [40, 48]}]);
+    let meta = json!({"pack": {"pack_format": 48}, "overlays": {"entries": entries}});
+    let save = ["", "new/", "old/", "spare/"].into_iter().zip(1..).fold(
+        meadow("heath:moor"),
+        |save, (folder, color)| {
+            save.file(&format!("datapacks/a/{folder}{MOOR}"), biome(json!({"grass_color": color})))
+        },
+    );
+    assert_eq!(
+        grass(&save.file("datapacks/a/pack.mcmeta", meta.to_string()).load().world),
+        [0, 0, 2]
+    );
+}
+
+#[test]
+fn a_biome_that_keeps_the_default_colours_is_pointed_out() {
+    meadow("heath:moor").load().assert_one_warning(&["unknown biome heath:moor"]);
+    let definition = biome(json!({"grass_color": "16711680"}));
+    let save = meadow("minecraft:plains").file(&format!("datapacks/a/{MOOR}"), definition);
+    save.load().assert_one_warning(&["moor.json", "grass_color"]);
+}
+
+#[test]
+fn a_mod_brings_its_dimensions_and_may_recolour_the_game_s_biomes() {
+    let a_mod = Draft::default()
+        .file("fabric.mod.json", "{}")
+        .file("assets/minecraft/textures/blocks/stray.png", "")
+        .file("data/heath/dimension/deep.json", r#"{"type": {"has_skylight": false}}"#)
+        .file("data/minecraft/worldgen/biome/plains.json", biome(json!({"grass_color": 7})));
+    let save = Save::new()
+        .file("saves/w/dimensions/heath/deep/region/r.0.0.mca", region("minecraft:plains"))
+        .file("mods/heath.jar", a_mod.zip());
+    let source = MinecraftWorld::open(save.join("saves/w")).unwrap();
+    assert_eq!(source.backdrop(), Backdrop::Nether);
+    let world = World::new(Blocks::vanilla(), source);
+    world.blocks().set_packs([a_mod.pack()]);
+    assert_eq!(grass(&world), [0, 0, 7]);
+}

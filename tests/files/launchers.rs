@@ -55,3 +55,19 @@ fn the_jar_gives_the_look_and_a_missing_one_is_pointed_out() {
         assert!(told.contains(&format!("no client jar of {version}")), "{told}");
     }
 }
+
+#[test]
+fn snapshots_and_loaders_have_their_own_names_for_a_jar() {
+    let layouts = [
+        ("game", "26.3 Snapshot 2", "26.3-snapshot-2"),
+        ("game", "1.21 Release Candidate 1", "1.21-rc1"),
+        ("game", "1.21.1", "neoforge-21.1.77"),
+        ("game/versions/mine", "1.21.1", "mine"),
+    ];
+    for (game, version, name) in layouts {
+        let jar = Draft::default().texture("stone", RED).zip();
+        let save = launcher(game, version).file(&format!("game/versions/{name}/{name}.jar"), jar);
+        let [_, told] = within(&save, &format!("inspect {game}/saves/w --pack auto")).exits(0);
+        assert!(told.contains(&format!("{name}.jar")), "{told}");
+    }
+}

@@ -122,3 +122,21 @@ fn a_folder_of_mods_is_one_pack_and_a_broken_mod_costs_only_itself() {
     assert!(look.warnings.remove(0).contains("broken.jar: it is not a zip"));
     assert_eq!(look.colors(), [BLUE]);
 }
+
+#[test]
+fn a_block_whose_model_is_blank_shows_nothing_and_stops_no_light() {
+    let blockstates = [
+        json!({"variants": {"": {"model": "grove:block/ward"}}}),
+        json!({"variants": {"": {"model": "block/air"}}}),
+        json!({"multipart": [{"when": {"up": "true"}, "apply": {"model": "block/stone"}}]}),
+    ];
+    for blockstate in blockstates {
+        let pack = Draft::default()
+            .file("assets/grove/models/block/ward.json", "{}")
+            .file("assets/grove/blockstates/ward.json", blockstate.to_string());
+        let blocks = Blocks::vanilla();
+        blocks.set_packs([pack.pack()]);
+        let ward = blocks.state("grove:ward[up=false]").unwrap();
+        assert_eq!((blocks.is_visible(ward), blocks.opacity(ward)), (false, 0), "{blockstate}");
+    }
+}

@@ -24,6 +24,8 @@ use crate::{
 const HAZE_SHARE: f32 = 0.75;
 /// The host data of a world that is a build. Saves keep it, and so open as a build again.
 const BUILD_MARK: &[u8] = b"voxlean:build";
+/// That of an End, which a save could not tell from a Nether if mods made its biomes.
+const END_MARK: &[u8] = b"voxlean:end";
 
 pub struct Input {
     pub world: World,
@@ -158,7 +160,10 @@ impl Input {
         };
         let (start, other_dimensions) = (source.start(), source.other_dimensions().to_vec());
         let (backdrop, game_files) = (source.backdrop(), GameFiles::of(&source));
-        let world = World::new(blocks_with(args, &game_files)?, source);
+        let mut world = World::new(blocks_with(args, &game_files)?, source);
+        if backdrop == Backdrop::End {
+            world.set_host_data(END_MARK);
+        }
         if start.is_none() {
             let (path, chunks) = (path.display(), world.columns()?.count());
             console::warn([format!(
@@ -239,8 +244,11 @@ impl Input {
     }
 }
 
-/// A save does not say which dimension it was, but its biomes do.
+/// By a save's mark, or else by its biomes.
 fn skyless_backdrop(world: &World, start: DVec3) -> Backdrop {
+    if world.host_data() == END_MARK {
+        return Backdrop::End;
+    }
     let column = world.column(ColumnPos::containing(start.as_ivec3().into())).unwrap_or_default();
     let biome = column
         .sections()

@@ -2,10 +2,12 @@
 //!
 //! They travel as properties that no query shows, so sections, saves and messages carry them as they
 //! carry any state. A value is a list of fields apart by `/`, and a field holds only letters, digits
-//! and `_:.-`; a line of text is its UTF-8 in hexadecimal.
+//! and `_:.-`.
 
 mod banner;
 mod dye;
+#[cfg(feature = "minecraft")]
+mod line;
 #[cfg(feature = "minecraft")]
 mod text;
 
@@ -17,8 +19,12 @@ use super::{
     state::{Properties, State},
 };
 pub(super) use banner::built_in_pattern;
+#[cfg(feature = "packs")]
 pub(crate) use banner::cloth;
+#[cfg(feature = "minecraft")]
 pub(crate) use dye::DYES;
+#[cfg(feature = "minecraft")]
+pub(crate) use line::{Letter, encode_line};
 
 /// A sign's sides: the dye, `glowing` or `matt`, and then each line.
 pub(crate) const TEXTS: [&str; 2] = ["@front", "@back"];
@@ -41,17 +47,6 @@ pub(crate) fn fields<'a>(
     marking: &str,
 ) -> impl Iterator<Item = &'a str> + use<'a> {
     properties.get(marking).split_terminator('/')
-}
-
-/// The field for a line of text.
-pub(crate) fn encode_line(line: &str) -> String {
-    line.bytes().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn decode_line(field: &str) -> String {
-    let byte = |digits: &[u8; 2]| u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
-    String::from_utf8_lossy(&Vec::from_iter(field.as_bytes().as_chunks().0.iter().filter_map(byte)))
-        .into()
 }
 
 impl State {

@@ -9,7 +9,10 @@ use embedded_graphics::{
 };
 use glam::{UVec2, Vec3};
 
-use super::{decode_line, dye};
+use super::{
+    dye,
+    line::{Letter, decode_line},
+};
 use crate::{
     Image,
     block::{
@@ -20,6 +23,7 @@ use crate::{
 };
 
 /// X11's "fixed", which is in the public domain, for Latin, Greek and Cyrillic letters and katakana.
+/// GNU Unifont has the rest.
 const FONTS: [&MonoFont; 8] = [
     &fonts::iso_8859_1::FONT_6X10,
     &fonts::iso_8859_2::FONT_6X10,
@@ -55,18 +59,24 @@ pub(super) fn glyphs<'a>(
     let middle = board.corners[0].midpoint(board.corners[2]) + normal * LIFT;
     let mut faces = Vec::new();
     for (row, line) in fields.take(LINES).map(decode_line).enumerate() {
-        let count = line.chars().count().min(width / PITCHES[2]);
+        let mut count = 0;
+        let placed = line.into_iter().map_while(|letter| {
+            let cells = 1 + usize::from(is_wide(letter.character));
+            (count + cells <= width / PITCHES[2]).then(|| {
+                count += cells;
+                (count - cells, cells as f32, letter)
+            })
+        });
+        let placed = Vec::from_iter(placed.filter(|(.., own)| !own.character.is_whitespace()));
         let pitch =
             PITCHES.into_iter().find(|pitch| pitch * count <= width).unwrap_or_default() as f32;
-        for (column, letter) in
-            line.chars().take(count).enumerate().filter(|(_, own)| !own.is_whitespace())
-        {
+        for (column, cells, Letter { character, color: own }) in placed {
             let (x, y) = (column as f32 - count as f32 / 2.0, row as f32 - LINES as f32 / 2.0);
             faces.push(Face {
                 corners: UV_CORNERS
-                    .map(|uv| middle + right * pitch * (x + uv.x) + down * (y + uv.y)),
+                    .map(|uv| middle + right * pitch * (x + uv.x * cells) + down * (y + uv.y)),
                 uvs: UV_CORNERS,
-                paint: Paint { texture: glyph(letter, color), tinted: false },
+                paint: Paint { texture: glyph(character, own.unwrap_or(color)), tinted: false },
                 cull: None,
                 smooth: false,
                 emission: 15 * u8::from(glows),
@@ -77,19 +87,33 @@ pub(super) fn glyphs<'a>(
     faces
 }
 
+fn fixed_font(letter: char) -> Option<&'static MonoFont<'static>> {
+    FONTS.into_iter().find(|font| {
+        letter == '?' || font.glyph_mapping.index(letter) != font.glyph_mapping.index('?')
+    })
+}
+
+fn is_wide(letter: char) -> bool {
+    fixed_font(letter).is_none() && unifont::get_glyph(letter).is_some_and(|own| own.is_fullwidth())
+}
+
 /// A question mark for a letter that no font has.
-fn glyph(letter: char, [red, green, blue]: [u8; 3]) -> Texture {
-    let has_it =
-        |font: &&MonoFont| font.glyph_mapping.index(letter) != font.glyph_mapping.index('?');
-    let (font, letter) =
-        FONTS.into_iter().find(has_it).map_or((FONTS[0], '?'), |font| (font, letter));
-    let size = UVec2::new(font.character_size.width, font.character_size.height);
-    let (index, columns) =
-        (font.glyph_mapping.index(letter) as u32, font.image.size().width / size.x);
-    let image = Image::from_fn(size, |at| {
-        let at = (UVec2::new(index % columns, index / columns) * size + at).as_ivec2();
-        let is_inked = font.image.pixel(Point::new(at.x, at.y)).is_some_and(|own| own.is_on());
-        [red, green, blue, 255 * u8::from(is_inked)]
-    });
+fn glyph(letter: char, color @ [red, green, blue]: [u8; 3]) -> Texture {
+    let texel = |is_inked: bool| [red, green, blue, 255 * u8::from(is_inked)];
+    let image = match (fixed_font(letter), unifont::get_glyph(letter)) {
+        (Some(font), _) => {
+            let size = UVec2::new(font.character_size.width, font.character_size.height);
+            let (index, columns) =
+                (font.glyph_mapping.index(letter) as u32, font.image.size().width / size.x);
+            Image::from_fn(size, |at| {
+                let at = (UVec2::new(index % columns, index / columns) * size + at).as_ivec2();
+                texel(font.image.pixel(Point::new(at.x, at.y)).is_some_and(|own| own.is_on()))
+            })
+        }
+        (None, Some(own)) => Image::from_fn(UVec2::new(own.get_width() as u32, 16), |at| {
+            texel(own.get_pixel(at.x as usize, at.y as usize))
+        }),
+        (None, None) => return glyph('?', color),
+    };
     Texture::Image(Arc::new(image.into()), format!("the letter U+{:04X}", u32::from(letter)).into())
 }

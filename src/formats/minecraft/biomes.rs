@@ -30,7 +30,8 @@ pub(super) fn read(
 }
 
 fn read_named(named: &Paletted<Text>, blocks: &Blocks) -> Option<[BiomeId; 64]> {
-    let palette: Vec<BiomeId> = named.palette.iter().map(|name| blocks.biome(&name.0)).collect();
+    let palette: Vec<BiomeId> =
+        named.palette.iter().map(|name| blocks.saved_biome(&name.0)).collect();
     if palette.len() <= 1 {
         return Some([palette.first().copied().unwrap_or_default(); 64]);
     }

@@ -9,7 +9,10 @@ use std::{
 use super::chunk::Unusable;
 use crate::{
     Backdrop, SourceError,
-    formats::{file, nbt},
+    formats::{
+        file::{self, entries, files, has_extension},
+        nbt,
+    },
     text::file_name,
 };
 
@@ -77,26 +80,37 @@ fn in_world(world: &Path, wanted: Option<String>) -> Result<Found, SourceError> 
 
 /// The name and region files of each dimension that has any.
 fn dimensions(world: &Path) -> Vec<(String, Vec<PathBuf>)> {
+    // Bukkit and Paper keep other dimensions beside the world's folder, and what is left within it is stale.
+    let whole = world.canonicalize().unwrap_or_default();
+    let mut homes = whole.parent().map(entries).unwrap_or_default();
+    let own_name = file_name(&whole);
+    homes.retain(|home| file_name(home).starts_with(&format!("{own_name}_")));
     let mut folders = Vec::new();
+    for namespace in homes.iter().flat_map(|home| entries(&home.join("dimensions"))) {
+        collect_dimensions(&namespace, &format!("{}:", file_name(&namespace)), &mut folders);
+    }
+    // Any other sibling is a world of its own, such as `world_backup`.
+    folders.retain(|(name, folder)| {
+        let home = format!("{own_name}_{}", name.replace([':', '/'], "_"));
+        folder.starts_with(whole.with_file_name(home))
+    });
     for namespace in entries(&world.join("dimensions")) {
         let prefix = format!("{}:", file_name(&namespace));
         collect_dimensions(&namespace, &prefix, &mut folders);
     }
-    // Bukkit and Paper keep two dimensions beside the world's folder, and what is left within it is stale.
     let beside = |ending: &str, inner: &str| {
-        let mut sibling = world.canonicalize().ok()?.into_os_string();
+        let mut sibling = whole.clone().into_os_string();
         sibling.push(ending);
-        Some(Path::new(&sibling).join(inner))
+        Path::new(&sibling).join(inner)
     };
     let classic = [
-        (OVERWORLD, Some(world.components().collect())),
+        (OVERWORLD, world.components().collect()),
         ("minecraft:the_nether", beside("_nether", "DIM-1")),
-        ("minecraft:the_nether", Some(world.join("DIM-1"))),
+        ("minecraft:the_nether", world.join("DIM-1")),
         ("minecraft:the_end", beside("_the_end", "DIM1")),
-        ("minecraft:the_end", Some(world.join("DIM1"))),
+        ("minecraft:the_end", world.join("DIM1")),
     ];
-    folders
-        .extend(classic.into_iter().filter_map(|(name, folder)| Some((name.to_owned(), folder?))));
+    folders.extend(classic.map(|(name, folder)| (name.to_owned(), folder)));
     let mut dimensions: Vec<(String, Vec<PathBuf>)> = Vec::new();
     for (name, folder) in folders {
         let regions = region_files(&folder.join("region"));
@@ -167,23 +181,4 @@ fn is_zip(file: &Path) -> bool {
     let mut start = [0; 4];
     File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"PK\x03\x04"
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// Without the hidden twins that macOS leaves beside copied files.
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut files = entries(folder);
-    files.retain(|file| has_extension(file, extension) && !file_name(file).starts_with("._"));
-    files
-}
-
-/// The files and folders in `folder`, sorted; none if it cannot be listed.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }

@@ -181,10 +181,8 @@ pub(super) fn skipped(file: &Path, ColumnPos { x, z }: ColumnPos, problem: &Sour
     let file = file.display();
     match problem.downcast_ref() {
         Some(FileFault::Unreadable(_)) => format!("{file}: {problem}"),
-        Some(FileFault::TooShort | FileFault::Linear(_)) => {
-            format!("{file}: skipped the file: {problem}")
-        }
-        Some(FileFault::Zeroed) => {
+        Some(FileFault::TooShort) => format!("{file}: skipped the file: {problem}"),
+        Some(FileFault::Zeroed | FileFault::Linear(_)) => {
             format!("{file}: skipped the chunks that it has lost: {problem}")
         }
         None => format!("{file}: skipped chunk {x},{z}: {problem}"),

@@ -1,15 +1,18 @@
-//! What a world's folder says beside its chunks: `level.dat`, and the data packs that it enables.
+//! What a world's folder says beside its chunks: `level.dat`, and the data packs and mods that go with it.
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 use fastnbt::Value as Nbt;
 use flate2::read::GzDecoder;
 use serde_json_lenient::Value;
 
-use super::folder::{OVERWORLD, entries};
+use super::folder::OVERWORLD;
 use crate::{
     Backdrop,
-    formats::{container::Container, data_pack::Definitions, nbt},
+    formats::{container::Container, data_pack::Definitions, file, nbt},
     text::file_name,
 };
 
@@ -23,6 +26,29 @@ pub(super) struct Level {
 
 impl Level {
     pub fn read(world: &Path) -> Self {
+        let main = main_world(world).map(|main| Self::with_packs(&main, Definitions::default()));
+        Self::with_packs(world, main.unwrap_or_default().definitions)
+    }
+
+    /// Adds the dimensions of the mods in the launcher's or the server's folder, below its own.
+    /// That opens every jar.
+    pub fn add_dimensions_of_mods(&mut self, world: &Path) {
+        let (world, mut mods) = (world.canonicalize().unwrap_or_default(), Definitions::default());
+        let homes = world.ancestors().skip(1).take(2);
+        for jar in homes.flat_map(|home| file::files(&home.join("mods"), "jar")) {
+            Container::one_of_many(&jar).iter().for_each(|container| mods.add(&jar, container));
+        }
+        let own = &mut self.definitions;
+        for (own, mut below) in [
+            (&mut own.dimensions, mods.dimensions),
+            (&mut own.dimension_types, mods.dimension_types),
+        ] {
+            below.append(own);
+            *own = below;
+        }
+    }
+
+    fn with_packs(world: &Path, definitions: Definitions) -> Self {
         let read = || {
             let bytes =
                 nbt::read_bounded(GzDecoder::new(File::open(world.join("level.dat")).ok()?))
@@ -30,7 +56,7 @@ impl Level {
             let Nbt::Compound(mut root) = nbt::parse(&bytes).ok()? else { return None };
             root.remove("Data")
         };
-        let mut level = Self { data: read(), ..Self::default() };
+        let mut level = Self { data: read(), definitions };
         // The game enables a pack that is new to it, on top of the others.
         let rank = |list, pack: &Path| {
             let Some(Nbt::List(names)) = level.get(&["DataPacks", list]) else { return None };
@@ -38,20 +64,16 @@ impl Level {
                 .iter()
                 .position(|name| name.as_str() == Some(&format!("file/{}", file_name(pack))))
         };
-        let mut packs = entries(&world.join("datapacks"));
+        let mut packs = file::entries(&world.join("datapacks"));
         packs.retain(|pack| {
-            (pack.is_dir() || pack.extension().is_some_and(|own| own == "zip"))
-                && rank("Disabled", pack).is_none()
+            (pack.is_dir() || file::has_extension(pack, "zip")) && rank("Disabled", pack).is_none()
         });
         packs.retain(|pack| !file_name(pack).starts_with('.'));
         packs.sort_by_key(|pack| rank("Enabled", pack).unwrap_or(usize::MAX));
         for pack in packs {
             match Container::open(&pack, "data") {
-                Ok(container) => level.definitions.add(&pack, &container, |_| true),
-                Err(problem) => level
-                    .definitions
-                    .warnings
-                    .push(format!("{}: {problem}, so it is left out", pack.display())),
+                Ok(container) => level.definitions.add(&pack, &container),
+                Err(problem) => level.definitions.leave_out(&pack, &problem),
             }
         }
         level
@@ -103,6 +125,17 @@ impl Level {
     fn get(&self, keys: &[&str]) -> Option<&Nbt> {
         keys.iter().try_fold(self.data.as_ref()?, |value, &key| nbt::field(value, key))
     }
+}
+
+/// The world whose data packs a server applies to all, if `world` is another of its own.
+fn main_world(world: &Path) -> Option<PathBuf> {
+    let world = world.canonicalize().ok()?;
+    let settings = file::read(&world.with_file_name("server.properties"), 1, "").ok()?;
+    let settings = String::from_utf8_lossy(&settings);
+    let name =
+        settings.lines().find_map(|line| line.strip_prefix("level-name=")).unwrap_or("world");
+    let mut siblings = file::entries(world.parent()?).into_iter();
+    siblings.find(|own| file_name(own) == name.trim() && *own != world)
 }
 
 fn backdrop_of_type(kind: &Value) -> Backdrop {

@@ -103,8 +103,14 @@ impl MinecraftWorld {
         let around =
             || identity.as_ref()?.ancestors().take(6).find(|own| own.join("level.dat").is_file());
         let folder = world.as_ref().map(|(folder, _)| &**folder).or_else(around).map(PathBuf::from);
-        let level = folder.as_deref().map(Level::read).unwrap_or_default();
+        let mut level = folder.as_deref().map(Level::read).unwrap_or_default();
         let dimension = world.map(|(_, dimension)| dimension);
+        if let Some((folder, dimension)) = folder.as_ref().zip(dimension.as_ref())
+            && level.backdrop(dimension).is_none()
+            && !dimension.starts_with("minecraft:")
+        {
+            level.add_dimensions_of_mods(folder);
+        }
         let by_type = dimension.as_ref().and_then(|own| level.backdrop(own));
         let known = by_type.or_else(|| folder::skyless_kind(regions.first()?));
         let mut opened = Self {

@@ -102,8 +102,8 @@ impl Region {
 pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, FileFault> {
     let region = Region::open(path)?;
     if linear::is_linear(region.header.as_flattened()) {
-        let (lengths, _) = linear::open(File::open(path)?).map_err(FileFault::Linear)?;
-        return Ok(Slot::all().filter(|slot| lengths[usize::from(slot.0)] > 0).collect());
+        let slots = linear::slots(File::open(path)?).map_err(FileFault::Linear)?;
+        return Ok(Slot::all().filter(|slot| slots.contains(&slot.0.into())).collect());
     }
     Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
 }

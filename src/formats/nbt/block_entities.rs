@@ -14,7 +14,8 @@ use super::field;
 use crate::{
     Blocks, Section, SectionPos,
     block::{
-        markings::{DYES, PATTERNS, SHERDS, TEXTS, encode_line},
+        markings::{DYES, Letter, PATTERNS, SHERDS, TEXTS, encode_line},
+        parse_color,
         state::Properties,
     },
 };
@@ -33,6 +34,26 @@ const OLD_PATTERNS: &str = "b base bl square_bottom_left br square_bottom_right 
     mr rhombus vh half_vertical hh half_horizontal vhr half_vertical_right hhb half_horizontal_bottom \
     bo border cbo curly_border gra gradient gru gradient_up bri bricks glb globe cre creeper \
     sku skull flo flower moj mojang pig piglin";
+
+/// In the order of their codes.
+const TEXT_COLORS: [(&str, [u8; 3]); 16] = [
+    ("black", [0, 0, 0]),
+    ("dark_blue", [0, 0, 170]),
+    ("dark_green", [0, 170, 0]),
+    ("dark_aqua", [0, 170, 170]),
+    ("dark_red", [170, 0, 0]),
+    ("dark_purple", [170, 0, 170]),
+    ("gold", [255, 170, 0]),
+    ("gray", [170, 170, 170]),
+    ("dark_gray", [85, 85, 85]),
+    ("blue", [85, 85, 255]),
+    ("green", [85, 255, 85]),
+    ("aqua", [85, 255, 255]),
+    ("red", [255, 85, 85]),
+    ("light_purple", [255, 85, 255]),
+    ("yellow", [255, 255, 85]),
+    ("white", [255, 255, 255]),
+];
 
 /// By section, each with its cell.
 #[derive(Default)]
@@ -116,17 +137,19 @@ impl<'de> Visitor<'de> for Marked {
     }
 }
 
-/// Mods give these keys other types, so each is any value.
+/// Mods give these keys other types, so each is any value; and may use both spellings, so none is an alias.
 #[derive(Deserialize)]
 struct BlockEntity {
     x: Option<Value>,
     y: Option<Value>,
     z: Option<Value>,
-    #[serde(alias = "Pos")]
     pos: Option<Value>,
-    /// Sponge's third version and structure files keep the rest in here.
-    #[serde(alias = "Data")]
+    #[serde(rename = "Pos")]
+    sponge_pos: Option<Value>,
+    /// Structure files keep the rest in here, and Sponge's third version in the next.
     nbt: Option<Value>,
+    #[serde(rename = "Data")]
+    data: Option<Value>,
     front_text: Option<Value>,
     back_text: Option<Value>,
     #[serde(rename = "Text1")]
@@ -141,15 +164,16 @@ struct BlockEntity {
     color: Option<Value>,
     #[serde(rename = "GlowingText")]
     glows: Option<Value>,
-    #[serde(alias = "Patterns")]
     patterns: Option<Value>,
+    #[serde(rename = "Patterns")]
+    old_patterns: Option<Value>,
     sherds: Option<Value>,
 }
 
 impl BlockEntity {
     fn position(&self) -> Option<IVec3> {
         let number = |value: &Value| i32::try_from(value.as_i64()?).ok();
-        let numbers = match &self.pos {
+        let numbers = match self.sponge_pos.as_ref().or(self.pos.as_ref()) {
             Some(Value::IntArray(numbers)) => numbers.to_vec(),
             Some(Value::List(numbers)) => numbers.iter().filter_map(number).collect(),
             _ => [&self.x, &self.y, &self.z].into_iter().flatten().filter_map(number).collect(),
@@ -158,7 +182,7 @@ impl BlockEntity {
     }
 
     fn markings(&self, version: Option<i32>) -> Option<Properties> {
-        if let Some(nested) = &self.nbt
+        if let Some(nested) = self.data.as_ref().or(self.nbt.as_ref())
             && let Some(markings) =
                 fastnbt::from_value::<Self>(nested).ok().and_then(|own| own.markings(version))
         {
@@ -177,7 +201,9 @@ impl BlockEntity {
             [&self.text_1, &self.text_2, &self.text_3, &self.text_4].into_iter().flatten();
         let front = side(&self.front_text)
             .or_else(|| text(old_lines, self.color.as_ref(), self.glows.as_ref(), version));
-        let patterns = Vec::from_iter(items(self.patterns.as_ref()).filter_map(layer).take(16));
+        let patterns = Vec::from_iter(
+            items(self.patterns.as_ref().or(self.old_patterns.as_ref())).filter_map(layer).take(16),
+        );
         let sherds = items(self.sherds.as_ref()).take(4).map(|item| {
             name(item)
                 .and_then(|own| own.rsplit(':').next()?.strip_suffix("_pottery_sherd"))
@@ -235,30 +261,44 @@ fn text<'a>(
             .and_then(|own| serde_json_lenient::from_str(own).ok());
         let component =
             json.or_else(|| serde_json_lenient::to_value(line).ok()).unwrap_or_default();
-        // `§` and the letter after it choose a style.
-        let mut is_code = false;
-        let plain = plain_text(&component);
-        let letters =
-            plain.chars().filter(|&own| !std::mem::replace(&mut is_code, own == '§') && own != '§');
-        encode_line(&String::from_iter(letters.take(MAX_LINE_LETTERS)))
+        let mut letters = Vec::new();
+        add_letters(&component, None, &mut letters);
+        encode_line(&letters)
     }));
     let finish = if glows.and_then(Value::as_i64) > Some(0) { "glowing" } else { "matt" };
     let dye = dye.and_then(name).unwrap_or("black");
     lines.iter().any(|line| !line.is_empty()).then(|| format!("{dye}/{finish}/{}", lines.join("/")))
 }
 
-/// The words of a text component, without its styles and actions.
-fn plain_text(component: &Json) -> String {
-    match component {
-        Json::Null => String::new(),
-        Json::String(text) => text.clone(),
-        Json::Array(parts) => parts.iter().map(plain_text).collect(),
+/// The letters of a text component, each in its colour, without its other styles and its actions.
+fn add_letters(component: &Json, inherited: Option<[u8; 3]>, letters: &mut Vec<Letter>) {
+    let text = match component {
+        Json::Null => return,
+        Json::Array(parts) => {
+            return parts.iter().for_each(|own| add_letters(own, inherited, letters));
+        }
         Json::Object(fields) => {
+            let named =
+                |name: &str| TEXT_COLORS.iter().find(|(own, _)| *own == name).map(|(_, rgb)| *rgb);
+            let color =
+                component["color"].as_str().and_then(|own| named(own).or(parse_color(own).ok()));
             let own = ["text", "", "fallback", "translate", "keybind"]
                 .into_iter()
                 .find_map(|key| fields.get(key));
-            own.into_iter().chain(fields.get("extra")).map(plain_text).collect()
+            let parts = own.into_iter().chain(fields.get("extra"));
+            return parts.for_each(|part| add_letters(part, color.or(inherited), letters));
         }
+        Json::String(text) => text.clone(),
         other => other.to_string(),
+    };
+    let (mut color, mut characters) = (inherited, text.chars());
+    while let Some(character) = characters.next().filter(|_| letters.len() < MAX_LINE_LETTERS) {
+        // It and the character after it choose a style.
+        if character != '§' {
+            letters.push(Letter { character, color });
+        } else if let Some(code) = characters.next() {
+            let coded = code.to_digit(16).map(|number| TEXT_COLORS[number as usize].1);
+            color = if code == 'r' { inherited } else { coded.or(color) };
+        }
     }
 }

@@ -16,13 +16,16 @@ mod theme;
 mod weights;
 
 use std::{
-    fmt, fs,
+    fmt,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use self::layout::Assets;
-use super::{container::Container, file::fault};
+use super::{
+    container::Container,
+    file::{fault, files},
+};
 use crate::{Result, text::file_name};
 
 const REMEDY: &str = "give a resource pack's folder or zip, or the game's client jar";
@@ -94,14 +97,7 @@ impl Pack {
 /// Sorted. None, unless `folder` is one of mods and not itself a pack.
 fn jars_in(folder: &Path) -> Vec<PathBuf> {
     let is_pack = ["assets", "pack.mcmeta"].iter().any(|mark| folder.join(mark).exists());
-    let is_jar = |file: &PathBuf| {
-        file.extension().is_some_and(|own| own.eq_ignore_ascii_case("jar"))
-            && !file_name(file).starts_with('.')
-    };
-    let listing = fs::read_dir(folder).into_iter().filter(|_| !is_pack).flatten().flatten();
-    let mut jars = Vec::from_iter(listing.map(|entry| entry.path()).filter(is_jar));
-    jars.sort();
-    jars
+    if is_pack { Vec::new() } else { files(folder, "jar") }
 }
 
 impl fmt::Debug for Pack {

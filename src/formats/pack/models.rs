@@ -57,6 +57,21 @@ impl Models {
             .ok()
     }
 
+    /// Whether it is the game's model of air, or has nothing that a mod could draw by.
+    pub fn is_blank(&self, location: &Location, stack: &Stack) -> bool {
+        let is_air = |own: &Location| own.game_block() == Some("air");
+        let is_bare = |own: Arc<ModelFile>| {
+            own.elements.iter().all(Vec::is_empty)
+                && own.textures.is_empty()
+                && own.loader.is_null()
+                && own.parent.iter().all(is_air)
+        };
+        is_air(location)
+            || stack
+                .find(location, Kind::Model)
+                .is_some_and(|file| self.parse(file).is_ok_and(is_bare))
+    }
+
     fn build(&self, file: File, stack: &Stack, warnings: &Warnings) -> Result<Arc<Model>, Fault> {
         let (mut model, mut untextured, mut children) = (Model::default(), Vec::new(), 0);
         // Each with the lineages of the composites around it, whose textures it may use.

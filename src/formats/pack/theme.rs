@@ -57,8 +57,12 @@ impl Blocks {
             layers.extend(pack.layers);
             definitions.warnings.extend(pack.warnings);
         }
-        for layer in &layers {
-            definitions.add(&layer.path, &layer.container, |namespace| namespace != "minecraft");
+        // The game's own biomes are built in, with the colours that they have without its maps.
+        for layer in layers
+            .iter()
+            .filter(|own| !own.container.names.iter().any(|name| name == "version.json"))
+        {
+            definitions.add(&layer.path, &layer.container);
         }
         definitions.warnings.iter().for_each(|warning| self.warnings().push(warning));
         let theme =
@@ -220,6 +224,17 @@ impl Theme for PackTheme {
             Description::None => return None,
         };
         self.models.particle(&model, &self.stack)
+    }
+
+    fn is_blank(&self, block: &Block, properties: &Properties) -> bool {
+        let is_blank = |model| self.models.is_blank(model, &self.stack);
+        match &self.describe(block, properties) {
+            Ok(Description::Parts(_, parts)) => {
+                parts.iter().flatten().all(|own| is_blank(&own.model))
+            }
+            Ok(Description::Namesake(model)) => is_blank(model),
+            Ok(Description::None) | Err(_) => false,
+        }
     }
 
     fn mods_hash(&self) -> u64 {

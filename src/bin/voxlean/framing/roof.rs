@@ -13,6 +13,7 @@ const SPACING: i32 = 8;
 const ROOF_STEPS: i32 = 2;
 const SEARCH_STEPS: i32 = 6;
 const LEAST_HEADROOM: i32 = 3;
+const STANDING_EYE: f64 = 1.6;
 const HIGHEST_EYE: f64 = 16.0;
 const REACH: f64 = 96.0;
 const HEADINGS: usize = 16;
@@ -29,10 +30,12 @@ pub fn view_under_roof(world: &World, backdrop: Backdrop, start: DVec3) -> Optio
     for [x, z] in places(start, SEARCH_STEPS) {
         let pillar = sight.pillar(x, z);
         let caves = pillar.windows(2).filter(|ends| ends[1] <= roof);
-        eyes.extend(caves.filter(|ends| ends[1] - ends[0] > LEAST_HEADROOM).map(|ends| {
-            let height = (f64::from(ends[1] - ends[0] - 1) / 2.0).min(HIGHEST_EYE);
-            IVec3::new(x, ends[0] + 1, z).as_dvec3() + DVec3::new(0.5, height, 0.5)
-        }));
+        for ends in caves.filter(|ends| ends[1] - ends[0] > LEAST_HEADROOM) {
+            // From high up, a small floor is out of sight.
+            let heights = [STANDING_EYE, (f64::from(ends[1] - ends[0] - 1) / 2.0).min(HIGHEST_EYE)];
+            let floor = IVec3::new(x, ends[0] + 1, z).as_dvec3();
+            eyes.extend(heights.map(|height| floor + DVec3::new(0.5, height, 0.5)));
+        }
     }
     let views = eyes.into_iter().flat_map(|eye| {
         let depths: [f64; HEADINGS] = std::array::from_fn(|at| depth(&mut sight, eye, at));
@@ -41,7 +44,7 @@ pub fn view_under_roof(world: &World, backdrop: Backdrop, start: DVec3) -> Optio
             (in_view.sum::<f64>(), eye, first + HEADINGS_IN_VIEW / 2)
         })
     });
-    let (_, eye, heading) = views.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (_, eye, heading) = views.filter(|own| own.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Camera::looking_at(eye.into(), (eye + direction(heading, SLOPES[1])).into()))
 }
 
