@@ -109,9 +109,10 @@ pub use render::{
     Target, Tile, Uploads, ViewId,
 };
 pub use report::{
-    AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats, Flight,
-    FlightLog, FrameStats, LevelCost, MemoryReport, ModelCost, Moment, PageMap, PageRange,
-    Percentiles, Row, SpriteCost, SquareCost, Technique,
+    Advice, AllocatorStats, Balance, Basis, BlockCost, Change, ChunkCost, Comparison, EntityStats,
+    Flight, FlightLog, FrameStats, LevelCost, Limit, MemoryReport, ModelCost, Moment, NodeCost,
+    PageMap, PageRange, Percentiles, Row, Settings, SpriteCost, SpriteImage, SquareCost, Strip,
+    Technique, Verdict,
 };
 pub use scene::TerrainStats;
 pub use stream::{Progress, Reach};

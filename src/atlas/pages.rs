@@ -161,6 +161,11 @@ impl Atlas {
         Some(image)
     }
 
+    /// Its [`bytes`](Self::bytes), less the gaps between sprites.
+    pub(crate) fn used_bytes(&self) -> u64 {
+        (self.bytes() as f64 * self.occupancy()) as u64
+    }
+
     /// The first and last corner of what trimming has left of `sprite`, from 0 to 1.
     pub(crate) fn stored_part(&self, sprite: SpriteId) -> Option<[glam::Vec2; 2]> {
         let Sprite { size, kept, .. } = **self.sprites.get(usize::from(sprite.0))?;

@@ -8,8 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Appearance, Block, BlockId, Blocks, Body, Direction, Template, TemplateId,
-    inference::Inference, model::UV_CORNERS, model_baker::ModelBaker, sprite_loader::SpriteLoader,
-    state::State, template::Templates, theme::Theme,
+    inference::Inference,
+    model::UV_CORNERS,
+    model_baker::ModelBaker,
+    sprite_loader::SpriteLoader,
+    state::State,
+    template::Templates,
+    theme::{Origin, Theme},
 };
 use crate::{
     Image,
@@ -113,8 +118,8 @@ impl Bakery {
         self.baked.lock().version()
     }
 
-    /// The pack that the sprite of this name is from, and its path within that.
-    pub fn origin(&self, sprite: &str) -> Option<[String; 2]> {
+    /// Where the sprite of this name is from, if that is a pack.
+    pub fn origin(&self, sprite: &str) -> Option<Origin> {
         self.theme.as_ref()?.origin(sprite)
     }
 

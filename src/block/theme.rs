@@ -18,6 +18,26 @@ pub(crate) struct Choice {
     pub weight: u32,
 }
 
+/// The file behind a sprite.
+pub(crate) struct Origin {
+    pub pack: String,
+    /// Its path within that.
+    pub file: String,
+    /// `None` if the sprite is not that file's picture alone.
+    pub drawing: Option<Drawing>,
+}
+
+/// What a texture's file held when it was read.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawing {
+    /// Of one frame, in the file's texels.
+    pub width: u32,
+    /// By which it was scaled down as it was read.
+    pub factor: u32,
+    /// The count of its frames and of the distinct ones, if nothing cuts it into them.
+    pub strip: Option<[u32; 2]>,
+}
+
 /// Whatever a theme lacks keeps its built-in look. What it has but cannot read does too, and the
 /// theme warns of that, naming the file.
 ///
@@ -41,8 +61,8 @@ pub(crate) trait Theme: Send + Sync {
     /// `is_needed` if there is no built-in texture of that name, so that its absence is a fault too.
     fn texture(&self, name: &str, is_needed: bool, warnings: &Warnings) -> Option<Artwork>;
 
-    /// The pack that an [`Artwork::file`] is from, and its path within that.
-    fn origin(&self, file: &str) -> Option<[String; 2]>;
+    /// Where an [`Artwork::file`] is from.
+    fn origin(&self, file: &str) -> Option<Origin>;
 
     /// The files on disk that it may read.
     fn files(&self) -> Vec<PathBuf>;

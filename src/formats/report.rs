@@ -30,6 +30,8 @@ impl MemoryReport {
     /// The report as `voxlean profile --json` prints it.
     pub fn to_json(&self) -> String {
         let mut document = json!({ "format": FORMAT, "version": VERSION });
+        document["verdict"] = json!(self.verdict);
+        document["advice"] = json!(self.advice());
         document["device_bytes"] = json!(self.device_bytes());
         document["total"] = json!(self.total());
         let fields = members(json!(self));

@@ -53,7 +53,7 @@ impl AtlasPages {
         let label =
             if category == Category::Entities { "voxlean skins" } else { "voxlean sprites" };
         let texture = gpu.texture(category, label, size, layout.level_count(), format)?;
-        texture.charge.set_used((layout.bytes() as f64 * layout.occupancy()) as u64);
+        texture.charge.set_used(layout.used_bytes());
         Ok(Self { layout, texture })
     }
 

@@ -41,6 +41,19 @@ pub struct SquareCost {
     pub bytes: u64,
 }
 
+/// The meshes of one square of 32×32 coarse cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct NodeCost {
+    /// The X and Z of its lowest block.
+    pub min: [i32; 2],
+    /// The width of its cells in blocks.
+    pub cell: u32,
+    /// Of all its chunks.
+    pub bytes: u64,
+}
+
 /// One kind of block's share of the meshes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
@@ -69,6 +82,33 @@ pub struct SpriteCost {
     pub frames: u64,
     /// With all frames and mip levels.
     pub bytes: u64,
+    /// What its file holds, if it is from a pack and the report was saved with that.
+    #[cfg_attr(feature = "reports", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub image: Option<SpriteImage>,
+}
+
+/// The file that a pack's sprite was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SpriteImage {
+    /// Of one frame, in the file's texels.
+    pub width: u32,
+    /// How many of those make one stored texel, along each axis.
+    pub reduction: u32,
+    /// If it is a column of three or more squares that no `.mcmeta` cuts into frames.
+    pub strip: Option<Strip>,
+}
+
+/// An animation that lacks its `.mcmeta`, and so is drawn as one tall picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reports", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Strip {
+    /// The squares that it has.
+    pub frames: u32,
+    /// Those that would be stored if it were cut.
+    pub distinct_frames: u32,
 }
 
 /// What all entities of one model share.

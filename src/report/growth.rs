@@ -7,7 +7,8 @@ use crate::Usage;
 
 impl MemoryReport {
     /// Each row, block type, sprite and model that differs from `baseline`'s of the same name, those
-    /// whose used bytes grew most first. Block types count only if both reports list any.
+    /// whose used bytes grew most first. Block types count only if both reports list any. A row
+    /// that an earlier version saved under another name counts as the present one.
     pub fn growth_since(&self, baseline: &Self) -> Vec<Change> {
         let has_block_types = !self.block_types.is_empty() && !baseline.block_types.is_empty();
         let mut usages = BTreeMap::<Vec<String>, [Usage; 2]>::new();
@@ -15,7 +16,7 @@ impl MemoryReport {
             let mut path = Vec::new();
             for (depth, row) in Row::walk(&report.as_trees(has_block_types)) {
                 path.truncate(depth);
-                path.push(row.name.clone());
+                path.push(row.present_name().to_owned());
                 let usage = &mut usages.entry(path.clone()).or_default()[side];
                 *usage = *usage + row.usage;
             }

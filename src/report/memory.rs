@@ -1,8 +1,8 @@
 //! Where the video memory goes.
 
 use super::{
-    BlockCost, Change, ChunkCost, Comparison, Flight, LevelCost, ModelCost, PageMap, Row,
-    SpriteCost, SquareCost,
+    BlockCost, Change, ChunkCost, Comparison, Flight, LevelCost, ModelCost, NodeCost, PageMap, Row,
+    Settings, SpriteCost, SquareCost, Verdict,
 };
 use crate::{Geometry, Reduction, TerrainStats, Usage};
 
@@ -17,7 +17,7 @@ use crate::{Geometry, Reduction, TerrainStats, Usage};
 pub struct MemoryReport {
     /// The encoding in use.
     pub geometry: Geometry,
-    /// Meshes with their tables, the shared quad indices, model templates and each view's draws.
+    /// Meshes with their tables, the shared quad indices, block shapes and each view's draws.
     pub terrain: Usage,
     /// Sprites with their mip levels, and the table that locates them.
     pub atlas: Usage,
@@ -45,6 +45,9 @@ pub struct MemoryReport {
 
     /// The GPU and its backend.
     pub adapter: String,
+    /// `None` in a report that was saved without them.
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub settings: Option<Settings>,
     /// What the views draw.
     pub frame: FrameStats,
     /// What wgpu reports for the whole device, on Vulkan and DX12.
@@ -62,6 +65,9 @@ pub struct MemoryReport {
     pub pages: Vec<PageMap>,
     /// Each square of 32×32 blocks that has meshes of full detail, in rows along X.
     pub heat_map: Vec<SquareCost>,
+    /// The same for the coarse levels, the finest first.
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub coarse_nodes: Vec<NodeCost>,
     /// The twenty heaviest chunks of full detail, the heaviest first.
     pub chunks: Vec<ChunkCost>,
     /// Each resident block sprite, the largest first.
@@ -77,6 +83,13 @@ pub struct MemoryReport {
     pub flight: Option<Flight>,
     /// From [`growth_since`](Self::growth_since).
     pub growth: Option<Vec<Change>>,
+    /// From [`judge`](Self::judge).
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub verdict: Option<Verdict>,
+    /// What was profiled, such as a level's name, so that a baseline of something else is pointed
+    /// out. Reports get shared, so leave folders out of it.
+    #[cfg_attr(feature = "reports", serde(default))]
+    pub scene: Option<String>,
     /// The buffers that follow a view's size, which are outside the rows: the water's mirror, to
     /// which the host adds the frame's colour and depth.
     pub targets_bytes: u64,
@@ -169,6 +182,11 @@ impl MemoryReport {
         )
     }
 
+    /// Whether it is from [`Blocks::profile`](crate::Blocks::profile), and so of no renderer.
+    pub fn is_of_sprites_alone(&self) -> bool {
+        self.adapter.is_empty() && !self.sprites.is_empty()
+    }
+
     /// Of a renderer that holds nothing. This allocates nothing.
     pub(crate) fn empty(geometry: Geometry) -> Self {
         Self {
@@ -186,6 +204,7 @@ impl MemoryReport {
             terrain_stats: TerrainStats::default(),
             entity_stats: EntityStats::default(),
             adapter: String::new(),
+            settings: None,
             frame: FrameStats::default(),
             allocator: None,
             rows: Vec::new(),
@@ -193,6 +212,7 @@ impl MemoryReport {
             levels: Vec::new(),
             pages: Vec::new(),
             heat_map: Vec::new(),
+            coarse_nodes: Vec::new(),
             chunks: Vec::new(),
             sprites: Vec::new(),
             models: Vec::new(),
@@ -200,6 +220,8 @@ impl MemoryReport {
             comparisons: Vec::new(),
             flight: None,
             growth: None,
+            verdict: None,
+            scene: None,
             targets_bytes: 0,
             warnings: Vec::new(),
         }

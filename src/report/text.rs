@@ -1,11 +1,12 @@
 //! A report as a table.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use super::{EntityStats, MemoryReport, Row};
 use crate::{Geometry, Reduction, TerrainStats, printable};
 
 const NAME_WIDTH: usize = 28;
+const FIGURE_WIDTH: usize = 12;
 
 impl fmt::Display for MemoryReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,6 +28,13 @@ impl fmt::Display for MemoryReport {
         for Reduction { name, from: [width, height], to: [x, y] } in &self.reduced_sprites {
             let name = printable(name);
             write!(formatter, "\n{name} is reduced from {width}×{height} to {x}×{y}")?;
+        }
+        if self.is_of_sprites_alone() {
+            let count = self.sprites.len();
+            return write!(
+                formatter,
+                "\n{count} sprites, of which a scene holds those that it shows"
+            );
         }
         let EntityStats { count, models, instance_bytes } = self.entity_stats;
         if models > 0 {
@@ -55,9 +63,14 @@ impl fmt::Display for MemoryReport {
 fn write_tree(formatter: &mut fmt::Formatter<'_>, title: &str, rows: &[Row]) -> fmt::Result {
     write_line(formatter, title, "used", "reserved")?;
     let total = Row::new("total", Row::sum(rows));
-    Row::walk(rows).chain([(0, &total)]).try_for_each(|(depth, Row { name, usage, .. })| {
-        let name = format!("{}{}", "  ".repeat(depth), printable(name));
-        write_line(formatter, &name, &size(usage.used_bytes), &size(usage.reserved_bytes))
+    let mut explained = BTreeSet::new();
+    Row::walk(rows).chain([(0, &total)]).try_for_each(|(depth, row @ Row { usage, .. })| {
+        let name = format!("{}{}", "  ".repeat(depth), printable(&row.present_name()));
+        let mut reserved = format!("{:>FIGURE_WIDTH$}", size(usage.reserved_bytes));
+        if let Some(meaning) = row.meaning().filter(|&meaning| explained.insert(meaning)) {
+            reserved = format!("{reserved}   {meaning}");
+        }
+        write_line(formatter, &name, &size(usage.used_bytes), &reserved)
     })
 }
 
@@ -67,7 +80,7 @@ fn write_line(
     used: &str,
     reserved: &str,
 ) -> fmt::Result {
-    writeln!(formatter, "{name:<NAME_WIDTH$}{used:>12}{reserved:>12}")
+    writeln!(formatter, "{name:<NAME_WIDTH$}{used:>FIGURE_WIDTH$}{reserved:>FIGURE_WIDTH$}")
 }
 
 fn size(bytes: u64) -> String {

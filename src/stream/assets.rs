@@ -229,7 +229,7 @@ impl AssetStore {
                 Some(former) => former.textures.templates.clone(),
                 None => {
                     let corners = bytemuck::cast_slice(assets.templates.as_slice());
-                    let label = "voxlean templates";
+                    let label = "voxlean block shapes";
                     Arc::new(Table::new(gpu, Category::TerrainTables, label, corners, uploader)?)
                 }
             };

@@ -108,3 +108,19 @@ fn inspect_agrees_on_every_vox_scene() {
         assert_eq!(report["warnings"], json!([]), "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn advice_on_options_holds_for_real_worlds() {
+    for (name, options) in [
+        ("village", ""),
+        ("forest", "--distance 256 --quality high"),
+        ("nether", "--geometry indexed"),
+        ("many-blocks", "--geometry indexed"),
+    ] {
+        let profile = |options: &str| {
+            voxlean(&format!("profile --json {options}")).on(corpus("worlds").join(name)).json()
+        };
+        assert!(!crate::advice::follow_options(profile, options).is_empty(), "{name}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Reading users' files, through the library and through the `voxlean` command.
 
+mod advice;
+mod baselines;
 mod bedrock;
 mod bedrock_pictures;
 mod block_entities;
@@ -25,6 +27,7 @@ mod mods;
 mod nbt;
 mod outputs;
 mod pack;
+mod pack_profiles;
 mod packs_blockstates;
 mod packs_files;
 mod packs_leniency;

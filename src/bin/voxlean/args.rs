@@ -4,7 +4,7 @@ use std::{path::PathBuf, str::FromStr};
 
 use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use voxlean::{Geometry, Quality};
+use voxlean::{Geometry, Limit, Quality};
 
 use crate::{crop::Crop, packs::PackArg, picture::Background};
 
@@ -27,7 +27,7 @@ pub enum Command {
     View(SceneArgs),
     /// Write a picture, a turntable or thumbnails of many inputs, without a window
     Render(RenderArgs),
-    /// Report the video memory that a scene takes, or show a saved report
+    /// Report the video memory that a scene or a resource pack takes, and how to save some; or show a saved report
     Profile(ProfileArgs),
     /// Count the blocks of a world; needs no GPU
     Inspect(InspectArgs),
@@ -71,9 +71,9 @@ pub struct ProfileArgs {
     /// Also show what grew since this saved report
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Exit with 3 if the peak of reserved memory is above this, as 64MiB
-    #[arg(long, value_name = "SIZE")]
-    pub fail_over: Option<ByteSize>,
+    /// Exit with 3 if the peak of reserved memory is above a size, as 64MiB, or if the memory in use has grown by more than a share of the baseline's, as 5%
+    #[arg(long, value_name = "SIZE|N%", value_parser = limit)]
+    pub fail_over: Option<Limit>,
 }
 
 #[derive(Args)]
@@ -177,7 +177,7 @@ pub struct SceneArgs {
     /// Where distant terrain is kept between runs, or none [default: in the user's cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
-    /// The look [default: high, and low for profile]
+    /// How rich shadows, sky and water are [default: high, and low for profile]
     #[arg(long, value_enum)]
     pub quality: Option<QualityArg>,
     /// Mesh and hold the whole of a finite input
@@ -290,6 +290,15 @@ fn angle(text: &str) -> Result<[f32; 2], &'static str> {
 fn fov(text: &str) -> Result<f32, &'static str> {
     let degrees = text.parse().ok().filter(|degrees| (1.0..=170.0).contains(degrees));
     degrees.ok_or("expected degrees from 1 to 170")
+}
+
+fn limit(text: &str) -> Result<Limit, &'static str> {
+    let is_share = |percent: &f64| percent.is_finite() && *percent >= 0.0;
+    match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().ok().filter(is_share).map(Limit::Growth),
+        None => text.parse().ok().map(|ByteSize(bytes)| Limit::Peak(bytes)),
+    }
+    .ok_or("expected a size, as in 64MiB, or a growth of at least 0%, as in 2.5%")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -1,6 +1,7 @@
 //! A texture's `.mcmeta`, which cuts its image into frames and times them.
 
 use glam::UVec2;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::formats::json::Scalar;
@@ -12,6 +13,8 @@ use crate::{
 const TICK_SECONDS: f64 = 0.05;
 /// Of the image, and of the list that orders them.
 const MAX_FRAMES: usize = 4096;
+/// Models lay their faces out on stills that are twice as tall as wide.
+const LEAST_STRIP_FRAMES: usize = 3;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
@@ -82,6 +85,16 @@ impl Animation {
         });
         Timeline::new(steps, self.interpolate.0)
     }
+}
+
+/// How many frames a `.mcmeta` would cut `image` into, and how many of those differ. `None` unless
+/// it has the shape of an animation.
+pub(super) fn frames_of_strip(image: &Image) -> Option<[u32; 2]> {
+    let width = image.size()[0] as usize;
+    let frames = image.rgba().chunks_exact(width * width * 4);
+    (LEAST_STRIP_FRAMES..=MAX_FRAMES)
+        .contains(&frames.len())
+        .then(|| [frames.len(), FxHashSet::from_iter(frames).len()].map(|count| count as u32))
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeSet, hash::BuildHasher, path::PathBuf, sync::Arc};
 
-use rustc_hash::FxBuildHasher;
+use parking_lot::Mutex;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     Pack,
-    animation::TextureMeta,
+    animation::{self, TextureMeta},
     atlas_sources::AtlasSources,
     block_entities,
     blockstate::{Blockstate, Placement},
@@ -24,7 +25,7 @@ use crate::{
         model::Model,
         state::Properties,
         textures::{Artwork, Texture},
-        theme::{Choice, Theme},
+        theme::{Choice, Drawing, Origin, Theme},
     },
     error::Warnings,
     formats::{data_pack::Definitions, reduced::Reduced},
@@ -77,6 +78,8 @@ struct PackTheme {
     atlas_sources: AtlasSources,
     blockstates: Cache<FileId, Arc<Blockstate>>,
     models: Models,
+    /// Of each texture that was read, by [`File::name`].
+    drawings: Mutex<FxHashMap<String, Drawing>>,
 }
 
 /// What a blockstate says of one state.
@@ -91,7 +94,13 @@ enum Description<'a> {
 impl PackTheme {
     fn new(stack: Stack, warnings: &Warnings) -> Self {
         let atlas_sources = AtlasSources::of(&stack, warnings);
-        Self { stack, atlas_sources, blockstates: Cache::new(), models: Models::new() }
+        Self {
+            stack,
+            atlas_sources,
+            blockstates: Cache::new(),
+            models: Models::new(),
+            drawings: Mutex::default(),
+        }
     }
 
     fn choices(
@@ -187,13 +196,17 @@ impl PackTheme {
         let Reduced { image, factor, .. } = png.image(warnings)?;
         // A pack below the image's may animate quite another picture.
         let meta = self.stack.find(location, Kind::Animation);
-        let source = if let Some(meta) = meta.filter(|meta| meta.layer.depth <= png.layer.depth)
+        let (source, strip) = if let Some(meta) =
+            meta.filter(|meta| meta.layer.depth <= png.layer.depth)
             && let Some(animation) = meta.json::<TextureMeta>()?.animation
         {
-            animation.cut(&image, factor).map_err(|problem| Fault::new(meta, problem))?
+            (animation.cut(&image, factor).map_err(|problem| Fault::new(meta, problem))?, None)
         } else {
-            SpriteSource::still(image)
+            let strip = animation::frames_of_strip(&image);
+            (SpriteSource::still(image), strip)
         };
+        let drawing = Drawing { width: source.size().x * factor, factor, strip };
+        self.drawings.lock().insert(png.name(), drawing);
         Ok(Artwork { file: png.name(), source })
     }
 }
@@ -254,8 +267,10 @@ impl Theme for PackTheme {
         artwork.map_err(|fault| warnings.push(fault)).ok()
     }
 
-    fn origin(&self, file: &str) -> Option<[String; 2]> {
-        self.stack.origin(file).map(|parts| parts.map(String::from))
+    fn origin(&self, file: &str) -> Option<Origin> {
+        let drawing = self.drawings.lock().get(file).copied();
+        let [pack, file] = self.stack.origin(file)?.map(String::from);
+        Some(Origin { pack, file, drawing })
     }
 
     fn files(&self) -> Vec<PathBuf> {

@@ -8,8 +8,12 @@ use std::{
 use glam::IVec2;
 
 use crate::{
-    Atlas, ChunkCost, LevelCost, ModelCost, SpriteCost, SquareCost, World, render::crowd::Crowd,
+    Atlas, Blocks, ChunkCost, LevelCost, ModelCost, NodeCost, SpriteCost, SpriteImage, SquareCost,
+    Strip, World,
+    block::theme::{Drawing, Origin},
+    render::crowd::Crowd,
     scene::Scene,
+    world::Node,
 };
 
 const HEAVIEST_CHUNKS: usize = 20;
@@ -66,21 +70,43 @@ pub(super) fn squares(scene: &Scene) -> Vec<SquareCost> {
     squares.into_iter().map(|((z, x), bytes)| SquareCost { min: [x, z], bytes }).collect()
 }
 
+pub(super) fn coarse_nodes(scene: &Scene) -> Vec<NodeCost> {
+    let mut nodes = BTreeMap::new();
+    for (chunk, mesh) in scene.meshes().filter(|(chunk, _)| chunk.node.is_coarse()) {
+        *nodes.entry(chunk.node).or_default() += mesh.bytes();
+    }
+    let cost = |(node, bytes): (Node, _)| NodeCost {
+        min: node.origin().into(),
+        cell: node.level.cell_width().cast_unsigned(),
+        bytes,
+    };
+    nodes.into_iter().map(cost).collect()
+}
+
 pub(super) fn sprites<'a>(
     atlases: impl Iterator<Item = &'a Atlas>,
-    world: &World,
+    blocks: &Blocks,
 ) -> Vec<SpriteCost> {
-    let bakery = world.blocks().bakery();
-    let placements =
-        atlases.flat_map(Atlas::placements).filter(|(sprite, _)| !sprite.name.is_empty());
-    let mut sprites = Vec::from_iter(placements.map(|(sprite, _)| {
-        let (pack, file) = match bakery.origin(&sprite.name) {
-            Some([pack, file]) => (Some(pack), file),
-            None => (None, sprite.name.to_string()),
-        };
-        let (size, frames) = (sprite.kept.size.into(), sprite.frames.len() as u64);
-        SpriteCost { pack, file, size, frames, bytes: sprite.bytes() }
-    }));
+    let (bakery, mut sprites) = (blocks.bakery(), Vec::new());
+    for atlas in atlases {
+        let reductions = BTreeMap::from_iter(atlas.reductions().iter().map(|own| {
+            let [from, to] = [own.from, own.to].map(|[width, height]| width.max(height));
+            (&*own.name, (from + to / 2) / to)
+        }));
+        for (sprite, _) in atlas.placements().filter(|(sprite, _)| !sprite.name.is_empty()) {
+            let (pack, file, drawing) = match bakery.origin(&sprite.name) {
+                Some(Origin { pack, file, drawing }) => (Some(pack), file, drawing),
+                None => (None, sprite.name.to_string(), None),
+            };
+            let image = drawing.map(|Drawing { width, factor, strip }| SpriteImage {
+                width,
+                reduction: factor * reductions.get(&*sprite.name).unwrap_or(&1),
+                strip: strip.map(|[frames, distinct_frames]| Strip { frames, distinct_frames }),
+            });
+            let (size, frames) = (sprite.kept.size.into(), sprite.frames.len() as u64);
+            sprites.push(SpriteCost { pack, file, size, frames, bytes: sprite.bytes(), image });
+        }
+    }
     sprites.sort_by(|a, b| b.bytes.cmp(&a.bytes).then_with(|| a.file.cmp(&b.file)));
     sprites
 }

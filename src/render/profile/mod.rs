@@ -5,14 +5,15 @@ mod costs;
 mod pages;
 mod remesh;
 mod rows;
+mod sprites_alone;
 mod techniques;
 
 use glam::Vec3Swizzles;
 
 use super::Renderer;
 use crate::{
-    AllocatorStats, Atlas, BlockCost, Comparison, FrameStats, MemoryReport, Result, World,
-    gpu::LABEL_PREFIX, scene::Scene,
+    AllocatorStats, Atlas, BlockCost, Comparison, FrameStats, Geometry, MemoryReport, Reach,
+    Result, Settings, World, gpu::LABEL_PREFIX, scene::Scene,
 };
 
 impl Renderer {
@@ -46,6 +47,7 @@ impl Renderer {
             staging,
             lighting,
             adapter: format!("{} ({:?})", info.name, info.backend),
+            settings: Some(self.settings()),
             frame: frames.fold(FrameStats::default(), FrameStats::plus),
             allocator: self.gpu.device.generate_allocator_report().map(allocator_stats),
             rows: rows
@@ -56,8 +58,9 @@ impl Renderer {
             levels: costs::levels(scene, &eyes, distance),
             pages: pages::maps(scene, self.crowd()),
             heat_map: costs::squares(scene),
+            coarse_nodes: costs::coarse_nodes(scene),
             chunks: costs::chunks(scene),
-            sprites: costs::sprites(self.atlases(), world),
+            sprites: costs::sprites(self.atlases(), world.blocks()),
             models: self.crowd().map(|crowd| costs::models(crowd, world)).unwrap_or_default(),
             ..self.memory()
         }
@@ -104,6 +107,29 @@ impl Renderer {
         let crowd = self.crowd().filter(|crowd| crowd.stats.count > 0);
         let entities = crowd.map(|crowd| Ok(techniques::entities(crowd, world, memory.entities)));
         [terrain, atlas, entities].into_iter().flatten().collect()
+    }
+
+    fn settings(&self) -> Settings {
+        let options = &self.options;
+        let loading =
+            Vec::from_iter(self.views.values().filter(|view| view.target.color.is_some()));
+        let has_storage = self.gpu.device.limits().max_storage_buffers_per_shader_stage > 0;
+        Settings {
+            distance: match options.reach {
+                Reach::Distance(blocks) => Some(blocks),
+                Reach::Whole => None,
+            },
+            detail: options.detail_radius(),
+            eye: match loading[..] {
+                [only] => Some(only.camera.block().xz().into()),
+                _ => None,
+            },
+            is_zoomed: loading.iter().any(|view| view.camera.lens(&view.target, 1).is_some()),
+            views: self.views.len() as u32,
+            // Unless it was asked for, indexed geometry is what the device forced.
+            can_pack: self.memory().geometry == Geometry::Packed
+                || (options.geometry.is_some() && has_storage),
+        }
     }
 
     fn scene(&self) -> Option<&Scene> {

@@ -35,7 +35,7 @@ fn meshes(scene: &Scene, arenas: Usage) -> impl Iterator<Item = Row> + use<> {
         match &part.placement {
             Placement::Packed { words, tables, records } => {
                 let [tables, records] = [tables, records].map(|&word| u64::from(word) * WORD_BYTES);
-                add("looks", tables);
+                add("materials", tables);
                 add("shading", records - tables);
                 add("quad records", words.bytes() - records);
             }
@@ -70,7 +70,7 @@ pub(super) fn ram(world: &World, session: Option<&Session>) -> Vec<Row> {
     let (terrain, entities) = (world.ram(), world.entities());
     let block_assets = session.iter().flat_map(|session| session.resident.assets());
     let assets = [
-        row("sprites and templates", block_assets.map(|assets| assets.ram_bytes).sum()),
+        row("sprites and block shapes", block_assets.map(|assets| assets.ram_bytes).sum()),
         row("models, skins and clips", entities.library.ram_bytes()),
     ];
     vec![

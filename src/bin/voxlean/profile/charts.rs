@@ -42,7 +42,7 @@ fn divide(rows: &[Row], whole: Rect) -> Vec<(usize, Rect)> {
 }
 
 fn tiles(row: &Row, parents: &[&str], bounds: Rect) -> Markup {
-    let path = [parents, &[&row.name]].concat();
+    let path = [parents, &[row.present_name()]].concat();
     let (Rect { x, y, w, h }, [letter_width, line_height]) = (bounds, LETTER_SIZE);
     let bytes = size(row.usage.reserved_bytes);
     let label = path[usize::from(path.len() > 1)..].iter().copied().chain([&*bytes]);

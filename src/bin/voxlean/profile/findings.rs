@@ -1,7 +1,11 @@
 //! A report's details as tables.
 
+use std::collections::BTreeMap;
+
 use bytesize::ByteSize;
-use voxlean::{Basis, Comparison, FrameStats, LevelCost, MemoryReport, Percentiles, Row};
+use voxlean::{
+    Advice, Basis, Comparison, FrameStats, LevelCost, MemoryReport, Percentiles, Row, printable,
+};
 
 use super::table::{
     Column::{Figure, Text},
@@ -11,27 +15,77 @@ use super::table::{
 /// The JSON has the rest.
 const MOST_RANKED: usize = 10;
 const MOST_CHANGES: usize = 30;
+/// Of the advice in a terminal, beside its figures.
+const TEXT_COLUMNS: usize = 68;
 
 pub fn size(bytes: u64) -> String {
     ByteSize(bytes).to_string()
 }
 
-/// All but the trees, which the report prints itself.
-pub fn all(report: &MemoryReport) -> impl Iterator<Item = Table> {
+/// For a terminal. The verdict leads, and the advice comes last, where it stays on the screen.
+pub fn text(report: &MemoryReport) -> String {
+    let lead = [
+        report.verdict.as_ref().map(ToString::to_string),
+        growth(report).map(|own| own.to_string()),
+    ];
     let comparisons = report.comparisons.iter().map(comparison);
     let tables =
         [facts(report), balance(report), levels(report)].into_iter().chain(rankings(report));
-    tables.chain(comparisons).chain([growth(report)]).flatten()
+    let tables = tables.chain(comparisons).flatten().map(|table| table.to_string());
+    let parts = lead.into_iter().flatten().chain([report.to_string()]).chain(tables);
+    Vec::from_iter(parts.chain([advice(report)])).join("\n\n")
+}
+
+fn advice(report: &MemoryReport) -> String {
+    let (advice, mut text) = (report.advice(), format!("{:>10}  advice\n", "would save"));
+    for line in &advice {
+        let mut figure = size(line.saving_bytes);
+        for words in textwrap::wrap(&printable(&line.text), wrapping()) {
+            text += &format!("{:>10}  {words}\n", std::mem::take(&mut figure));
+        }
+    }
+    text + remark_on_advice(report, &advice)
+}
+
+/// Keeps options and the names of files whole, so that they can be copied.
+fn wrapping() -> textwrap::Options<'static> {
+    let options = textwrap::Options::new(TEXT_COLUMNS).break_words(false);
+    options.word_splitter(textwrap::WordSplitter::NoHyphenation)
+}
+
+/// How to read the lines, or why there are none.
+pub fn remark_on_advice(report: &MemoryReport, advice: &[Advice]) -> &'static str {
+    match advice {
+        [_, ..] => "Each figure is of used bytes, for that change alone.",
+        [] if report.is_budget_tight() => {
+            "None under this budget, which would spend any saving on more terrain or detail."
+        }
+        [] => "Nothing was found that is sure to save a hundredth or more.",
+    }
+}
+
+pub fn glossary(rows: &[Row]) -> Option<Table> {
+    let meanings =
+        Row::walk(rows).filter_map(|(_, row)| Some((row.present_name(), row.meaning()?)));
+    let rows = BTreeMap::from_iter(meanings).into_iter();
+    Table::new([Text("row"), Text("holds")], rows.map(|(name, own)| [name.into(), own.into()]))
 }
 
 pub fn tree(title: &'static str, rows: &[Row]) -> Option<Table> {
-    let rows = Row::walk(rows).map(|(depth, Row { name, usage, .. })| {
-        ["    ".repeat(depth) + name, size(usage.used_bytes), size(usage.reserved_bytes)]
+    let rows = Row::walk(rows).map(|(depth, row @ Row { usage, .. })| {
+        [
+            "    ".repeat(depth) + row.present_name(),
+            size(usage.used_bytes),
+            size(usage.reserved_bytes),
+        ]
     });
     Table::new([Text(title), Figure("used"), Figure("reserved")], rows)
 }
 
 pub fn facts(report: &MemoryReport) -> Option<Table> {
+    if report.is_of_sprites_alone() {
+        return None;
+    }
     let FrameStats { draws, calls, quads_drawn, .. } = report.frame;
     let separately = if calls > draws {
         format!(", or {calls} calls without multi-draws")
@@ -42,6 +96,7 @@ pub fn facts(report: &MemoryReport) -> Option<Table> {
         ("adapter", report.adapter.clone()),
         ("frame", format!("{quads_drawn} quads in {draws} draws{separately}")),
     ];
+    facts.extend(report.scene.clone().map(|scene| ("scene", scene)));
     if let Some(flight) = &report.flight {
         let Percentiles { p50, p99, max, .. } = flight.render_thread_ms;
         let (frames, chunks) = (flight.frames, flight.chunks_uploaded);
@@ -52,7 +107,7 @@ pub fn facts(report: &MemoryReport) -> Option<Table> {
 }
 
 pub fn balance(report: &MemoryReport) -> Option<Table> {
-    let balance = report.balance();
+    let balance = (!report.is_of_sprites_alone()).then(|| report.balance())?;
     let parts = [
         ("payload", Some(balance.payload_bytes)),
         ("slack in buffers", Some(balance.slack_bytes)),
@@ -98,7 +153,9 @@ pub fn rankings(report: &MemoryReport) -> [Option<Table>; 4] {
     let sprites = report.sprites.iter().take(MOST_RANKED).map(|sprite| {
         let ([width, height], frames) = (sprite.size, sprite.frames);
         let pack = sprite.pack.clone().unwrap_or_default();
-        [sprite.file.clone(), format!("{width}×{height}×{frames}"), size(sprite.bytes), pack]
+        let is_strip = sprite.image.is_some_and(|image| image.strip.is_some());
+        let file = format!("{}{}", sprite.file, if is_strip { " (no .mcmeta)" } else { "" });
+        [file, format!("{width}×{height}×{frames}"), size(sprite.bytes), pack]
     });
     let models = report.models.iter().take(MOST_RANKED);
     let models =

@@ -1,16 +1,16 @@
-//! `voxlean profile`: where the memory of a scene, or of a saved report, goes.
+//! `voxlean profile`: where the memory of a scene, a pack or a saved report goes.
 
 mod charts;
 mod findings;
 mod fly;
+mod pack;
 mod page;
 mod scene;
 mod table;
 
 use std::{path::Path, process::ExitCode};
 
-use bytesize::ByteSize;
-use voxlean::MemoryReport;
+use voxlean::{Limit, MemoryReport};
 
 use crate::{
     Result,
@@ -18,20 +18,26 @@ use crate::{
     console,
     output::{self, OutputFile},
 };
+pub use findings::remark_on_advice;
 use page::Pictures;
 
 const OVER_THE_LIMIT: u8 = 3;
 
 pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
+    if matches!(args.fail_over, Some(Limit::Growth(_))) && args.baseline.is_none() {
+        return Err("--fail-over with a share needs something to grow from; give a saved report with --baseline".into());
+    }
     let html =
         args.html.as_deref().map(|path| OutputFile::at(path, &["html", "htm"])).transpose()?;
     output::note_inputs(args.baseline.iter().chain(&args.scene.input));
     let baseline = args.baseline.as_ref().map(MemoryReport::open).transpose()?;
     let (mut report, pictures) = match &args.scene.input {
         Some(path) if MemoryReport::is_saved_at(path) => (saved(path, args)?, Pictures::default()),
+        Some(path) if let Some(profiled) = pack::profile(path, args)? => profiled,
         _ => scene::profile(args)?,
     };
-    report.growth = baseline.map(|baseline| report.growth_since(&baseline));
+    report.growth = baseline.as_ref().map(|baseline| report.growth_since(baseline));
+    report.verdict = report.judge(baseline.as_ref(), args.fail_over)?;
 
     if let Some(html) = html {
         let name =
@@ -42,19 +48,17 @@ pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
     if args.json {
         console::print_json(report.to_json())?;
     } else {
-        let tables = findings::all(&report).map(|table| format!("\n\n{table}"));
-        console::print(format_args!("{report}{}", String::from_iter(tables)))?;
+        console::print(findings::text(&report))?;
     }
 
-    let peak = ByteSize(report.peak_reserved_bytes.saturating_add(report.host().reserved_bytes));
-    let Some(limit) = args.fail_over.filter(|&limit| peak > limit) else {
-        return Ok(ExitCode::SUCCESS);
-    };
-    let excess = ByteSize(peak.0 - limit.0);
-    console::tell(
-        "error",
-        &format_args!("the peak of {peak} is {excess} over the limit of {limit}"),
+    let Some(verdict) = &report.verdict else { return Ok(ExitCode::SUCCESS) };
+    console::warn(
+        verdict.other_scene.iter().map(|why| format!("the baseline is of another scene: {why}")),
     );
+    if verdict.is_over != Some(true) {
+        return Ok(ExitCode::SUCCESS);
+    }
+    console::tell("error", &verdict.text);
     Ok(OVER_THE_LIMIT.into())
 }
 

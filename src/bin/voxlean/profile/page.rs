@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use voxlean::{Image, MemoryReport, Row};
+use voxlean::{Atlas, Image, MemoryReport, Row, Verdict, printable};
 
 use super::{
     charts,
@@ -11,12 +11,26 @@ use super::{
 use crate::Result;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+/// A larger atlas is shown by one of its mip levels, so that the page stays small enough to send.
+const LARGEST_PICTURE_SIDE: u32 = 2048;
 
 /// What a saved report does not hold.
 #[derive(Default)]
 pub struct Pictures {
-    pub frame: Option<Image>,
-    pub atlas: Vec<Image>,
+    frame: Option<Image>,
+    atlas: Vec<Image>,
+}
+
+impl Pictures {
+    pub fn new(frame: Option<Image>, atlas: Option<&Atlas>) -> Self {
+        let pages = |atlas: &Atlas| {
+            let [width, height] = atlas.page_size();
+            let fits = |level: &u32| width.max(height) >> level <= LARGEST_PICTURE_SIDE;
+            let level = (0..atlas.level_count()).find(fits).unwrap_or(atlas.level_count() - 1);
+            (0..atlas.page_count()).filter_map(|page| atlas.page(page, level)).collect()
+        };
+        Self { frame, atlas: atlas.map(pages).unwrap_or_default() }
+    }
 }
 
 pub fn of(title: &str, report: &MemoryReport, pictures: &Pictures) -> Result<String> {
@@ -36,13 +50,12 @@ pub fn of(title: &str, report: &MemoryReport, pictures: &Pictures) -> Result<Str
             }
             body {
                 h1 { (title) }
+                @if let Some(own) = &report.verdict { (verdict(own)) }
                 (headlines(report))
+                (advice(report))
                 main {
                     (section("Since the baseline", [findings::growth(report)]))
-                    section {
-                        h2 { "Reserved video memory" }
-                        (charts::treemap(&rows))
-                    }
+                    (section("Reserved video memory", [(!report.is_of_sprites_alone()).then(|| charts::treemap(&rows))]))
                     (section("The frame", [frame.map(|url| html! { img src=(url) alt="the frame"; })]))
                     (section("What each technique saves", report.comparisons.iter().map(|each| Some(charts::comparison(each)))))
                     (section("Row by row", [findings::tree("video memory", &rows), findings::tree("RAM", &report.ram)]))
@@ -53,6 +66,7 @@ pub fn of(title: &str, report: &MemoryReport, pictures: &Pictures) -> Result<Str
                     (section("Sprites and models", [sprites, models]))
                     (section("The atlas", atlas.iter().map(|url| Some(html! { img.atlas src=(url) alt="a page of the atlas"; }))))
                     (section("The device", [findings::balance(report), findings::facts(report)]))
+                    (section("What the rows hold", [findings::glossary(&rows)]))
                     (section("Warnings", report.warnings.iter().map(|warning| Some(html! { p { (warning) } }))))
                 }
             }
@@ -67,6 +81,27 @@ fn section(title: &str, parts: impl IntoIterator<Item = Option<impl maud::Render
     html! { @if !parts.is_empty() { section { h2 { (title) } @for part in &parts { (part) } } } }
 }
 
+fn verdict(Verdict { is_over, text, other_scene, .. }: &Verdict) -> Markup {
+    html! {
+        section.verdict.failed[*is_over == Some(true)].passed[*is_over == Some(false)] {
+            h2 { (is_over.map_or("Against the baseline", |is_over| if is_over { "Failed" } else { "Passed" })) }
+            p.sentence { (text) "." }
+            @if let Some(why) = other_scene { p { b { "The baseline is of another scene: " } (printable(why)) "." } }
+        }
+    }
+}
+
+fn advice(report: &MemoryReport) -> Markup {
+    let advice = report.advice();
+    html! {
+        section {
+            h2 { "What would save memory" }
+            @for line in &advice { .advice { b.figure { (size(line.saving_bytes)) } span { (printable(&line.text)) } } }
+            small { (findings::remark_on_advice(report, &advice)) }
+        }
+    }
+}
+
 fn headlines(report: &MemoryReport) -> Markup {
     let (total, faces) = (Row::sum(&report.video_rows()), report.terrain_stats.faces);
     let a_face = || format!("{:.2} B", report.terrain.used_bytes as f64 / faces as f64);
@@ -74,10 +109,13 @@ fn headlines(report: &MemoryReport) -> Markup {
         ("on the device, less targets", report.device_bytes().map(size)),
         ("used", Some(size(total.used_bytes))),
         ("reserved", Some(size(total.reserved_bytes))),
-        ("the renderer's peak", Some(size(report.peak_reserved_bytes))),
+        (
+            "the renderer's peak",
+            (!report.is_of_sprites_alone()).then(|| size(report.peak_reserved_bytes)),
+        ),
         ("budget", report.budget_bytes.map(size)),
         ("a face of terrain", (faces > 0).then(a_face)),
-        ("RAM", Some(size(Row::sum(&report.ram).used_bytes))),
+        ("RAM", (!report.ram.is_empty()).then(|| size(Row::sum(&report.ram).used_bytes))),
     ];
     html! { dl { @for (name, figure) in figures { @if let Some(figure) = figure { div { dt { (name) } dd { (figure) } } } } } }
 }

@@ -1,15 +1,18 @@
 //! Loads a scene, and makes its report.
 
-use voxlean::{Atlas, Image, MemoryReport, wgpu};
+use std::path::Path;
+
+use voxlean::{MemoryReport, wgpu};
 
 use super::{fly, page::Pictures};
 use crate::{
-    Result, args::ProfileArgs, canvas::texture_bytes, console, device::DrawOrder,
+    Result,
+    args::{ProfileArgs, SceneArgs},
+    canvas::texture_bytes,
+    console,
+    device::DrawOrder,
     offscreen::Offscreen,
 };
-
-/// A larger atlas is shown by one of its mip levels, so that the page stays small enough to send.
-const LARGEST_PICTURE_SIDE: u32 = 2048;
 
 /// The pictures are taken only for `--html`.
 pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
@@ -22,6 +25,7 @@ pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
 
     let Offscreen { gpu, world, renderer, canvas, color, .. } = &offscreen;
     let mut report = renderer.profile(world);
+    report.scene = Some(name(&args.scene));
     report.flight = flight.flatten();
     report.targets_bytes += texture_bytes(color) + canvas.bytes();
     console::report_warnings(world);
@@ -31,17 +35,22 @@ pub fn profile(args: &ProfileArgs) -> Result<(MemoryReport, Pictures)> {
         report.comparisons = renderer.compare(world)?;
     }
 
-    let mut pictures = Pictures::default();
-    if args.html.is_some() {
-        pictures.frame = Some(gpu.read(color)?);
-        pictures.atlas = renderer.atlas().map(pages).unwrap_or_default();
-    }
+    let pictures = match args.html {
+        Some(_) => Pictures::new(Some(gpu.read(color)?), renderer.atlas()),
+        None => Pictures::default(),
+    };
     Ok((report, pictures))
 }
 
-fn pages(atlas: &Atlas) -> Vec<Image> {
-    let [width, height] = atlas.page_size();
-    let fits = |level: &u32| width.max(height) >> level <= LARGEST_PICTURE_SIDE;
-    let level = (0..atlas.level_count()).find(fits).unwrap_or(atlas.level_count() - 1);
-    (0..atlas.page_count()).filter_map(|page| atlas.page(page, level)).collect()
+/// Without folders, and the same however the path was spelled.
+fn name(SceneArgs { input, world, model, seed, entities, .. }: &SceneArgs) -> String {
+    let last_part =
+        |path: &Path| Some(path.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
+    let shown = input.as_deref().or(model.path.as_deref().filter(|_| entities.is_none()));
+    let parts = [
+        shown.map_or_else(|| Some(format!("the generated world of seed {seed}")), last_part),
+        world.dimension.as_ref().filter(|&own| own != "overworld").map(|own| format!("({own})")),
+        world.crop.map(|crop| format!("cropped to {crop}")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(" ")
 }

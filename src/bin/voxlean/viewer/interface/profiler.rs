@@ -7,7 +7,7 @@ use egui::{
     Align, CollapsingHeader, Color32, Layout, Rect, Sense, Ui, collapsing_header::CollapsingState,
     vec2,
 };
-use voxlean::{LevelCost, MemoryReport, Row, Usage};
+use voxlean::{Advice, LevelCost, MemoryReport, Row, Usage, printable};
 
 use super::{
     Readings,
@@ -15,7 +15,7 @@ use super::{
     maps::{self, AtlasPicture},
     plots,
 };
-use crate::viewer::timer::PASSES;
+use crate::{profile::remark_on_advice, viewer::timer::PASSES};
 
 /// The details visit every chunk, so they are not read each frame.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
@@ -24,18 +24,21 @@ const COLUMN_WIDTH: f32 = 66.0;
 
 #[derive(Default)]
 pub struct Profiler {
-    report: Option<(Instant, MemoryReport)>,
+    report: Option<(Instant, MemoryReport, Vec<Advice>)>,
     atlas: AtlasPicture,
 }
 
 impl Profiler {
     pub fn show(&mut self, ui: &mut Ui, readings: &Readings) {
         let Readings { scene, history, .. } = readings;
-        self.report.take_if(|(since, _)| since.elapsed() >= REFRESH_INTERVAL);
-        let (_, report) = self
-            .report
-            .get_or_insert_with(|| (Instant::now(), scene.renderer.profile(&scene.input.world)));
+        self.report.take_if(|(since, ..)| since.elapsed() >= REFRESH_INTERVAL);
+        let (_, report, lines) = self.report.get_or_insert_with(|| {
+            let report = scene.renderer.profile(&scene.input.world);
+            let lines = report.advice();
+            (Instant::now(), report, lines)
+        });
         section(ui, "Video memory", |ui| video_memory(ui, report));
+        section(ui, "What would save memory", |ui| advice(ui, report, lines));
         section(ui, "Levels of detail", |ui| levels(ui, report));
         section(ui, "RAM", |ui| report.ram.iter().for_each(|row| tree(ui, row, None)));
         section(ui, "Frame", |ui| {
@@ -79,6 +82,16 @@ fn video_memory(ui: &mut Ui, report: &MemoryReport) {
         .for_each(|(row, color)| tree(ui, row, Some(color)));
 }
 
+fn advice(ui: &mut Ui, report: &MemoryReport, lines: &[Advice]) {
+    for Advice { text, saving_bytes, .. } in lines {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(GREEN, ByteSize(*saving_bytes).to_string());
+            ui.label(printable(text));
+        });
+    }
+    ui.add(egui::Label::new(egui::RichText::new(remark_on_advice(report, lines)).weak()).wrap());
+}
+
 fn levels(ui: &mut Ui, report: &MemoryReport) {
     for &LevelCost { cell, reach, used_bytes, .. } in &report.levels {
         ui.horizontal(|ui| {
@@ -111,7 +124,10 @@ fn bar(ui: &mut Ui, rows: &[Row], whole: u64) {
 fn tree(ui: &mut Ui, row: &Row, color: Option<Color32>) {
     let Usage { used_bytes, reserved_bytes, .. } = row.usage;
     let line = |ui: &mut Ui| {
-        ui.colored_label(color.unwrap_or(ui.visuals().text_color()), &row.name);
+        let name = ui.colored_label(color.unwrap_or(ui.visuals().text_color()), &row.name);
+        if let Some(meaning) = row.meaning() {
+            name.on_hover_text(meaning);
+        }
         columns(ui, [used_bytes, reserved_bytes].map(|bytes| ByteSize(bytes).to_string()));
     };
     if row.children.is_empty() {

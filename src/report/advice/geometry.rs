@@ -1,0 +1,23 @@
+//! Advice to store terrain packed.
+
+use super::Advice;
+use crate::{Geometry, MemoryReport};
+
+/// What packed meshes and their tables take of indexed ones. Real scenes range from 0.11 to 0.17,
+/// which moves the saving by a thirtieth either way.
+const PACKED_SHARE: f64 = 0.14;
+/// The one index buffer that packed quads share.
+const QUAD_INDEX_BYTES: f64 = 98_304.0;
+
+pub(super) fn advise(report: &MemoryReport) -> Vec<Advice> {
+    let can_pack =
+        report.settings.map_or_else(|| !report.adapter.ends_with("(Gl)"), |own| own.can_pack);
+    if report.geometry != Geometry::Indexed || !can_pack {
+        return Vec::new();
+    }
+    let packed = report.mesh_bytes() * PACKED_SHARE + QUAD_INDEX_BYTES;
+    let saving = report.mesh_bytes() + report.used_by("terrain", &["draws"]) - packed;
+    let text = "Store the terrain packed instead of indexed (--geometry packed). \
+                The picture stays the same.";
+    Vec::from_iter((saving > packed).then(|| Advice::new(text.into(), saving)))
+}
