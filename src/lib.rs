@@ -121,6 +121,6 @@ pub use wgpu;
 pub use world::{
     ChangedColumn, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Collider, Column,
     ColumnLoader, ColumnPos, Contact, Edit, Generator, Hit, Identity, Immersion, Light,
-    LightLevels, Matter, Omissions, Outline, Pillar, RamReport, Revision, Section, SectionPos,
-    SourceError, Supply, Survey, Sweep, World,
+    LightLevels, Matter, Omissions, Outline, Pillar, Provenance, RamReport, Revision, Section,
+    SectionPos, SourceError, Supply, Survey, Sweep, World,
 };

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Appearance, Bakery, BiomeColors, Direction, Stage, Surface, Tint};
+use super::{Appearance, Bakery, BiomeColors, BlockId, Blocks, Direction, Stage, Surface, Tint};
 use crate::atlas::to_linear;
 
 /// The mean of some faces, before a biome tints it.
@@ -63,7 +63,7 @@ impl MeanColor {
 
 impl MeanColors {
     /// A block that shows nothing but its fluid is a cube of that.
-    pub fn of(appearance: &Appearance, bakery: &Bakery) -> Self {
+    fn of(appearance: &Appearance, bakery: &Bakery) -> Self {
         let tiles = Direction::ALL.into_iter().zip(appearance.tiles);
         let tiles = tiles.filter_map(|(side, tile)| Some((tile?, side.step().as_vec3())));
         let quads = appearance.quads.iter().map(|quad| {
@@ -86,5 +86,13 @@ impl MeanColors {
             }
         }
         means
+    }
+}
+
+impl Blocks {
+    /// This bakes the state and reads its sprites, so keep the answer.
+    pub(crate) fn mean_colors(&self, id: BlockId) -> MeanColors {
+        let bakery = self.bakery();
+        MeanColors::of(&bakery.appearance(id, self), &bakery)
     }
 }

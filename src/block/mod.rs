@@ -52,7 +52,6 @@ pub use shapes::{Part, Shape};
 pub(crate) use sprite_loader::MAX_IMAGE_BYTES;
 #[cfg(feature = "wire")]
 pub(crate) use state::State;
-#[cfg(feature = "vox")]
 pub(crate) use swatch::Swatch;
 pub use table::{BlockId, Blocks};
 pub(crate) use template::{Orientation, Template, TemplateId};

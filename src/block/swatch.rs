@@ -8,7 +8,7 @@ use super::{Block, Shape, Tint, definition::parse_color, state::State};
 use crate::{Error, Image, Result};
 
 /// A cube of one colour: `vox:ff8800`, or `vox:ff8800[glass=60,light=12]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Swatch {
     /// In sRGB.
     pub color: [u8; 3],
@@ -20,7 +20,7 @@ pub(crate) struct Swatch {
 
 impl Swatch {
     /// `None` if `state` is not of that form, or a value is out of range.
-    pub(super) fn of(state: &State) -> Option<Self> {
+    pub fn of(state: &State) -> Option<Self> {
         let digits = state.name.strip_prefix("vox:").filter(|digits| digits.len() == 6)?;
         let amount = |property, most: u8| match state.properties.get(property) {
             "" => Some(0),

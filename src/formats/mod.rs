@@ -1,4 +1,4 @@
-//! Readers, a module for each format. Nothing else in the library imports them.
+//! Readers and writers, a module for each format. Nothing else in the library imports them.
 
 #[cfg(any(feature = "reports", feature = "saves"))]
 pub(crate) mod atomic_file;
@@ -12,6 +12,8 @@ mod container;
 #[cfg(any(feature = "minecraft", feature = "packs"))]
 #[cfg_attr(not(feature = "minecraft"), allow(dead_code))]
 mod data_pack;
+#[cfg(any(feature = "schematics", feature = "vox"))]
+mod extract;
 // Each feature uses a part of it.
 #[allow(dead_code)]
 mod file;

@@ -35,13 +35,18 @@ pub(super) struct Draft {
 impl Draft {
     /// Allocates nothing, whatever the size.
     pub fn new(size: I64Vec3) -> Result<Self, SourceError> {
+        Self::check_size(size)?;
+        Ok(Self { sections: FxHashMap::default(), size: size.as_uvec3(), blocks: 0, bounds: None })
+    }
+
+    pub fn check_size(size: I64Vec3) -> Result<(), SourceError> {
         if size.min_element() < 0 || size.max_element() > MAX_SIDE || size.y > MAX_HEIGHT {
             let I64Vec3 { x, y, z } = size;
             let problem =
                 format!("its size is {x}×{y}×{z}, and may be 1,048,576 a side and 65,536 high");
             return Err(format!("{problem}; export a smaller part").into());
         }
-        Ok(Self { sections: FxHashMap::default(), size: size.as_uvec3(), blocks: 0, bounds: None })
+        Ok(())
     }
 
     /// Refuses as many blocks as [`set`](Self::set) would.
@@ -67,7 +72,11 @@ impl Draft {
             Some(run) if (run.end, run.index) == (cell, index) => run.end += 1,
             _ => runs.push(Run { start: cell, end: cell + 1, index }),
         }
-        match self.sections.len() > MAX_SECTIONS {
+        Self::check_sections(self.sections.len())
+    }
+
+    pub fn check_sections(sections: usize) -> Result<(), SourceError> {
+        match sections > MAX_SECTIONS {
             true => Err("it fills over 262,144 sections of 16³; export a smaller part".into()),
             false => Ok(()),
         }
@@ -79,7 +88,7 @@ impl Draft {
             columns.entry(position.column()).or_default().insert(position.y, runs.into());
         }
         let bounds = self.bounds.map(|corners| corners.map(|corner| corner.as_ivec3()));
-        Volume { columns, bounds }
+        Volume { columns, bounds, size: self.size }
     }
 }
 
@@ -87,6 +96,9 @@ pub(super) struct Volume {
     /// The sections of each, by height.
     columns: BTreeMap<ColumnPos, BTreeMap<i32, Box<[Run]>>>,
     bounds: Option<[IVec3; 2]>,
+    /// Of the box that was saved.
+    #[cfg_attr(not(feature = "schematics"), expect(dead_code))]
+    pub size: UVec3,
 }
 
 impl Volume {

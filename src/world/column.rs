@@ -46,7 +46,7 @@ impl Column {
         self.bounds_of(position, |block| blocks.is_visible(block))
     }
 
-    fn bounds_of(
+    pub(crate) fn bounds_of(
         &self,
         position: ColumnPos,
         counts: impl Fn(BlockId) -> bool,

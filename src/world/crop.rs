@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3Swizzles};
 
 use super::{
-    ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Revision, Section, SourceError,
-    Supply, Survey, Terrain, World, position::BLOCK_LIMIT,
+    ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Provenance, Revision, Section,
+    SourceError, Supply, Survey, Terrain, World, position::BLOCK_LIMIT,
 };
 use crate::BlockId;
 
@@ -133,5 +133,9 @@ impl ChunkSource for Crop {
 
     fn spawn(&self) -> Option<[i32; 3]> {
         Some(IVec3::from(self.spawn?).max(self.min).min(self.max).into())
+    }
+
+    fn provenance(&self) -> Provenance {
+        self.whole.provenance().cropped(self.min, self.max)
     }
 }

@@ -19,6 +19,8 @@ mod omissions;
 mod placeholders;
 mod position;
 mod probe;
+#[cfg_attr(not(all(feature = "schematics", feature = "vox")), allow(dead_code))]
+mod provenance;
 mod push;
 mod pyramid;
 mod query;
@@ -56,6 +58,9 @@ pub use omissions::Omissions;
 pub(crate) use position::{CHUNK_SIZE, StackPos, points};
 pub use position::{ChunkPos, ColumnPos, SectionPos};
 pub(crate) use probe::Probe;
+#[cfg(feature = "vox")]
+pub(crate) use provenance::PaletteSlot;
+pub use provenance::Provenance;
 pub use query::{Collider, Contact, Hit, Immersion, Matter, Outline, Sweep};
 pub use ram::RamReport;
 pub(crate) use reduction::{Reduced, Reduction};

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Column, ColumnPos, Revision, Section, Survey};
+use super::{Column, ColumnPos, Provenance, Revision, Section, Survey};
 use crate::block::Blocks;
 
 /// Why a source could not supply a column.
@@ -85,6 +85,12 @@ pub trait ChunkSource: Send + Sync + 'static {
     fn identity(&self) -> Option<Identity> {
         None
     }
+
+    /// What its file says besides its blocks, which by default is nothing. A source that wraps one
+    /// of the library's readers passes this on.
+    fn provenance(&self) -> Provenance {
+        Provenance::default()
+    }
 }
 
 /// So that a host can go on using the storage that its world reads.
@@ -123,6 +129,10 @@ impl<Source: ChunkSource + ?Sized> ChunkSource for Arc<Source> {
 
     fn identity(&self) -> Option<Identity> {
         Source::identity(self)
+    }
+
+    fn provenance(&self) -> Provenance {
+        Source::provenance(self)
     }
 }
 

@@ -10,8 +10,8 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, SectionPos,
-    StackPos, Supply,
+    Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Provenance,
+    SectionPos, StackPos, Supply,
     hold::HeldNodes,
     lighting::{LightBox, StackLight},
     omissions::OmissionLog,
@@ -75,6 +75,10 @@ impl Terrain {
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {
         self.source.as_deref()
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        self.source().map(ChunkSource::provenance).unwrap_or_default()
     }
 
     /// What is written from now on gathers there, until it is taken.
@@ -164,7 +168,7 @@ impl Terrain {
     }
 
     /// As [`load`](Self::load), but it keeps nothing, and a damaged column is empty.
-    #[cfg(feature = "gltf")]
+    #[cfg(any(feature = "png", feature = "schematics", feature = "vox"))]
     pub fn peek(&self, position: ColumnPos) -> Result<Arc<Column>> {
         if self.store.read().column(position).is_some() {
             return skip_damage(self.load(position));

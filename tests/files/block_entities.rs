@@ -8,7 +8,7 @@ use embedded_graphics::{
     text::{Baseline, Text},
 };
 use fastnbt::{IntArray, Value, nbt};
-use glam::Vec3;
+use glam::{IVec2, UVec2, Vec2, Vec3};
 use voxlean::{Blocks, Schematic, World, WorldFile};
 
 use crate::{
@@ -30,31 +30,41 @@ fn world_with(block: &str, version: i32, entity: Value) -> Save {
         .file("r.0.0.mca", Region::new().chunk([0, 0], &with(chunk([0, 0], vec![section]), fields)))
 }
 
-/// The letters on a sign from left to right, each as rows of `#` and `.`.
-fn text(world: &World) -> Vec<String> {
+/// A letter's inked texels in rows, from the top left of those.
+type Ink = Vec<IVec2>;
+
+fn ink([from, to]: [IVec2; 2], is_inked: impl Fn(IVec2) -> bool) -> Ink {
+    let texels = (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| IVec2::new(x, y)));
+    let inked = Vec::from_iter(texels.filter(|&at| is_inked(at)));
+    let corner = inked.iter().copied().fold(IVec2::MAX, IVec2::min);
+    inked.into_iter().map(|at| at - corner).collect()
+}
+
+/// The letters on a sign from left to right.
+fn text(world: &World) -> Vec<Ink> {
     let mut look = Look::of(world);
     look.quads
         .retain(|quad| (0.005..0.07).contains(&(quad[2].position[0] - quad[0].position[0]).abs()));
     look.quads.sort_by(|a, b| a[0].position[0].total_cmp(&b[0].position[0]));
-    let sprites = world.blocks().sprites();
+    let page = look.atlas.page(0, 0).unwrap();
+    let size = UVec2::from(page.size()).as_ivec2();
     let picture = |quad: &[voxlean::Vertex; 4]| {
-        let image = sprites.source(quad[0].sprite).unwrap();
-        image.rgba().chunks(4).map(|texel| if texel[3] > 0 { '#' } else { '.' }).collect()
+        let (_, placed) = look.atlas.place(*quad).next().unwrap();
+        let [a, c] = [0, 2].map(|at| (Vec2::from(placed[at].uv) * size.as_vec2()).round().as_ivec2());
+        ink([a.min(c), a.max(c)], |at| page.rgba()[(at.y * size.x + at.x) as usize * 4 + 3] > 0)
     };
     look.quads.iter().map(picture).collect()
 }
 
 /// The same from the font itself.
-fn spelt(text: &str) -> Vec<String> {
+fn spelt(text: &str) -> Vec<Ink> {
     let picture = |letter: char| {
         let font = if letter > '\u{ff}' { &iso_8859_5::FONT_6X10 } else { &iso_8859_1::FONT_6X10 };
         let (mut display, style) = (MockDisplay::new(), MonoTextStyle::new(font, BinaryColor::On));
         Text::with_baseline(&letter.to_string(), Point::zero(), style, Baseline::Top)
             .draw(&mut display)
             .unwrap();
-        (0..60)
-            .map(|at| display.get_pixel(Point::new(at % 6, at / 6)).map_or('.', |_| '#'))
-            .collect()
+        ink([IVec2::ZERO, IVec2::new(6, 10)], |at| display.get_pixel(Point::new(at.x, at.y)).is_some())
     };
     text.chars().map(picture).collect()
 }

@@ -51,3 +51,5 @@ mod vox;
 mod vox_looks;
 mod vox_scenes;
 mod world_files;
+mod write_schem;
+mod write_vox;

@@ -94,7 +94,7 @@ pub struct AtlasArgs {
 pub struct ConvertArgs {
     /// The world to read
     pub input: PathBuf,
-    /// The file to write or replace: .voxlean for a world, or .glb for a mesh with its textures
+    /// The file to write or replace: .voxlean for a world, .schem for WorldEdit, .vox for MagicaVoxel, or .glb for a mesh with its textures
     pub output: PathBuf,
     #[command(flatten)]
     pub world: WorldArgs,

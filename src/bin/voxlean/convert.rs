@@ -1,35 +1,22 @@
 //! `voxlean convert`: any world as one file, which appears whole or not at all.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use voxlean::{AtomicFile, GlbOptions, Omissions, WorldFile};
+use voxlean::{AtomicFile, Omissions};
 
-use crate::{Result, args::ConvertArgs, console, input::Input, output};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Voxlean,
-    Glb,
-}
-
-impl Format {
-    fn of(output: &Path) -> Result<Self> {
-        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("voxlean") => Ok(Self::Voxlean),
-            Some("glb") => Ok(Self::Glb),
-            _ => Err(refusal(
-                output,
-                "its ending names no format to write; end it in .voxlean or .glb",
-            )),
-        }
-    }
-}
+use crate::{
+    Result,
+    args::ConvertArgs,
+    console,
+    export::{Export, ExportFormat},
+    input::Input,
+};
 
 pub fn run(args: &ConvertArgs) -> Result<()> {
     AtomicFile::check(&args.output, std::slice::from_ref(&args.input))?;
-    let format = Format::of(&args.output)?;
+    let format = ExportFormat::of(&args.output)?;
     let input = Input::open(&args.input, &args.world)?;
-    if input.world.seed().is_none() {
+    if input.world.columns().is_ok() {
         check_not_empty(&input, &args.input)?;
     }
 
@@ -38,30 +25,11 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
         bar.set_length(total);
         bar.set_position(done);
     };
-    match format {
-        Format::Voxlean => {
-            AtomicFile::check(&args.output, &output::inputs())?;
-            let save = WorldFile::new(&args.output).save(&input.world);
-            save.with_threads(args.world.workers_or_all_cores()).write(progress)?;
-        }
-        Format::Glb if input.world.seed().is_some() => {
-            return Err(refusal(
-                &args.input,
-                "a generated world has no end to write a mesh of; convert a finite one",
-            ));
-        }
-        Format::Glb => {
-            let draft = AtomicFile::create(&args.output, &output::inputs())?;
-            let mut options = GlbOptions::default();
-            // The system's temporary folder is often in RAM.
-            options.spool_folder = draft.draft_path().parent().map(PathBuf::from);
-            input.world.write_glb(draft.file(), &options, progress)?;
-            draft.commit()?;
-        }
-    }
+    let export = Export { threads: args.world.workers_or_all_cores(), ..Export::default() };
+    export.write(&input.world, &args.output, progress)?;
     bar.finish_and_clear();
     console::report_warnings(&input.world);
-    tell_what_is_missing(&input, args, input.file.is_some() && format == Format::Voxlean);
+    tell_what_is_missing(&input, args, input.file.is_some() && format == ExportFormat::Voxlean);
     Ok(())
 }
 

@@ -9,6 +9,7 @@ mod convert;
 mod crop;
 mod device;
 mod error;
+mod export;
 mod format;
 mod framing;
 mod input;

@@ -25,6 +25,8 @@ pub(crate) use banner::cloth;
 pub(crate) use dye::DYES;
 #[cfg(feature = "minecraft")]
 pub(crate) use line::{Letter, encode_line};
+#[cfg(feature = "schematics")]
+pub(crate) use line::decode_line;
 
 /// A sign's sides: the dye, `glowing` or `matt`, and then each line.
 pub(crate) const TEXTS: [&str; 2] = ["@front", "@back"];

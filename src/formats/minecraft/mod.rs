@@ -16,8 +16,8 @@ use std::{
 };
 
 use crate::{
-    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Result, Revision,
-    SourceError, Supply, block::Precedence,
+    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Provenance, Result,
+    Revision, SourceError, Supply, block::Precedence,
 };
 use chunk::Chunk;
 use index::Index;
@@ -187,6 +187,11 @@ impl ChunkSource for MinecraftWorld {
 
     fn spawn(&self) -> Option<[i32; 3]> {
         self.spawn
+    }
+
+    fn provenance(&self) -> Provenance {
+        let version_at = |column| self.with_chunk(column, |chunk| Ok(chunk.version)).ok()??;
+        Provenance { data_version: self.start().and_then(version_at), ..Provenance::default() }
     }
 
     /// False for the Nether and the End.

@@ -10,7 +10,7 @@ use serde::{
 };
 use serde_json_lenient::Value as Json;
 
-use super::field;
+use super::{field, position};
 use crate::{
     Blocks, Section, SectionPos,
     block::{
@@ -21,12 +21,12 @@ use crate::{
 };
 
 /// The data version from which a line of text is itself NBT, and not JSON in a string.
-const NBT_TEXT: i32 = 4290;
+pub(super) const NBT_TEXT: i32 = 4290;
 /// More than fit on a sign.
 const MAX_LINE_LETTERS: usize = 48;
 const MAX_NAME_BYTES: usize = 128;
 /// The game's abbreviations until 1.20.5, each before its pattern.
-const OLD_PATTERNS: &str = "b base bl square_bottom_left br square_bottom_right tl square_top_left \
+pub(super) const OLD_PATTERNS: &str = "b base bl square_bottom_left br square_bottom_right tl square_top_left \
     tr square_top_right bs stripe_bottom ts stripe_top ls stripe_left rs stripe_right cs stripe_center \
     ms stripe_middle drs stripe_downright dls stripe_downleft ss small_stripes cr cross \
     sc straight_cross bt triangle_bottom tt triangle_top bts triangles_bottom tts triangles_top \
@@ -172,13 +172,8 @@ struct BlockEntity {
 
 impl BlockEntity {
     fn position(&self) -> Option<IVec3> {
-        let number = |value: &Value| i32::try_from(value.as_i64()?).ok();
-        let numbers = match self.sponge_pos.as_ref().or(self.pos.as_ref()) {
-            Some(Value::IntArray(numbers)) => numbers.to_vec(),
-            Some(Value::List(numbers)) => numbers.iter().filter_map(number).collect(),
-            _ => [&self.x, &self.y, &self.z].into_iter().flatten().filter_map(number).collect(),
-        };
-        <[i32; 3]>::try_from(numbers).ok().map(IVec3::from)
+        let loose = || [&self.x, &self.y, &self.z].into_iter().flatten().cloned().collect();
+        [&self.sponge_pos, &self.pos].into_iter().flatten().find_map(position).or_else(|| position(&Value::List(loose())))
     }
 
     fn markings(&self, version: Option<i32>) -> Option<Properties> {

@@ -2,10 +2,13 @@
 
 mod block_entities;
 mod limits;
+#[cfg(feature = "schematics")]
+mod marked_block;
 mod upgrade;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt};
 
+use glam::IVec3;
 use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor, value::MapAccessDeserializer},
@@ -18,6 +21,8 @@ use crate::{
 pub(super) use block_entities::Markings;
 pub(super) use limits::{Excess, check_size, read_bounded};
 pub(super) use upgrade::upgraded;
+#[cfg(feature = "schematics")]
+pub(super) use {marked_block::MarkedBlock, upgrade::last_version_of};
 
 /// The first data version that names its blocks as today, a snapshot of 1.13.
 pub(super) const FLATTENING: i32 = 1451;
@@ -32,6 +37,17 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Source
 
 pub(super) fn field<'a>(compound: &'a fastnbt::Value, key: &str) -> Option<&'a fastnbt::Value> {
     if let fastnbt::Value::Compound(fields) = compound { fields.get(key) } else { None }
+}
+
+/// Of an array or a list of three integers.
+pub(super) fn position(value: &fastnbt::Value) -> Option<IVec3> {
+    let number = |value: &fastnbt::Value| i32::try_from(value.as_i64()?).ok();
+    let numbers = match value {
+        fastnbt::Value::IntArray(numbers) => numbers.to_vec(),
+        fastnbt::Value::List(numbers) => numbers.iter().filter_map(number).collect(),
+        _ => return None,
+    };
+    <[i32; 3]>::try_from(numbers).ok().map(IVec3::from)
 }
 
 /// Whether the list of this name grows with a build.

@@ -32,3 +32,15 @@ fn with_loose_ends(wire: &Properties) -> Properties {
     let loose = free.flat_map(|axis| axes[axis]).filter(|side| !touches(side));
     Properties::new(loose.map(|side| (side, "side"))).or(wire)
 }
+
+/// For a name that the game has since changed, the last release that knew it.
+#[cfg(feature = "schematics")]
+pub(in crate::formats) fn last_version_of(name: &str) -> Option<i32> {
+    match name.strip_prefix("minecraft:")? {
+        "sign" | "wall_sign" => Some(1631),
+        "grass_path" => Some(2586),
+        "grass" => Some(3578),
+        "chain" => Some(4440),
+        _ => None,
+    }
+}

@@ -15,6 +15,10 @@ pub(super) struct Content {
     pub palette: Palette,
     pub biomes: Option<Biomes>,
     pub data_version: Option<i32>,
+    /// Where its low corner lay in its world.
+    pub offset: IVec3,
+    /// The block that a paste puts at the player's feet.
+    pub anchor: Option<IVec3>,
     /// The low corner of each region, if it has several.
     pub origins: BTreeMap<String, IVec3>,
     pub markings: Markings,
@@ -34,6 +38,8 @@ impl Content {
             palette,
             biomes: None,
             data_version,
+            offset: IVec3::ZERO,
+            anchor: None,
             origins: BTreeMap::new(),
             markings: Markings::default(),
             warnings,

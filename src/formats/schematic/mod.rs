@@ -8,14 +8,19 @@ mod litematica;
 mod palette;
 mod sponge;
 mod structure;
+mod writing;
 
 use std::{
     fmt,
     path::{Path, PathBuf},
 };
 
+use glam::IVec3;
+
 use super::{file, nbt::Markings};
-use crate::{ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Result, SourceError, Supply};
+use crate::{
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Provenance, Result, SourceError, Supply,
+};
 use container::Layout;
 use content::Content;
 
@@ -93,6 +98,12 @@ impl ChunkSource for Schematic {
 
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         Some(Box::new(self.content.volume.columns()))
+    }
+
+    fn provenance(&self) -> Provenance {
+        let Content { ref volume, offset, anchor, data_version, .. } = self.content;
+        let bounds = [IVec3::ZERO, volume.size.as_ivec3() - 1];
+        Provenance { bounds, offset, anchor, data_version, ..Provenance::default() }
     }
 }
 

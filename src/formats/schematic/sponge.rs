@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fastnbt::borrow::ByteArray;
-use glam::UVec3;
+use fastnbt::{Value, borrow::ByteArray};
+use glam::{IVec3, UVec3};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -16,8 +16,14 @@ use super::{
 };
 use crate::{
     SourceError,
-    formats::{nbt::Text, volume::Draft},
+    formats::{
+        nbt::{self, Text, field},
+        volume::Draft,
+    },
 };
+
+/// WorldEdit's, in the metadata before version 3: the step from the anchor to the low corner.
+pub(super) const ANCHOR_KEYS: [&str; 3] = ["WEOffsetX", "WEOffsetY", "WEOffsetZ"];
 
 /// From a name to the number that stands for it. Numbers may be skipped.
 type Numbering<'a> = BTreeMap<Text<'a>, u32>;
@@ -29,6 +35,8 @@ struct Sponge<'a> {
     height: Side,
     length: Side,
     data_version: Option<i32>,
+    offset: Option<Value>,
+    metadata: Option<Value>,
     #[serde(borrow)]
     blocks: Option<Grid<'a>>,
     #[serde(borrow)]
@@ -109,7 +117,23 @@ pub(super) fn read_nested(bytes: &[u8]) -> Result<Content, SourceError> {
 }
 
 impl Sponge<'_> {
+    /// Where the low corner lay, and the anchor. `Offset` counts from the anchor in version 3, and
+    /// before that from the world's origin.
+    fn placement(&self) -> (IVec3, Option<IVec3>) {
+        let offset = self.offset.as_ref().and_then(nbt::position).unwrap_or_default();
+        let metadata = |key| field(self.metadata.as_ref()?, key);
+        let (offset, from_anchor) = if self.blocks.is_some() {
+            let origin = metadata("WorldEdit").and_then(|own| nbt::position(field(own, "Origin")?));
+            (offset.wrapping_add(origin.unwrap_or_default()), Some(offset))
+        } else {
+            let steps = ANCHOR_KEYS.into_iter().filter_map(|key| metadata(key).cloned());
+            (offset, nbt::position(&Value::List(steps.collect())))
+        };
+        (offset, from_anchor.map(|step| IVec3::ZERO.wrapping_sub(step)))
+    }
+
     fn into_content(self) -> Result<Content, SourceError> {
+        let (offset, anchor) = self.placement();
         let size = UVec3::new(self.width.length()?, self.height.length()?, self.length.length()?);
         let blocks = match (self.palette, self.block_data) {
             (Some(palette), Some(data)) => Some(Grid { palette, data }),
@@ -126,7 +150,8 @@ impl Sponge<'_> {
             place(&blocks, size, &mut draft, &mut palette)?;
         }
 
-        let mut content = Content::new(draft.finish(), palette, self.data_version);
+        let mut content =
+            Content { offset, anchor, ..Content::new(draft.finish(), palette, self.data_version) };
         let loose = self.biome_palette.zip(self.biome_data);
         if let Some(grid) = self.biomes.or(loose.map(|(palette, data)| Grid { palette, data })) {
             content.biomes = biomes(&grid, size);

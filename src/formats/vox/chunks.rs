@@ -10,7 +10,7 @@ use glam::UVec3;
 use crate::SourceError;
 
 /// A voxel's coordinates are bytes.
-const MAX_SIDE: u32 = 256;
+pub(super) const MAX_SIDE: u32 = 256;
 /// Of nodes, layers and materials together, which take a dozen times more once they are parsed.
 const MAX_DESCRIPTION_BYTES: usize = 32 << 20;
 const DESCRIPTIONS: [&[u8; 4]; 7] = [b"nTRN", b"nGRP", b"nSHP", b"LAYR", b"RGBA", b"MATL", b"MATT"];

@@ -21,6 +21,12 @@ pub(super) struct Instance<'a> {
 }
 
 impl Instance<'_> {
+    /// Two opposite corners of its model's box, with Y up.
+    pub fn corners(&self) -> [I64Vec3; 2] {
+        let size = self.shape.size.as_i64vec3();
+        [I64Vec3::ZERO, size - 1].map(|corner| self.placement.cell(corner - size / 2))
+    }
+
     /// Each with Y up, and with its colour. Colour 0 is no voxel.
     pub fn voxels(&self) -> impl Iterator<Item = (I64Vec3, Index)> {
         let pivot = (self.shape.size / 2).as_i64vec3();

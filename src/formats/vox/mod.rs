@@ -1,10 +1,13 @@
 //! MagicaVoxel scenes.
 
 mod chunks;
+mod colors;
 mod graph;
 mod model;
 mod palette;
 mod placement;
+mod quantize;
+mod writing;
 
 use std::{
     fmt,
@@ -18,7 +21,8 @@ use super::{
     volume::{Draft, Volume},
 };
 use crate::{
-    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Model, Result, SourceError, Supply,
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Model, Provenance, Result, SourceError,
+    Supply,
 };
 use chunks::Chunks;
 use graph::Instance;
@@ -41,6 +45,7 @@ pub struct VoxScene {
     path: PathBuf,
     volume: Volume,
     palette: Palette,
+    provenance: Provenance,
 }
 
 impl VoxScene {
@@ -82,8 +87,24 @@ impl VoxScene {
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let read = || -> Result<Self, SourceError> {
             let chunks = Chunks::split(bytes)?;
-            let volume = flatten(&graph::visible_instances(&chunks)?)?;
-            Ok(Self { path: path.into(), volume, palette: Palette::read(&chunks)? })
+            let (instances, mut palette) =
+                (graph::visible_instances(&chunks)?, Palette::read(&chunks)?);
+            let (volume, offset) = flatten(&instances, &mut palette)?;
+            let corners = instances
+                .iter()
+                .filter(|own| !own.shape.voxels.is_empty())
+                .flat_map(Instance::corners)
+                .map(|corner| corner - offset);
+            let provenance = Provenance {
+                bounds: [I64Vec3::min, I64Vec3::max].map(|pick| {
+                    let corner = corners.clone().fold(I64Vec3::ZERO, pick);
+                    corner.try_into().unwrap_or_default()
+                }),
+                offset: offset.try_into().unwrap_or_default(),
+                palette: Some(palette.slots().into()),
+                ..Provenance::default()
+            };
+            Ok(Self { path: path.into(), volume, palette, provenance })
         };
         read().map_err(|problem| file::fault(path, problem))
     }
@@ -105,6 +126,10 @@ impl ChunkSource for VoxScene {
     fn columns(&self) -> Option<Box<dyn Iterator<Item = ColumnPos> + '_>> {
         Some(Box::new(self.volume.columns()))
     }
+
+    fn provenance(&self) -> Provenance {
+        self.provenance.clone()
+    }
 }
 
 impl fmt::Debug for VoxScene {
@@ -113,14 +138,20 @@ impl fmt::Debug for VoxScene {
     }
 }
 
-/// Where instances overlap, the later shows.
-fn flatten(instances: &[Instance]) -> Result<Volume, SourceError> {
+/// Where instances overlap, the later shows. It comes with the place of its low corner in the scene.
+fn flatten(
+    instances: &[Instance],
+    palette: &mut Palette,
+) -> Result<(Volume, I64Vec3), SourceError> {
     Draft::check_count(instances.iter().map(|instance| instance.shape.voxels.len() as u64).sum())?;
     let voxels = || instances.iter().flat_map(Instance::voxels);
     let boxes = voxels().map(|(cell, _)| [cell, cell + 1]);
     let bounds = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
     let [low, end] = bounds.unwrap_or([I64Vec3::ZERO; 2]);
     let mut draft = Draft::new(end - low)?;
-    voxels().try_for_each(|(cell, color)| draft.set((cell - low).as_uvec3(), color))?;
-    Ok(draft.finish())
+    for (cell, color) in voxels() {
+        palette.count_voxel(color);
+        draft.set((cell - low).as_uvec3(), color)?;
+    }
+    Ok((draft.finish(), low))
 }

@@ -3,14 +3,14 @@
 use dot_vox::{DEFAULT_PALETTE, Material};
 
 use super::chunks::{Chunk, Chunks, take_words};
-use crate::{SourceError, block::Swatch, formats::volume::Index};
+use crate::{SourceError, block::Swatch, formats::volume::Index, world::PaletteSlot};
 
 /// In percent. We draw no reflections, so clearer glass could not be seen.
-const CLEAREST_GLASS: f32 = 90.0;
+pub(super) const CLEAREST_GLASS: f32 = 90.0;
 const CLOUD_TRANSPARENCY: f32 = 0.8;
 
 /// By colour index, of which 0 is not used.
-pub(super) struct Palette(Box<[Swatch; 256]>);
+pub(super) struct Palette(Box<[PaletteSlot; 256]>);
 
 /// Each from 0 to 1.
 enum Finish {
@@ -21,7 +21,7 @@ enum Finish {
 
 impl Palette {
     pub fn read(chunks: &Chunks) -> Result<Self, SourceError> {
-        let mut palette = Self(Box::new([Swatch::default(); 256]));
+        let mut palette = Self(Box::new(std::array::from_fn(|_| PaletteSlot::default())));
         palette.paint(DEFAULT_PALETTE.iter().map(Into::into));
         for &chunk in &chunks.descriptions {
             palette.add(chunk).ok_or_else(|| chunk.malformed())?;
@@ -30,7 +30,16 @@ impl Palette {
     }
 
     pub fn get(&self, index: Index) -> Swatch {
-        self.0[usize::from(index.get())]
+        self.0[usize::from(index.get())].swatch
+    }
+
+    pub fn count_voxel(&mut self, index: Index) {
+        self.0[usize::from(index.get())].voxels += 1;
+    }
+
+    /// From index 1.
+    pub fn slots(&self) -> &[PaletteSlot] {
+        &self.0[1..]
     }
 
     /// `None` if it is a malformed palette or material.
@@ -40,6 +49,10 @@ impl Palette {
             b"MATL" => {
                 let material = parse_material(chunk.content)?;
                 self.finish(material.id, Finish::of(&material));
+                if let Some(slot) = self.0.get_mut(material.id as usize) {
+                    slot.material = material.properties.into_iter().collect();
+                    slot.material.sort_unstable();
+                }
             }
             // What MagicaVoxel 0.98 wrote.
             b"MATT" => match take_words(&mut chunk.content)? {
@@ -54,13 +67,13 @@ impl Palette {
 
     /// The first colour is that of index 1. Alpha means nothing to the editor.
     fn paint(&mut self, colors: impl Iterator<Item = [u8; 4]>) {
-        for (swatch, [r, g, b, _]) in self.0[1..].iter_mut().zip(colors) {
-            swatch.color = [r, g, b];
+        for (slot, [r, g, b, _]) in self.0[1..].iter_mut().zip(colors) {
+            slot.swatch.color = [r, g, b];
         }
     }
 
     fn finish(&mut self, index: u32, finish: Finish) {
-        let Some(swatch) = self.0.get_mut(index as usize) else { return };
+        let Some(PaletteSlot { swatch, .. }) = self.0.get_mut(index as usize) else { return };
         (swatch.glass, swatch.light) = match finish {
             Finish::Matte => (0, 0),
             Finish::Transparent(share) => {
@@ -88,6 +101,23 @@ impl Finish {
             _ => Self::Matte,
         }
     }
+}
+
+/// The material that is read as `swatch`, which cannot be both glass and a light.
+pub(super) fn material_of(swatch: Swatch) -> Vec<(String, String)> {
+    let properties = match (f32::from(swatch.glass) / 100.0, f32::from(swatch.light)) {
+        // A hair under the level, which is rounded up when it is read.
+        (_, level @ 1.0..) => {
+            vec![("_emit", ((level - 0.01) / 15.0).powi(2).to_string()), ("_type", "_emit".into())]
+        }
+        (0.0, _) => Vec::new(),
+        (share, _) => vec![
+            ("_alpha", share.to_string()),
+            ("_trans", share.to_string()),
+            ("_type", "_glass".into()),
+        ],
+    };
+    properties.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
 /// `dot_vox` parses a material only as part of a file, so it gets one that holds nothing else.

@@ -170,10 +170,8 @@ impl Colorist {
 
     #[cold]
     fn learn(&mut self, block: BlockId, biome: BiomeId) -> Tones {
-        let (MeanColors { top, side }, bulk) = *self.means.entry(block).or_insert_with(|| {
-            let appearance = self.bakery.appearance(block, &self.blocks);
-            (MeanColors::of(&appearance, &self.bakery), block.bulk(&self.blocks.optics()))
-        });
+        let learn = || (self.blocks.mean_colors(block), block.bulk(&self.blocks.optics()));
+        let (MeanColors { top, side }, bulk) = *self.means.entry(block).or_insert_with(learn);
         let [top_color, side_color] = [top, side].map(|mean| mean.in_biome(&self.biome(biome)));
         let plain = Tones {
             top: top_color,

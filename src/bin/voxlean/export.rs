@@ -1,0 +1,86 @@
+//! Writes a world to a file in the format that its ending names, whole or not at all.
+
+use std::path::{Path, PathBuf};
+
+use voxlean::{AtomicFile, Error, GlbOptions, World, WorldFile};
+
+use crate::{Result, output};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Voxlean,
+    Schem,
+    Vox,
+    Glb,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 4] = [Self::Voxlean, Self::Schem, Self::Vox, Self::Glb];
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Voxlean => "voxlean",
+            Self::Schem => "schem",
+            Self::Vox => "vox",
+            Self::Glb => "glb",
+        }
+    }
+
+    pub fn of(path: &Path) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default();
+        let format = Self::ALL.into_iter().find(|own| ending.eq_ignore_ascii_case(own.ending()));
+        Ok(format.ok_or_else(|| {
+            format!(
+                "{}: its ending names no format to write; end it in .voxlean, .schem, .vox or .glb",
+                path.display()
+            )
+        })?)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Export {
+    /// For a `.voxlean` file. With none, all is done on the calling thread.
+    pub threads: usize,
+    pub glb: GlbOptions,
+}
+
+impl Export {
+    /// Any thread may call it, as with a [`World::cropped`] of a world that is in use elsewhere. It
+    /// replaces no input, and leaves what the format cannot keep among the world's warnings.
+    /// `progress` gets the work that is done and its total, which may be 0.
+    pub fn write(
+        mut self,
+        world: &World,
+        path: &Path,
+        progress: impl FnMut(u64, u64),
+    ) -> Result<()> {
+        let (format, inputs) = (ExportFormat::of(path)?, output::inputs());
+        let drafted = |write: Box<dyn FnOnce(&AtomicFile) -> voxlean::Result<()> + '_>| {
+            let draft = AtomicFile::create(path, &inputs)?;
+            write(&draft).and_then(|()| draft.commit())
+        };
+        let written = match format {
+            ExportFormat::Voxlean => AtomicFile::check(path, &inputs).and_then(|()| {
+                let save = WorldFile::new(path).save(world);
+                save.with_threads(self.threads).write(progress).map(drop)
+            }),
+            ExportFormat::Schem => {
+                drafted(Box::new(|draft| world.write_schem(draft.file(), progress)))
+            }
+            ExportFormat::Vox => drafted(Box::new(|draft| world.write_vox(draft.file(), progress))),
+            ExportFormat::Glb => drafted(Box::new(|draft| {
+                // The system's temporary folder is often in RAM.
+                self.glb.spool_folder = draft.draft_path().parent().map(PathBuf::from);
+                world.write_glb(draft.file(), &self.glb, progress)
+            })),
+        };
+        written.map_err(|error| match error {
+            Error::EndlessWorld => ENDLESS.into(),
+            other => other.into(),
+        })
+    }
+}
+
+pub const ENDLESS: &str = "a generated world has no end; choose a box of it with --crop, as in \
+    -128,,-128:127,,127, of at most 32,768 blocks a side";
