@@ -58,7 +58,7 @@ fn a_model_keeps_its_box_its_place_its_palette_and_its_materials() {
 
 #[test]
 fn a_large_build_is_several_models_that_join_up() {
-    let corners = [[0, 0, 0], [255, 255, 44], [256, 256, 45], [600, 3, 300], [1, 300, 299]];
+    let corners = [[0, 0, 0], [255, 255, 45], [256, 256, 44], [600, 3, 300], [1, 300, 299]];
     let cells = corners.into_iter().zip(1..).map(|(at, red)| (at, format!("vox:{red:02}0000")));
     let expected = BTreeMap::from_iter(cells);
     let world = built(expected.clone().into_iter().map(|(at, own)| (at.map(|at| at - 77), own)));

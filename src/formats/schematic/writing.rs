@@ -108,12 +108,13 @@ impl Sponge {
             lasts.fold(provenance.data_version.unwrap_or(USUAL_DATA_VERSION), i32::min);
         let (block_data, block_entities) = block_data(extract, &palette, data_version)?;
         let (biome_palette, biome_data) = biomes(extract, blocks);
-        let from_anchor = provenance.anchor.map(|anchor| min.wrapping_sub(anchor).to_array());
+        // Some readers fail without it.
+        let from_anchor = min.wrapping_sub(provenance.anchor.unwrap_or(*min)).to_array();
         let [width, height, length] = (max - min + 1).to_array().map(|side| side as i16);
         Ok(Self {
             version: 2,
             data_version,
-            metadata: ANCHOR_KEYS.into_iter().zip(from_anchor.into_iter().flatten()).collect(),
+            metadata: ANCHOR_KEYS.into_iter().zip(from_anchor).collect(),
             width,
             height,
             length,
