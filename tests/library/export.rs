@@ -206,3 +206,71 @@ fn an_empty_world_has_no_buffer_and_failures_are_errors() {
     options.spool_folder = Some("no/such/folder".into());
     assert!(matches!(world.write_glb(Vec::new(), &options, |_, _| {}), Err(Error::File { .. })));
 }
+
+#[test]
+fn lights_are_emissive_in_their_own_colour_under_names_of_their_own() {
+    let row = ["stone", "glowstone", "vox:ff0000[light=6]", "vox:0000ff[light=15]", "vox:ff0000"];
+    let fills = Vec::from_iter((0..).zip(row).map(|(x, name)| ([x, 0, 0], [x, 0, 0], name)));
+    let glb = Glb::of(&built(&fills));
+    let expected = [
+        ("stone", [0.0; 3]),
+        ("glowstone", [1.0; 3]),
+        ("voxel_ff0000", [0.4, 0.0, 0.0]),
+        ("voxel_0000ff", [0.0, 0.0, 1.0]),
+        ("voxel", [0.0; 3]),
+    ];
+    for (x, (name, factor)) in (0..).zip(expected) {
+        let (_, material) = glb.sample(&glb.triangles(), [f64::from(x) + 0.3, 1.0, 0.4]);
+        let own = [0, 1, 2].map(|at| material["emissiveFactor"][at].as_f64().unwrap_or(0.0) as f32);
+        assert_eq!((&material["name"], own), (&json!(name), factor));
+        assert_eq!(material["emissiveTexture"].is_object(), factor != [0.0; 3]);
+    }
+}
+
+fn without_caves(world: &World) -> Vec<Triangle> {
+    let mut options = GlbOptions::default();
+    options.fill_caves = true;
+    Glb::with(world, &options).triangles()
+}
+
+#[test]
+fn a_sealed_cave_goes_and_a_sealed_house_and_its_cellar_stay() {
+    let lived_in = [
+        ([-20, -40, -20], [20, 0, 20], "stone"),
+        ([-4, 1, -4], [4, 30, 4], "stone"),
+        ([-3, 1, -3], [3, 12, 3], "air"),
+        ([-3, 14, -3], [3, 27, 3], "air"),
+        ([-3, -6, -3], [3, -2, 3], "air"),
+    ];
+    let cave = [([-18, -30, -9], [9, -15, 17], "air"), ([0, -30, 0], [3, -30, 3], "water")];
+    let [plain, with_cave] = [built(&lived_in), built(&[&lived_in[..], &cave].concat())];
+    assert_eq!(area(&without_caves(&with_cave)), area(&Glb::of(&plain).triangles()));
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    /// Rays come from all sides, into rock that tunnels run through.
+    #[test]
+    fn filling_caves_changes_nothing_that_a_ray_from_outside_meets(seed: u64) {
+        let mut random = Random::new(seed);
+        let mut fills = vec![([-24; 3], [23; 3], "stone")];
+        for axis in (0..3).cycle().take(90) {
+            let from = random.point(-26, 22);
+            let mut to = from.map(|at| at + 2);
+            to[axis] += 14;
+            fills.push((from, to, "air"));
+        }
+        let world = built(&fills);
+        let triangles = without_caves(&world);
+        prop_assert!(area(&triangles) < area(&Glb::of(&world).triangles()));
+        for _ in 0..1500 {
+            let [eye, target] = [(); 2].map(|()| IVec3::from(random.point(-2400, 2400)).as_dvec3() / 101.0);
+            let eye = eye.normalize() * 70.0;
+            let way = (target - eye).normalize();
+            let Some(hit) = world.cast_ray(eye.into(), way.into(), 200.0) else { continue };
+            let nearest = triangles.iter().filter_map(|own| own.distance(eye, way)).fold(f64::MAX, f64::min);
+            prop_assert!((nearest - hit.distance).abs() < 1e-3, "{} {}", nearest, hit.distance);
+        }
+    }
+}

@@ -27,6 +27,14 @@ impl Triangle {
         (b - a).cross(c - a) / 2.0
     }
 
+    /// How far a ray goes until it meets its front.
+    pub fn distance(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let normal = self.normal.as_dvec3();
+        let distance = (self.corners[0] - origin).dot(normal) / direction.dot(normal);
+        let is_met = direction.dot(normal) < 0.0 && distance > 0.0;
+        (is_met && self.weights(origin + direction * distance).is_some()).then_some(distance)
+    }
+
     /// The weights of its corners at `point`, if that lies on it.
     fn weights(&self, point: DVec3) -> Option<Vec3> {
         let ([a, b, c], area) = (self.corners.map(|corner| corner - point), self.area_vector());
@@ -47,8 +55,12 @@ fn vector(value: &Value) -> DVec3 {
 
 impl Glb {
     pub fn of(world: &World) -> Self {
+        Self::with(world, &GlbOptions::default())
+    }
+
+    pub fn with(world: &World, options: &GlbOptions) -> Self {
         let mut file = Vec::new();
-        world.write_glb(&mut file, &GlbOptions::default(), |_, _| {}).unwrap();
+        world.write_glb(&mut file, options, |_, _| {}).unwrap();
         let word = |at: usize| u32::from_le_bytes(*file[at..].first_chunk().unwrap()) as usize;
         assert_eq!((&file[..4], word(4), word(8)), (&b"glTF"[..], 2, file.len()));
         assert_eq!((word(12) % 4, &file[16..20]), (0, &b"JSON"[..]));

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use gltf_json::{
     Index, Material, Texture,
     image::{self, MimeType},
-    material::{AlphaMode, PbrMetallicRoughness, StrengthFactor},
+    material::{AlphaMode, EmissiveFactor, PbrMetallicRoughness, StrengthFactor},
     texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode},
     validation::Checked::Valid,
 };
@@ -13,10 +13,12 @@ use rustc_hash::FxHashMap;
 
 use super::{
     document::{Content, Document},
+    names::Names,
     textures::Artwork,
 };
 use crate::{
     Result, SpriteId, Stage, Vertex,
+    atlas::to_linear,
     block::{Bakery, Generation},
 };
 
@@ -35,6 +37,8 @@ struct ImageKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct MaterialKey {
     image: ImageKey,
+    /// A vertex colour does not tint emission, so the material has to.
+    emitted_tint: [u8; 3],
     repeats: bool,
     is_double_sided: bool,
 }
@@ -44,6 +48,7 @@ pub(super) struct Materials {
     artworks: FxHashMap<(Generation, SpriteId), Artwork>,
     images: FxHashMap<ImageKey, Index<image::Image>>,
     materials: FxHashMap<MaterialKey, Index<Material>>,
+    names: Names,
 }
 
 impl Materials {
@@ -64,6 +69,7 @@ impl Materials {
         };
         let key = MaterialKey {
             image: ImageKey { sprite, painted_tint },
+            emitted_tint: if artwork.emission() > 0.0 { tint } else { WHITE },
             repeats: vertex.is_tile,
             is_double_sided: vertex.is_water,
         };
@@ -74,7 +80,9 @@ impl Materials {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => *new.insert(add_image(artwork, painted_tint, document)?),
         };
-        let material = add_material(key, artwork, image, document);
+        let own_tint = [painted_tint, key.emitted_tint].into_iter().find(|&own| own != WHITE);
+        let name = self.names.add(artwork.name(), own_tint);
+        let material = add_material(name, key, artwork, image, document);
         self.materials.insert(key, material);
         Ok((material, tint))
     }
@@ -103,6 +111,7 @@ fn add_image(
 }
 
 fn add_material(
+    name: String,
     key: MaterialKey,
     artwork: &Artwork,
     source: Index<image::Image>,
@@ -137,7 +146,9 @@ fn add_material(
     });
     let texture = Info { index, tex_coord: 0, extensions: None, extras: Default::default() };
     root.push(Material {
-        name: Some(artwork.name().into()),
+        name: Some(name),
+        emissive_factor: EmissiveFactor((to_linear(key.emitted_tint) * artwork.emission()).into()),
+        emissive_texture: (artwork.emission() > 0.0).then(|| texture.clone()),
         alpha_mode: Valid(alpha_mode),
         double_sided: key.is_double_sided,
         pbr_metallic_roughness: PbrMetallicRoughness {

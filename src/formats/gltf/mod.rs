@@ -1,9 +1,11 @@
 //! Writes a world's terrain as binary glTF. `docs/export.md` says what the file holds. `import` reads characters.
 
+mod caves;
 mod container;
 mod document;
 mod import;
 mod materials;
+mod names;
 mod primitive;
 mod textures;
 
@@ -14,7 +16,7 @@ use gltf_json::{Index, Material};
 use rustc_hash::FxHashMap;
 
 pub use self::import::GltfModel;
-use self::{document::Document, materials::Materials, primitive::Primitive};
+use self::{caves::Caves, document::Document, materials::Materials, primitive::Primitive};
 use crate::{
     ChunkPos, Column, ColumnPos, IndexedMesh, MeshOptions, Mesher, Result, Stage, Vertex, World,
     world::{Area, CHUNK_SIZE},
@@ -31,6 +33,9 @@ pub struct GlbOptions {
     /// Where geometry waits, in a nameless file as large as the output. By default the system's
     /// temporary folder; name another where that is small or held in RAM.
     pub spool_folder: Option<PathBuf>,
+    /// Leaves out what lies under 8 or more opaque blocks in a row and cannot be seen from outside.
+    /// Houses keep their rooms. The world is then read twice, and takes up to 2 KiB of RAM a section.
+    pub fill_caves: bool,
 }
 
 impl World {
@@ -63,19 +68,24 @@ impl World {
         let mut columns: Vec<ColumnPos> = self.columns()?.collect();
         columns.sort_unstable_by_key(|column| (square(column), column.stack().0.to_array()));
 
+        let (mut done, total) = (0, columns.len() as u64 * (1 + u64::from(options.fill_caves)));
+        let mut advance = |columns: usize| {
+            done += columns as u64;
+            progress(done, total);
+        };
+        advance(0);
+        let caves = options.fill_caves.then(|| Caves::find(self, &columns, || advance(1)));
         let mut export = Export {
             world: self,
+            caves: caves.transpose()?.unwrap_or_default(),
             document: Document::new(options.spool_folder.clone())?,
             materials: Materials::default(),
             mesher: Mesher::new(MeshOptions { light: false, ..MeshOptions::default() }),
             indexed: IndexedMesh::default(),
         };
-        let (mut done, total) = (0, columns.len() as u64);
-        progress(done, total);
         for columns in columns.chunk_by(|a, b| square(a) == square(b)) {
             export.add_square(columns)?;
-            done += columns.len() as u64;
-            progress(done, total);
+            advance(columns.len());
         }
         export.document.write(output)
     }
@@ -88,6 +98,7 @@ fn piece_of(block: [i32; 3]) -> IVec3 {
 
 struct Export<'a> {
     world: &'a World,
+    caves: Caves,
     document: Document,
     materials: Materials,
     mesher: Mesher,
@@ -102,7 +113,7 @@ impl Export<'_> {
             if let Some(column) = read.get(&position) {
                 return Ok(column.clone());
             }
-            let column = self.world.terrain.peek(position)?;
+            let column = self.caves.fill(position, self.world.terrain.peek(position)?);
             read.insert(position, column.clone());
             Ok(column)
         };
@@ -121,7 +132,7 @@ impl Export<'_> {
 
     /// Adds one mesh, with a primitive for each material and more where one is full.
     fn add_piece(&mut self, corner: IVec3, chunks: &[(&Area, ChunkPos)]) -> Result<()> {
-        let Self { world, document, materials, mesher, indexed } = self;
+        let Self { world, document, materials, mesher, indexed, .. } = self;
         let mut open: BTreeMap<Index<Material>, Primitive> = BTreeMap::new();
         let mut written = Vec::new();
         for &(area, chunk) in chunks {

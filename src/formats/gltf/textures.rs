@@ -31,6 +31,11 @@ impl Artwork {
         self.alpha.into()
     }
 
+    /// The share of its own colour that it gives off.
+    pub fn emission(&self) -> f32 {
+        f32::from(self.source.traits.emission) / 15.0
+    }
+
     /// As the side of a grass block is.
     pub fn is_tinted_in_part(&self) -> bool {
         self.alpha == Alpha::TintMask
