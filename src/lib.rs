@@ -43,6 +43,7 @@
 //! | run a server | [`ColumnLoader`], [`World::changed_columns`] |
 //! | add things that move | [`Entities`], [`Model`] |
 //! | feed another engine | [`Mesher`], [`Atlas`] |
+//! | write a map, a mesh or a build | `World::map`, `World::write_glb`, `World::write_schem`, `World::write_vox` |
 //! | see where the memory goes | [`MemoryReport`] |
 //!
 //! Y is up, north is −Z, and a block is one unit. Vectors are arrays. Structs of options are made
@@ -56,6 +57,8 @@ mod entity;
 mod error;
 mod formats;
 mod gpu;
+#[cfg(feature = "png")]
+mod map;
 mod mesh;
 mod ray;
 mod render;
@@ -100,6 +103,8 @@ pub use formats::vox::VoxScene;
 #[cfg(feature = "wire")]
 pub use formats::wire::{WireDecoder, WireEncoder};
 pub use gpu::Usage;
+#[cfg(feature = "png")]
+pub use map::{Map, MapOptions};
 // For the benchmarks alone: no part of the API.
 #[doc(hidden)]
 pub use mesh::PackedMesh;

@@ -95,4 +95,11 @@ impl Blocks {
         let bakery = self.bakery();
         MeanColors::of(&bakery.appearance(id, self), &bakery)
     }
+
+    /// Of the still surface of the fluid that the state is or stands in.
+    #[cfg(feature = "png")]
+    pub(crate) fn mean_fluid_color(&self, id: BlockId) -> Option<MeanColor> {
+        let bakery = self.bakery();
+        Some(MeanColor::of(bakery.appearance(id, self).fluid?.still, &bakery))
+    }
 }

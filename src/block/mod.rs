@@ -45,6 +45,8 @@ pub(crate) use bulk::Bulk;
 pub(crate) use definition::parse_color;
 pub use definition::{Block, Fluid, Tint};
 pub use direction::Direction;
+#[cfg(feature = "png")]
+pub(crate) use mean_color::MeanColor;
 pub(crate) use mean_color::MeanColors;
 pub(crate) use optics::Optics;
 pub use shapes::{Part, Shape};

@@ -210,6 +210,11 @@ impl Blocks {
         names.into_iter().cloned().collect()
     }
 
+    /// The namespaced name that the block which is or was called `name` has today, if it is defined.
+    pub fn present_name(&self, name: &str) -> Option<String> {
+        Some(self.defined_kind(&namespaced(name))?.name.clone())
+    }
+
     /// Whether `id` is one of the kinds of air.
     pub fn is_air(&self, id: BlockId) -> bool {
         AIRS.contains(&self.state_of(id).name.as_str())

@@ -1,8 +1,11 @@
 //! PNG images of every colour type and depth.
 
-use std::{fmt::Display, io::Cursor};
+use std::{
+    fmt::Display,
+    io::{BufWriter, Cursor, Write},
+};
 
-use crate::{Error, Image, Result};
+use crate::{Error, Image, Map, Result};
 
 /// 256 MiB as RGBA: four times the largest texture that we have met in a pack.
 pub(super) const MAX_TEXELS: u64 = 1 << 26;
@@ -24,16 +27,49 @@ impl Image {
     /// # Errors
     /// If it is too large for the format.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let ([width, height], mut bytes) = (self.size(), Vec::new());
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let written = encoder.write_header().and_then(|mut writer| {
+        let mut bytes = Vec::new();
+        let written = encoder(&mut bytes, self.size()).write_header().and_then(|mut writer| {
             writer.write_image_data(self.rgba())?;
             writer.finish()
         });
-        written.map(|()| bytes).map_err(|error| Error::Output(error.into()))
+        written.map(|()| bytes).map_err(unwritten)
     }
+}
+
+impl Map {
+    /// Draws it into a PNG file with alpha, in memory that grows only with its width. `progress`
+    /// gets the rows that are done, and their total.
+    ///
+    /// # Errors
+    /// If the world is not supplied yet, or writing fails. A column that cannot be read is left
+    /// clear, with a warning.
+    pub fn write_png(&self, output: impl Write, mut progress: impl FnMut(u64, u64)) -> Result<()> {
+        const CHUNK_BYTES: usize = 1 << 16;
+        let mut encoder = encoder(BufWriter::new(output), self.size());
+        // Trying every filter on every row would take most of the time where little is drawn.
+        encoder.set_filter(png::Filter::Sub);
+        let mut writer = encoder.write_header().map_err(unwritten)?;
+        let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(unwritten)?;
+        let mut done = 0;
+        self.draw(|row| {
+            done += 1;
+            progress(done, self.size()[1].into());
+            rows.write_all(row).map_err(Error::Output)
+        })?;
+        rows.finish().map_err(unwritten)?;
+        writer.finish().map_err(unwritten)
+    }
+}
+
+fn encoder<W: Write>(output: W, [width, height]: [u32; 2]) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(output, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder
+}
+
+fn unwritten(error: png::EncodingError) -> Error {
+    Error::Output(error.into())
 }
 
 impl<'a> Png<'a> {

@@ -26,6 +26,8 @@ mod pyramid;
 mod query;
 mod ram;
 mod reduction;
+#[cfg(feature = "png")]
+mod roof;
 mod section;
 #[cfg(feature = "saves")]
 mod snapshot;

@@ -90,18 +90,19 @@ impl Terrain {
 
     /// Every column that may hold data, lazily and each once. `None` if there is no end to them.
     pub fn columns(&self) -> Option<impl Iterator<Item = ColumnPos> + '_> {
+        let mut seen = FxHashSet::default();
+        Some(self.columns_with_repeats()?.filter(move |&at| seen.insert(at)))
+    }
+
+    /// As [`columns`](Self::columns), in no memory that grows with the source.
+    pub fn columns_with_repeats(&self) -> Option<impl Iterator<Item = ColumnPos> + '_> {
         let supplied = match &self.source {
             Some(source) => source.columns()?,
             None => Box::new(std::iter::empty()),
         };
         let mut written = Vec::from_iter(self.store.read().written.keys().copied());
         written.sort_unstable();
-        let mut seen = FxHashSet::default();
-        Some(
-            supplied
-                .chain(written)
-                .filter(move |&at| at.section(0).check().is_ok() && seen.insert(at)),
-        )
+        Some(supplied.chain(written).filter(|at| at.section(0).check().is_ok()))
     }
 
     /// The column, if it is in memory. Without a source, what was never written is empty.
