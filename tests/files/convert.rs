@@ -132,3 +132,27 @@ fn the_air_keeps_its_biomes() {
     let biome = world.column(ColumnPos::new(0, 0)).unwrap().section(5).unwrap().biome([0; 3]);
     assert_eq!(world.blocks().biome_name(biome), "minecraft:desert");
 }
+
+#[test]
+fn every_format_takes_a_crop_of_a_file_or_of_the_generated_world() {
+    let save = scratch();
+    for (source, blocks) in [("r.0.0.mca", 3 * 2 * 4), ("--seed 7", 5 * 2 * 4)] {
+        for output in ["a.voxlean", "a.schem", "a.vox"] {
+            convert(&save, &format!("{source} {output} --crop -2,1,3:2,2,6")).exits(0);
+            let report = within(&save, "inspect --json").on(output).json();
+            let counts = report["blocks"].as_object().unwrap().values();
+            assert_eq!(counts.filter_map(|own| own.as_u64()).sum::<u64>(), blocks, "{output}");
+        }
+        convert(&save, &format!("{source} a.glb --crop -2,1,3:2,2,6")).exits(0);
+        assert!(
+            String::from_utf8_lossy(&fs::read(save.join("a.glb")).unwrap()).contains("POSITION")
+        );
+    }
+    for output in ["b.voxlean", "b.schem", "b.vox", "b.glb"] {
+        convert(&save, "--seed 7 --crop ,,:0,0,0").on(output).assert_refused("no end", "--crop");
+        let [_, told] = convert(&save, "r.0.0.mca --crop 999,,:,,").on(output).exits(1);
+        assert!(told.contains("nothing in --crop") && !save.join(output).exists(), "{told}");
+    }
+    convert(&save, "r.0.0.mca b.vox --no-caves").assert_refused("holds blocks", ".glb");
+    convert(&save, "a.vox --crop 0,0,0:1,1,1").exits(2);
+}

@@ -29,8 +29,10 @@ pub enum Command {
     Render(RenderArgs),
     /// Report the video memory that a scene or a resource pack takes, and how to save some; or show a saved report
     Profile(ProfileArgs),
-    /// Count the blocks of a world; needs no GPU
+    /// Count the blocks of a world, or find some; needs no GPU
     Inspect(InspectArgs),
+    /// Draw a world of any size from above; needs no GPU
+    Map(MapArgs),
     /// Write the packed block sprites to a PNG; needs no GPU
     Atlas(AtlasArgs),
     /// Write a world in another format; needs no GPU
@@ -91,11 +93,51 @@ pub struct AtlasArgs {
 }
 
 #[derive(Args)]
-pub struct ConvertArgs {
+pub struct MapArgs {
     /// The world to read
+    #[arg(required_unless_present = "seed")]
+    pub input: Option<PathBuf>,
+    /// In place of an input, the generated world of this seed
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        conflicts_with = "input",
+        requires = "crop"
+    )]
+    pub seed: Option<i64>,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// Pixels a block, from 1/2048 to 64, as 4, 0.25 or 1/16
+    #[arg(long, value_name = "PIXELS", default_value = "1", allow_negative_numbers = true, value_parser = fraction)]
+    pub scale: f64,
+    /// Where distant terrain is kept between runs, for scales up to 1/2, or none [default: in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldArgs,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// The world to read; with --seed, the file to write
     pub input: PathBuf,
     /// The file to write or replace: .voxlean for a world, .schem for WorldEdit, .vox for MagicaVoxel, or .glb for a mesh with its textures
-    pub output: PathBuf,
+    #[arg(required_unless_present = "seed")]
+    pub output: Option<PathBuf>,
+    /// Write a box of the generated world of this seed, and read no input
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        conflicts_with = "output",
+        requires = "crop"
+    )]
+    pub seed: Option<i64>,
+    /// Leave out of a .glb what is underground and cannot be seen from outside
+    #[arg(long)]
+    pub no_caves: bool,
     #[command(flatten)]
     pub world: WorldArgs,
 }
@@ -110,6 +152,12 @@ pub struct InspectArgs {
     /// Also give the state of this block
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = triple::<i32>)]
     pub at: Option<[i32; 3]>,
+    /// Say where this block is, as spawner or oak_log[axis=x]; nearest to --at first
+    #[arg(long, value_name = "NAME")]
+    pub find: Option<String>,
+    /// List at most this many places [default: 20, and 100000 in JSON]
+    #[arg(long, value_name = "N", requires = "find", value_parser = value_parser!(u32).range(0..=1_000_000))]
+    pub limit: Option<u32>,
     #[command(flatten)]
     pub world: WorldArgs,
 }
@@ -299,6 +347,12 @@ fn limit(text: &str) -> Result<Limit, &'static str> {
         None => text.parse().ok().map(|ByteSize(bytes)| Limit::Peak(bytes)),
     }
     .ok_or("expected a size, as in 64MiB, or a growth of at least 0%, as in 2.5%")
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    let quotient = numbers::<f64, 2>(text, &['/']).map(|[over, under]| over / under);
+    let number = quotient.or_else(|| text.parse().ok()).filter(|own| own.is_finite() && *own > 0.0);
+    number.ok_or("expected a number above 0, as in 4, 0.25 or 1/16")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -19,7 +19,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
         Some(path) => {
             let input = Input::open(path, &args.world)?;
             let (census, world) =
-                (Census::take(&input, args.world.workers_or_all_cores())?, input.world);
+                (Census::take(&input, args.world.workers_or_all_cores(), |_, _| {})?, input.world);
             (world.blocks().sprites_with(census.states.into_keys()), world)
         }
         None => {

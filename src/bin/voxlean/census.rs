@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::IVec3;
 use rayon::prelude::*;
-use voxlean::{BlockId, ColumnPos, Error, World};
+use voxlean::{BlockId, Column, ColumnPos, Error, World};
 
 use crate::{Result, console, input::Input};
 
@@ -16,19 +16,31 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn take(input: &Input, threads: usize) -> Result<Self> {
+    /// `visit` sees each column, on any of the threads.
+    pub fn take(
+        input: &Input,
+        threads: usize,
+        visit: impl Fn(ColumnPos, &Column) + Sync,
+    ) -> Result<Self> {
         let (world, positions) = (&input.world, input.columns()?);
         let bar = console::progress_bar("reading");
         bar.set_length(positions.len() as u64);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build()?;
         let columns = positions.par_iter().inspect(|_| bar.inc(1));
-        let shares = columns.try_fold(Self::default, |census, &at| census.with_column(world, at));
+        let shares =
+            columns.try_fold(Self::default, |census, &at| census.with_column(world, at, &visit));
         Ok(pool.install(|| shares.try_reduce(Self::default, |a, b| Ok(a.merged(b))))?)
     }
 
-    fn with_column(mut self, world: &World, position: ColumnPos) -> voxlean::Result<Self> {
+    fn with_column(
+        mut self,
+        world: &World,
+        position: ColumnPos,
+        visit: impl Fn(ColumnPos, &Column),
+    ) -> voxlean::Result<Self> {
         match world.read_source(position) {
             Ok(Some(column)) => {
+                visit(position, &column);
                 let counts = column.sections().flat_map(|(_, section)| section.counts());
                 let bounds = column.bounds(position, world.blocks());
                 let counts = counts.map(|(state, count)| (state, count.into()));

@@ -102,3 +102,11 @@ pub fn progress_bar(activity: &'static str) -> ProgressBar {
         .with_message(activity)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// Moves `bar` by what the library reports: the work that is done, and its total.
+pub fn progress_on(bar: &ProgressBar) -> impl Fn(u64, u64) {
+    |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    }
+}

@@ -8,25 +8,30 @@ use crate::{
     Result,
     args::ConvertArgs,
     console,
+    crop::Crop,
     export::{Export, ExportFormat},
     input::Input,
 };
 
 pub fn run(args: &ConvertArgs) -> Result<()> {
-    AtomicFile::check(&args.output, std::slice::from_ref(&args.input))?;
-    let format = ExportFormat::of(&args.output)?;
-    let input = Input::open(&args.input, &args.world)?;
-    if input.world.columns().is_ok() {
-        check_not_empty(&input, &args.input)?;
+    // The one path that `--seed` leaves is the output.
+    let source = args.output.is_some().then(|| args.input.clone());
+    let output = args.output.as_ref().unwrap_or(&args.input);
+    AtomicFile::check(output, source.as_slice())?;
+    let format = ExportFormat::of(output)?;
+    if args.no_caves && format != ExportFormat::Glb {
+        let problem = "--no-caves leaves out faces, and this format holds blocks; write a .glb, or use --crop";
+        return Err(refusal(output, problem));
+    }
+    let input = Input::open_or_generate(source.as_deref(), args.seed, &args.world)?;
+    if let Some(path) = source.as_ref().filter(|_| input.world.columns().is_ok()) {
+        check_not_empty(&input, path, args.world.crop)?;
     }
 
     let bar = console::progress_bar("converting");
-    let progress = |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    };
-    let export = Export { threads: args.world.workers_or_all_cores(), ..Export::default() };
-    export.write(&input.world, &args.output, progress)?;
+    let mut export = Export { threads: args.world.workers_or_all_cores(), ..Export::default() };
+    export.glb.fill_caves = args.no_caves;
+    export.write(&input.world, output, console::progress_on(&bar))?;
     bar.finish_and_clear();
     console::report_warnings(&input.world);
     tell_what_is_missing(&input, args, input.file.is_some() && format == ExportFormat::Voxlean);
@@ -34,7 +39,7 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
 }
 
 /// A world that gives nothing of what it holds must not take a good output's place.
-fn check_not_empty(input: &Input, path: &Path) -> Result<()> {
+fn check_not_empty(input: &Input, path: &Path, crop: Option<Crop>) -> Result<()> {
     for position in input.world.columns()? {
         if input.world.read_source(position)?.is_some() {
             return Ok(());
@@ -42,7 +47,13 @@ fn check_not_empty(input: &Input, path: &Path) -> Result<()> {
     }
     let Omissions { damaged, unfinished, .. } = input.world.omissions();
     if damaged + unfinished == 0 {
-        return Ok(());
+        return match crop {
+            Some(crop) => Err(refusal(
+                path,
+                &format!("there is nothing in --crop {crop}; choose a box within its bounds"),
+            )),
+            None => Ok(()),
+        };
     }
     console::report_warnings(&input.world);
     let remedy = if damaged > 0 {

@@ -55,32 +55,37 @@ impl Export {
         path: &Path,
         progress: impl FnMut(u64, u64),
     ) -> Result<()> {
-        let (format, inputs) = (ExportFormat::of(path)?, output::inputs());
-        let drafted = |write: Box<dyn FnOnce(&AtomicFile) -> voxlean::Result<()> + '_>| {
-            let draft = AtomicFile::create(path, &inputs)?;
-            write(&draft).and_then(|()| draft.commit())
-        };
-        let written = match format {
-            ExportFormat::Voxlean => AtomicFile::check(path, &inputs).and_then(|()| {
+        let written = match ExportFormat::of(path)? {
+            ExportFormat::Voxlean => AtomicFile::check(path, &output::inputs()).and_then(|()| {
                 let save = WorldFile::new(path).save(world);
                 save.with_threads(self.threads).write(progress).map(drop)
             }),
-            ExportFormat::Schem => {
-                drafted(Box::new(|draft| world.write_schem(draft.file(), progress)))
-            }
-            ExportFormat::Vox => drafted(Box::new(|draft| world.write_vox(draft.file(), progress))),
-            ExportFormat::Glb => drafted(Box::new(|draft| {
+            ExportFormat::Schem => drafted(path, |draft| world.write_schem(draft.file(), progress)),
+            ExportFormat::Vox => drafted(path, |draft| world.write_vox(draft.file(), progress)),
+            ExportFormat::Glb => drafted(path, |draft| {
                 // The system's temporary folder is often in RAM.
                 self.glb.spool_folder = draft.draft_path().parent().map(PathBuf::from);
                 world.write_glb(draft.file(), &self.glb, progress)
-            })),
+            }),
         };
-        written.map_err(|error| match error {
-            Error::EndlessWorld => ENDLESS.into(),
-            other => other.into(),
-        })
+        written.map_err(advise_crop)
     }
 }
 
-pub const ENDLESS: &str = "a generated world has no end; choose a box of it with --crop, as in \
-    -128,,-128:127,,127, of at most 32,768 blocks a side";
+fn drafted(
+    path: &Path,
+    write: impl FnOnce(&AtomicFile) -> voxlean::Result<()>,
+) -> voxlean::Result<()> {
+    let draft = AtomicFile::create(path, &output::inputs())?;
+    write(&draft).and_then(|()| draft.commit())
+}
+
+/// Gives an endless world the remedy that fits a command which reads all of its input.
+pub fn advise_crop(error: Error) -> Box<dyn std::error::Error + Send + Sync> {
+    match error {
+        Error::EndlessWorld => "a generated world has no end; choose a box with --crop, such as \
+             -128,,-128:127,,127"
+            .into(),
+        other => other.into(),
+    }
+}

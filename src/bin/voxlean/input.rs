@@ -43,7 +43,7 @@ pub struct Input {
     pub other_dimensions: Vec<String>,
     /// The game's own, for a Minecraft world.
     pub game_files: GameFiles,
-    backdrop: Backdrop,
+    pub backdrop: Backdrop,
 }
 
 impl Input {
@@ -68,19 +68,38 @@ impl Input {
         if let Some(path) = model::shown_alone(scene) {
             return Self::of_model(&scene.model.load(path)?);
         }
-        let mut input = model::world_path(scene)
-            .map_or_else(|| Self::generated(scene), |path| Self::open(path, &scene.world))?;
+        let mut input = model::world_path(scene).map_or_else(
+            || Self::generated(scene.seed, &scene.world),
+            |path| Self::open(path, &scene.world),
+        )?;
         if input.world.host_data() == BUILD_MARK {
             let build = Build::survey(&input.world)?;
             (input.start, input.build) = (build.space[0].midpoint(build.space[1]), Some(build));
         } else if input.world.seed().is_none() {
             input.under_roof = framing::view_under_roof(&input.world, input.backdrop, input.start);
         }
-        let usual = || Some(dirs::cache_dir()?.join("voxlean"));
-        if let Some(folder) = scene.cache.clone().or_else(usual).filter(|folder| folder != "none") {
-            input.world.set_level_cache(LevelCache::new(folder));
-        }
+        input.use_cache(scene.cache.clone());
         Ok(input)
+    }
+
+    /// Keeps distant terrain where `--cache` says.
+    pub fn use_cache(&mut self, folder: Option<PathBuf>) {
+        let usual = || Some(dirs::cache_dir()?.join("voxlean"));
+        if let Some(folder) = folder.or_else(usual).filter(|folder| folder != "none") {
+            self.world.set_level_cache(LevelCache::new(folder));
+        }
+    }
+
+    /// Without a path, the generated world of `seed`.
+    pub fn open_or_generate(
+        path: Option<&Path>,
+        seed: Option<i64>,
+        args: &WorldArgs,
+    ) -> Result<Self> {
+        path.map_or_else(
+            || Self::generated(seed.unwrap_or_default(), args),
+            |path| Self::open(path, args),
+        )
     }
 
     pub fn open(path: &Path, args: &WorldArgs) -> Result<Self> {
@@ -194,11 +213,11 @@ impl Input {
         Self::new(world, start)
     }
 
-    fn generated(scene: &SceneArgs) -> Result<Self> {
-        let blocks = blocks(&scene.world)?;
-        let generator = Generator::new(&blocks, scene.seed.cast_unsigned());
+    fn generated(seed: i64, args: &WorldArgs) -> Result<Self> {
+        let blocks = blocks(args)?;
+        let generator = Generator::new(&blocks, seed.cast_unsigned());
         let start = generator.spawn().map(f64::from).into();
-        Self::new(World::new(blocks, generator), start).cropped(scene.world.crop)
+        Self::new(World::new(blocks, generator), start).cropped(args.crop)
     }
 
     /// Every column that may hold data. Of a saved generated world, those that were edited.

@@ -15,6 +15,7 @@ mod framing;
 mod input;
 mod inspect;
 mod launcher;
+mod map;
 mod model;
 mod offscreen;
 mod output;
@@ -24,6 +25,7 @@ mod population;
 mod process;
 mod profile;
 mod render;
+mod search;
 mod showcase;
 mod viewer;
 
@@ -58,6 +60,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Render(args) => render::run(&args)?,
         Command::Profile(args) => return profile::run(&args),
         Command::Inspect(args) => inspect::run(&args)?,
+        Command::Map(args) => map::run(&args)?,
         Command::Atlas(args) => atlas::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
     }
