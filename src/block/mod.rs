@@ -11,6 +11,7 @@ mod bulk;
 mod climate;
 mod definition;
 mod direction;
+mod icon;
 mod inference;
 #[cfg_attr(not(all(feature = "minecraft", feature = "packs")), allow(dead_code))]
 pub(crate) mod markings;

@@ -18,6 +18,7 @@ mod damage;
 mod data_packs;
 mod find;
 mod folders;
+mod icons;
 mod images;
 mod launchers;
 mod levels;
