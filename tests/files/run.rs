@@ -12,8 +12,9 @@ pub fn voxlean(arguments: &str) -> Run {
     command.args(arguments.split_whitespace());
     // As in a container, where Mesa is apt to add an error of its own to standard error.
     command.env_remove("XDG_RUNTIME_DIR");
-    // So that no test writes to the cache of whoever runs it.
+    // So that no test writes to the cache or the state of whoever runs it.
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"));
     Run(command)
 }
 

@@ -362,7 +362,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number of seconds")
 }
 
-fn hour(text: &str) -> Result<f32, &'static str> {
+pub fn hour(text: &str) -> Result<f32, &'static str> {
     let on_the_clock = numbers::<u8, 2>(text, &[':']).filter(|[_, minutes]| *minutes < 60);
     on_the_clock
         .map(|[hours, minutes]| f32::from(hours) + f32::from(minutes) / 60.0)

@@ -6,7 +6,7 @@ use voxlean::Pack;
 
 use crate::{Result, console, launcher::GameFiles};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PackArg {
     /// The game's own files for the world.
     Auto,

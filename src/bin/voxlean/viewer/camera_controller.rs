@@ -1,12 +1,20 @@
 //! A camera that flies, or orbits a point.
 
-use std::{collections::HashSet, f64::consts::FRAC_PI_2, ops::RangeInclusive};
+use std::{
+    collections::HashSet,
+    f64::consts::{FRAC_PI_2, FRAC_PI_4},
+    ops::RangeInclusive,
+};
 
 use glam::{DQuat, DVec2, DVec3, EulerRot, Quat};
+use serde::{Deserialize, Serialize};
 use voxlean::Camera;
 use winit::keyboard::KeyCode::{self, *};
 
 const RADIANS_PER_COUNT: f64 = 0.0025;
+/// Short of straight up or down, where a point to look at would no longer tell the yaw.
+const STEEPEST: f64 = FRAC_PI_2 - 1e-4;
+const DISTANCES: [f64; 2] = [0.25, 65_536.0];
 const HURRY_KEY: KeyCode = KeyF;
 const HURRY_FACTOR: f64 = 5.0;
 /// By place on the keyboard, whatever the layout.
@@ -19,65 +27,153 @@ const STEERING: [([KeyCode; 2], DVec3); 6] = [
     ([ShiftLeft, PageDown], DVec3::NEG_Y),
 ];
 
-pub struct CameraController {
-    position: DVec3,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    position: [f64; 3],
     yaw: f64,
     pitch: f64,
-    /// What it orbits, and so always faces.
-    centre: Option<DVec3>,
+    /// To its target.
+    distance: f64,
+    /// An orthographic view spans what a perspective does this far ahead. So zooming in does not
+    /// move the eye into what it shows.
+    span_distance: f64,
+    /// Whether it turns around its target, and not on the spot.
+    pub is_orbiting: bool,
+}
+
+impl Pose {
+    pub fn of(camera: &Camera, distance: f64) -> Self {
+        let rotation = Quat::from_array(camera.rotation).as_dquat().normalize();
+        let (right, back) = (rotation * DVec3::X, rotation * DVec3::Z);
+        Self {
+            position: camera.position,
+            yaw: (-right.z).atan2(right.x),
+            pitch: (-back.y).atan2(back.x.hypot(back.z)),
+            distance,
+            span_distance: distance,
+            is_orbiting: false,
+        }
+        .in_range()
+    }
+
+    /// With each number clamped.
+    pub fn in_range(self) -> Self {
+        Self {
+            position: self.position.map(|coordinate| coordinate.clamp(-1e9, 1e9)),
+            pitch: self.pitch.clamp(-STEEPEST, STEEPEST),
+            distance: self.distance.clamp(DISTANCES[0], DISTANCES[1]),
+            span_distance: self.span_distance.clamp(DISTANCES[0], DISTANCES[1]),
+            ..self
+        }
+    }
+
+    /// As `--eye` takes it.
+    pub fn eye(&self) -> [f64; 3] {
+        on_command_line(self.ahead(0.0))
+    }
+
+    /// As `--look-at` takes it.
+    pub fn look_at(&self) -> [f64; 3] {
+        on_command_line(self.ahead(self.span_distance))
+    }
+
+    /// The nearest of the eight points of the compass.
+    pub fn heading(&self) -> &'static str {
+        const POINTS: [&str; 8] = [
+            "north (−Z)",
+            "north-west",
+            "west (−X)",
+            "south-west",
+            "south (+Z)",
+            "south-east",
+            "east (+X)",
+            "north-east",
+        ];
+        POINTS[(self.yaw / FRAC_PI_4).round().rem_euclid(8.0) as usize]
+    }
+
+    fn ahead(&self, blocks: f64) -> DVec3 {
+        DVec3::from(self.position) - self.back() * blocks
+    }
+
+    fn back(&self) -> DVec3 {
+        DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0) * DVec3::Z
+    }
+
+    /// Moves to where it faces `target`.
+    fn circle(&mut self, target: DVec3) {
+        self.position = (target + self.back() * self.distance).into();
+    }
+}
+
+/// In range, and with no more than six decimals. Adding zero turns −0 into 0.
+fn on_command_line(point: DVec3) -> [f64; 3] {
+    point.map(|coordinate| (coordinate.clamp(-1e9, 1e9) * 1e6).round() / 1e6 + 0.0).into()
+}
+
+pub struct CameraController {
+    pub pose: Pose,
     /// In blocks a second.
     pub speed: f64,
+    pub is_orthographic: bool,
+    /// Whether the user has flown, or turned an orbit.
+    pub has_moved: bool,
     pub held: HashSet<KeyCode>,
 }
 
 impl CameraController {
     pub const SPEEDS: RangeInclusive<f64> = 1.0..=1000.0;
 
-    pub fn new(camera: Camera) -> Self {
-        let (yaw, pitch, _) = Quat::from_array(camera.rotation).as_dquat().to_euler(EulerRot::YXZ);
-        let position = camera.position.into();
-        Self { position, yaw, pitch, centre: None, speed: 20.0, held: HashSet::new() }
+    pub fn new(pose: Pose) -> Self {
+        Self { pose, speed: 20.0, is_orthographic: false, has_moved: false, held: HashSet::new() }
     }
 
     pub fn steers_by(key: KeyCode) -> bool {
         key == HURRY_KEY || STEERING.iter().any(|(keys, _)| keys.contains(&key))
     }
 
-    pub fn camera(&self) -> Camera {
-        let position = self.position.clamp(DVec3::splat(-1e9), DVec3::splat(1e9));
-        Camera::new(position.into(), self.rotation().as_quat().to_array())
-    }
-
-    pub fn is_orbiting(&self) -> bool {
-        self.centre.is_some()
-    }
-
     /// Turns to face `centre` and keeps to it, or with `None` flies again.
     pub fn orbit(&mut self, centre: Option<DVec3>) {
-        self.centre = centre;
-        if let Some(back) = centre.and_then(|centre| (self.position - centre).try_normalize()) {
-            (self.yaw, self.pitch) = (back.x.atan2(back.z), -back.y.asin());
+        if let Some(centre) = centre {
+            let former = self.pose;
+            let distance = centre.distance(former.position.into());
+            self.pose = Pose::of(&Camera::looking_at(former.position, centre.into()), distance);
+            // Already facing it, perhaps from straight above, where only the former yaw is known.
+            if former.ahead(distance).abs_diff_eq(centre, distance * 1e-3) {
+                (self.pose.yaw, self.pose.pitch) = (former.yaw, former.pitch);
+            }
+            if self.is_orthographic {
+                self.pose.span_distance = former.span_distance;
+            }
         }
+        self.pose.is_orbiting = centre.is_some();
     }
 
     pub fn go_to(&mut self, position: DVec3) {
-        (self.position, self.centre) = (position, None);
+        self.pose = Pose { position: position.into(), is_orbiting: false, ..self.pose }.in_range();
     }
 
     pub fn turn(&mut self, mouse: DVec2) {
-        self.yaw -= mouse.x * RADIANS_PER_COUNT;
-        self.pitch = (self.pitch - mouse.y * RADIANS_PER_COUNT).clamp(-FRAC_PI_2, FRAC_PI_2);
-        self.circle(1.0);
+        let (target, pose) = (self.pose.ahead(self.pose.distance), &mut self.pose);
+        pose.yaw -= mouse.x * RADIANS_PER_COUNT;
+        pose.pitch = (pose.pitch - mouse.y * RADIANS_PER_COUNT).clamp(-STEEPEST, STEEPEST);
+        if pose.is_orbiting {
+            pose.circle(target);
+            self.has_moved = true;
+        }
     }
 
-    /// Closes in on what it orbits, or else speeds up.
+    /// Zooms, closes in on what it orbits, or else speeds up.
     pub fn scroll(&mut self, notches: f64) {
-        let factor = 1.25f64.powf(notches);
-        match self.centre {
-            Some(_) => self.circle(1.0 / factor),
-            None => {
-                self.speed = (self.speed * factor).clamp(*Self::SPEEDS.start(), *Self::SPEEDS.end())
-            }
+        let (factor, pose) = (1.25f64.powf(notches), self.pose);
+        if self.is_orthographic {
+            self.pose = Pose { span_distance: pose.span_distance / factor, ..pose }.in_range();
+        } else if pose.is_orbiting {
+            let distance = pose.distance / factor;
+            self.pose = Pose { distance, span_distance: distance, ..pose }.in_range();
+            self.pose.circle(pose.ahead(pose.distance));
+        } else {
+            self.speed = (self.speed * factor).clamp(*Self::SPEEDS.start(), *Self::SPEEDS.end());
         }
     }
 
@@ -87,19 +183,9 @@ impl CameraController {
             STEERING.iter().filter(|(keys, _)| keys.iter().any(|key| self.held.contains(key)));
         let Some(wish) = held.map(|(_, way)| way).sum::<DVec3>().try_normalize() else { return };
         let speed = self.speed * if self.held.contains(&HURRY_KEY) { HURRY_FACTOR } else { 1.0 };
-        self.go_to(self.position + DQuat::from_rotation_y(self.yaw) * wish * speed * seconds);
-    }
-
-    fn rotation(&self) -> DQuat {
-        DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
-    }
-
-    /// Moves to where it faces the centre, at `scale` times its distance.
-    fn circle(&mut self, scale: f64) {
-        if let Some(centre) = self.centre {
-            let distance = (self.position.distance(centre) * scale).clamp(0.25, 8192.0);
-            self.position = centre + self.rotation() * DVec3::Z * distance;
-        }
+        let Pose { position, yaw, .. } = self.pose;
+        self.go_to(DVec3::from(position) + DQuat::from_rotation_y(yaw) * wish * speed * seconds);
+        self.has_moved = true;
     }
 }
 
@@ -107,23 +193,34 @@ impl CameraController {
 mod tests {
     use super::*;
 
+    fn pose(eye: [f64; 3], target: [f64; 3]) -> Pose {
+        Pose::of(&Camera::looking_at(eye, target), 50.0)
+    }
+
     #[test]
     fn an_orbit_faces_its_centre_until_a_key_flies_off() {
-        let (mut controller, centre) =
-            (CameraController::new(Camera::looking_at([3.0, 6.0, 4.0], [9.0; 3])), DVec3::Y * 6.0);
-        controller.orbit(Some(centre));
+        let mut controller = CameraController::new(pose([3.0, 6.0, 4.0], [9.0; 3]));
+        controller.orbit(Some(DVec3::Y * 6.0));
         controller.turn(DVec2::new(400.0, 150.0));
         controller.scroll(1.0);
         controller.advance(1.0);
-        assert!(controller.position.y > 7.0 && controller.is_orbiting());
-        assert!(
-            (controller.position + controller.rotation() * DVec3::NEG_Z * 4.0)
-                .abs_diff_eq(centre, 1e-9)
-        );
+        let Pose { position, distance, is_orbiting, .. } = controller.pose;
+        assert!(position[1] > 7.0 && distance == 4.0 && is_orbiting);
+        assert_eq!(controller.pose.look_at(), [0.0, 6.0, 0.0]);
 
-        let before = controller.position;
         controller.held.insert(Space);
         controller.advance(0.5);
-        assert!(!controller.is_orbiting() && controller.position == before + DVec3::Y * 10.0);
+        assert!(!controller.pose.is_orbiting && controller.pose.position[1] == position[1] + 10.0);
+    }
+
+    #[test]
+    fn the_heading_is_known_even_when_looking_straight_down() {
+        let towards = |x, z| pose([0.0; 3], [x, -1.0, z]);
+        let headings = [(0.1, -1.0), (1.0, 0.0), (-1.0, 1.0)].map(|(x, z)| towards(x, z).heading());
+        assert_eq!(headings, ["north (−Z)", "east (+X)", "south-west"]);
+
+        let mut controller = CameraController::new(towards(50.0, 0.0));
+        controller.turn(DVec2::Y * 1e4);
+        assert_eq!(pose(controller.pose.eye(), controller.pose.look_at()).heading(), "east (+X)");
     }
 }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 
+use crate::packs::PackArg;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Break,
@@ -13,9 +15,20 @@ pub enum Command {
     Choose(String),
     Undo,
     Redo,
-    GoTo([f64; 3]),
+    GoTo(Destination),
     Orbit,
+    /// Cuts off what lies above the block under the cursor, or ends the cut.
+    ToggleCut,
+    /// By this many layers.
+    MoveCut(i32),
+    ToggleAnimation,
     Open(PathBuf),
+    /// Opens another of the same world.
+    Dimension(String),
+    /// Puts it on top of the others.
+    AddPack(PathBuf),
+    /// From the bottom up.
+    SetPacks(Vec<PackArg>),
     /// To where it was saved before, or else to a file that it asks for.
     Save,
     SaveAs(PathBuf),
@@ -25,7 +38,11 @@ pub enum Command {
     Recover,
     /// Deletes those.
     Forget,
-    Screenshot,
+    Screenshot {
+        is_large: bool,
+    },
+    /// Copies the `render` command for it.
+    CopyView,
     /// Loses the device, as a driver's crash does.
     ResetDevice,
     Toggle(Pane),
@@ -33,6 +50,15 @@ pub enum Command {
     /// Lets go of the mouse, and closes the dialog.
     Cancel,
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    Point([f64; 3]),
+    /// At this X and Z.
+    Surface([f64; 2]),
+    /// The view that the world has when it is first opened.
+    Start,
 }
 
 /// A part of the interface that comes and goes.
@@ -49,8 +75,7 @@ pub enum Dialog {
     Keys,
     Blocks,
     GoTo,
-    Open,
-    SaveAs,
+    Path(Wanted),
     Unsaved,
     Recovery,
 }
@@ -61,29 +86,53 @@ impl Dialog {
             Self::Keys => "Keys",
             Self::Blocks => "Blocks",
             Self::GoTo => "Go to",
-            Self::Open => "Open a world, model or pack",
-            Self::SaveAs => "Save the world as",
+            Self::Path(wanted) => wanted.title(),
             Self::Unsaved => "Unsaved edits",
             Self::Recovery => "Recover edits",
         }
     }
 }
 
-pub const KEYS: [[&str; 2]; 18] = [
+/// What a path is asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wanted {
+    File,
+    Folder,
+    Pack,
+    PackFolder,
+    Output,
+}
+
+impl Wanted {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::File => "Open a world, model or pack",
+            Self::Folder => "Open a world's folder",
+            Self::Pack => "Add a pack",
+            Self::PackFolder => "Add a pack's folder",
+            Self::Output => "Save the world as",
+        }
+    }
+}
+
+pub const KEYS: [[&str; 2]; 21] = [
     ["W A S D, arrows", "fly"],
     ["Space, Shift", "rise, sink"],
-    ["F, wheel", "hurry; set the speed, or the orbit's distance"],
+    ["F, wheel", "hurry; set the speed, or zoom"],
     ["click, Esc", "take and release the mouse"],
     ["left, right, middle button", "break, place and pick a block"],
     ["E", "choose a block"],
     ["Ctrl+Z, Ctrl+Y", "undo, redo"],
-    ["G", "go to coordinates"],
+    ["G, Home", "go to coordinates; go to the start"],
     ["O", "orbit the block under the cursor; drag to turn"],
-    ["C", "controls"],
-    ["P", "profiler"],
+    ["X, [, ]", "cut above that block; lower, raise the cut"],
+    ["T", "pause the animation"],
+    ["C, P", "settings, profiler"],
     ["Ctrl+O, or drop a file", "open a world, model or pack"],
+    ["Ctrl+Shift+O", "open a folder"],
     ["Ctrl+S, Ctrl+Shift+S", "save the world; save it as"],
-    ["F2", "save a screenshot"],
+    ["F2, F3", "save a screenshot; a larger one"],
+    ["F4", "copy the render command for this view"],
     ["F9", "restart the graphics device"],
     ["F1, H", "these keys"],
     ["Ctrl+plus, Ctrl+minus", "scale the interface"],
@@ -102,15 +151,23 @@ impl Command {
         let letter = match key {
             Key::Named(NamedKey::Escape) => return Some(Self::Cancel),
             Key::Named(NamedKey::F1) => return Some(Self::Toggle(Pane::Dialog(Dialog::Keys))),
-            Key::Named(NamedKey::F2) => return Some(Self::Screenshot),
+            Key::Named(NamedKey::F2) => return Some(Self::Screenshot { is_large: false }),
+            Key::Named(NamedKey::F3) => return Some(Self::Screenshot { is_large: true }),
+            Key::Named(NamedKey::F4) if !modifiers.alt_key() => return Some(Self::CopyView),
+            Key::Named(NamedKey::Home) => return Some(Self::GoTo(Destination::Start)),
             Key::Named(NamedKey::F9) => return Some(Self::ResetDevice),
             Key::Character(letter) => letter.to_lowercase(),
+            Key::Dead(_) => String::new(),
             _ => return None,
         };
         // A shortcut that a Latin layout has elsewhere must not quit or undo by surprise.
         let has_other_meaning = is_shortcut(modifiers) && letter.is_ascii();
         let by_place = || {
-            let us_letter = format!("{place:?}").strip_prefix("Key")?.to_lowercase();
+            let us_letter = match place {
+                KeyCode::BracketLeft => "[".into(),
+                KeyCode::BracketRight => "]".into(),
+                _ => format!("{place:?}").strip_prefix("Key")?.to_lowercase(),
+            };
             Self::of_letter(&us_letter, modifiers).filter(|_| !has_other_meaning)
         };
         Self::of_letter(&letter, modifiers).or_else(by_place)
@@ -122,14 +179,19 @@ impl Command {
             (true, "z") if modifiers.shift_key() => Self::Redo,
             (true, "z") => Self::Undo,
             (true, "y") => Self::Redo,
-            (true, "o") => open(Dialog::Open),
-            (true, "s") if modifiers.shift_key() => open(Dialog::SaveAs),
+            (true, "o") if modifiers.shift_key() => open(Dialog::Path(Wanted::Folder)),
+            (true, "o") => open(Dialog::Path(Wanted::File)),
+            (true, "s") if modifiers.shift_key() => open(Dialog::Path(Wanted::Output)),
             (true, "s") => Self::Save,
             (true, "q") => Self::Quit,
             (false, "e") => open(Dialog::Blocks),
             (false, "g") => open(Dialog::GoTo),
             (false, "h" | "?") => open(Dialog::Keys),
             (false, "o") => Self::Orbit,
+            (false, "x") => Self::ToggleCut,
+            (false, "[") => Self::MoveCut(-1),
+            (false, "]") => Self::MoveCut(1),
+            (false, "t") => Self::ToggleAnimation,
             (false, "c") => Self::Toggle(Pane::Controls),
             (false, "p") => Self::Toggle(Pane::Profiler),
             _ => return None,
@@ -155,6 +217,7 @@ mod tests {
             ("'", KeyCode::KeyQ, ctrl, None),
             // German swaps Y and Z.
             ("z", KeyCode::KeyY, ctrl, Some(Command::Undo)),
+            ("ü", KeyCode::BracketLeft, none, Some(Command::MoveCut(-1))),
         ] {
             assert_eq!(Command::of_key(&Key::Character(letter.into()), place, modifiers), command);
         }

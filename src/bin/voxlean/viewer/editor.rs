@@ -6,7 +6,7 @@ use super::recovery::Entry;
 use crate::Result;
 
 /// A block to put in a cell.
-type Change = ([i32; 3], BlockId);
+pub type Change = ([i32; 3], BlockId);
 
 /// Names what the edits so far have made of the world. Undoing goes back to an earlier one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,7 +23,7 @@ pub struct Editor {
     newest: State,
     undoable: Vec<Step>,
     redoable: Vec<Step>,
-    /// The changes since [`take_entries`](Self::take_entries) was last called, undoing included.
+    /// The changes since [`take_changes`](Self::take_changes) was last called.
     recent: Vec<Change>,
 }
 
@@ -47,9 +47,9 @@ impl Editor {
         Ok(())
     }
 
-    /// What has changed since the last call, for a journal.
-    pub fn take_entries(&mut self, blocks: &Blocks) -> Vec<Entry> {
-        self.recent.drain(..).map(|(cell, block)| (cell, blocks.describe(block))).collect()
+    /// What has changed since the last call, undoing included.
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.recent)
     }
 
     /// Makes a journal's changes again. One that fails does not stop the others.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use winit::{
     event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{ModifiersState, PhysicalKey},
+    keyboard::{KeyCode, ModifiersState, PhysicalKey},
     window::{CursorGrabMode, Window},
 };
 
@@ -37,7 +37,13 @@ impl InputHandler {
         match event {
             WindowEvent::CloseRequested => return Some(Command::Quit),
             WindowEvent::DroppedFile(path) => return Some(Command::Open(path.clone())),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                // The Shift of a shortcut must not sink the camera, even if it went down first.
+                if is_shortcut(self.modifiers) {
+                    controller.held.remove(&KeyCode::ShiftLeft);
+                }
+            }
             WindowEvent::Focused(false) => {
                 controller.held.clear();
                 return self.has_mouse.then_some(Command::Cancel);
@@ -97,8 +103,10 @@ impl InputHandler {
             return None;
         }
         Command::of_key(&event.logical_key, code, self.modifiers).filter(|command| match command {
-            Command::Cancel | Command::Quit | Command::Screenshot => !event.repeat,
-            Command::Undo | Command::Redo => !is_taken,
+            Command::Cancel | Command::Quit | Command::Screenshot { .. } | Command::CopyView => {
+                !event.repeat
+            }
+            Command::Undo | Command::Redo | Command::MoveCut(_) => !is_taken,
             _ => !is_taken && !event.repeat,
         })
     }
@@ -106,7 +114,7 @@ impl InputHandler {
     fn press(&mut self, button: MouseButton, controller: &CameraController) -> Option<Command> {
         match button {
             MouseButton::Left if self.has_mouse => Some(Command::Break),
-            MouseButton::Left if controller.is_orbiting() => {
+            MouseButton::Left if controller.pose.is_orbiting => {
                 self.drag = Some(0.0);
                 None
             }

@@ -1,19 +1,26 @@
 //! `voxlean view`: a window to fly through, edit and profile a scene in.
 
+mod bookmark;
 mod camera_controller;
 mod command;
+mod cut;
 mod display;
 mod editor;
+mod file_dialog;
 mod history;
 mod input_handler;
 mod interface;
 mod lookout;
 mod opening;
+mod origin;
 mod recovery;
+mod render_command;
 mod saver;
 mod scene;
 mod screenshot;
 mod settings;
+mod start;
+mod surface;
 mod timer;
 mod window;
 
@@ -29,10 +36,14 @@ use window::Viewer;
 
 pub fn run(args: &SceneArgs) -> Result<()> {
     let args = &mut args.clone();
-    if args.world.packs.is_empty() {
-        args.world.packs.push(PackArg::Auto);
+    let packs = &mut args.world.packs;
+    if packs.is_empty() {
+        packs.push(PackArg::Auto);
+    } else if packs.contains(&PackArg::None) {
+        // So that the list in the settings is what is in use.
+        packs.retain(|pack| matches!(pack, PackArg::Path(_)));
     }
-    let input = Input::of(args)?;
+    let input = opening::input(args)?;
     let mut builder = EventLoop::builder();
     // That menu's Quit would end the process without the question about unsaved edits.
     #[cfg(target_os = "macos")]

@@ -1,10 +1,16 @@
-//! Opening a world, a model or a pack in a running viewer.
+//! Opening a world, a dimension, a model or a pack.
 
 use std::path::Path;
 
 use voxlean::{Pack, Reach};
 
-use super::{scene::Scene, settings::Settings};
+use super::{
+    bookmark,
+    origin::Origin,
+    scene::Scene,
+    settings::{self, Settings},
+    start,
+};
 use crate::{
     Result,
     args::{ModelArgs, SceneArgs},
@@ -15,16 +21,37 @@ use crate::{
     population::Headcount,
 };
 
+/// Unless `args` say where to look, a world opens in the dimension in which it was left.
+pub fn input(args: &mut SceneArgs) -> Result<Input> {
+    if args.world.dimension.is_none() && !start::is_given(args) {
+        args.world.dimension = bookmark::last_dimension(&Origin::of_scene(args));
+        if let Some(input) = args.world.dimension.as_ref().and_then(|_| Input::of(args).ok()) {
+            return Ok(input);
+        }
+        args.world.dimension = None;
+    }
+    Input::of(args)
+}
+
 /// A pack goes on top of the others, and anything else replaces `scene`. A failure changes nothing.
 pub fn open(path: &Path, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
     if is_pack(path) {
         return add_pack(path, scene);
     }
-    let new = replacement(path, scene, gpu)?;
-    std::mem::replace(scene, new).give_up_edits();
-    // The former scene has let go of its journals by now.
-    scene.find_leftovers();
-    Ok(())
+    let mut args = SceneArgs {
+        input: Some(path.into()),
+        model: ModelArgs::default(),
+        entities: None,
+        ..scene.args.clone()
+    };
+    (args.world.dimension, args.world.crop) = (None, None);
+    replace(scene, args, gpu)
+}
+
+pub fn open_dimension(name: String, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
+    let mut args = scene.args.clone();
+    args.world.dimension = Some(name);
+    replace(scene, args, gpu)
 }
 
 /// Whether it is a pack, or meant as one.
@@ -37,33 +64,35 @@ pub fn is_pack(path: &Path) -> bool {
         || (!model::is_model(path) && !path.join("level.dat").exists() && Pack::open(path).is_ok())
 }
 
-fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
+pub fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
     let (mut arguments, new) = (scene.args.world.packs.clone(), PackArg::Path(path.into()));
     arguments.retain(|known| *known != new);
     arguments.push(new);
+    set_packs(arguments, scene)
+}
+
+/// A failure changes nothing.
+pub fn set_packs(arguments: Vec<PackArg>, scene: &mut Scene) -> Result<()> {
     let packs = packs::open(&arguments, &scene.input.game_files)?;
     scene.input.world.blocks().set_packs(packs.into_iter().map(|(_, pack)| pack));
     scene.args.world.packs = arguments;
     Ok(())
 }
 
-/// Keeps the packs and the settings, but not what was said of the former input.
-fn replacement(path: &Path, scene: &Scene, gpu: &Gpu) -> Result<Scene> {
-    let mut args = SceneArgs {
-        input: Some(path.into()),
-        model: ModelArgs::default(),
-        entities: None,
-        eye: None,
-        look_at: None,
-        size: scene.canvas.target.size,
-        ..scene.args.clone()
-    };
-    args.world.dimension = None;
-    let mut settings = Settings { is_culling_frozen: false, ..scene.settings };
+/// Keeps the packs and the settings, but not the place in the former input.
+fn replace(scene: &mut Scene, args: SceneArgs, gpu: &Gpu) -> Result<()> {
+    let size = scene.canvas.target.size;
+    let mut args = SceneArgs { eye: None, look_at: None, angle: None, size, ..args };
+    let mut settings = Settings { is_culling_frozen: false, cut: None, ..scene.settings };
     settings.load.headcount = Headcount::of(&args);
     if settings.load.reach == Reach::Whole {
-        settings.load.reach = Reach::Distance(super::settings::DISTANCE);
+        settings.load.reach = Reach::Distance(settings::DISTANCE);
     }
-    let input = Input::of(&args)?;
-    Scene::new(gpu, scene.canvas.target, args, input, settings)
+    scene.bookmark.flush();
+    let input = input(&mut args)?;
+    let new = Scene::new(gpu, scene.canvas.target, args, input, settings)?;
+    std::mem::replace(scene, new).give_up_edits();
+    // The former scene has let go of its journals by now.
+    scene.find_leftovers();
+    Ok(())
 }

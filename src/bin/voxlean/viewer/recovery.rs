@@ -12,9 +12,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{Result, args::SceneArgs, console, model};
+use super::origin::{Origin, state_folder};
+use crate::{Result, console};
 
 const FORMAT: &str = "voxlean unsaved edits 1";
 const ENDING: &str = "edits";
@@ -22,22 +24,12 @@ const ENDING: &str = "edits";
 /// A cell, and the state that it was given.
 pub type Entry = ([i32; 3], String);
 
-/// Which world a journal is for.
-#[derive(Clone, PartialEq)]
-pub struct Origin(Value);
-
-impl Origin {
-    pub fn of_scene(args: &SceneArgs) -> Self {
-        match model::world_path(args).or(model::shown_alone(args)) {
-            Some(path) => Self::of_input(path, args.world.dimension.as_deref()),
-            None => Self(json!({ "format": FORMAT, "seed": args.seed })),
-        }
-    }
-
-    pub fn of_input(path: &Path, dimension: Option<&str>) -> Self {
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        Self(json!({ "format": FORMAT, "path": path.to_string_lossy(), "dimension": dimension }))
-    }
+/// A journal's first line.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    #[serde(flatten)]
+    origin: Origin,
 }
 
 /// A journal that no running viewer has.
@@ -65,14 +57,17 @@ impl Leftover {
 
     /// Says how to get at it, for a viewer that shows another world.
     pub fn reminder(&self) -> String {
-        let Origin(origin) = &self.origin;
-        let remedy = match (origin["path"].as_str(), origin["dimension"].as_str()) {
-            (None, _) => format!("view --seed {}", origin["seed"]),
-            (Some(path), _) if !Path::new(path).exists() => {
+        let Origin { path, seed, dimension, crop } = &self.origin;
+        let options = [("dimension", dimension), ("crop", crop)].into_iter();
+        let options =
+            options.filter_map(|(name, own)| Some(format!(" --{name} {}", own.as_ref()?)));
+        let options = String::from_iter(options);
+        let remedy = match path {
+            None => format!("view --seed {}{options}", seed.unwrap_or_default()),
+            Some(path) if !Path::new(path).exists() => {
                 format!("put it back at \"{path}\". To drop them, delete {}", self.path.display())
             }
-            (Some(path), None) => format!("view \"{path}\""),
-            (Some(path), Some(dimension)) => format!("view \"{path}\" --dimension {dimension}"),
+            Some(path) => format!("view \"{path}\"{options}"),
         };
         format!("another world has edits that were never saved; to recover them, {remedy}")
     }
@@ -84,10 +79,10 @@ impl Leftover {
     fn read(path: PathBuf) -> Option<Self> {
         let file = File::open(&path).ok().filter(|file| file.try_lock().is_ok())?;
         let mut lines = BufReader::new(&file).split(b'\n').map_while(Result::ok);
-        let origin: Value = serde_json::from_slice(&lines.next()?).ok()?;
+        let Header { format, origin } = serde_json::from_slice(&lines.next()?).ok()?;
         let entries = Vec::from_iter(lines.filter_map(|line| serde_json::from_slice(&line).ok()));
-        (origin["format"] == FORMAT && !entries.is_empty()).then_some(Self {
-            origin: Origin(origin),
+        (format == FORMAT && !entries.is_empty()).then_some(Self {
+            origin: origin.normalized(),
             entries,
             path,
             _file: file,
@@ -203,13 +198,13 @@ impl Writer {
     }
 }
 
-fn create(Origin(origin): &Origin) -> io::Result<(File, PathBuf, usize)> {
+fn create(origin: &Origin) -> io::Result<(File, PathBuf, usize)> {
     let folder = folder()?;
     fs::create_dir_all(&folder)?;
     let mut builder = tempfile::Builder::new();
     let mut file = builder.prefix("").suffix(&format!(".{ENDING}")).tempfile_in(&folder)?;
     file.as_file().lock()?;
-    write!(file, "{origin}")?;
+    write!(file, "{}", json!(Header { format: FORMAT.into(), origin: origin.clone() }))?;
     // Windows cannot sync a folder, and needs no such thing.
     let _ = File::open(&folder).and_then(|folder| folder.sync_all());
     let (file, path) = file.keep()?;
@@ -217,6 +212,5 @@ fn create(Origin(origin): &Origin) -> io::Result<(File, PathBuf, usize)> {
 }
 
 fn folder() -> io::Result<PathBuf> {
-    let state = dirs::state_dir().or_else(dirs::data_local_dir);
-    Ok(state.ok_or(io::Error::other("there is no home folder"))?.join("voxlean").join("recovery"))
+    Ok(state_folder()?.join("recovery"))
 }

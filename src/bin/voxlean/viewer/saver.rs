@@ -1,15 +1,20 @@
 //! Saves the viewer's world on a thread of its own.
 
 use std::{
+    path::PathBuf,
     sync::Arc,
     thread::{self, JoinHandle},
 };
 
 use parking_lot::Mutex;
-use voxlean::{Save, WorldFile};
+use voxlean::{Save, World, WorldFile};
 
 use super::editor::State;
-use crate::Result;
+use crate::{
+    Result,
+    crop::Crop,
+    export::{Export, ExportFormat},
+};
 
 #[derive(Default)]
 pub struct Saver {
@@ -23,10 +28,24 @@ pub struct Saver {
 }
 
 struct Running {
-    thread: JoinHandle<voxlean::Result<u64>>,
-    file: WorldFile,
-    state: State,
+    thread: JoinHandle<Result<()>>,
+    written: Written,
     percent: Arc<Mutex<u64>>,
+}
+
+pub enum Written {
+    /// It holds all of the world, as it was in that state.
+    World(WorldFile, State),
+    /// In a format that may lose something, so it does not count as a save.
+    Export(PathBuf),
+}
+
+/// Only our own endings are written, so that no other kind of file can be replaced.
+pub fn with_known_ending(mut path: PathBuf) -> PathBuf {
+    if ExportFormat::of(&path).is_err() {
+        path.add_extension(ExportFormat::Voxlean.ending());
+    }
+    path
 }
 
 impl Saver {
@@ -35,16 +54,20 @@ impl Saver {
     }
 
     /// `save` is of `file`, and of the world in `state`.
-    pub fn start(&mut self, file: WorldFile, save: Save, state: State) -> Result<()> {
-        if self.running.is_some() {
-            return Err("the last save is still being written; try again when it is done".into());
-        }
-        let percent = Arc::new(Mutex::new(0));
-        let shown = percent.clone();
-        let write = move || save.write(|done, total| *shown.lock() = done * 100 / total);
-        let thread = thread::Builder::new().name("saver".into()).spawn(write)?;
-        self.running = Some(Running { thread, file, state, percent });
-        Ok(())
+    pub fn save(&mut self, file: WorldFile, save: Save, state: State) -> Result<()> {
+        self.start(Written::World(file, state), |progress| Ok(save.write(progress).map(drop)?))
+    }
+
+    /// It reads `world` as it goes, which must not be edited while it [`is_exporting`](Self::is_exporting).
+    pub fn export(&mut self, path: PathBuf, world: &World) -> Result<()> {
+        let world = world.cropped(Crop::OPEN.bounds());
+        self.start(Written::Export(path.clone()), move |progress| {
+            Export::default().write(&world, &path, progress)
+        })
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        matches!(self.running, Some(Running { written: Written::Export(_), .. }))
     }
 
     /// How far the save is, if one is under way.
@@ -53,15 +76,31 @@ impl Saver {
     }
 
     /// The outcome of a save that has just ended.
-    pub fn poll(&mut self) -> Option<Result<WorldFile>> {
-        let Running { thread, file, state, .. } =
+    pub fn poll(&mut self) -> Option<Result<Written>> {
+        let Running { thread, written, .. } =
             self.running.take_if(|running| running.thread.is_finished())?;
-        let outcome = thread.join().map_err(|_| "saving has failed".into());
-        self.has_failed = !matches!(outcome, Ok(Ok(_)));
-        Some(outcome.and_then(|written| Ok(written?)).map(|_| {
-            (self.file, self.saved) = (Some(file.clone()), state);
-            file
-        }))
+        let outcome = thread.join().unwrap_or_else(|_| Err("saving has failed".into()));
+        self.has_failed = outcome.is_err();
+        if let (Ok(()), Written::World(file, state)) = (&outcome, &written) {
+            (self.file, self.saved) = (Some(file.clone()), *state);
+        }
+        Some(outcome.map(|()| written))
+    }
+
+    fn start(
+        &mut self,
+        written: Written,
+        write: impl FnOnce(&mut dyn FnMut(u64, u64)) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        if self.running.is_some() {
+            return Err("the last save is still being written; try again when it is done".into());
+        }
+        let percent = Arc::new(Mutex::new(0));
+        let shown = percent.clone();
+        let write = move || write(&mut |done, total| *shown.lock() = done * 100 / total.max(1));
+        let thread = thread::Builder::new().name("saver".into()).spawn(write)?;
+        self.running = Some(Running { thread, written, percent });
+        Ok(())
     }
 }
 

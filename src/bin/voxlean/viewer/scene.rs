@@ -1,22 +1,33 @@
 //! What the viewer shows: a world, its renderer, and the camera in it.
 
+use std::path::PathBuf;
+
 use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
-use voxlean::{Camera, Hit, Options, Reach, Renderer, Target, Uploads, WorldFile};
+use voxlean::{
+    AtomicFile, Camera, Hit, ModelId, Reach, Renderer, Target, Uploads, World, WorldFile,
+};
 
 use super::{
-    camera_controller::CameraController,
+    bookmark::{self, Bookmark, Place},
+    camera_controller::{CameraController, Pose},
+    command::Destination,
+    cut::{self, Cut},
     editor::Editor,
     lookout::Lookout,
-    recovery::{Journal, Leftover, Origin},
-    saver::Saver,
+    origin::Origin,
+    recovery::{Journal, Leftover},
+    saver::{Saver, Written},
     settings::{Load, Settings},
+    start, surface,
 };
 use crate::{
     Result,
     args::SceneArgs,
     canvas::Canvas,
     console,
+    crop::Crop,
     device::Gpu,
+    export::ExportFormat,
     framing,
     input::{self, Input},
     population::{Population, ViewParams},
@@ -27,21 +38,30 @@ const SECONDS_AN_HOUR: f64 = 60.0;
 const LONGEST_STEP_SECONDS: f64 = 0.5;
 /// How far away a block can be named and changed.
 const ARM_BLOCKS: f64 = 256.0;
+/// The same without perspective, where a far block is as large as a near one.
+const ORTHOGRAPHIC_ARM_BLOCKS: f64 = 1024.0;
 
 pub struct Scene {
-    /// What it was opened with, but for the time, which is the present one.
+    /// What it was opened with, but for the time and the packs, which are the present ones.
     pub args: SceneArgs,
+    /// Its world is the whole one, which is edited and saved. See [`shown`](Self::shown).
     pub input: Input,
+    pub cut: Option<Cut>,
+    /// The world that was opened, or that it has since been saved as.
+    pub origin: Origin,
     pub renderer: Renderer,
     pub canvas: Canvas,
     pub controller: CameraController,
     pub editor: Editor,
     pub saver: Saver,
     pub journal: Journal,
+    pub bookmark: Bookmark,
     /// The edits that earlier viewers left unsaved in this world, until the user decides on them.
     pub leftovers: Vec<Leftover>,
     pub population: Population,
     pub lookout: Lookout,
+    /// One that waits for loading, with its scale. The camera and the clocks wait with it.
+    pub screenshot: Option<(Pose, u32)>,
     /// Those in force. Change them with [`apply`](Self::apply).
     pub settings: Settings,
     /// The last load that was met in full.
@@ -53,45 +73,67 @@ impl Scene {
     pub fn new(
         gpu: &Gpu,
         target: Target,
-        args: SceneArgs,
+        mut args: SceneArgs,
         mut input: Input,
         mut settings: Settings,
     ) -> Result<Self> {
         if input.is_held_whole(&args) {
             settings.load.reach = Reach::Whole;
         }
-        let mut controller = CameraController::new(framing::at_start(&args, &input));
-        if let Some([min, max]) = input.object() {
-            controller.speed = min
-                .distance(max)
-                .clamp(*CameraController::SPEEDS.start(), *CameraController::SPEEDS.end());
-            controller.orbit(Some(args.look_at.map_or(min.midpoint(max), DVec3::from)));
-        }
+        (args.fov, args.ortho) = (settings.fov, settings.is_orthographic);
+        let (origin, mut controller) = (Origin::of_scene(&args), start::controller(&args, &input));
+        let is_free = !start::is_given(&args) && input.showcase.is_none();
+        let place = bookmark::place_in(&origin)
+            .filter(|own| is_free && (own.is_orthographic || !args.ortho));
+        controller.pose = place.map_or(controller.pose, |place| place.pose);
+
         let mut editor = Editor::default();
         if input.showcase.is_none() {
             editor.held = input.world.blocks().state("bricks")?;
         }
-        let (renderer, canvas) = renderer(gpu, target, &args, &input, &settings)?;
-        let view_params = view_params(&controller, target, &input, settings.load.options(&args));
+        let camera = framing::at_start(&view(&args, &settings, controller.pose), &input);
+        let (renderer, canvas) = renderer(gpu, target, &args, camera, &settings)?;
+        let view_params = view_params(camera, target, &input, settings.load, &args);
         let population =
             Population::new(&args, &mut input.world, settings.load.headcount, &view_params)?;
-        let (met, culling_camera, origin) = (settings.load, None, Origin::of_scene(&args));
-        Ok(Self {
-            journal: Journal::new(origin)?,
+        let mut scene = Self {
+            journal: Journal::new(origin.clone())?,
+            bookmark: Bookmark::new(origin.clone()),
             leftovers: Vec::new(),
             saver: Saver::new(input.file.clone()),
             args,
             input,
+            cut: None,
+            origin,
             renderer,
             canvas,
             controller,
             editor,
             population,
             lookout: Lookout::default(),
+            screenshot: None,
             settings,
-            met,
-            culling_camera,
-        })
+            met: settings.load,
+            culling_camera: None,
+        };
+        scene.set_cut(place.and_then(|place| place.cut));
+        Ok(scene)
+    }
+
+    /// The options with which `render` has this camera, light and load.
+    pub fn view(&self) -> SceneArgs {
+        let size = self.canvas.target.size;
+        SceneArgs { size, ..view(&self.args, &self.settings, self.controller.pose) }
+    }
+
+    /// It is made from the options, so that they give it exactly.
+    pub fn camera(&self) -> Camera {
+        framing::at_start(&self.view(), &self.input)
+    }
+
+    /// The world that is drawn.
+    pub fn shown(&self) -> &World {
+        self.cut.as_ref().map_or(&self.input.world, |cut| &cut.world)
     }
 
     /// Settings that cannot be had leave the former ones in force.
@@ -111,26 +153,35 @@ impl Scene {
     /// Moves the camera, the day and the creatures on.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
         let Self { args, input, controller, settings, .. } = self;
+        if let Some((pose, _)) = self.screenshot {
+            controller.pose = pose;
+            return Ok(());
+        }
         controller.advance(seconds.min(LONGEST_STEP_SECONDS));
         if settings.day_passes && input.showcase.is_none() {
             settings.hour = (settings.hour
                 + (seconds.min(LONGEST_STEP_SECONDS) / SECONDS_AN_HOUR) as f32)
                 % 24.0;
         }
-        args.time += seconds;
-        if let Some(showcase) = &mut input.showcase {
-            showcase.advance(input.world.entities_mut(), args.time)?;
+        if settings.is_animated {
+            args.time += seconds;
         }
-        self.population.advance(&mut input.world, controller.camera().position, args.time)
+        let Settings { is_orthographic, cut, .. } = *settings;
+        match &mut input.showcase {
+            Some(showcase) => showcase.advance(input.world.entities_mut(), args.time)?,
+            None => self.bookmark.follow(Place { pose: controller.pose, is_orthographic, cut }),
+        }
+        self.population.advance(&mut input.world, controller.pose.eye(), args.time)
     }
 
     /// If the load turns out to be too much, the last one that was met comes back.
     pub fn prepare(&mut self, gpu: &Gpu) -> Result<Uploads> {
-        self.args.hour = self.settings.hour;
-        self.renderer.set_mood(self.input.mood(&self.args, self.settings.load.reach));
-        self.renderer.set_camera(self.canvas.view, self.controller.camera())?;
+        let camera = self.camera();
+        self.renderer.set_mood(self.input.mood(&self.view(), self.settings.load.reach));
+        self.renderer.set_camera(self.canvas.view, camera)?;
         self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
-        let prepared = self.renderer.prepare(&mut self.input.world);
+        let shown = self.cut.as_mut().map_or(&mut self.input.world, |cut| &mut cut.world);
+        let prepared = self.renderer.prepare(shown);
         match prepared {
             Ok(_) if self.renderer.progress().is_finished() => self.met = self.settings.load,
             Ok(_) => {}
@@ -138,45 +189,99 @@ impl Scene {
         }
         if self.input.showcase.is_none() {
             let Canvas { view, target, .. } = self.canvas;
-            self.lookout.watch(&self.renderer, view, self.controller.camera(), target.size);
+            self.lookout.watch(&self.renderer, view, camera, target.size);
         }
         Ok(prepared?)
     }
 
-    /// Starts a save. Herds are left out, as the seed brings them back.
-    pub fn save(&mut self, file: WorldFile) -> Result<()> {
-        let is_herded =
-            |model| self.population.herds.as_ref().is_some_and(|herds| herds.has_model(model));
-        let save = file.save(&self.input.world).with_models(|model| !is_herded(model));
-        self.saver.start(file, save, self.editor.state)
-    }
-
-    /// The outcome of a save that has just ended.
-    pub fn poll_save(&mut self) -> Option<Result<WorldFile>> {
-        Some(self.saver.poll()?.inspect(|file| {
-            if !self.has_unsaved_edits() {
-                self.journal.clear();
+    pub fn go_to(&mut self, destination: Destination) -> Result<()> {
+        match destination {
+            Destination::Point(point) => self.controller.go_to(point.into()),
+            Destination::Surface(place) => {
+                let has_roof = self.input.under_roof.is_some() && self.cut.is_none();
+                self.controller.go_to(surface::eye_at(self.shown(), place.into(), has_roof)?);
             }
-            self.journal.move_to(Origin::of_input(file.path(), None));
-        }))
+            Destination::Start => {
+                let SceneArgs { fov, ortho, size, .. } = self.view();
+                let args = SceneArgs { fov, ortho, size, ..self.args.clone() };
+                self.controller.pose = start::controller(&args, &self.input).pose;
+            }
+        }
+        Ok(())
     }
 
-    /// Call it after each command that may have changed a block.
-    pub fn update_journal(&mut self) {
-        let entries = self.editor.take_entries(self.input.world.blocks());
+    /// Shows only what lies at `height` and below, or with `None` all again.
+    pub fn set_cut(&mut self, height: Option<i32>) {
+        let crop = self.args.world.crop.unwrap_or(Crop::OPEN);
+        let height = height.filter(|_| self.input.showcase.is_none());
+        self.settings.cut = height.map(|height| cut::below(height, crop).max.y);
+        if self.settings.cut != self.cut.as_ref().map(|cut| cut.height) {
+            self.cut = self.settings.cut.map(|height| Cut::new(&self.input.world, height));
+        }
+    }
+
+    /// Makes changes to the whole world, and has the cut and the journal follow them.
+    pub fn edit(&mut self, make: impl FnOnce(&mut Editor, &mut World) -> Result<()>) -> Result<()> {
+        if self.saver.is_exporting() {
+            return Err("the world is being exported; edit it when that is done".into());
+        }
+        let made = make(&mut self.editor, &mut self.input.world);
+        let (changes, blocks) = (self.editor.take_changes(), self.input.world.blocks());
         // A save that is under way will leave the file in another state than `saved`.
-        if entries.is_empty() || self.has_unsaved_edits() || self.saver.percent().is_some() {
-            entries.into_iter().for_each(|entry| self.journal.add(entry));
+        if changes.is_empty() || self.has_unsaved_edits() || self.saver.percent().is_some() {
+            changes
+                .iter()
+                .for_each(|&(cell, block)| self.journal.add((cell, blocks.describe(block))));
         } else {
             self.journal.clear();
         }
+        made.and(self.cut.as_mut().map_or(Ok(()), |cut| cut.follow(&changes)))
+    }
+
+    /// Against the side that was hit, unless that would replace a block that the cut hides.
+    pub fn place(&mut self, hit: Hit) -> Result<()> {
+        if self.settings.cut.is_some_and(|height| hit.beside()[1] > height) {
+            return Err("that block would lie above the cut; raise the cut with ]".into());
+        }
+        self.edit(|editor, world| editor.place(world, hit))
+    }
+
+    /// Starts a save. Herds are left out, as the seed brings them back.
+    pub fn save(&mut self, file: WorldFile) -> Result<()> {
+        let save = file.save(&self.input.world).with_models(|model| !self.is_herded(model));
+        self.saver.save(file, save, self.editor.state)
+    }
+
+    /// Starts a save or an export, by the ending of `path`.
+    pub fn save_as(&mut self, path: PathBuf) -> Result<()> {
+        // The part must not take the place of the whole.
+        if self.args.world.crop.is_some() {
+            AtomicFile::check(&path, self.args.input.as_slice())?;
+        }
+        match ExportFormat::of(&path)? {
+            ExportFormat::Voxlean => self.save(WorldFile::new(path)),
+            _ => self.saver.export(path, &self.input.world),
+        }
+    }
+
+    /// The outcome of a save that has just ended.
+    pub fn poll_save(&mut self) -> Option<Result<Written>> {
+        let outcome = self.saver.poll()?;
+        if let Ok(Written::World(file, _)) = &outcome {
+            if !self.has_unsaved_edits() {
+                self.journal.clear();
+            }
+            self.origin = Origin::of_file(file.path());
+            self.journal.move_to(self.origin.clone());
+            self.bookmark.add(self.origin.clone());
+        }
+        Some(outcome)
     }
 
     /// Looks for the edits that were left unsaved in this world, and tells of those in others.
     pub fn find_leftovers(&mut self) {
-        let origin = Origin::of_scene(&self.args);
         let (own, others): (_, Vec<_>) =
-            Leftover::all().into_iter().partition(|leftover| leftover.origin == origin);
+            Leftover::all().into_iter().partition(|leftover| leftover.origin == self.origin);
         console::warn(others.iter().map(Leftover::reminder));
         self.leftovers = own;
     }
@@ -191,9 +296,7 @@ impl Scene {
     /// Makes the leftover edits again. A journal of which any fails is kept.
     pub fn recover(&mut self) -> Result<()> {
         for leftover in std::mem::take(&mut self.leftovers) {
-            let recovered = self.editor.recover(&mut self.input.world, &leftover.entries);
-            self.update_journal();
-            recovered?;
+            self.edit(|editor, world| editor.recover(world, &leftover.entries))?;
             self.journal.take_place_of(leftover);
         }
         Ok(())
@@ -202,7 +305,7 @@ impl Scene {
     /// Draws the same world with a new renderer, on another device or in another encoding.
     pub fn renew_renderer(&mut self, gpu: &Gpu, target: Target) -> Result<()> {
         (self.renderer, self.canvas) =
-            renderer(gpu, target, &self.args, &self.input, &self.settings)?;
+            renderer(gpu, target, &self.args, self.camera(), &self.settings)?;
         Ok(())
     }
 
@@ -210,20 +313,30 @@ impl Scene {
         self.editor.state != self.saver.saved
     }
 
+    /// Whether it has any but herds.
+    pub fn has_own_entities(&self) -> bool {
+        self.input.world.entities().iter().any(|(_, model)| !self.is_herded(model))
+    }
+
     /// The block at a pixel.
     pub fn aim(&self, pixel: DVec2) -> Option<Hit> {
-        let (camera, target) = (self.controller.camera(), self.canvas.target);
+        let (camera, target) = (self.camera(), self.canvas.target);
         let share = (pixel / DVec2::from(target.size.map(f64::from))).as_vec2();
         let clip = Vec3::new(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.5);
-        let direction = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &target))
+        let from_eye = Mat4::from_cols_array_2d(&camera.matrix_from(camera.position, &target))
             .inverse()
-            .project_point3(clip);
-        self.input.world.cast_ray(camera.position, direction.as_dvec3().into(), ARM_BLOCKS)
+            .project_point3(clip)
+            .as_dvec3();
+        if !self.settings.is_orthographic {
+            return self.shown().cast_ray(camera.position, from_eye.into(), ARM_BLOCKS);
+        }
+        let origin = DVec3::from(camera.position) + from_eye.reject_from(camera.forward().into());
+        self.shown().cast_ray(origin.into(), camera.forward(), ORTHOGRAPHIC_ARM_BLOCKS)
     }
 
     /// Outlines the block that was hit.
     pub fn select(&mut self, hit: Option<Hit>) -> Result<()> {
-        let mut outline = hit.and_then(|hit| self.input.world.outline(hit.position));
+        let mut outline = hit.and_then(|hit| self.shown().outline(hit.position));
         outline.iter_mut().for_each(|outline| outline.color = [255, 255, 255, 200]);
         Ok(self.renderer.set_outline(self.canvas.view, outline)?)
     }
@@ -232,7 +345,11 @@ impl Scene {
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
         let centre = block.or(self.input.object().map(|[min, max]| min.midpoint(max)));
-        self.controller.orbit(centre.filter(|_| !self.controller.is_orbiting()));
+        self.controller.orbit(centre.filter(|_| !self.controller.pose.is_orbiting));
+    }
+
+    fn is_herded(&self, model: ModelId) -> bool {
+        self.population.herds.as_ref().is_some_and(|herds| herds.has_model(model))
     }
 
     fn change(&mut self, gpu: &Gpu, wanted: Settings) -> Result<()> {
@@ -248,8 +365,7 @@ impl Scene {
         self.renderer.set_detail(load.detail)?;
         self.renderer.set_quality(load.quality)?;
         if load != former.load {
-            let view_params =
-                view_params(&self.controller, target, &self.input, load.options(&self.args));
+            let view_params = view_params(self.camera(), target, &self.input, load, &self.args);
             self.population.set_headcount(&mut self.input.world, load.headcount, &view_params)?;
         }
         if wanted.has_msaa != former.has_msaa {
@@ -258,37 +374,42 @@ impl Scene {
         if wanted.overlay != former.overlay {
             self.renderer.set_overlay(self.canvas.view, wanted.overlay)?;
         }
-        self.culling_camera = wanted
-            .is_culling_frozen
-            .then(|| self.culling_camera.unwrap_or(self.controller.camera()));
+        self.set_cut(wanted.cut);
+        self.controller.is_orthographic = wanted.is_orthographic;
+        self.culling_camera =
+            wanted.is_culling_frozen.then(|| self.culling_camera.unwrap_or_else(|| self.camera()));
         Ok(())
     }
 }
 
+fn view(args: &SceneArgs, settings: &Settings, pose: Pose) -> SceneArgs {
+    let (eye, look_at) = (Some(pose.eye()), Some(pose.look_at()));
+    let mut view = SceneArgs { eye, look_at, angle: None, ..args.clone() };
+    settings.write_to(&mut view);
+    view
+}
+
 fn view_params(
-    controller: &CameraController,
+    camera: Camera,
     target: Target,
     input: &Input,
-    options: Options,
+    load: Load,
+    args: &SceneArgs,
 ) -> ViewParams {
-    ViewParams {
-        camera: controller.camera(),
-        target,
-        reach: input::detailed_reach(&options),
-        has_sky: input.world.has_sky(),
-    }
+    let reach = input::detailed_reach(&load.options(args));
+    ViewParams { camera, target, reach, has_sky: input.world.has_sky() }
 }
 
 fn renderer(
     gpu: &Gpu,
     mut target: Target,
     args: &SceneArgs,
-    input: &Input,
+    camera: Camera,
     settings: &Settings,
 ) -> Result<(Renderer, Canvas)> {
     target.samples = gpu.samples(&target, settings.has_msaa);
     let mut renderer = Renderer::new(&gpu.device, settings.load.options(args))?;
-    let view = renderer.add_view(target, framing::at_start(args, input))?;
+    let view = renderer.add_view(target, camera)?;
     renderer.set_overlay(view, settings.overlay)?;
     Ok((renderer, Canvas::new(gpu, view, target, args.background)))
 }

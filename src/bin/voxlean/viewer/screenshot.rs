@@ -2,23 +2,34 @@
 
 use std::path::PathBuf;
 
-use voxlean::wgpu;
-
 use super::scene::Scene;
-use crate::{Result, device::Gpu, output::OutputFile};
+use crate::{
+    Result,
+    device::Gpu,
+    picture::{self, PictureFile, Studio},
+};
+
+/// That of `--size`.
+const LARGEST_SIDE: u32 = 32_768;
+
+/// `scale` times the window's, or as many times as there can be.
+pub fn size(scene: &Scene, scale: u32) -> [u32; 2] {
+    let [width, height] = scene.canvas.target.size;
+    [width, height].map(|side| side * scale.min(LARGEST_SIDE / width.max(height)).max(1))
+}
 
 /// Writes the first `voxlean-N.png` that the working folder lacks, and returns its path.
-pub fn save(scene: &mut Scene, gpu: &Gpu, format: wgpu::TextureFormat) -> Result<PathBuf> {
-    let color = gpu.attachment(
-        "screenshot",
-        scene.canvas.target.size,
-        format,
-        wgpu::TextureUsages::COPY_SRC,
-    );
-    scene.select(None)?;
-    let uploads = scene.prepare(gpu)?;
-    scene.canvas.draw(gpu, &scene.renderer, uploads, &color);
+pub fn save(scene: &mut Scene, gpu: &Gpu, scale: u32) -> Result<PathBuf> {
     let mut names = (1..u32::MAX).map(|number| PathBuf::from(format!("voxlean-{number}.png")));
     let path = std::path::absolute(names.find(|path| !path.exists()).unwrap_or_default())?;
-    OutputFile::at(&path, &["png"])?.save(&gpu.read(&color)?).map(|()| path)
+    let size = size(scene, scale);
+    let mut file = PictureFile::create(&path, size, 1)?;
+    scene.select(None)?;
+    let Scene { input, cut, renderer, canvas, population, controller, args, .. } = scene;
+    if let (Some(herds), None) = (&mut population.herds, &cut) {
+        herds.settle(&mut input.world, controller.pose.eye(), args.time)?;
+    }
+    let world = cut.as_mut().map_or(&mut input.world, |cut| &mut cut.world);
+    picture::draw(Studio { gpu, renderer, world, canvas }, size, |rows| file.write(rows))?;
+    file.finish().map(|()| path)
 }

@@ -1,8 +1,14 @@
 //! What the controls change.
 
+use bytesize::ByteSize;
+use clap::ValueEnum;
 use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
-use crate::{args::SceneArgs, input, population::Headcount};
+use crate::{
+    args::{GeometryArg, QualityArg, SceneArgs},
+    input,
+    population::Headcount,
+};
 
 /// The view radius in blocks, unless the user gives one.
 pub const DISTANCE: u32 = 4096;
@@ -12,6 +18,15 @@ pub struct Settings {
     pub load: Load,
     pub hour: f32,
     pub day_passes: bool,
+    /// Whether water, clouds and creatures move.
+    pub is_animated: bool,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+    pub is_orthographic: bool,
+    /// The highest layer that is shown.
+    pub cut: Option<i32>,
+    /// How many times as wide as the window a large screenshot is.
+    pub screenshot_scale: u32,
     pub has_msaa: bool,
     pub has_vsync: bool,
     pub overlay: Overlay,
@@ -42,12 +57,28 @@ impl Settings {
         Self {
             load: Load { reach, detail, quality, budget, geometry, headcount: Headcount::of(args) },
             hour: args.hour,
-            day_passes: true,
+            day_passes: false,
+            is_animated: true,
+            fov: args.fov,
+            is_orthographic: args.ortho,
+            cut: None,
+            screenshot_scale: 3,
             has_msaa: quality > Quality::Low,
             has_vsync: true,
             overlay: Overlay::None,
             is_culling_frozen: false,
         }
+    }
+
+    /// Has `args` say what these do, as far as options can. The cut and the creatures are left out.
+    pub fn write_to(&self, args: &mut SceneArgs) {
+        let Load { reach, detail, quality, budget, geometry, .. } = self.load;
+        (args.hour, args.fov, args.ortho) = (self.hour, self.fov, self.is_orthographic);
+        args.distance = if let Reach::Distance(blocks) = reach { Some(blocks) } else { None };
+        (args.all, args.detail, args.vram_budget) =
+            (reach == Reach::Whole, detail, budget.map(ByteSize));
+        args.quality = naming::<QualityArg, _>(quality);
+        args.geometry = geometry.and_then(naming::<GeometryArg, _>);
     }
 }
 
@@ -59,4 +90,9 @@ impl Load {
         options.quality = self.quality;
         options
     }
+}
+
+/// The argument that stands for `value`.
+fn naming<Argument: ValueEnum + Into<T>, T: PartialEq>(value: T) -> Option<Argument> {
+    Argument::value_variants().iter().find(|&own| own.clone().into() == value).cloned()
 }

@@ -6,17 +6,21 @@ use std::{
 };
 
 use glam::DVec2;
-use voxlean::{Hit, Uploads, WorldFile, wgpu};
+use voxlean::{Hit, Uploads, wgpu};
 use winit::{event::WindowEvent, event_loop::ActiveEventLoop};
 
 use super::{
-    command::{Command, Dialog, Pane},
+    command::{Command, Dialog, Pane, Wanted},
     display::Display,
+    editor::Editor,
+    file_dialog::FileDialog,
     history::History,
     input_handler::InputHandler,
     interface::{Interface, Readings, describe},
     opening,
     recovery::Leftover,
+    render_command,
+    saver::Written,
     scene::Scene,
     screenshot,
     settings::Settings,
@@ -38,6 +42,7 @@ pub struct Viewer {
     display: Display,
     input_handler: InputHandler,
     history: History,
+    file_dialog: Option<FileDialog>,
     /// A command that would drop the scene, until its edits are saved or given up.
     waiting: Option<Command>,
     last_frame: Instant,
@@ -61,6 +66,7 @@ impl Viewer {
             display,
             input_handler: InputHandler::default(),
             history: History::default(),
+            file_dialog: None,
             waiting: None,
             last_frame: Instant::now(),
             last_title: Instant::now(),
@@ -76,14 +82,14 @@ impl Viewer {
             self.interface.handle(&self.display.window, event, self.input_handler.has_mouse);
         let commands = match event {
             WindowEvent::RedrawRequested => {
-                let saved = self.follow_save();
+                let (chosen, saved) = (self.follow_file_dialog(), self.follow_save());
                 // egui's painter panics if the device is lost under it.
                 let drawn = catch_unwind(AssertUnwindSafe(|| self.frame()));
                 let commands = match self.display.loss()? {
                     Some(cause) => self.reconnect(&cause).map(|()| Vec::new())?,
                     None => drawn.unwrap_or_else(|panic| resume_unwind(panic))?,
                 };
-                [Vec::from_iter(saved), commands].concat()
+                chosen.into_iter().chain(saved).chain(commands).collect()
             }
             WindowEvent::Destroyed => {
                 events.exit();
@@ -102,7 +108,6 @@ impl Viewer {
         for command in commands {
             let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
             self.interface.notices.check(outcome);
-            self.scene.update_journal();
         }
         Ok(())
     }
@@ -144,7 +149,7 @@ impl Viewer {
         let drops_scene = match &command {
             Command::Discard => return self.waiting.take(),
             Command::Open(path) => !opening::is_pack(path),
-            other => *other == Command::Quit,
+            other => matches!(other, Command::Dimension(_) | Command::Quit),
         };
         let is_saving = self.scene.saver.percent().is_some();
         if !(drops_scene && (is_saving || self.scene.has_unsaved_edits())) {
@@ -155,60 +160,87 @@ impl Viewer {
         (!is_saving).then_some(Command::Toggle(Pane::Dialog(Dialog::Unsaved)))
     }
 
+    fn follow_file_dialog(&mut self) -> Option<Command> {
+        let answer = self.file_dialog.as_mut()?.poll()?;
+        self.interface.answer(self.file_dialog.take()?.wanted, answer)
+    }
+
     /// Tells of a save that has ended, and returns what was waiting for it to succeed.
     fn follow_save(&mut self) -> Option<Command> {
         let Some(outcome) = self.scene.poll_save() else {
             // Closing the question is an answer too.
-            let is_asking =
-                matches!(self.interface.dialog(), Some(Dialog::Unsaved | Dialog::SaveAs));
+            let is_asking = matches!(
+                self.interface.dialog(),
+                Some(Dialog::Unsaved | Dialog::Path(Wanted::Output))
+            );
             self.waiting.take_if(|_| !is_asking && self.scene.saver.percent().is_none());
             return None;
         };
-        let (waiting, file) = (self.waiting.take(), self.interface.notices.check(outcome)?);
-        self.interface.notices.tell("saved", &file.path().display());
+        let (waiting, notices) = (self.waiting.take(), &mut self.interface.notices);
+        match notices.check(outcome)? {
+            Written::World(file, _) => notices.tell("saved", &file.path().display()),
+            Written::Export(path) => notices.tell("exported", &path.display()),
+        }
         waiting
     }
 
     fn obey(&mut self, command: Command, events: &ActiveEventLoop) -> Result<()> {
         let aim = self.aim();
         let Self { scene, interface, display, input_handler, .. } = self;
-        let (world, editor) = (&mut scene.input.world, &mut scene.editor);
         match (command, aim) {
-            (Command::Break, Some(hit)) => editor.break_block(world, hit)?,
-            (Command::Place, Some(hit)) => editor.place(world, hit)?,
-            (Command::Pick, Some(hit)) => editor.held = hit.block,
+            (Command::Break, Some(hit)) => {
+                scene.edit(|editor, world| editor.break_block(world, hit))?
+            }
+            (Command::Place, Some(hit)) => scene.place(hit)?,
+            (Command::Pick, Some(hit)) => scene.editor.held = hit.block,
             (Command::Break | Command::Place | Command::Pick, None) | (Command::Discard, _) => {}
-            (Command::Choose(name), _) => editor.held = world.blocks().state(&name)?,
-            (Command::Undo, _) => editor.undo(world)?,
-            (Command::Redo, _) => editor.redo(world)?,
-            (Command::GoTo(position), _) => scene.controller.go_to(position.into()),
+            (Command::Choose(name), _) => {
+                scene.editor.held = scene.shown().blocks().state(&name)?
+            }
+            (Command::Undo, _) => scene.edit(Editor::undo)?,
+            (Command::Redo, _) => scene.edit(Editor::redo)?,
+            (Command::GoTo(destination), _) => scene.go_to(destination)?,
             (Command::Orbit, _) => {
                 scene.toggle_orbit(aim);
                 input_handler.take_mouse(&display.window, false);
             }
+            (Command::ToggleCut | Command::MoveCut(_), _) if scene.cut.is_none() => {
+                let usual = scene.input.start.y.floor() as i32;
+                scene.set_cut(Some(aim.map_or(usual, |hit| hit.position[1])));
+            }
+            (Command::ToggleCut, _) => scene.set_cut(None),
+            (Command::MoveCut(layers), _) => {
+                scene.set_cut(scene.settings.cut.map(|own| own + layers))
+            }
+            (Command::ToggleAnimation, _) => scene.settings.is_animated ^= true,
             (Command::Open(path), _) => {
                 opening::open(&path, scene, &display.gpu)?;
                 interface.notices.tell("opened", &path.display());
                 self.offer_recovery();
             }
+            (Command::Dimension(name), _) => {
+                opening::open_dimension(name, scene, &display.gpu)?;
+                self.offer_recovery();
+            }
+            (Command::AddPack(path), _) => opening::add_pack(&path, scene)?,
+            (Command::SetPacks(packs), _) => opening::set_packs(packs, scene)?,
             (Command::Save, _) => match scene.saver.file.clone() {
                 Some(file) => scene.save(file)?,
-                None => self.obey(Command::Toggle(Pane::Dialog(Dialog::SaveAs)), events)?,
+                None => self.toggle(Pane::Dialog(Dialog::Path(Wanted::Output))),
             },
-            (Command::SaveAs(path), _) => scene.save(WorldFile::new(path))?,
+            (Command::SaveAs(path), _) => scene.save_as(path)?,
             (Command::Recover, _) => scene.recover()?,
             (Command::Forget, _) => scene.leftovers.drain(..).try_for_each(Leftover::discard)?,
             (Command::ResetDevice, _) => display.loses_device = true,
-            (Command::Screenshot, _) => {
-                let path = screenshot::save(scene, &display.gpu, display.configuration.format)?;
-                interface.notices.tell("saved", &path.display());
+            (Command::Screenshot { is_large }, _) => {
+                let scale = if is_large { scene.settings.screenshot_scale } else { 1 };
+                scene.screenshot = Some((scene.controller.pose, scale));
             }
-            (Command::Toggle(pane), _) => {
-                if interface.toggle(pane) {
-                    input_handler.take_mouse(&display.window, false);
-                }
-            }
+            (Command::CopyView, _) => self.copy_view()?,
+            (Command::Toggle(pane), _) => self.toggle(pane),
             (command @ (Command::TakeMouse | Command::Cancel), _) => {
+                let is_free = !input_handler.has_mouse && interface.dialog().is_none();
+                scene.screenshot.take_if(|_| command == Command::Cancel && is_free);
                 interface.close_dialog();
                 input_handler.take_mouse(&display.window, command == Command::TakeMouse);
             }
@@ -218,6 +250,42 @@ impl Viewer {
             }
         }
         Ok(())
+    }
+
+    fn toggle(&mut self, pane: Pane) {
+        if !self.interface.toggle(pane) {
+            return;
+        }
+        self.input_handler.take_mouse(&self.display.window, false);
+        if let (Pane::Dialog(Dialog::Path(wanted)), None) = (pane, &self.file_dialog) {
+            self.file_dialog = FileDialog::open(wanted, &self.scene.origin, &self.display.window);
+        }
+    }
+
+    /// It is printed too, for where there is no clipboard.
+    fn copy_view(&mut self) -> Result<()> {
+        let command = render_command::of(&self.scene)?;
+        console::tell("command", &command);
+        self.interface.copy(command);
+        self.interface.notices.tell("copied", &"the render command for this view");
+        let omissions = render_command::omissions(&self.scene);
+        if !omissions.is_empty() {
+            let warning = format!("that command cannot give {}", omissions.join(", or "));
+            self.interface.notices.tell("warning", &warning);
+        }
+        Ok(())
+    }
+
+    /// Takes the screenshot that was asked for, once all has loaded.
+    fn follow_screenshot(&mut self) {
+        let Self { scene, interface, display, .. } = self;
+        let is_loaded = scene.renderer.progress().is_finished();
+        if let Some((_, scale)) = scene.screenshot.take_if(|_| is_loaded)
+            && let Some(path) =
+                interface.notices.check(screenshot::save(scene, &display.gpu, scale))
+        {
+            interface.notices.tell("saved", &path.display());
+        }
     }
 
     /// The block under the cursor, or in the middle of the window while the mouse is taken.
@@ -239,6 +307,7 @@ impl Viewer {
         let seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         self.interface.notices.check(self.scene.advance(seconds));
+        self.interface.shows_how_to_move &= !self.scene.controller.has_moved;
         self.history.record(seconds, &self.scene.renderer.memory());
 
         let (aim, Self { scene, interface, display, history, timer, input_handler, .. }) =
@@ -258,6 +327,7 @@ impl Viewer {
 
         self.draw(uploads, &frame.texture);
         self.display.present(frame);
+        self.follow_screenshot();
         if self.last_title.elapsed() >= TITLE_INTERVAL {
             self.last_title = Instant::now();
             self.display.window.set_title(&self.title(aim));
@@ -286,10 +356,11 @@ impl Viewer {
     }
 
     fn title(&self, aim: Option<Hit>) -> String {
-        let Scene { input, controller, renderer, .. } = &self.scene;
-        let [x, y, z] = controller.camera().position.map(f64::floor);
+        let Scene { input, origin, controller, renderer, .. } = &self.scene;
+        let [x, y, z] = controller.pose.eye().map(f64::floor);
+        let mark = if self.scene.has_unsaved_edits() { "*" } else { "" };
         let parts = [
-            Some(if self.scene.has_unsaved_edits() { "voxlean*" } else { "voxlean" }.to_owned()),
+            Some(format!("{} - voxlean{mark}", origin.name())),
             self.interface.dialog().map(|dialog| dialog.title().to_owned()),
             input.showcase.as_ref().and_then(Showcase::clip_name).map(str::to_owned),
             Some(format!("{x},{y},{z}")),

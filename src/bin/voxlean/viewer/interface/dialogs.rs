@@ -1,15 +1,16 @@
-//! The list of keys, the block chooser, the prompts for a place and a file, and the questions
+//! The list of keys, the block picker, the prompts for a place and a file, and the questions
 //! about unsaved edits.
 
 use std::path::PathBuf;
 
-use egui::{Align2, Key, ScrollArea, TextEdit, Ui, Window};
+use egui::{Align2, Key, TextEdit, Ui, Window};
 
-use super::colors::RED;
+use super::{block_picker::BlockPicker, colors::RED};
 use crate::{
     args,
     viewer::{
-        command::{Command, Dialog, KEYS},
+        command::{Command, Destination, Dialog, KEYS, Wanted},
+        saver,
         scene::Scene,
     },
 };
@@ -19,19 +20,35 @@ pub struct OpenDialog {
     text: String,
     /// What is wrong with the text that was last entered.
     problem: Option<&'static str>,
-    /// The blocks to choose from, once they have been asked for.
-    names: Option<Vec<String>>,
+    /// Once it has been shown.
+    picker: Option<BlockPicker>,
     /// The file that the user has been warned of.
     to_replace: Option<PathBuf>,
 }
 
 impl OpenDialog {
     pub fn new(kind: Dialog) -> Self {
-        Self { kind, text: String::new(), problem: None, names: None, to_replace: None }
+        Self { kind, text: String::new(), problem: None, picker: None, to_replace: None }
     }
 
     pub fn takes_text(&self) -> bool {
         self.kind != Dialog::Keys
+    }
+
+    pub fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    /// For when the interface that has its textures is gone.
+    pub fn forget_textures(&mut self) {
+        self.picker = None;
+    }
+
+    /// Takes a path from the system's dialog, which has asked about replacing it.
+    pub fn answer(&mut self, wanted: Wanted, path: PathBuf) -> Option<Command> {
+        self.text = path.display().to_string();
+        self.to_replace = Some(path.clone());
+        self.command_for(wanted, path)
     }
 
     /// Returns whether it stays open.
@@ -44,17 +61,10 @@ impl OpenDialog {
         window.open(&mut is_open).show(ui.ctx(), |ui| match kind {
             Dialog::Keys => list_keys(ui),
             Dialog::Blocks => command = self.choose_block(ui, scene).map(Command::Choose),
-            Dialog::GoTo if self.prompt(ui, "X, Y, Z") => {
-                match args::point(&with_commas(&self.text)) {
-                    Ok(position) => command = Some(Command::GoTo(position)),
-                    Err(problem) => self.problem = Some(problem),
-                }
-            }
-            Dialog::Open => command = self.ask_for_path(ui).map(Command::Open),
-            Dialog::SaveAs => command = self.ask_where_to_save(ui).map(Command::SaveAs),
+            Dialog::GoTo => command = self.ask_for_place(ui).map(Command::GoTo),
+            Dialog::Path(wanted) => command = self.ask_for_path(ui, wanted),
             Dialog::Unsaved => command = ask_about_edits(ui),
             Dialog::Recovery => command = offer_recovery(ui, scene),
-            Dialog::GoTo => {}
         });
         is_open &= command.is_none();
         commands.extend(command);
@@ -67,61 +77,62 @@ impl OpenDialog {
         if !ui.memory(|memory| memory.has_focus(id)) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        ui.add(TextEdit::singleline(&mut self.text).id(id).hint_text(hint).return_key(None));
+        ui.add(
+            TextEdit::singleline(&mut self.text)
+                .id(id)
+                .hint_text(hint)
+                .return_key(None)
+                .desired_width(f32::INFINITY),
+        );
         self.problem.map(|problem| ui.colored_label(RED, problem));
         ui.input(|input| input.key_pressed(Key::Enter))
     }
 
-    fn ask_for_path(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        // File managers copy a path with quotes around it.
-        let path =
-            self.prompt(ui, "its path").then(|| self.text.trim().trim_matches(['"', '\'']))?;
-        (!path.is_empty()).then(|| path.into())
-    }
-
-    /// Always with our own ending, so that no other kind of file can be replaced.
-    fn ask_where_to_save(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let mut path = self.ask_for_path(ui)?;
-        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("voxlean")) {
-            path.add_extension("voxlean");
+    fn ask_for_place(&mut self, ui: &mut Ui) -> Option<Destination> {
+        let is_entered = self.prompt(ui, "X Z for the surface, or X Y Z");
+        if ui.button("Back to the start").clicked() {
+            return Some(Destination::Start);
         }
-        self.problem = Some("that file exists; press Enter again to replace it");
-        let is_confirmed = self.to_replace.replace(path.clone()).as_ref() == Some(&path);
-        (is_confirmed || !path.exists()).then_some(path)
+        let destination = is_entered.then(|| destination(&self.text))?;
+        destination.inspect_err(|problem| self.problem = Some(problem)).ok()
     }
 
-    /// Enter takes a state as it is typed, or else the best match.
+    /// It stands behind the system's dialog, or in for it where there is none.
+    fn ask_for_path(&mut self, ui: &mut Ui, wanted: Wanted) -> Option<Command> {
+        let is_entered = self.prompt(ui, "its path");
+        if wanted == Wanted::Output {
+            ui.label("End it in .voxlean to keep all of it, or in .schem, .vox or .glb to export.");
+        }
+        // File managers copy a path with quotes around it.
+        let path = self.text.trim().trim_matches(['"', '\'']);
+        let path = (is_entered && !path.is_empty()).then(|| path.into())?;
+        self.command_for(wanted, path)
+    }
+
+    fn command_for(&mut self, wanted: Wanted, path: PathBuf) -> Option<Command> {
+        match wanted {
+            Wanted::File | Wanted::Folder => Some(Command::Open(path)),
+            Wanted::Pack | Wanted::PackFolder => Some(Command::AddPack(path)),
+            Wanted::Output => {
+                let path = saver::with_known_ending(path);
+                self.problem = Some("that file exists; press Enter again to replace it");
+                let is_confirmed = self.to_replace.replace(path.clone()).as_ref() == Some(&path);
+                (is_confirmed || !path.exists()).then_some(Command::SaveAs(path))
+            }
+        }
+    }
+
     fn choose_block(&mut self, ui: &mut Ui, scene: &Scene) -> Option<String> {
         let is_entered = self.prompt(ui, "a name, or a state such as oak_log[axis=x]");
-        let wanted = self.text.trim().to_lowercase().replace(' ', "_");
-        let names = self.names.get_or_insert_with(|| scene.input.world.blocks().names());
-        let short = names.iter().map(|name| name.trim_start_matches("minecraft:"));
-        let mut matches: Vec<&str> =
-            short.filter(|name| name.contains(wanted.trim_start_matches("minecraft:"))).collect();
-        matches.sort_by_key(|name| (*name != wanted, !name.starts_with(&wanted)));
-
-        let mut chosen =
-            if wanted.contains('[') { Some(self.text.trim()) } else { matches.first().copied() }
-                .filter(|_| is_entered);
-        let height = ui.spacing().interact_size.y;
-        ScrollArea::vertical().max_height(240.0).auto_shrink(false).show_rows(
-            ui,
-            height,
-            matches.len(),
-            |ui, rows| {
-                for &name in &matches[rows] {
-                    if ui.selectable_label(false, name).clicked() {
-                        chosen = Some(name);
-                    }
-                }
-            },
-        );
-        chosen.map(str::to_owned)
+        let blocks = scene.input.world.blocks();
+        let picker = self.picker.get_or_insert_with(|| BlockPicker::new(blocks));
+        picker.show(ui, blocks, &self.text, is_entered)
     }
 }
 
 fn ask_about_edits(ui: &mut Ui) -> Option<Command> {
     ui.label("The world has edits that are not saved.");
+    ui.label("An export does not count, as only a .voxlean file is sure to hold them all.");
     choose(
         ui,
         [
@@ -169,9 +180,14 @@ fn list_keys(ui: &mut Ui) {
     });
 }
 
-/// Coordinates as the game shows them or takes them, with slashes or spaces, in the command line's form.
-fn with_commas(text: &str) -> String {
-    Vec::from_iter(text.split([',', '/', ' ']).filter(|number| !number.is_empty())).join(",")
+/// From coordinates as the game shows them or takes them, with commas, slashes or spaces.
+fn destination(text: &str) -> Result<Destination, &'static str> {
+    const EXPECTED: &str = "expected X Z or X Y Z, each up to a billion, as in -330 625";
+    match Vec::from_iter(text.split([',', '/', ' ']).filter(|number| !number.is_empty()))[..] {
+        [x, z] => args::point(&[x, "0", z].join(",")).map(|[x, _, z]| Destination::Surface([x, z])),
+        ref numbers => args::point(&numbers.join(",")).map(Destination::Point),
+    }
+    .or(Err(EXPECTED))
 }
 
 #[cfg(test)]
@@ -181,8 +197,11 @@ mod tests {
     #[test]
     fn coordinates_are_read_as_people_copy_them() {
         for text in ["-330,72.5,6", " -330, 72.5, 6 ", "-330 72.5 6", "-330.0 / 72.500 / 6"] {
-            assert_eq!(args::point(&with_commas(text)), Ok([-330.0, 72.5, 6.0]));
+            assert_eq!(destination(text), Ok(Destination::Point([-330.0, 72.5, 6.0])));
         }
-        assert!(args::point(&with_commas("-330 72,5 6")).is_err());
+        assert_eq!(destination("-330, 6"), Ok(Destination::Surface([-330.0, 6.0])));
+        for text in ["-330 72,5 6", "7", "", "nan 1", "1 2e9"] {
+            assert!(destination(text).is_err(), "{text}");
+        }
     }
 }

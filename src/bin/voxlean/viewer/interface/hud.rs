@@ -1,27 +1,34 @@
-//! What is always on the screen: the menu, the status and the aim.
+//! What is always on the screen: the menu, the status and the aim, and at first how to move.
 
 use bytesize::ByteSize;
-use egui::{Align2, Area, Color32, Frame, Stroke, Ui, vec2};
+use egui::{Align2, Area, Color32, Frame, RichText, Stroke, Ui, vec2};
 use voxlean::{BlockId, Blocks, Hit, Progress};
 
 use super::{Readings, colors::BACKDROP};
-use crate::viewer::command::{Command, Dialog, Pane};
+use crate::viewer::{
+    command::{Command, Dialog, Pane, Wanted},
+    scene::Scene,
+};
 
-const MENU: [(&str, Pane); 7] = [
-    ("Open", Pane::Dialog(Dialog::Open)),
-    ("Save as", Pane::Dialog(Dialog::SaveAs)),
+const MARGIN: f32 = 8.0;
+const PADDING: f32 = 6.0;
+const MENU: [(&str, Pane); 8] = [
+    ("Open", Pane::Dialog(Dialog::Path(Wanted::File))),
+    ("Open folder", Pane::Dialog(Dialog::Path(Wanted::Folder))),
+    ("Save as", Pane::Dialog(Dialog::Path(Wanted::Output))),
     ("Go to", Pane::Dialog(Dialog::GoTo)),
     ("Blocks", Pane::Dialog(Dialog::Blocks)),
-    ("Controls", Pane::Controls),
+    ("Settings", Pane::Controls),
     ("Profiler", Pane::Profiler),
     ("Keys (F1)", Pane::Dialog(Dialog::Keys)),
 ];
 
 pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: &mut Vec<Command>) {
-    let (blocks, [x, y, z]) =
-        (scene.input.world.blocks(), scene.controller.camera().position.map(f64::floor));
+    let (blocks, pose) = (scene.input.world.blocks(), scene.controller.pose);
+    let width = ui.available_width() - 2.0 * (MARGIN + PADDING);
     card(ui, "menu", Align2::LEFT_TOP, |ui| {
-        ui.horizontal(|ui| {
+        ui.set_max_width(width.max(0.0));
+        ui.horizontal_wrapped(|ui| {
             let clicked = MENU.into_iter().filter(|(name, _)| ui.button(*name).clicked());
             commands.extend(clicked.map(|(_, pane)| Command::Toggle(pane)));
         });
@@ -40,6 +47,11 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
         if let Some(percent) = scene.saver.percent() {
             ui.label(format!("saving, {percent}%"));
         }
+        if scene.screenshot.is_some() {
+            ui.strong("the screenshot waits for loading; Esc cancels");
+        }
+        ui.label(format!("facing {}  ·  {}", pose.heading(), mode(scene)));
+        let [x, y, z] = pose.eye().map(f64::floor);
         let (memory, rate) =
             (ByteSize(scene.renderer.memory().total().reserved_bytes), history.frames_a_second());
         let loading = match scene.renderer.progress() {
@@ -52,16 +64,47 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
     });
 }
 
+/// Under the menu. Clicks go through it.
+pub fn show_how_to_move(ui: &Ui, Readings { scene, has_mouse, .. }: &Readings) {
+    let how = match (scene.controller.pose.is_orbiting, has_mouse) {
+        (true, _) => "Drag to turn, and use the wheel to zoom.",
+        (false, false) => "Click, and move the mouse to look around.",
+        (false, true) => "Move the mouse to look around. Esc lets go of it.",
+    };
+    let place = ui.available_rect_before_wrap().center_top() + vec2(0.0, 72.0);
+    let area = Area::new(egui::Id::unique("how to move")).interactable(false);
+    framed(ui, area.pivot(Align2::CENTER_TOP).fixed_pos(place), |ui| {
+        for line in [how, "W A S D fly. Space rises, and Shift sinks.", "F1 lists all keys."] {
+            ui.label(RichText::new(line).strong().size(15.0));
+        }
+    });
+}
+
+fn mode(Scene { controller, settings, .. }: &Scene) -> String {
+    let parts = [
+        Some(match controller.pose.is_orbiting {
+            true => "orbiting".to_owned(),
+            false => format!("flying, {:.0} blocks/s", controller.speed),
+        }),
+        settings.is_orthographic.then(|| "orthographic".to_owned()),
+        settings.cut.map(|height| format!("cut above y {height}")),
+        (!settings.is_animated).then(|| "paused".to_owned()),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join("  ·  ")
+}
+
 /// A small box in a corner, or at an edge, of what the panels leave free.
 pub fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let free = ui.available_rect_before_wrap().shrink(8.0);
-    Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&free)).show(
-        ui.ctx(),
-        |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            Frame::new().fill(BACKDROP).corner_radius(5).inner_margin(6).show(ui, contents)
-        },
-    );
+    let free = ui.available_rect_before_wrap().shrink(MARGIN);
+    let area = Area::new(egui::Id::unique(name));
+    framed(ui, area.pivot(corner).fixed_pos(corner.pos_in_rect(&free)), contents);
+}
+
+fn framed(ui: &Ui, area: Area, contents: impl FnOnce(&mut Ui)) {
+    area.show(ui.ctx(), |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        Frame::new().fill(BACKDROP).corner_radius(5).inner_margin(PADDING).show(ui, contents)
+    });
 }
 
 pub fn describe(blocks: &Blocks, Hit { block, position: [x, y, z], .. }: Hit) -> String {

@@ -1,11 +1,13 @@
 //! All that is drawn over the scene, with egui.
 
+mod block_picker;
 mod colors;
 mod controls;
 mod dialogs;
 mod hud;
 mod maps;
 mod notices;
+mod pack_list;
 mod plots;
 mod profiler;
 mod readings;
@@ -20,24 +22,18 @@ use winit::{
 };
 
 use super::{
-    command::{Command, Dialog, Pane},
+    command::{Command, Dialog, Pane, Wanted},
     display::Display,
-    settings::Settings,
+    file_dialog::Answer,
 };
 use crate::device::Gpu;
 use colors::BACKDROP;
+use controls::UiOutput;
 use dialogs::OpenDialog;
 pub use hud::describe;
 use notices::Notices;
 use profiler::Profiler;
 pub use readings::Readings;
-
-/// What the user set and asked for in one frame.
-pub struct UiOutput {
-    pub settings: Settings,
-    pub speed: f64,
-    pub commands: Vec<Command>,
-}
 
 pub struct Interface {
     state: egui_winit::State,
@@ -47,6 +43,8 @@ pub struct Interface {
     /// Textures that the last picture was the last to use.
     stale_textures: Vec<egui::TextureId>,
     pub notices: Notices,
+    /// Until the user has moved.
+    pub shows_how_to_move: bool,
     shows_controls: bool,
     profiler: Option<Profiler>,
     dialog: Option<OpenDialog>,
@@ -79,6 +77,7 @@ impl Interface {
             picture: None,
             stale_textures: Vec::new(),
             notices: Notices::default(),
+            shows_how_to_move: true,
             shows_controls: false,
             profiler: None,
             dialog: None,
@@ -91,6 +90,8 @@ impl Interface {
         self.state.egui_ctx().set_zoom_factor(former.state.egui_ctx().zoom_factor());
         (self.notices, self.shows_controls, self.dialog) =
             (former.notices, former.shows_controls, former.dialog);
+        self.shows_how_to_move = former.shows_how_to_move;
+        self.dialog.iter_mut().for_each(OpenDialog::forget_textures);
         self.profiler = former.profiler.map(|_| Profiler::default());
     }
 
@@ -162,6 +163,25 @@ impl Interface {
         self.dialog = None;
     }
 
+    /// Takes the answer of the system's dialog. The prompt stays if there is more to ask or to type.
+    pub fn answer(&mut self, wanted: Wanted, answer: Answer) -> Option<Command> {
+        let kind = Dialog::Path(wanted);
+        match answer {
+            Answer::Chosen(path) => {
+                let command = self.dialog.insert(OpenDialog::new(kind)).answer(wanted, path)?;
+                self.close_dialog();
+                return Some(command);
+            }
+            Answer::Cancelled => _ = self.dialog.take_if(|own| own.kind == kind && !own.has_text()),
+            Answer::NotShown => {}
+        }
+        None
+    }
+
+    pub fn copy(&self, text: String) {
+        self.state.egui_ctx().copy_text(text);
+    }
+
     pub fn lay_out(&mut self, display: &Display, readings: &Readings) -> UiOutput {
         let Readings { scene, .. } = readings;
         let mut ui_output = UiOutput {
@@ -173,8 +193,8 @@ impl Interface {
         let mut output = context.run_ui(self.state.take_egui_input(&display.window), |ui| {
             hud::draw_crosshair(ui, readings);
             if self.shows_controls {
-                side_panel(ui, egui::Panel::left("controls").exact_size(280.0), |ui| {
-                    controls::show(ui, scene, &mut ui_output.settings, &mut ui_output.speed)
+                side_panel(ui, egui::Panel::left("controls").exact_size(290.0), |ui| {
+                    controls::show(ui, scene, &mut ui_output)
                 });
             }
             if let Some(profiler) = &mut self.profiler {
@@ -183,6 +203,9 @@ impl Interface {
                 });
             }
             hud::show(ui, readings, &mut ui_output.commands);
+            if self.shows_how_to_move && self.dialog.is_none() {
+                hud::show_how_to_move(ui, readings);
+            }
             self.notices.show(ui);
             self.dialog.take_if(|dialog| !dialog.show(ui, scene, &mut ui_output.commands));
         });

@@ -15,6 +15,8 @@ use crate::{Result, console};
 
 const LIFETIME: Duration = Duration::from_secs(10);
 const MOST_SHOWN: usize = 4;
+/// Left free for the status, where there is room for both.
+const STATUS_WIDTH: f32 = 390.0;
 
 #[derive(Default)]
 pub struct Notices {
@@ -55,7 +57,9 @@ impl Notices {
         if self.shown.is_empty() {
             return;
         }
-        let width = (ui.available_width() - 32.0).clamp(80.0, 420.0);
+        let free = ui.available_width() - 32.0;
+        let beside_status = Some(free - STATUS_WIDTH).filter(|width| *width >= 240.0);
+        let width = beside_status.unwrap_or(free).clamp(80.0, 420.0);
         hud::card(ui, "notices", Align2::RIGHT_BOTTOM, |ui| {
             ui.set_width(width);
             self.shown.retain(|Notice { kind, text, .. }| {

@@ -33,7 +33,7 @@ impl Profiler {
         let Readings { scene, history, .. } = readings;
         self.report.take_if(|(since, ..)| since.elapsed() >= REFRESH_INTERVAL);
         let (_, report, lines) = self.report.get_or_insert_with(|| {
-            let report = scene.renderer.profile(&scene.input.world);
+            let report = scene.renderer.profile(scene.shown());
             let lines = report.advice();
             (Instant::now(), report, lines)
         });

@@ -1,0 +1,42 @@
+//! The camera that a scene starts with.
+
+use glam::DVec3;
+use voxlean::Projection;
+
+use super::camera_controller::{CameraController, Pose};
+use crate::{args::SceneArgs, framing, input::Input};
+
+/// In blocks: about how far ahead a world's first camera meets the ground.
+const GROUND_DISTANCE: f64 = 64.0;
+
+/// Whether the options say where the camera is, and so win over where the world was left.
+pub fn is_given(args: &SceneArgs) -> bool {
+    args.eye.is_some() || args.look_at.is_some() || args.angle.is_some()
+}
+
+/// As the options frame the input. A model or a build is orbited.
+pub fn controller(args: &SceneArgs, input: &Input) -> CameraController {
+    let mut camera = framing::at_start(args, input);
+    let (eye, target) = (DVec3::from(camera.position), args.look_at.map(DVec3::from));
+    let distance = match camera.projection {
+        Projection::Orthographic { height, .. } => {
+            f64::from(height / 2.0 / (args.fov.to_radians() / 2.0).tan())
+        }
+        _ => target.map_or(GROUND_DISTANCE, |target| target.distance(eye)),
+    };
+    let object =
+        input.object().map(|[min, max]| (target.unwrap_or(min.midpoint(max)), min.distance(max)));
+    if let (Some((centre, size)), true, None) = (object, args.ortho, args.eye) {
+        // The picture stays the same, and no turn brings a corner behind the eye.
+        let back = (size / 2.0 - centre.distance(eye)).max(0.0);
+        camera.position = (eye - DVec3::from(camera.forward()) * back).into();
+    }
+    let mut controller = CameraController::new(Pose::of(&camera, distance));
+    controller.is_orthographic = args.ortho;
+    if let Some((centre, size)) = object {
+        controller.speed =
+            size.clamp(*CameraController::SPEEDS.start(), *CameraController::SPEEDS.end());
+        controller.orbit(Some(centre));
+    }
+    controller
+}
