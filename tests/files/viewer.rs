@@ -345,7 +345,7 @@ fn keys_work_after_tab_a_click_breaks_in_an_orbit_and_a_dense_screen_gets_more_p
 #[test]
 fn the_copied_command_gives_the_screenshot_of_a_generated_world_that_was_still_loading() {
     let options =
-        "--seed 7 --size 400x300 --distance 96 --fov 50 --hour 16:20 --time 3 --angle 200,35";
+        "--seed 7 --size 240x180 --distance 96 --fov 50 --hour 16:20 --time 3 --angle 200,35";
     let viewer = Viewer::start(Save::new(), options);
     viewer.act("key t");
     let screenshot = viewer.screenshot(1);
