@@ -50,7 +50,8 @@ fn text(world: &World) -> Vec<Ink> {
     let size = UVec2::from(page.size()).as_ivec2();
     let picture = |quad: &[voxlean::Vertex; 4]| {
         let (_, placed) = look.atlas.place(*quad).next().unwrap();
-        let [a, c] = [0, 2].map(|at| (Vec2::from(placed[at].uv) * size.as_vec2()).round().as_ivec2());
+        let [a, c] =
+            [0, 2].map(|at| (Vec2::from(placed[at].uv) * size.as_vec2()).round().as_ivec2());
         ink([a.min(c), a.max(c)], |at| page.rgba()[(at.y * size.x + at.x) as usize * 4 + 3] > 0)
     };
     look.quads.iter().map(picture).collect()
@@ -64,7 +65,9 @@ fn spelt(text: &str) -> Vec<Ink> {
         Text::with_baseline(&letter.to_string(), Point::zero(), style, Baseline::Top)
             .draw(&mut display)
             .unwrap();
-        ink([IVec2::ZERO, IVec2::new(6, 10)], |at| display.get_pixel(Point::new(at.x, at.y)).is_some())
+        ink([IVec2::ZERO, IVec2::new(6, 10)], |at| {
+            display.get_pixel(Point::new(at.x, at.y)).is_some()
+        })
     };
     text.chars().map(picture).collect()
 }

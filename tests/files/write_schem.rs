@@ -118,10 +118,10 @@ fn a_crop_is_the_box_with_the_biomes_on_top() {
 #[test]
 fn markings_go_back_in_the_form_of_their_version() {
     let [line, blank] = [r#"{"text":"a \"b\" ж"}"#, r#"{"text":""}"#];
-    let sides = |line, blank| {
+    let sides = |line: Value, blank: Value| {
         nbt!({
-            "front_text": { "messages": [blank, line, blank, blank], "color": "red", "has_glowing_text": 1_i8 },
-            "back_text": { "messages": [blank, blank, blank, blank], "color": "black", "has_glowing_text": 0_i8 },
+            "front_text": { "messages": [(blank.clone()), line, (blank.clone()), (blank.clone())], "color": "red", "has_glowing_text": 1_i8 },
+            "back_text": { "messages": (vec![blank; 4]), "color": "black", "has_glowing_text": 0_i8 },
         })
     };
     let old_sign = nbt!({
@@ -131,8 +131,13 @@ fn markings_go_back_in_the_form_of_their_version() {
     let sherds = nbt!({ "sherds": ["minecraft:brick", "minecraft:heart_pottery_sherd"] });
     let cases = [
         ("oak_sign", "sign", 2975, old_sign),
-        ("oak_hanging_sign", "hanging_sign", 3700, sides(line, blank)),
-        ("oak_sign", "sign", 4325, sides("{a}", "")),
+        ("oak_hanging_sign", "hanging_sign", 3700, sides(nbt!(line), nbt!(blank))),
+        (
+            "oak_sign",
+            "sign",
+            4325,
+            sides(nbt!({ "text": "{a}", "color": "#ff5555" }), nbt!({ "text": "" })),
+        ),
         ("red_banner", "banner", 3700, nbt!({ "Patterns": [{ "Pattern": "cre", "Color": 14 }] })),
         ("red_banner", "banner", 3953, named),
         ("decorated_pot", "decorated_pot", 3953, sherds),

@@ -249,9 +249,9 @@ pub struct SceneArgs {
     /// Without perspective, and by default isometric
     #[arg(long)]
     pub ortho: bool,
-    /// The vertical field of view
-    #[arg(long, value_name = "DEGREES", default_value_t = USUAL_FOV, value_parser = fov)]
-    pub fov: f32,
+    /// The vertical field of view [default: 70, and 40 for a picture that is fitted to a build or a model]
+    #[arg(long, value_name = "DEGREES", value_parser = fov)]
+    pub fov: Option<f32>,
     /// Of the picture or window, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
@@ -267,6 +267,13 @@ pub struct SceneArgs {
     /// Draw every resident quad
     #[arg(long)]
     pub no_cull: bool,
+}
+
+impl SceneArgs {
+    /// In degrees.
+    pub fn fov(&self) -> f32 {
+        self.fov.unwrap_or(USUAL_FOV)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -250,7 +250,7 @@ impl Input {
         }
         // A long lens stands far off, and must not lose its subject in haze.
         let slope = |degrees: f32| (degrees.to_radians() / 2.0).tan();
-        let zoom = (slope(USUAL_FOV) / slope(scene.fov)).max(1.0);
+        let zoom = (slope(USUAL_FOV) / slope(scene.fov())).max(1.0);
         mood.fog.iter_mut().for_each(|fog| fog.half_distance *= zoom);
         mood.fog.take_if(|_| scene.ortho);
         if scene.background.is_some() {

@@ -23,10 +23,10 @@ pub(super) use banner::built_in_pattern;
 pub(crate) use banner::cloth;
 #[cfg(feature = "minecraft")]
 pub(crate) use dye::DYES;
-#[cfg(feature = "minecraft")]
-pub(crate) use line::{Letter, encode_line};
 #[cfg(feature = "schematics")]
 pub(crate) use line::decode_line;
+#[cfg(feature = "minecraft")]
+pub(crate) use line::{Letter, encode_line};
 
 /// A sign's sides: the dye, `glowing` or `matt`, and then each line.
 pub(crate) const TEXTS: [&str; 2] = ["@front", "@back"];

@@ -26,6 +26,8 @@ const KEPT_REGIONS: usize = 16;
 
 /// Each slot's NBT data in LZ4, if it has any.
 type Chunks = Vec<Result<Option<Vec<u8>>, String>>;
+/// Read by the first who asks.
+type Region = Arc<OnceLock<Result<Chunks, String>>>;
 /// A file as it was at one time.
 type Key = (PathBuf, u64, Option<SystemTime>);
 
@@ -35,7 +37,7 @@ pub(super) fn is_linear(start: &[u8]) -> bool {
 
 /// No chunk can be read without those before it, so the latest regions are kept.
 #[derive(Default)]
-pub(super) struct Cache(Mutex<VecDeque<(Key, Arc<OnceLock<Result<Chunks, String>>>)>>);
+pub(super) struct Cache(Mutex<VecDeque<(Key, Region)>>);
 
 impl Cache {
     pub fn chunk(&self, path: &Path, slot: usize) -> Result<Option<Vec<u8>>, FileFault> {

@@ -173,7 +173,11 @@ struct BlockEntity {
 impl BlockEntity {
     fn position(&self) -> Option<IVec3> {
         let loose = || [&self.x, &self.y, &self.z].into_iter().flatten().cloned().collect();
-        [&self.sponge_pos, &self.pos].into_iter().flatten().find_map(position).or_else(|| position(&Value::List(loose())))
+        [&self.sponge_pos, &self.pos]
+            .into_iter()
+            .flatten()
+            .find_map(position)
+            .or_else(|| position(&Value::List(loose())))
     }
 
     fn markings(&self, version: Option<i32>) -> Option<Properties> {

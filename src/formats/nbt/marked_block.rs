@@ -106,7 +106,8 @@ impl Content {
             return Self::Sign { front_text, back_text };
         }
         let Side { messages, color, has_glowing_text: glowing_text } = front_text;
-        let [text_1, text_2, text_3, text_4] = std::array::from_fn(|line| messages[line].clone());
+        let [text_1, text_2, text_3, text_4] =
+            std::array::from_fn(|line| messages[line].as_str().unwrap_or_default().into());
         Self::OldSign { text_1, text_2, text_3, text_4, color, glowing_text }
     }
 
@@ -134,7 +135,8 @@ impl Side {
             let letters = fields.get(index).copied().map(decode_line).unwrap_or_default();
             let run = |run: &[Letter]| {
                 let text = String::from_iter(run.iter().map(|letter| letter.character));
-                let color = run[0].color.map(|[r, g, b]| ("color", format!("#{r:02x}{g:02x}{b:02x}")));
+                let color =
+                    run[0].color.map(|[r, g, b]| ("color", format!("#{r:02x}{g:02x}{b:02x}")));
                 BTreeMap::from_iter([("text", text)].into_iter().chain(color))
             };
             let runs = Vec::from_iter(letters.chunk_by(|a, b| a.color == b.color).map(run));

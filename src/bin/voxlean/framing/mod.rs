@@ -30,6 +30,8 @@ const AHEAD: DVec3 = DVec3::new(-28.0, -16.0, -40.0);
 const STANDOFF: f64 = 96.0;
 /// How far terrain is taken to rise above that subject and fall below it.
 const RELIEF: f64 = 64.0;
+/// In degrees. From as near as a wider lens must stand, a box would not show its top.
+const OBJECT_FOV: f32 = 40.0;
 /// How far an orthographic camera sees that is not fitted.
 const ORTHO_DEPTH: f32 = 8192.0;
 
@@ -85,7 +87,8 @@ pub fn for_picture(
         None => None,
     };
     let rotation = rotation(scene, side_of_object(input).unwrap_or(OVERVIEW));
-    let fitted = hull.map(|hull| fit(&hull, rotation, scene, Aim::Tight { turns }));
+    let lens = SceneArgs { fov: scene.fov.or(input.object().map(|_| OBJECT_FOV)), ..scene.clone() };
+    let fitted = hull.map(|hull| fit(&hull, rotation, &lens, Aim::Tight { turns }));
     let fitted = fitted.filter(|own| input.showcase.is_some() || is_in_reach(own, scene));
     let framing = fitted.unwrap_or_else(|| in_world(scene, input));
     if let (Reach::Distance(usual), None) = (options.reach, scene.distance) {
@@ -126,13 +129,13 @@ fn turn(index: u32, count: u32) -> DQuat {
 }
 
 fn perspective(scene: &SceneArgs) -> Projection {
-    Projection::Perspective { fov_y: scene.fov.to_radians(), near: 0.05 }
+    Projection::Perspective { fov_y: scene.fov().to_radians(), near: 0.05 }
 }
 
 /// A camera that is not fitted. Without perspective, it spans what it would with it at the pivot.
 fn in_world(scene: &SceneArgs, input: &Input) -> Framing {
     let target = scene.look_at.map_or(input.start, DVec3::from);
-    let span = |distance: f64| 2.0 * distance * (f64::from(scene.fov).to_radians() / 2.0).tan();
+    let span = |distance: f64| 2.0 * distance * (f64::from(scene.fov()).to_radians() / 2.0).tan();
     let looking = |eye: DVec3, target: DVec3| {
         (Camera::looking_at(eye.into(), target.into()), target, eye.distance(target))
     };

@@ -76,7 +76,7 @@ fn line(view: &SceneArgs) -> Result<String> {
     line.option("look-at", look_at.map(commas));
     line.option("angle", angle.map(commas));
     line.flag("ortho", *ortho);
-    line.option("fov", [fov]);
+    line.option("fov", fov);
     line.option("size", [format!("{width}x{height}")]);
     line.option("hour", [hour]);
     line.option("time", [time]);

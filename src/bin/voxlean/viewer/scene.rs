@@ -80,7 +80,7 @@ impl Scene {
         if input.is_held_whole(&args) {
             settings.load.reach = Reach::Whole;
         }
-        (args.fov, args.ortho) = (settings.fov, settings.is_orthographic);
+        (args.fov, args.ortho) = (Some(settings.fov), settings.is_orthographic);
         let (origin, mut controller) = (Origin::of_scene(&args), start::controller(&args, &input));
         let is_free = !start::is_given(&args) && input.showcase.is_none();
         let place = bookmark::place_in(&origin)

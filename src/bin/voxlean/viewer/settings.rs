@@ -59,7 +59,7 @@ impl Settings {
             hour: args.hour,
             day_passes: false,
             is_animated: true,
-            fov: args.fov,
+            fov: args.fov(),
             is_orthographic: args.ortho,
             cut: None,
             screenshot_scale: 3,
@@ -73,7 +73,7 @@ impl Settings {
     /// Has `args` say what these do, as far as options can. The cut and the creatures are left out.
     pub fn write_to(&self, args: &mut SceneArgs) {
         let Load { reach, detail, quality, budget, geometry, .. } = self.load;
-        (args.hour, args.fov, args.ortho) = (self.hour, self.fov, self.is_orthographic);
+        (args.hour, args.fov, args.ortho) = (self.hour, Some(self.fov), self.is_orthographic);
         args.distance = if let Reach::Distance(blocks) = reach { Some(blocks) } else { None };
         (args.all, args.detail, args.vram_budget) =
             (reach == Reach::Whole, detail, budget.map(ByteSize));

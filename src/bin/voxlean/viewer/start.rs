@@ -20,7 +20,7 @@ pub fn controller(args: &SceneArgs, input: &Input) -> CameraController {
     let (eye, target) = (DVec3::from(camera.position), args.look_at.map(DVec3::from));
     let distance = match camera.projection {
         Projection::Orthographic { height, .. } => {
-            f64::from(height / 2.0 / (args.fov.to_radians() / 2.0).tan())
+            f64::from(height / 2.0 / (args.fov().to_radians() / 2.0).tan())
         }
         _ => target.map_or(GROUND_DISTANCE, |target| target.distance(eye)),
     };
