@@ -20,6 +20,7 @@ pub use flipbook::Flipbook;
 pub use image::Image;
 pub(crate) use image::{Rect, Texel};
 pub(crate) use layout::Slot;
+pub(crate) use pages::USUAL_PAGE_SIDE;
 pub use pages::{Atlas, AtlasOptions};
 pub use reduce::Reduction;
 pub(crate) use source::{SpriteSource, Traits};

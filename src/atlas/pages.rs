@@ -26,9 +26,11 @@ pub struct AtlasOptions {
     pub max_bytes: Option<u64>,
 }
 
+pub(crate) const USUAL_PAGE_SIDE: u32 = 8192;
+
 impl Default for AtlasOptions {
     fn default() -> Self {
-        Self { max_side: 8192, min_pages: 1, max_bytes: None }
+        Self { max_side: USUAL_PAGE_SIDE, min_pages: 1, max_bytes: None }
     }
 }
 

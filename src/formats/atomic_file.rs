@@ -174,10 +174,11 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         }
         _ => "check the path",
     };
-    refusal(
-        path,
-        &format!("cannot be written ({}); {remedy}, or choose another output", error.kind()),
-    )
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such folder".into(),
+        kind => kind.to_string(),
+    };
+    refusal(path, &format!("cannot be written ({cause}); {remedy}, or choose another output"))
 }
 
 fn refusal(path: &Path, problem: &str) -> Error {

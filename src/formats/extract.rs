@@ -49,7 +49,7 @@ impl Extract {
                     .and(Draft::check_sections(sections))
                     .map_err(|problem| too_large(format, &problem))?;
             }
-            columns.insert(position, column);
+            columns.extend((!column.is_blank()).then_some((position, column)));
         }
         progress(positions.len() as u64, positions.len() as u64);
         let nothing = || Error::invalid("there is no block to write; choose a part that has some");

@@ -10,10 +10,13 @@ const MAX_SIDE: f64 = (1 << 18) as f64;
 /// Even clear pixels take time to compress, and a few far-off regions would ask for trillions.
 const MAX_PIXELS: f64 = (1_u64 << 32) as f64;
 
+/// In blocks: four regions. Cells that straddle pixels blur them, so a map this small takes finer ones.
+const SHARP_AREA: f64 = (1 << 20) as f64;
+
 pub(super) struct Frame {
     /// The X and Z of its first block and its last.
     pub bounds: [IVec2; 2],
-    /// The coarsest whose cells are no wider than a pixel.
+    /// The coarsest whose cells are no wider than a pixel and, in a small map, start at its corner.
     pub level: Level,
     /// Along X and Z.
     pub axes: [Axis; 2],
@@ -61,7 +64,10 @@ impl Frame {
                 or_scale.unwrap_or_default()
             )));
         }
-        let level = Level((-scale.log2()) as u8);
+        let mut level = Level((-scale.log2()) as u8);
+        if blocks.x * blocks.y <= SHARP_AREA {
+            level.0 = level.0.min((min.x | min.y).trailing_zeros() as u8);
+        }
         let width = f64::from(level.cell_width());
         let axes = [0, 1].map(|axis| {
             let (first_cell, last_cell) = (min[axis] >> level.0, max[axis] >> level.0);

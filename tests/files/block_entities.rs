@@ -165,7 +165,7 @@ fn a_banner_shows_its_patterns_without_a_pack() {
         nbt!({ "patterns": [{ "pattern": "minecraft:half_vertical", "color": "blue" }] }),
     ];
     for entity in forms {
-        let save = world_with("minecraft:red_banner", 4325, entity);
+        let save = world_with("minecraft:red_wall_banner", 4325, entity);
         let look = Look::of(&save.load().world);
         let is_tall =
             |quad: &&[voxlean::Vertex; 4]| (quad[0].position[1] - quad[2].position[1]).abs() > 1.0;
@@ -199,5 +199,5 @@ fn a_sign_s_letters_keep_their_colours_in_any_script() {
         assert!(page.rgba().as_chunks().0.contains(&ink), "{ink:?}");
     }
     let width = |quad: &[voxlean::Vertex; 4]| (quad[2].position[0] - quad[0].position[0]).abs();
-    assert_eq!(look.quads.iter().filter(|quad| (0.09..0.13).contains(&width(quad))).count(), 1);
+    assert_eq!(look.quads.iter().filter(|quad| (0.12..0.13).contains(&width(quad))).count(), 1);
 }

@@ -156,3 +156,12 @@ fn every_format_takes_a_crop_of_a_file_or_of_the_generated_world() {
     convert(&save, "r.0.0.mca b.vox --no-caves").assert_refused("holds blocks", ".glb");
     convert(&save, "a.vox --crop 0,0,0:1,1,1").exits(2);
 }
+
+#[test]
+fn neither_an_empty_crop_nor_a_seed_replaces_a_file() {
+    let save = Save::new().file("a.mca", Region::of_stone(&[[0, 0]])).file("old.voxlean", "kept");
+    within(&save, "convert a.mca old.voxlean --crop ,50,:,60,").assert_refused("nothing in", "box");
+    within(&save, "convert old.voxlean --seed 7 --crop 0,,0:1,,1")
+        .assert_refused("--seed", "new name");
+    assert_eq!(fs::read(save.join("old.voxlean")).unwrap(), b"kept");
+}

@@ -136,6 +136,15 @@ fn a_wide_pixel_is_the_mean_of_its_blocks_in_linear_light() {
 }
 
 #[test]
+fn a_small_map_stays_sharp_when_its_corner_is_odd() {
+    let stripes = (0..8).map(|at| {
+        ([1 + 2 * at, 0, 0], [2 + 2 * at, 3, 7], ["vox:ffffff", "vox:000000"][at as usize % 2])
+    });
+    let picture = Picture::of(&built(&Vec::from_iter(stripes)), |own| own.scale = 0.5);
+    assert_eq!([2, 3].map(|x| picture.at(x, 1)[0]), [255, 0]);
+}
+
+#[test]
 fn slopes_are_lit_from_the_north_west_and_deep_water_is_dark() {
     let hill = built(&[([0, 0, 0], [63, 0, 63], GREY), ([20, 1, 20], [29, 4, 29], GREY)]);
     let hill = Picture::of(&hill, |_| {});

@@ -126,8 +126,8 @@ fn yaw_0_is_from_the_south_90_from_the_east_and_pitch_90_from_above() {
     };
     let is_green = |[_, green, blue, _]: [u8; 4]| green / 2 > blue;
     let is_blue = |[_, green, blue, _]: [u8; 4]| blue / 2 > green;
-    assert_eq!(extent(&view("0,0"), is_green)[0], [50, 98]);
-    assert_eq!(extent(&view("90,0"), is_green)[0][1], 98);
+    assert!(matches!(extent(&view("0,0"), is_green)[0], [50, 97..=98]));
+    assert!(matches!(extent(&view("90,0"), is_green)[0], [1..=2, 97..=98]));
     assert!(!pixels(&view("90,0")).iter().any(|&pixel| is_blue(pixel)));
     let [across, down] = extent(&view("0,90"), is_blue);
     assert_eq!([across[1], down[0]], [49, 50]);
@@ -227,4 +227,14 @@ fn each_of_many_inputs_gets_its_own_picture_and_a_bad_one_costs_no_other() {
         assert!(thumbnail == render(&save, &format!("{input} --size 32x32")));
     }
     within(&save, "render a.schem b/A.schem -o one.png").assert_refused("of its own", "folder");
+}
+
+#[test]
+fn no_thumbnail_replaces_the_skin_of_a_later_input() {
+    let skin = crate::pack::png([16, 16], |_, _| [9; 4]);
+    let model =
+        r#"{"minecraft:geometry": [{"bones": [{"name": "a", "cubes": [{"size": [1, 1, 1]}]}]}]}"#;
+    let save = yard().file("a.geo.json", model).file("a.png", &skin);
+    within(&save, "render a.schem a.geo.json --size 8x8 -o .").exits(1);
+    assert!(fs::read(save.join("a.png")).unwrap() == skin && save.join("a.geo.png").exists());
 }

@@ -400,6 +400,7 @@ fn edits_under_a_cut_reach_the_whole_world_and_an_export_is_no_save() {
     viewer.tells("exported: again.schem");
     viewer.asks();
     viewer.act("key Escape");
+    viewer.has_title("the question to go", |title| !title.contains("| Unsaved edits"));
     viewer.enter("ctrl+s", "mine");
     viewer.has_title("the new name", |title| title.starts_with("mine.voxlean - voxlean |"));
     let command = viewer.copied_command();

@@ -121,7 +121,7 @@ pub struct MapArgs {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// The world to read; with --seed, the file to write
+    /// The world to read; with --seed, a new file to write
     pub input: PathBuf,
     /// The file to write or replace: .voxlean for a world, .schem for WorldEdit, .vox for MagicaVoxel, or .glb for a mesh with its textures
     #[arg(required_unless_present = "seed")]
@@ -249,7 +249,7 @@ pub struct SceneArgs {
     /// Without perspective, and by default isometric
     #[arg(long)]
     pub ortho: bool,
-    /// The vertical field of view [default: 70, and 40 for a picture that is fitted to a build or a model]
+    /// The vertical field of view [default: 70, and 40 for a fitted picture]
     #[arg(long, value_name = "DEGREES", value_parser = fov)]
     pub fov: Option<f32>,
     /// Of the picture or window, in pixels

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use voxlean::{AtomicFile, Omissions};
+use voxlean::{AtomicFile, Column, Omissions};
 
 use crate::{
     Result,
@@ -17,6 +17,11 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
     // The one path that `--seed` leaves is the output.
     let source = args.output.is_some().then(|| args.input.clone());
     let output = args.output.as_ref().unwrap_or(&args.input);
+    if source.is_none() && output.exists() {
+        let problem =
+            "--seed reads no input and replaces no file; give a new name, or leave out --seed";
+        return Err(refusal(output, problem));
+    }
     AtomicFile::check(output, source.as_slice())?;
     let format = ExportFormat::of(output)?;
     if args.no_caves && format != ExportFormat::Glb {
@@ -41,7 +46,8 @@ pub fn run(args: &ConvertArgs) -> Result<()> {
 /// A world that gives nothing of what it holds must not take a good output's place.
 fn check_not_empty(input: &Input, path: &Path, crop: Option<Crop>) -> Result<()> {
     for position in input.world.columns()? {
-        if input.world.read_source(position)?.is_some() {
+        let has_block = |column: &Column| column.bounds(position, input.world.blocks()).is_some();
+        if input.world.read_source(position)?.is_some_and(|own| crop.is_none() || has_block(&own)) {
             return Ok(());
         }
     }

@@ -83,9 +83,11 @@ fn drafted(
 /// Gives an endless world the remedy that fits a command which reads all of its input.
 pub fn advise_crop(error: Error) -> Box<dyn std::error::Error + Send + Sync> {
     match error {
-        Error::EndlessWorld => "a generated world has no end; choose a box with --crop, such as \
-             -128,,-128:127,,127"
-            .into(),
+        Error::EndlessWorld => {
+            "a generated world has no end; choose a box of up to 32,000 blocks a \
+             side with --crop, such as -128,,-128:127,,127"
+                .into()
+        }
         other => other.into(),
     }
 }

@@ -28,6 +28,16 @@ impl Loaded {
 }
 
 impl ModelArgs {
+    /// Keeps outputs off the files that the model at `path` would be read from, if it is one.
+    pub fn note_files(&self, path: &Path) {
+        let loaded = match Format::of(path) {
+            Ok(Format::GltfModel) => GltfModel::open(path).load(),
+            Ok(Format::BedrockModel) => self.bedrock(path).load(),
+            _ => return,
+        };
+        output::note_inputs(loaded.into_iter().flat_map(|own| own.files));
+    }
+
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
@@ -46,13 +56,13 @@ impl ModelArgs {
             Format::Schematic => {
                 refuse("a schematic cannot be a model; give a Bedrock .geo.json, a .gltf or a .vox")
             }
-            _ => self.load_bedrock(path),
+            _ => Ok(Loaded::reported(self.bedrock(path).load()?)),
         }
     }
 
-    fn load_bedrock(&self, path: &Path) -> Result<Loaded> {
+    fn bedrock(&self, path: &Path) -> BedrockModel {
         let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
-        Ok(Loaded::reported(self.animations.iter().fold(model, BedrockModel::animation).load()?))
+        self.animations.iter().fold(model, BedrockModel::animation)
     }
 
     fn is_dressed(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A scene that is loaded to the end and drawn once, without a window.
 
 use glam::DVec3;
-use voxlean::{Camera, Mood, Quality, Renderer, Target, World, wgpu};
+use voxlean::{Camera, Mood, Projection, Quality, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
@@ -69,7 +69,11 @@ impl Offscreen {
         let Framing { camera, pivot } =
             framing::for_picture(scene, &input, setup.turns, &mut options)?;
         let mut renderer = Renderer::new(&gpu.device, options)?;
-        let mood = input.mood(scene, options.reach);
+        let fov = match camera.projection {
+            Projection::Perspective { fov_y, .. } => scene.fov.or(Some(fov_y.to_degrees())),
+            _ => None,
+        };
+        let mood = input.mood(&SceneArgs { fov, ..scene.clone() }, options.reach);
         renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let whole = Target::new(scene.size, format);

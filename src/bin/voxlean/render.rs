@@ -51,6 +51,7 @@ fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32
     std::fs::create_dir_all(folder)
         .map_err(|error| format!("{shown}: cannot be made ({error}); choose another folder"))?;
     output::note_inputs(inputs);
+    inputs.iter().for_each(|input| scene.model.note_files(input));
     let (mut gpu, mut taken, mut failures) = (None, HashSet::new(), 0);
     for &input in inputs {
         let path = folder.join(picture_name(input, &mut taken));
@@ -73,8 +74,11 @@ fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32
 
 /// The input's name without its ending, and with a number if that is `taken` in any case of letters.
 fn picture_name(input: &Path, taken: &mut HashSet<String>) -> String {
-    let named = std::path::absolute(input).unwrap_or_default();
-    let stem = if input.is_dir() { named.file_name() } else { named.file_stem() };
+    let mut named = std::path::absolute(input).unwrap_or_default();
+    if named.ends_with("level.dat") || named.ends_with("region") {
+        named.pop();
+    }
+    let stem = if named.is_dir() { named.file_name() } else { named.file_stem() };
     let stem = stem.map_or("picture".into(), |stem| stem.to_string_lossy());
     let mut names =
         std::iter::once(format!("{stem}.png")).chain((2..).map(|n| format!("{stem}-{n}.png")));

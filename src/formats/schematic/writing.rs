@@ -29,9 +29,9 @@ const USUAL_DATA_VERSION: i32 = 4189;
 /// The longest array that our reader takes. A cell is a byte, or more if its state is a rare one.
 const MAX_DATA_BYTES: usize = 100_000_000;
 /// The endings of the blocks whose block entities hold what a builder would miss.
-const CONTAINERS: &str = "barrel blast_furnace brewing_stand chest chiseled_bookshelf \
-    command_block crafter dispenser dropper furnace hopper jukebox lectern player_head \
-    player_wall_head shulker_box smoker spawner";
+const CONTAINERS: &str = "barrel beacon bee_nest beehive brewing_stand campfire chest chiseled_bookshelf \
+    command_block crafter dispenser dropper furnace hopper jigsaw jukebox lectern player_head \
+    player_wall_head _shelf shulker_box smoker spawner structure_block vault";
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -169,7 +169,12 @@ impl Palette {
 
     fn warn_of_losses(&self, blocks: &Blocks) {
         let states = || self.states.values().map(|(state, _)| state);
-        if states().any(|state| CONTAINERS.split(' ').any(|ending| state.name.ends_with(ending))) {
+        // Any block of a mod's may have one.
+        let may_hold = |name: &str| {
+            !name.starts_with("minecraft:")
+                || CONTAINERS.split(' ').any(|ending| name.ends_with(ending))
+        };
+        if states().any(|state| Swatch::of(state).is_none() && may_hold(&state.name)) {
             blocks.warnings().push(
                 "the .schem holds no items, commands or heads' owners, so chests and the like are \
                  empty; keep the original",

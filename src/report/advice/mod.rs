@@ -14,7 +14,7 @@ use super::{MemoryReport, Row};
 const LEAST_SAVING: f64 = 65_536.0;
 const LEAST_SHARE: f64 = 0.01;
 /// The longest side of an atlas page, to which larger sprites are reduced.
-const PAGE_SIDE: u32 = 8192;
+const PAGE_SIDE: u32 = crate::atlas::USUAL_PAGE_SIDE;
 
 /// One change, and what it would save.
 #[derive(Clone, Debug, PartialEq, Eq)]

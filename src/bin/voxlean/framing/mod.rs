@@ -31,7 +31,7 @@ const STANDOFF: f64 = 96.0;
 /// How far terrain is taken to rise above that subject and fall below it.
 const RELIEF: f64 = 64.0;
 /// In degrees. From as near as a wider lens must stand, a box would not show its top.
-const OBJECT_FOV: f32 = 40.0;
+const FITTED_FOV: f32 = 40.0;
 /// How far an orthographic camera sees that is not fitted.
 const ORTHO_DEPTH: f32 = 8192.0;
 
@@ -87,7 +87,10 @@ pub fn for_picture(
         None => None,
     };
     let rotation = rotation(scene, side_of_object(input).unwrap_or(OVERVIEW));
-    let lens = SceneArgs { fov: scene.fov.or(input.object().map(|_| OBJECT_FOV)), ..scene.clone() };
+    // Where detail or a budget goes by the distance, the camera stays near.
+    let is_all_kept =
+        options.detail.is_none() && options.budget.is_none() && scene.distance.is_none();
+    let lens = SceneArgs { fov: scene.fov.or(is_all_kept.then_some(FITTED_FOV)), ..scene.clone() };
     let fitted = hull.map(|hull| fit(&hull, rotation, &lens, Aim::Tight { turns }));
     let fitted = fitted.filter(|own| input.showcase.is_some() || is_in_reach(own, scene));
     let framing = fitted.unwrap_or_else(|| in_world(scene, input));
