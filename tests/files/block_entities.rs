@@ -198,6 +198,9 @@ fn a_sign_s_letters_keep_their_colours_in_any_script() {
     for ink in [[255, 255, 85, 255], [16, 32, 48, 255], [255, 85, 85, 255]] {
         assert!(page.rgba().as_chunks().0.contains(&ink), "{ink:?}");
     }
-    let width = |quad: &[voxlean::Vertex; 4]| (quad[2].position[0] - quad[0].position[0]).abs();
-    assert_eq!(look.quads.iter().filter(|quad| (0.12..0.13).contains(&width(quad))).count(), 1);
+    // The font's pixels that each quad spans. A Chinese letter takes two places.
+    let width =
+        |quad: &[voxlean::Vertex; 4]| (quad[2].position[0] - quad[0].position[0]).abs() * 96.0;
+    let widths = Vec::from_iter(look.quads.iter().map(|quad| width(quad).round() as u8));
+    assert!(widths.contains(&12) && widths.contains(&6), "{widths:?}");
 }

@@ -135,8 +135,8 @@ fn the_air_keeps_its_biomes() {
 
 #[test]
 fn every_format_takes_a_crop_of_a_file_or_of_the_generated_world() {
-    let save = scratch();
     for (source, blocks) in [("r.0.0.mca", 3 * 2 * 4), ("--seed 7", 5 * 2 * 4)] {
+        let save = scratch();
         for output in ["a.voxlean", "a.schem", "a.vox"] {
             convert(&save, &format!("{source} {output} --crop -2,1,3:2,2,6")).exits(0);
             let report = within(&save, "inspect --json").on(output).json();
@@ -148,6 +148,7 @@ fn every_format_takes_a_crop_of_a_file_or_of_the_generated_world() {
             String::from_utf8_lossy(&fs::read(save.join("a.glb")).unwrap()).contains("POSITION")
         );
     }
+    let save = scratch();
     for output in ["b.voxlean", "b.schem", "b.vox", "b.glb"] {
         convert(&save, "--seed 7 --crop ,,:0,0,0").on(output).assert_refused("no end", "--crop");
         let [_, told] = convert(&save, "r.0.0.mca --crop 999,,:,,").on(output).exits(1);
