@@ -42,7 +42,9 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
+    /// For measuring, and so with the viewer's lens whatever the other options are.
     pub fn load(scene: &SceneArgs, reproducible: bool, order: DrawOrder) -> Result<Self> {
+        let scene = &SceneArgs { fov: Some(scene.fov()), ..scene.clone() };
         Self::set_up(scene, Setup { reproducible, order, is_tiled: false, turns: 1 }, &mut None)
     }
 
