@@ -53,6 +53,15 @@ pub(super) struct Evacuation {
     pub done: Option<Serial>,
 }
 
+/// How far compaction has got since an arena's contents last changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attempts {
+    pub used: u64,
+    pub least_reserved: u64,
+    /// The pages that were emptied since that was reached.
+    pub fruitless: u32,
+}
+
 pub(crate) struct Arena {
     gpu: Gpu,
     pub(super) layout: ArenaLayout,
@@ -66,6 +75,7 @@ pub(crate) struct Arena {
     pub(super) evacuation: Option<Evacuation>,
     /// The used bytes at which compacting last got nowhere.
     pub(super) stuck_at: Option<u64>,
+    pub(super) attempts: Attempts,
 }
 
 impl Arena {
@@ -79,6 +89,7 @@ impl Arena {
             growth: 0.0,
             evacuation: None,
             stuck_at: None,
+            attempts: Attempts::default(),
         }
     }
 
@@ -169,7 +180,7 @@ impl Arena {
         (needed + needed / 4).next_multiple_of(step).max(step)
     }
 
-    fn reserved(&self) -> u64 {
+    pub(super) fn reserved(&self) -> u64 {
         self.pages().map(|page| page.size()).sum()
     }
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{
-    arena::{Arena, Evacuation},
+    arena::{Arena, Attempts, Evacuation},
     page::{Allocation, Owner, Page, Serial},
     upload::Uploader,
 };
@@ -16,6 +16,9 @@ const BYTES_A_ROUND: u64 = 256 << 10;
 const TOLERATED_SLACK: f64 = 0.08;
 /// A page that is this full is not worth emptying into a new one.
 const FULL_ENOUGH: f64 = 0.88;
+/// Ranges that are large for their pages leave slack wherever they go. So after emptying this many
+/// pages without a gain, no more are emptied into new ones.
+const MOST_FRUITLESS: u32 = 16;
 
 /// A copy of the range `from`, which is to take its place.
 pub(crate) struct Move {
@@ -67,7 +70,14 @@ impl Arena {
         self.evacuation.take_if(|evacuation| evacuation.page.strong_count() == 0);
         let used = self.pages().map(|page| page.used()).sum();
         if self.evacuation.is_none() && self.stuck_at != Some(used) {
-            self.evacuation = self.choose_page(is_urgent);
+            let (reserved, attempts) = (self.reserved(), self.attempts);
+            if used != attempts.used || reserved < attempts.least_reserved {
+                self.attempts = Attempts { used, least_reserved: reserved, fruitless: 0 };
+            }
+            let may_try = self.attempts.fruitless < MOST_FRUITLESS;
+            self.evacuation =
+                self.choose_page(is_urgent).filter(|own| may_try || !own.may_add_pages);
+            self.attempts.fruitless += u32::from(may_try && self.evacuation.is_some());
         }
         let Some((page, &Evacuation { may_add_pages, done, .. })) = self
             .evacuation

@@ -40,6 +40,22 @@ fn ranges_that_cannot_share_a_page_are_left_where_they_are() {
 }
 
 #[test]
+fn compaction_rests_when_each_range_needs_a_page_that_it_does_not_fill() {
+    let (mut arena, mut uploader, _gpu, _queue, _commands) = arena();
+    let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]).into(), is_translucent: false });
+    let mut live = [(); 8].map(|()| arena.allocate(PAGE_BYTES * 5 / 4, owner).unwrap());
+    let rests = (0..40).any(|_| {
+        let moves = arena.compact(false, &mut uploader).unwrap();
+        let is_resting = moves.is_empty();
+        for Move { from, to, .. } in moves {
+            *live.iter_mut().find(|range| range.serial == from).unwrap() = to;
+        }
+        is_resting
+    });
+    assert!(rests);
+}
+
+#[test]
 fn translucent_ranges_of_any_size_end_in_one_page_that_follows_their_sum() {
     let owner = Some(Owner { chunk: ChunkPos::containing([0; 3]).into(), is_translucent: true });
     for bytes in [12, 400, 812] {
