@@ -10,6 +10,8 @@ use crate::{crop::Crop, packs::PackArg, picture::Background};
 
 /// In degrees.
 pub const USUAL_FOV: f32 = 70.0;
+/// Of a picture, in pixels.
+pub const LARGEST_SIDE: u32 = 32_768;
 
 /// Draws block worlds in very little video memory. Without a command, it opens the viewer.
 #[derive(Parser)]
@@ -274,6 +276,16 @@ impl SceneArgs {
     pub fn fov(&self) -> f32 {
         self.fov.unwrap_or(USUAL_FOV)
     }
+
+    /// Of the frustum's top plane: the tangent of half the field of view.
+    pub fn slope(&self) -> f64 {
+        (f64::from(self.fov()).to_radians() / 2.0).tan()
+    }
+
+    /// Whether the user says where the camera is or looks.
+    pub fn is_placed(&self) -> bool {
+        self.eye.is_some() || self.look_at.is_some()
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -332,7 +344,7 @@ pub fn point(text: &str) -> Result<[f64; 3], &'static str> {
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let size = numbers(text, &['x', 'X', '×'])
-        .filter(|size| size.iter().all(|side| (1..=32_768).contains(side)));
+        .filter(|size| size.iter().all(|side| (1..=LARGEST_SIDE).contains(side)));
     size.ok_or("expected a width and a height from 1 to 32768, as in 1280x720")
 }
 

@@ -4,6 +4,9 @@ use std::{fmt, str::FromStr};
 
 use glam::IVec3;
 
+/// From the origin, of a side that is not open.
+pub const FARTHEST: i32 = 1_000_000_000;
+
 /// Both corners are inside. An open side lies at `i32::MIN` or `i32::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Crop {
@@ -31,9 +34,7 @@ impl FromStr for Crop {
         let corner = |text: &str, open: IVec3| {
             let number = |(axis, text): (usize, &str)| match text.trim() {
                 "" => open.to_array().get(axis).copied(),
-                digits => {
-                    digits.parse().ok().filter(|own: &i32| own.unsigned_abs() <= 1_000_000_000)
-                }
+                digits => digits.parse().ok().filter(|own| (-FARTHEST..=FARTHEST).contains(own)),
             };
             let numbers: Option<Vec<i32>> = text.split(',').enumerate().map(number).collect();
             <[i32; 3]>::try_from(numbers?).ok().map(IVec3::from)

@@ -101,6 +101,11 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
+    /// Until it has done all that was submitted.
+    pub fn wait(&self) -> Result<()> {
+        Ok(self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
+    }
+
     /// Waits for the GPU. `color` has four channels of a byte each.
     pub fn read(&self, color: &wgpu::Texture) -> Result<Image> {
         let row_bytes = color.width() * 4;
@@ -122,7 +127,7 @@ impl Gpu {
         // A mapping that failed shows when its range is asked for.
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
         self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.wait()?;
         let padded = buffer.get_mapped_range(..)?;
         let rows: Vec<&[u8]> =
             padded.chunks(pitch as usize).map(|row| &row[..row_bytes as usize]).collect();

@@ -68,10 +68,8 @@ impl Input {
         if let Some(path) = model::shown_alone(scene) {
             return Self::of_model(&scene.model.load(path)?);
         }
-        let mut input = model::world_path(scene).map_or_else(
-            || Self::generated(scene.seed, &scene.world),
-            |path| Self::open(path, &scene.world),
-        )?;
+        let mut input =
+            Self::open_or_generate(model::world_path(scene), Some(scene.seed), &scene.world)?;
         if input.world.host_data() == BUILD_MARK {
             let build = Build::survey(&input.world)?;
             (input.start, input.build) = (build.space[0].midpoint(build.space[1]), Some(build));

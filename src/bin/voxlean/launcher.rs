@@ -59,31 +59,29 @@ fn client_jar(game: &Path, name: &str) -> Option<PathBuf> {
     let neoforge = format!("neoforge-{number}{}.", if number.contains('.') { "" } else { ".0" });
     // A launcher that keeps versions apart plays in the version's own folder.
     let own = game.file_name().map(|name| game.join(format!("{}.jar", name.display())));
-    let own =
-        own.filter(|jar| jar.is_file() && game.parent().is_some_and(|up| up.ends_with("versions")));
-    own.or_else(|| {
-        game.ancestors().take(MOST_FOLDERS_UP).find_map(|root| {
-            // Mojang's launcher, CurseForge's and Modrinth's.
-            let versions =
-                ["versions", "Install/versions", "meta/versions"].map(|own| root.join(own));
-            let plain =
-                versions.iter().map(|own| own.join(&version).join(format!("{version}.jar")));
-            // Prism Launcher's and MultiMC's, and ATLauncher's.
-            let libraries = [
-                format!("libraries/com/mojang/minecraft/{version}/minecraft-{version}-client.jar"),
-                format!("libraries/net/minecraft/client/{version}/client-{version}.jar"),
-            ];
-            // A loader's version has a copy, as `1.20.1-0.15.11` or `fabric-loader-0.15.11-1.20.1`.
-            let with_loader = versions.iter().flat_map(|own| entries(own)).filter_map(|folder| {
-                let name = folder.file_name()?.to_str()?;
-                let is_match = (name.split('-').any(|part| part == version)
-                    || name.starts_with(&neoforge))
-                    && !["-pre", "-rc", "-snapshot"].iter().any(|mark| name.contains(mark));
-                is_match.then(|| folder.join(format!("{name}.jar")))
-            });
-            let mut jars = plain.chain(libraries.map(|own| root.join(own))).chain(with_loader);
-            jars.find(|jar| jar.metadata().is_ok_and(|own| own.len() > 0))
-        })
+    let is_version = game.parent().is_some_and(|up| up.ends_with("versions"));
+    if let Some(jar) = own.filter(|jar| is_version && jar.is_file()) {
+        return Some(jar);
+    }
+    game.ancestors().take(MOST_FOLDERS_UP).find_map(|root| {
+        // Mojang's launcher, CurseForge's and Modrinth's.
+        let versions = ["versions", "Install/versions", "meta/versions"].map(|own| root.join(own));
+        let plain = versions.iter().map(|own| own.join(&version).join(format!("{version}.jar")));
+        // Prism Launcher's and MultiMC's, and ATLauncher's.
+        let libraries = [
+            format!("libraries/com/mojang/minecraft/{version}/minecraft-{version}-client.jar"),
+            format!("libraries/net/minecraft/client/{version}/client-{version}.jar"),
+        ];
+        // A loader's version has a copy, as `1.20.1-0.15.11` or `fabric-loader-0.15.11-1.20.1`.
+        let with_loader = versions.iter().flat_map(|own| entries(own)).filter_map(|folder| {
+            let name = folder.file_name()?.to_str()?;
+            let is_match = (name.split('-').any(|part| part == version)
+                || name.starts_with(&neoforge))
+                && !["-pre", "-rc", "-snapshot"].iter().any(|mark| name.contains(mark));
+            is_match.then(|| folder.join(format!("{name}.jar")))
+        });
+        let mut jars = plain.chain(libraries.map(|own| root.join(own))).chain(with_loader);
+        jars.find(|jar| jar.metadata().is_ok_and(|own| own.len() > 0))
     })
 }
 

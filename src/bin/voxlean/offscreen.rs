@@ -136,7 +136,7 @@ impl Offscreen {
     pub fn draw_finished(&mut self) -> Result<()> {
         self.settle()?;
         self.draw()?;
-        self.wait()
+        self.gpu.wait()
     }
 
     /// All that the render thread does for one frame.
@@ -144,10 +144,5 @@ impl Offscreen {
         let uploads = self.renderer.prepare(&mut self.world)?;
         self.canvas.draw(&self.gpu, &self.renderer, uploads, &self.color);
         Ok(())
-    }
-
-    /// Until the GPU has done all that was submitted.
-    pub fn wait(&self) -> Result<()> {
-        Ok(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 }

@@ -138,7 +138,7 @@ fn draw(
 
 fn remedy(scene: &SceneArgs, landmark: DVec3) -> String {
     let [x, y, z] = landmark.floor().to_array();
-    if scene.eye.is_some() || scene.look_at.is_some() {
+    if scene.is_placed() {
         format!("turn the camera towards {x},{y},{z}, and move it nearer or raise --distance")
     } else if scene.distance.is_some() {
         "raise --distance, or leave it out".into()

@@ -30,8 +30,7 @@ pub fn fit(hull: &Hull, rotation: DQuat, scene: &SceneArgs, aim: Aim) -> Framing
         each.fold(f64::MIN, f64::max)
     };
     let spans = DVec2::new(width / height, 1.0) * FILL;
-    let slopes =
-        spans * if scene.ortho { 0.0 } else { (f64::from(scene.fov()).to_radians() / 2.0).tan() };
+    let slopes = spans * if scene.ortho { 0.0 } else { scene.slope() };
     let [ahead, back] = [1.0, -1.0].map(|sign| {
         DVec2::new(
             support(DVec3::new(sign, 0.0, slopes.x)),

@@ -12,7 +12,7 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3, Quat, Vec3Swizzles};
 use voxlean::{Camera, ColumnPos, Options, Projection, Reach};
 
-pub use self::{build::Build, ground::ground_near, roof::view_under_roof};
+pub use self::{build::Build, ground::ground_near, roof::view_under_roof, sight::visible_heights};
 use self::{
     fit::{Aim, fit},
     hull::{Hull, WHOLLY_READ_COLUMNS},
@@ -56,7 +56,7 @@ impl Framing {
 
 /// The viewer's first camera. It faces the centre of a model or a build, which it will orbit.
 pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
-    let object = input.object().zip(side_of_object(input)).filter(|_| !is_placed(scene));
+    let object = input.object().zip(side_of_object(input)).filter(|_| !scene.is_placed());
     let fitted = object
         .map(|(space, side)| fit(&Hull::of_box(space), rotation(scene, side), scene, Aim::Centre));
     fitted.filter(|own| is_in_reach(own, scene)).unwrap_or_else(|| in_world(scene, input)).camera
@@ -72,13 +72,14 @@ pub fn for_picture(
 ) -> Result<Framing> {
     let is_small =
         || input.world.columns().is_ok_and(|mut all| all.nth(WHOLLY_READ_COLUMNS).is_none());
-    if input.is_held_whole(scene) || (!is_placed(scene) && scene.distance.is_none() && is_small()) {
+    if input.is_held_whole(scene) || (!scene.is_placed() && scene.distance.is_none() && is_small())
+    {
         options.reach = Reach::Whole;
     }
     let is_whole = options.reach == Reach::Whole;
     let is_indoors = input.under_roof.is_some() && !has_viewpoint(scene);
     let hull = match &input.showcase {
-        _ if is_placed(scene) || is_indoors => None,
+        _ if scene.is_placed() || is_indoors => None,
         Some(showcase) => Some(Hull::of_box(showcase.motion())),
         None if is_whole || input.build.is_some() => Hull::of_world(
             &input.world,
@@ -98,10 +99,6 @@ pub fn for_picture(
         options.reach = Reach::Distance(usual.max(needed_reach(framing, scene)));
     }
     Ok(framing)
-}
-
-fn is_placed(scene: &SceneArgs) -> bool {
-    scene.eye.is_some() || scene.look_at.is_some()
 }
 
 /// Whether the user asks for a view from outside.
@@ -138,7 +135,7 @@ fn perspective(scene: &SceneArgs) -> Projection {
 /// A camera that is not fitted. Without perspective, it spans what it would with it at the pivot.
 fn in_world(scene: &SceneArgs, input: &Input) -> Framing {
     let target = scene.look_at.map_or(input.start, DVec3::from);
-    let span = |distance: f64| 2.0 * distance * (f64::from(scene.fov()).to_radians() / 2.0).tan();
+    let span = |distance: f64| 2.0 * distance * scene.slope();
     let looking = |eye: DVec3, target: DVec3| {
         (Camera::looking_at(eye.into(), target.into()), target, eye.distance(target))
     };

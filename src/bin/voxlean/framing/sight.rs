@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{DVec3, IVec3};
-use voxlean::{BlockId, Column, ColumnPos, World};
+use voxlean::{BlockId, Blocks, Column, ColumnPos, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell {
@@ -49,12 +49,9 @@ impl<'a> Sight<'a> {
         }
     }
 
-    /// The heights of the visible blocks at one X and Z, rising.
     pub fn pillar(&mut self, x: i32, z: i32) -> Vec<i32> {
         let blocks = self.world.blocks();
-        let column = self.column(ColumnPos::containing([x, 0, z]));
-        let heights = column.sections().flat_map(|(y, _)| y * 16..y * 16 + 16);
-        heights.filter(|&y| blocks.is_visible(column.block([x, y, z]))).collect()
+        visible_heights(self.column(ColumnPos::containing([x, 0, z])), [x, z], blocks)
     }
 
     /// The lowest and highest visible block of a column.
@@ -68,6 +65,12 @@ impl<'a> Sight<'a> {
         let read = || self.world.read_source(position).ok().flatten().unwrap_or_default();
         self.columns.entry(position).or_insert_with(read)
     }
+}
+
+/// Of the visible blocks at one X and Z, rising.
+pub fn visible_heights(column: &Column, [x, z]: [i32; 2], blocks: &Blocks) -> Vec<i32> {
+    let heights = column.sections().flat_map(|(y, _)| y * 16..y * 16 + 16);
+    heights.filter(|&y| blocks.is_visible(column.block([x, y, z]))).collect()
 }
 
 /// The cells that a ray enters within `reach`. `direction` is of unit length.

@@ -45,7 +45,7 @@ impl Studio<'_> {
         let bar = console::progress_bar("meshing");
         loop {
             self.gpu.queue.submit(self.renderer.prepare(self.world)?);
-            self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+            self.gpu.wait()?;
             let progress = self.renderer.progress();
             if progress.is_finished() {
                 return Ok(());

@@ -42,7 +42,7 @@ fn frame(offscreen: &mut Offscreen, step: DVec3) -> Result<Duration> {
     let start = ThreadTime::try_now()?;
     offscreen.draw()?;
     let time = start.try_elapsed()?;
-    offscreen.wait()?;
+    offscreen.gpu.wait()?;
     std::thread::sleep(due.saturating_duration_since(Instant::now()));
     Ok(time)
 }

@@ -3,10 +3,10 @@
 use voxlean::World;
 
 use super::editor::Change;
-use crate::{Result, crop::Crop};
-
-/// As far as `--crop` goes.
-const FARTHEST: i32 = 1_000_000_000;
+use crate::{
+    Result,
+    crop::{Crop, FARTHEST},
+};
 
 pub struct Cut {
     /// Of the highest layer that is kept.

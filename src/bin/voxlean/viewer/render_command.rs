@@ -14,7 +14,6 @@ use crate::{
     args::{ModelArgs, SceneArgs, WorldArgs},
     crop::Crop,
     packs::PackArg,
-    picture::Background,
     population::Headcount,
 };
 
@@ -88,13 +87,7 @@ fn line(view: &SceneArgs) -> Result<String> {
     line.option("geometry", geometry.and_then(name));
     line.option("vram-budget", vram_budget.map(|size| size.as_u64()));
     line.flag("no-cull", *no_cull);
-    line.option(
-        "background",
-        background.map(|background| match background {
-            Background::Color([r, g, b]) => format!("{r:02x}{g:02x}{b:02x}"),
-            Background::Transparent => "transparent".into(),
-        }),
-    );
+    line.option("background", background);
     match cache {
         Some(folder) if folder == "none" => line.option("cache", ["none"]),
         folder => line.paths("cache", folder)?,

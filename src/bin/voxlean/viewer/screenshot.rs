@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use super::scene::Scene;
 use crate::{
     Result,
+    args::LARGEST_SIDE,
     device::Gpu,
     picture::{self, PictureFile, Studio},
 };
-
-/// That of `--size`.
-const LARGEST_SIDE: u32 = 32_768;
 
 /// `scale` times the window's, or as many times as there can be.
 pub fn size(scene: &Scene, scale: u32) -> [u32; 2] {

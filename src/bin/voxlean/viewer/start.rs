@@ -11,7 +11,7 @@ const GROUND_DISTANCE: f64 = 64.0;
 
 /// Whether the options say where the camera is, and so win over where the world was left.
 pub fn is_given(args: &SceneArgs) -> bool {
-    args.eye.is_some() || args.look_at.is_some() || args.angle.is_some()
+    args.is_placed() || args.angle.is_some()
 }
 
 /// As the options frame the input. A model or a build is orbited.

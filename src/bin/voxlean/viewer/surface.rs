@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use voxlean::{ColumnPos, World};
 
-use crate::Result;
+use crate::{Result, framing::visible_heights};
 
 const EYE_HEIGHT: f64 = 1.62;
 
@@ -12,9 +12,7 @@ const EYE_HEIGHT: f64 = 1.62;
 pub fn eye_at(world: &World, place: DVec2, has_roof: bool) -> Result<DVec3> {
     let [x, z] = place.floor().as_ivec2().into();
     let column = world.column(ColumnPos::containing([x, 0, z]))?;
-    let heights = column.sections().flat_map(|(y, _)| y * 16..y * 16 + 16);
-    let pillar =
-        Vec::from_iter(heights.filter(|&y| world.blocks().is_visible(column.block([x, y, z]))));
+    let pillar = visible_heights(&column, [x, z], world.blocks());
     let caves = pillar.windows(2).filter(|ends| has_roof && ends[1] - ends[0] > 2);
     let floor = caves.max_by_key(|ends| ends[1] - ends[0]).map(|ends| &ends[0]).or(pillar.last());
     let floor = floor.ok_or_else(|| {
