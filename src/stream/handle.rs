@@ -4,12 +4,13 @@ use std::{
     ops::RangeInclusive,
     sync::{Arc, atomic::Ordering::Relaxed},
     thread::{self, JoinHandle},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use crossbeam_utils::sync::WaitGroup;
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use super::{
     message::{Event, Gauges, Message, Orders},

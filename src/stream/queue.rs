@@ -6,10 +6,10 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque},
-    time::Instant,
 };
 
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use crate::world::Node;
 

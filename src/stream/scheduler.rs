@@ -3,10 +3,11 @@
 
 use std::{
     collections::{BTreeSet, VecDeque},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::{
     budget::Allowance,

@@ -1,9 +1,10 @@
 //! The scheduler with no GPU and no thread: its workers are a function that makes up meshes.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::collections::BTreeMap;
 
 use glam::{IVec2, IVec3, Vec3};
 use proptest::prelude::*;
+use web_time::Instant;
 
 use super::{
     budget::Allowance,

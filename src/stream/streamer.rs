@@ -3,10 +3,11 @@
 use std::{
     mem::take,
     sync::{Arc, atomic::Ordering::Relaxed},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crossbeam_channel::Receiver;
+use web_time::Instant;
 
 use super::{
     message::{Event, Gauges},
@@ -63,10 +64,10 @@ impl Streamer {
 
     /// Works until it is told to stop.
     pub fn run(&mut self, events: &Receiver<Event>) -> Result<()> {
-        let mut wake = None;
+        let mut wake: Option<Instant> = None;
         loop {
             let first = match wake {
-                Some(deadline) => events.recv_deadline(deadline).ok(),
+                Some(time) => events.recv_timeout(time - Instant::now()).ok(),
                 None => events.recv().ok(),
             };
             for event in first.into_iter().chain(events.try_iter().take(events.len())) {

@@ -4,13 +4,11 @@
 //! Every copy goes through one uploader, so a range that is freed and taken again ends up with the
 //! later contents.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use crossbeam_channel::Sender;
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::{
     arenas::Arenas,

@@ -3,10 +3,11 @@
 
 use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, bounded, unbounded};
+use web_time::Instant;
 
 use super::{
     builder::{ChunkBuilder, Step, Task},
@@ -134,7 +135,7 @@ impl Worker {
         select.recv(&self.jobs.loads);
         select.recv(&self.jobs.nudges);
         match until {
-            Some(deadline) => _ = select.ready_deadline(deadline),
+            Some(time) => _ = select.ready_timeout(time - Instant::now()),
             None => _ = select.ready(),
         }
     }

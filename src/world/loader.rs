@@ -1,16 +1,11 @@
 //! Keeps areas of a world in memory, without a renderer.
 
-use std::{
-    collections::VecDeque,
-    fmt,
-    sync::Arc,
-    thread::JoinHandle,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, fmt, sync::Arc, thread::JoinHandle, time::Duration};
 
 use glam::IVec2;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::{ColumnPos, Hold, Node, Terrain, World};
 use crate::{Error, Result, ray::checked_point, threads::without_panic};
@@ -167,7 +162,7 @@ impl Shared {
             if !queue.is_stopped && !self.load_one(&mut queue, Instant::now()) {
                 match next_retry.into_iter().chain(queue.put_off.front().map(|(due, _)| *due)).min()
                 {
-                    Some(due) => _ = self.has_news.wait_until(&mut queue, due),
+                    Some(due) => _ = self.has_news.wait_for(&mut queue, due - Instant::now()),
                     None => self.has_news.wait(&mut queue),
                 }
             }

@@ -1,11 +1,9 @@
 //! The columns that stand in for what a source has failed to supply, and when to ask it again.
 
-use std::{
-    collections::BTreeSet,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, time::Duration};
 
 use rustc_hash::FxHashMap;
+use web_time::Instant;
 
 use super::{ColumnPos, push::PendingPushes};
 

@@ -1,13 +1,11 @@
 //! Loads and lights columns on behalf of a world and of the workers that mesh it.
 
-use std::{
-    sync::{Arc, Weak},
-    time::Instant,
-};
+use std::sync::{Arc, Weak};
 
 use glam::IVec3;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
+use web_time::Instant;
 
 use super::{
     Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Provenance,
