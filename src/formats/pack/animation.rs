@@ -91,7 +91,7 @@ impl Animation {
 /// it has the shape of an animation.
 pub(super) fn frames_of_strip(image: &Image) -> Option<[u32; 2]> {
     let width = image.size()[0] as usize;
-    let frames = image.rgba().chunks_exact(width * width * 4);
+    let frames = image.rgba().chunks_exact(width.checked_pow(2)?.checked_mul(4)?);
     (LEAST_STRIP_FRAMES..=MAX_FRAMES)
         .contains(&frames.len())
         .then(|| [frames.len(), FxHashSet::from_iter(frames).len()].map(|count| count as u32))

@@ -37,7 +37,7 @@ fn clip(
     work: &mut usize,
 ) -> Result<Clip, SourceError> {
     let mut spend = |more: usize| -> Result<(), SourceError> {
-        *work += more;
+        *work = work.saturating_add(more);
         (*work <= MAX_WORK)
             .then_some(())
             .ok_or("the clips are too long together; shorten them".into())
