@@ -43,6 +43,7 @@
 //! | run a server | [`ColumnLoader`], [`World::changed_columns`] |
 //! | add things that move | [`Entities`], [`Model`] |
 //! | feed another engine | [`Mesher`], [`Atlas`] |
+//! | read files where there is no disk | [`Files`] |
 //! | write a map, a mesh or a build | `World::map`, `World::write_glb`, `World::write_schem`, `World::write_vox` |
 //! | see where the memory goes | [`MemoryReport`] |
 //!
@@ -84,6 +85,7 @@ pub use error::{Error, Result, Warning};
 pub use formats::atomic_file::AtomicFile;
 #[cfg(feature = "bedrock")]
 pub use formats::bedrock::BedrockModel;
+pub use formats::files::{FileReader, Files};
 #[cfg(feature = "gltf")]
 pub use formats::gltf::{GlbOptions, GltfModel};
 #[cfg(feature = "cache")]

@@ -29,15 +29,6 @@ fn steers_layout(character: char) -> bool {
 
 /// The last part of `path`. It stands for a file in whatever may be shared, as the rest tells of
 /// the user's computer.
-#[cfg(any(
-    feature = "bedrock",
-    feature = "gltf",
-    feature = "minecraft",
-    feature = "packs",
-    feature = "tables",
-    feature = "vox"
-))]
 pub(crate) fn file_name(path: &std::path::Path) -> String {
-    let whole = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
-    whole.as_deref().unwrap_or(path).file_name().unwrap_or_default().to_string_lossy().into()
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }

@@ -4,17 +4,16 @@
 //! numbers, checksums and stated sizes say.
 
 use std::{
-    fs::{self, File},
-    io,
+    io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
 
 use flate2::read::DeflateDecoder;
-use rawzip::{
-    CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator,
-};
+use parking_lot::Mutex;
+use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::file::read_bounded;
+use super::{file::read_bounded, files::Kind};
+use crate::{FileReader, Files, text::file_name};
 
 /// Folders above the content: one around the whole pack, and an overlay's.
 const MAX_DEPTH_TO_CONTENT: usize = 2;
@@ -28,35 +27,51 @@ pub(super) struct Container {
 }
 
 enum Storage {
-    Folder(PathBuf),
+    Folder(Files, PathBuf),
     Zip(ZipArchive<Bytes>, Vec<(ZipArchiveEntryWayfinder, CompressionMethod)>),
 }
 
+/// A file that stays open.
+struct Held(Mutex<FileReader>);
+
 /// A file that is open only while it is read.
-struct Reopened(PathBuf);
+struct Reopened(Files, PathBuf);
+
+impl ReaderAt for Held {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let mut file = self.0.lock();
+        file.seek(SeekFrom::Start(offset))?;
+        file.read(buffer)
+    }
+}
 
 impl ReaderAt for Reopened {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        FileReader::from(File::open(&self.0)?).read_at(buffer, offset)
+        Held(self.0.open(&self.1)?.into()).read_at(buffer, offset)
     }
 }
 
 impl Container {
     /// Of a folder it lists what lies below one named `content`, and what lies near the top.
-    pub fn open(path: &Path, content: &str) -> Result<Self, String> {
-        if !path.is_dir() {
-            let file = File::open(path).map_err(unreadable)?;
-            let length = file.metadata().map_err(unreadable)?.len();
-            return Self::zip(Box::new(FileReader::from(file)), length);
+    pub fn open(files: &Files, path: &Path, content: &str) -> Result<Self, String> {
+        if !files.is_dir(path) {
+            return Self::open_zip(files, path);
         }
         let mut names = Vec::new();
-        list(path, "", content, &mut names).map_err(unreadable)?;
-        Ok(Self { names, storage: Storage::Folder(path.into()) })
+        list(files, path, "", content, &mut names).map_err(unreadable)?;
+        Ok(Self { names, storage: Storage::Folder(files.clone(), path.into()) })
+    }
+
+    pub fn open_zip(files: &Files, path: &Path) -> Result<Self, String> {
+        let file = files.open(path).map_err(unreadable)?;
+        let length = file.length().map_err(unreadable)?;
+        Self::zip(Box::new(Held(file.into())), length)
     }
 
     /// A zip that holds no file open, as there may be more mods than a process can have open files.
-    pub fn one_of_many(path: &Path) -> Result<Self, String> {
-        Self::zip(Box::new(Reopened(path.into())), path.metadata().map_err(unreadable)?.len())
+    pub fn one_of_many(files: &Files, path: &Path) -> Result<Self, String> {
+        let length = files.open(path).and_then(|file| file.length()).map_err(unreadable)?;
+        Self::zip(Box::new(Reopened(files.clone(), path.into())), length)
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Result<Self, String> {
@@ -82,9 +97,23 @@ impl Container {
         Ok(Self { names, storage: Storage::Zip(archive, places) })
     }
 
+    pub fn is_folder(&self) -> bool {
+        matches!(self.storage, Storage::Folder(..))
+    }
+
+    /// How long a zip says that each of its files is. A folder says nothing.
+    pub fn stated_lengths(&self) -> impl Iterator<Item = u64> {
+        let places = match &self.storage {
+            Storage::Folder(..) => &[][..],
+            Storage::Zip(_, places) => places,
+        };
+        places.iter().map(|(place, _)| place.uncompressed_size_hint())
+    }
+
     pub fn read(&self, number: usize, max_mebibytes: u64) -> Result<Vec<u8>, String> {
         let bytes = match &self.storage {
-            Storage::Folder(root) => File::open(root.join(&self.names[number]))
+            Storage::Folder(files, root) => files
+                .open(root.join(&self.names[number]))
                 .and_then(|file| read_bounded(file, max_mebibytes)),
             Storage::Zip(archive, places) => {
                 let (place, method) = places[number];
@@ -111,17 +140,22 @@ fn unreadable(error: io::Error) -> String {
 }
 
 /// Links are not followed.
-fn list(folder: &Path, prefix: &str, content: &str, names: &mut Vec<String>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (name, kind) = (format!("{prefix}{}", entry.file_name().display()), entry.file_type()?);
-        if kind.is_file() {
+fn list(
+    files: &Files,
+    folder: &Path,
+    prefix: &str,
+    content: &str,
+    names: &mut Vec<String>,
+) -> io::Result<()> {
+    for (path, kind) in files.entries(folder)? {
+        let name = format!("{prefix}{}", file_name(&path));
+        if kind == Kind::File {
             names.push(name);
-        } else if kind.is_dir() {
+        } else if kind == Kind::Folder {
             let is_content = name.split('/').any(|folder| folder == content);
             if is_content || name.split('/').count() <= MAX_DEPTH_TO_CONTENT {
                 // A stray folder that is closed to us costs the pack nothing.
-                list(&entry.path(), &format!("{name}/"), content, names)
+                list(files, &path, &format!("{name}/"), content, names)
                     .or_else(|error| if is_content { Err(error) } else { Ok(()) })?;
             }
         }

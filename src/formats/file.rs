@@ -1,13 +1,12 @@
-//! Reading a file or a stream whole, up to a limit, and listing a folder.
+//! Reading a file or a stream whole, up to a limit, and finding files by their extension.
 
 use std::{
     fmt::Display,
-    fs::File,
     io::{self, ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
-use crate::{Error, Result};
+use crate::{Error, Files, Result};
 
 /// Fails with [`ErrorKind::FileTooLarge`] past the limit, whatever size the stream claims to have.
 pub(super) fn read_bounded(reader: impl Read, max_mebibytes: u64) -> io::Result<Vec<u8>> {
@@ -25,9 +24,14 @@ pub(super) fn check_size(bytes: u64, max_mebibytes: u64) -> io::Result<()> {
 }
 
 /// `remedy` is for a file that is past the limit.
-pub(super) fn read(path: &Path, max_mebibytes: u64, remedy: &str) -> Result<Vec<u8>> {
-    let read = File::open(path).and_then(|file| {
-        check_size(file.metadata()?.len(), max_mebibytes)?;
+pub(super) fn read(
+    files: &Files,
+    path: &Path,
+    max_mebibytes: u64,
+    remedy: &str,
+) -> Result<Vec<u8>> {
+    let read = files.open(path).and_then(|file| {
+        check_size(file.length()?, max_mebibytes)?;
         read_bounded(file, max_mebibytes)
     });
     read.map_err(|error| fault(path, explain(&error, remedy)))
@@ -46,23 +50,16 @@ pub(super) fn fault(path: &Path, problem: impl Display) -> Error {
     Error::File { path: path.into(), problem: problem.to_string() }
 }
 
-/// The files and folders in `folder`, sorted; none if it cannot be listed.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(listing.map(|entry| entry.path()));
-    paths.sort();
-    paths
-}
-
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// Sorted, and without hidden ones, such as the twins that macOS leaves beside copied files.
-pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+pub(super) fn with_extension(files: &Files, folder: &Path, extension: &str) -> Vec<PathBuf> {
     let is_hidden =
         |file: &Path| file.file_name().is_some_and(|own| own.as_encoded_bytes().starts_with(b"."));
-    entries(folder)
+    files
+        .list(folder)
         .into_iter()
         .filter(|file| has_extension(file, extension) && !is_hidden(file))
         .collect()

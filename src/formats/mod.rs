@@ -14,9 +14,11 @@ mod container;
 mod data_pack;
 #[cfg(any(feature = "schematics", feature = "vox"))]
 mod extract;
-// Each feature uses a part of it.
+// Each feature uses a part of these two.
 #[allow(dead_code)]
 mod file;
+#[allow(dead_code)]
+pub(crate) mod files;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
 #[cfg(any(
@@ -54,6 +56,8 @@ pub(crate) mod save;
 pub(crate) mod schematic;
 #[cfg(feature = "tables")]
 mod table;
+#[cfg(any(feature = "minecraft", feature = "packs"))]
+mod unzip;
 #[cfg(any(feature = "schematics", feature = "vox"))]
 mod volume;
 #[cfg(feature = "vox")]

@@ -3,13 +3,13 @@
 //! The keys are the fields of [`MemoryReport`], but for a few that the command line promises in
 //! another place. Keys may be added within a version, and one that is unknown is passed over.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
 use serde::Deserialize;
 use serde_json_lenient::{Map, Value, json};
 
 use super::{file, json};
-use crate::{AtomicFile, Error, MemoryReport, Result, Row};
+use crate::{AtomicFile, Error, Files, MemoryReport, Result, Row};
 
 const FORMAT: &str = "voxlean memory report";
 /// Raised when a key changes its meaning or goes.
@@ -77,19 +77,33 @@ impl MemoryReport {
     /// # Errors
     /// If it cannot be read, and as [`from_json`](Self::from_json).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = file::read(path.as_ref(), MAX_MEBIBYTES, TOO_LARGE)?;
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_in(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        let bytes = file::read(files, path.as_ref(), MAX_MEBIBYTES, TOO_LARGE)?;
         parse(&bytes).map_err(|problem| file::fault(path.as_ref(), problem))
     }
 
     /// Whether a file says that it is a report, whatever its name and even if it is damaged.
     pub fn is_saved_at(path: impl AsRef<Path>) -> bool {
+        Self::is_saved_in(&Files::disk(), path)
+    }
+
+    /// As [`is_saved_at`](Self::is_saved_at), among `files`.
+    pub fn is_saved_in(files: &Files, path: impl AsRef<Path>) -> bool {
         const OPENING_BYTES: u64 = 256;
         let text = |limit| {
-            let start = File::open(&path)
+            let start = files
+                .open(&path)
                 .and_then(|own| file::read_bounded(own.take(limit), MAX_MEBIBYTES));
             encoding_rs::UTF_8.decode(&start.unwrap_or_default()).0.into_owned()
         };
-        path.as_ref().is_file()
+        files.is_file(&path)
             && text(OPENING_BYTES).trim_start().starts_with(['{', '/'])
             && text(MAX_MEBIBYTES << 20).contains(&format!("\"{FORMAT}\""))
     }

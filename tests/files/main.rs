@@ -20,6 +20,7 @@ mod find;
 mod folders;
 mod icons;
 mod images;
+mod in_memory;
 mod launchers;
 mod levels;
 mod light;
@@ -46,6 +47,7 @@ mod save;
 mod schematic;
 mod schematics;
 mod servers;
+mod storage;
 mod tables;
 mod versions;
 #[cfg(target_os = "linux")]

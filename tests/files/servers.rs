@@ -11,7 +11,7 @@ use crate::{
 const SIGNATURE: [u8; 8] = 0xc3ff_1318_3cca_9d9a_u64.to_be_bytes();
 
 /// A Linear file with a chunk of stone at each position.
-fn linear(version: u8, positions: &[[i32; 2]]) -> Vec<u8> {
+pub fn linear(version: u8, positions: &[[i32; 2]]) -> Vec<u8> {
     let mut body = vec![0; 8192];
     for &[x, z] in positions {
         let chunk = Compression::None.apply(&filled_chunk([x, z], STONE));
@@ -23,7 +23,7 @@ fn linear(version: u8, positions: &[[i32; 2]]) -> Vec<u8> {
 }
 
 /// The same in 2×2 buckets, with a feature and an empty map of chunks.
-fn bucketed(positions: &[[i32; 2]]) -> Vec<u8> {
+pub fn bucketed(positions: &[[i32; 2]]) -> Vec<u8> {
     let entry = |position: [i32; 2]| {
         let chunk = Compression::None.apply(&filled_chunk(position, STONE));
         let length = (chunk.len() as u32 + 8).to_be_bytes();

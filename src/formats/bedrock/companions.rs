@@ -37,18 +37,16 @@ impl Selection {
 
 impl Companions {
     pub fn of(model: &Source, identifier: &str, warnings: &Warnings) -> Self {
-        let Some(folder) = model.folder() else { return Self::default() };
+        let Some(search) = Search::around(model) else { return Self::default() };
         let name = stem(&model.path);
         let is_named = |path: &&PathBuf| stem(path) == name;
-        let search = Search::around(&folder);
-        let (entity_file, entity) =
-            client_entity(search.in_pack("entity", ".json"), identifier).unzip();
+        let (entity_file, entity) = client_entity(&search, identifier).unzip();
         let entity = entity.unwrap_or_default();
 
         let mut textures = Vec::new();
         for name in strings(&entity["textures"]) {
             let [tga, png] = ["tga", "png"].map(|kind| search.resolve(&format!("{name}.{kind}")));
-            match tga.filter(|path| path.is_file()).or(png) {
+            match tga.filter(|path| search.files.is_file(path)).or(png) {
                 Some(path) => textures.push(path),
                 None => warnings.push(model.fault(format_args!(
                     "its texture `{name}` lies outside its pack, so that skin is left out"
@@ -56,7 +54,7 @@ impl Companions {
             }
         }
         if textures.is_empty() {
-            let beside = PICTURES.map(|ending| search.in_folder(&folder, ending));
+            let beside = PICTURES.map(|ending| search.beside(ending));
             let in_pack = PICTURES.map(|ending| search.in_pack("textures", ending));
             let pictures = [beside, in_pack].concat().concat();
             let in_own_folder = |path: &&PathBuf| path.parent().map(stem).as_ref() == Some(&name);
@@ -66,19 +64,18 @@ impl Companions {
             };
         }
 
-        let candidates =
-            [search.in_folder(&folder, ".animation.json"), search.in_pack("animations", ".json")];
+        let candidates = [search.beside(".animation.json"), search.in_pack("animations", ".json")];
         let own_file = candidates.iter().flatten().find(is_named).cloned();
         let listed = strings(&entity["animations"]).map(String::from).collect();
         let clips = Selection { own_file, listed };
-        let animations = (candidates.into_iter().flatten().map(Source::file))
+        let animations = (candidates.into_iter().flatten().map(|path| search.source(path)))
             .filter(|file| {
                 clips.own_file.as_ref() == Some(&file.path) || may_have_any(file, &clips.listed)
             })
             .collect();
 
         let scripts = entity_file.map(|file| scripts(&file, &entity["scripts"], warnings));
-        let textures = textures.into_iter().map(Source::file).collect();
+        let textures = textures.into_iter().map(|path| search.source(path)).collect();
         Self { textures, animations, clips, scripts: scripts.unwrap_or_default() }
     }
 }
@@ -91,8 +88,8 @@ fn stem(path: &Path) -> String {
 }
 
 /// The first file that describes an entity with that geometry, and the description.
-fn client_entity(files: Vec<PathBuf>, identifier: &str) -> Option<(Source, Value)> {
-    files.into_iter().map(Source::file).find_map(|file| {
+fn client_entity(search: &Search, identifier: &str) -> Option<(Source, Value)> {
+    search.in_pack("entity", ".json").into_iter().map(|path| search.source(path)).find_map(|file| {
         let mut contents: Value = file.json().ok()?;
         let entity = contents.pointer_mut("/minecraft:client_entity/description")?.take();
         let is_ours = strings(&entity["geometry"]).any(|own| own.eq_ignore_ascii_case(identifier));

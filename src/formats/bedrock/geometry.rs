@@ -142,6 +142,6 @@ fn entries(source: &Source) -> Result<Vec<Entry>> {
 
 /// The geometries of the other files in its folder or pack, which are read only as far as is needed.
 fn neighbours(source: &Source) -> impl Iterator<Item = Entry> {
-    (source.folder().into_iter().flat_map(|folder| Search::around(&folder).models(&folder)))
-        .flat_map(|path| entries(&Source::file(path)).unwrap_or_default())
+    let models = Search::around(source).into_iter().flat_map(|search| search.models());
+    models.flat_map(|model| entries(&model).unwrap_or_default())
 }

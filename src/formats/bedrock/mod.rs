@@ -17,7 +17,7 @@ mod track;
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Entities, Image, LoadedModel, Model, Result, error::Warnings, text::file_name};
+use crate::{Entities, Files, Image, LoadedModel, Model, Result, error::Warnings, text::file_name};
 use animation::Animator;
 use companions::Companions;
 use geometry::Geometry;
@@ -39,6 +39,8 @@ const MAX_SKIN_BYTES: usize = 512 << 20;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BedrockModel {
+    /// Where paths are looked up.
+    files: Files,
     source: Source,
     identifier: Option<String>,
     textures: Vec<Source>,
@@ -49,12 +51,17 @@ impl BedrockModel {
     /// The model in a file. Textures and animations that are not given are looked for beside it,
     /// and where a Bedrock pack or a GeckoLib mod keeps them.
     pub fn open(path: impl Into<PathBuf>) -> Self {
-        Self::of(Source::file(path))
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`. So are the textures and animations that are given by path.
+    pub fn open_in(files: &Files, path: impl Into<PathBuf>) -> Self {
+        Self::of(files.clone(), Source::file(files, path))
     }
 
     /// A model that is in memory, for which no file is looked for. `name` appears in messages.
     pub fn from_bytes(name: &str, json: impl Into<Vec<u8>>) -> Self {
-        Self::of(Source::memory(name, json.into()))
+        Self::of(Files::disk(), Source::memory(name, json.into()))
     }
 
     /// Picks one of the file's geometries, such as `geometry.fox`, in place of the first.
@@ -65,7 +72,7 @@ impl BedrockModel {
 
     /// Adds a PNG or TGA file as a skin.
     pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
-        self.textures.push(Source::file(path));
+        self.textures.push(Source::file(&self.files, path));
         self
     }
 
@@ -77,7 +84,7 @@ impl BedrockModel {
 
     /// Adds the clips of a file.
     pub fn animation(mut self, path: impl Into<PathBuf>) -> Self {
-        self.animations.push(Source::file(path));
+        self.animations.push(Source::file(&self.files, path));
         self
     }
 
@@ -126,12 +133,13 @@ impl BedrockModel {
             }
         }
         let sources = [&self.source].into_iter().chain(textures).chain(animations);
-        let files = sources.filter(|source| source.is_on_disk()).map(|source| source.path.clone());
+        let files =
+            sources.filter(|source| source.files().is_some()).map(|source| source.path.clone());
         Ok(LoadedModel { model, clip_seconds, files: files.collect(), warnings: warnings.take() })
     }
 
-    fn of(source: Source) -> Self {
-        Self { source, identifier: None, textures: Vec::new(), animations: Vec::new() }
+    fn of(files: Files, source: Source) -> Self {
+        Self { files, source, identifier: None, textures: Vec::new(), animations: Vec::new() }
     }
 
     fn skins(&self, textures: &[Source], warnings: &Warnings) -> Vec<Image> {

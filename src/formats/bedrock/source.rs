@@ -1,4 +1,4 @@
-//! A file, on disk or in memory.
+//! A file, by its path or as bytes.
 
 use std::{borrow::Cow, fmt::Display, path::PathBuf};
 
@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::tga;
 use crate::{
-    Error, Image, Result,
+    Error, Files, Image, Result,
     formats::{file, json},
 };
 
@@ -14,28 +14,32 @@ const MAX_IMAGE_MEBIBYTES: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
-    /// Only a name, if the file is in memory.
+    /// Only a name, if the file came as bytes.
     pub path: PathBuf,
-    bytes: Option<Vec<u8>>,
+    origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Files(Files),
+    Bytes(Vec<u8>),
 }
 
 impl Source {
-    pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), bytes: None }
+    pub fn file(files: &Files, path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), origin: Origin::Files(files.clone()) }
     }
 
     pub fn memory(name: &str, bytes: Vec<u8>) -> Self {
-        Self { path: name.into(), bytes: Some(bytes) }
+        Self { path: name.into(), origin: Origin::Bytes(bytes) }
     }
 
-    pub fn is_on_disk(&self) -> bool {
-        self.bytes.is_none()
-    }
-
-    /// The absolute path of the folder that it lies in, if it is on disk.
-    pub fn folder(&self) -> Option<PathBuf> {
-        let path = std::path::absolute(&self.path).ok().filter(|_| self.is_on_disk())?;
-        path.parent()?.canonicalize().ok()
+    /// Those that it is one of, unless it came as bytes.
+    pub fn files(&self) -> Option<&Files> {
+        match &self.origin {
+            Origin::Files(files) => Some(files),
+            Origin::Bytes(_) => None,
+        }
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
@@ -55,8 +59,11 @@ impl Source {
     }
 
     fn read(&self, max_mebibytes: u64, remedy: &str) -> Result<Cow<'_, [u8]>> {
-        let Some(bytes) = &self.bytes else {
-            return file::read(&self.path, max_mebibytes, remedy).map(Cow::from);
+        let bytes = match &self.origin {
+            Origin::Files(files) => {
+                return file::read(files, &self.path, max_mebibytes, remedy).map(Cow::from);
+            }
+            Origin::Bytes(bytes) => bytes,
         };
         let checked = file::check_size(bytes.len() as u64, max_mebibytes);
         checked.map(|()| bytes.into()).map_err(|error| self.fault(file::explain(&error, remedy)))

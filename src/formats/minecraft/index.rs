@@ -12,10 +12,9 @@ use parking_lot::Mutex;
 
 use super::{
     chunk::{Chunk, Unusable},
-    linear,
-    region::{self, FileFault, RegionPos, Slot},
+    region::{FileFault, Reader, RegionPos, Slot},
 };
-use crate::{ColumnPos, SourceError, formats::nbt::Excess};
+use crate::{ColumnPos, Files, SourceError, formats::nbt::Excess};
 
 /// Up to this many files, every one is asked.
 const SMALL_FOLDER: usize = 64;
@@ -28,7 +27,7 @@ pub(super) struct Index {
     /// The chunks of files whose slots do not follow their positions.
     strays: BTreeMap<ColumnPos, (PathBuf, Slot)>,
     warnings: Mutex<Vec<String>>,
-    pub linear: linear::Cache,
+    pub reader: Reader,
 }
 
 /// What a file's first and last readable chunks show.
@@ -41,20 +40,20 @@ enum Probe {
 impl Index {
     /// # Errors
     /// If no file holds a chunk that can be used, or one without a region's name cannot be read.
-    pub fn new(files: Vec<PathBuf>) -> Result<Self, SourceError> {
+    pub fn new(files: &Files, paths: Vec<PathBuf>) -> Result<Self, SourceError> {
         // To ask a Linear file is to inflate all of it.
         let is_linear = |file: &PathBuf| file.extension().is_some_and(|own| own == "linear");
-        let asks_all = files.len() <= SMALL_FOLDER && !files.iter().any(is_linear);
-        let mut index = Self::default();
+        let asks_all = paths.len() <= SMALL_FOLDER && !paths.iter().any(is_linear);
+        let mut index = Self { reader: Reader::new(files), ..Self::default() };
         let mut renamed = Vec::new();
         let mut shuffled = Vec::new();
         let mut is_readable = false;
         let mut failures: Vec<SourceError> = Vec::new();
-        for file in files {
+        for file in paths {
             let named = RegionPos::from_name(&file);
             let is_asked =
                 asks_all || named.is_none() || (!is_readable && failures.len() < SMALL_FOLDER);
-            let probed = if is_asked { probe(&file, &index.linear) } else { Ok(Probe::Empty) };
+            let probed = if is_asked { probe(&file, &index.reader) } else { Ok(Probe::Empty) };
             is_readable |= matches!(probed, Ok(Probe::Region(_) | Probe::Shuffled));
             match (probed, named) {
                 (Ok(Probe::Shuffled), _) => shuffled.push(file),
@@ -140,14 +139,15 @@ impl Index {
 
     fn columns_of(&self, region: RegionPos) -> Vec<ColumnPos> {
         // Any slot of an unreadable file may hold a chunk, and loading it reports the cause.
-        let slots = region::slots(&self.regions[&region]).unwrap_or_else(|_| Slot::all().collect());
+        let slots =
+            self.reader.slots(&self.regions[&region]).unwrap_or_else(|_| Slot::all().collect());
         slots.into_iter().map(|slot| region.column(slot)).collect()
     }
 
     fn add_strays(&mut self, file: &Path) {
-        let slots = region::slots(file).unwrap_or_default();
+        let slots = self.reader.slots(file).unwrap_or_default();
         let mut chunks: Vec<_> =
-            slots.into_iter().map(|slot| (slot, position_in(file, slot, &self.linear))).collect();
+            slots.into_iter().map(|slot| (slot, position_in(file, slot, &self.reader))).collect();
         // Of two chunks that claim one position, the one in its proper slot wins.
         chunks.sort_by_key(|(slot, own)| !matches!(own, Ok(own) if Slot::of(*own) == *slot));
         for (slot, own) in chunks {
@@ -163,7 +163,7 @@ impl Index {
 
     fn check_vacant(&self, column: ColumnPos) -> Result<ColumnPos, SourceError> {
         let is_taken = self.locate(column).is_some_and(|(file, slot)| {
-            region::slots(file).is_ok_and(|slots| slots.contains(&slot))
+            self.reader.slots(file).is_ok_and(|slots| slots.contains(&slot))
         });
         match is_taken {
             true => Err(format!("it repeats chunk {},{}", column.x, column.z).into()),
@@ -199,13 +199,16 @@ pub(super) fn misplaced(own: ColumnPos, slot: ColumnPos) -> String {
 }
 
 /// Two chunks are asked, so that one with a wrong position cannot move the whole file.
-fn probe(file: &Path, cache: &linear::Cache) -> Result<Probe, SourceError> {
+fn probe(file: &Path, reader: &Reader) -> Result<Probe, SourceError> {
     let mut failures: Vec<SourceError> = Vec::new();
-    let mut readable = region::slots(file)?.into_iter().filter_map(|slot| {
+    let mut readable = reader.slots(file)?.into_iter().filter_map(|slot| {
         if failures.iter().filter(|failure| failure.is::<Excess>()).count() == MAX_EXCESSES {
             return None;
         }
-        Some((slot, position_in(file, slot, cache).map_err(|problem| failures.push(problem)).ok()?))
+        Some((
+            slot,
+            position_in(file, slot, reader).map_err(|problem| failures.push(problem)).ok()?,
+        ))
     });
     let Some(first) = readable.next() else {
         return most_telling(failures).map_or(Ok(Probe::Empty), Err);
@@ -221,10 +224,9 @@ fn presumed_column(file: &Path, slot: Slot) -> ColumnPos {
     RegionPos::from_name(file).unwrap_or_default().column(slot)
 }
 
-fn position_in(file: &Path, slot: Slot, cache: &linear::Cache) -> Result<ColumnPos, SourceError> {
+fn position_in(file: &Path, slot: Slot, reader: &Reader) -> Result<ColumnPos, SourceError> {
     let presumed = presumed_column(file, slot);
-    let bytes =
-        region::read_chunk(file, slot, presumed, cache)?.ok_or("it was removed meanwhile")?;
+    let bytes = reader.chunk(file, slot, presumed)?.ok_or("it was removed meanwhile")?;
     let column = Chunk::parse(&bytes)?.position().unwrap_or(presumed);
     column.section(0).check()?;
     Ok(column)

@@ -1,9 +1,6 @@
 //! What a world's folder says beside its chunks: `level.dat`, and the data packs and mods that go with it.
 
-use std::{
-    fs::File,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use fastnbt::Value as Nbt;
 use flate2::read::GzDecoder;
@@ -11,7 +8,7 @@ use serde_json_lenient::Value;
 
 use super::folder::OVERWORLD;
 use crate::{
-    Backdrop,
+    Backdrop, Files,
     formats::{container::Container, data_pack::Definitions, file, nbt},
     text::file_name,
 };
@@ -25,18 +22,22 @@ pub(super) struct Level {
 }
 
 impl Level {
-    pub fn read(world: &Path) -> Self {
-        let main = main_world(world).map(|main| Self::with_packs(&main, Definitions::default()));
-        Self::with_packs(world, main.unwrap_or_default().definitions)
+    pub fn read(files: &Files, world: &Path) -> Self {
+        let main = main_world(files, world)
+            .map(|main| Self::with_packs(files, &main, Definitions::default()));
+        Self::with_packs(files, world, main.unwrap_or_default().definitions)
     }
 
     /// Adds the dimensions of the mods in the launcher's or the server's folder, below its own.
     /// That opens every jar.
-    pub fn add_dimensions_of_mods(&mut self, world: &Path) {
-        let (world, mut mods) = (world.canonicalize().unwrap_or_default(), Definitions::default());
+    pub fn add_dimensions_of_mods(&mut self, files: &Files, world: &Path) {
+        let (world, mut mods) =
+            (files.canonical(world).unwrap_or_default(), Definitions::default());
         let homes = world.ancestors().skip(1).take(2);
-        for jar in homes.flat_map(|home| file::files(&home.join("mods"), "jar")) {
-            Container::one_of_many(&jar).iter().for_each(|container| mods.add(&jar, container));
+        for jar in homes.flat_map(|home| file::with_extension(files, &home.join("mods"), "jar")) {
+            Container::one_of_many(files, &jar)
+                .iter()
+                .for_each(|container| mods.add(&jar, container));
         }
         let own = &mut self.definitions;
         for (own, mut below) in [
@@ -48,10 +49,10 @@ impl Level {
         }
     }
 
-    fn with_packs(world: &Path, definitions: Definitions) -> Self {
+    fn with_packs(files: &Files, world: &Path, definitions: Definitions) -> Self {
         let read = || {
             let bytes =
-                nbt::read_bounded(GzDecoder::new(File::open(world.join("level.dat")).ok()?))
+                nbt::read_bounded(GzDecoder::new(files.open(world.join("level.dat")).ok()?))
                     .ok()?;
             let Nbt::Compound(mut root) = nbt::parse(&bytes).ok()? else { return None };
             root.remove("Data")
@@ -64,14 +65,15 @@ impl Level {
                 .iter()
                 .position(|name| name.as_str() == Some(&format!("file/{}", file_name(pack))))
         };
-        let mut packs = file::entries(&world.join("datapacks"));
+        let mut packs = files.list(world.join("datapacks"));
         packs.retain(|pack| {
-            (pack.is_dir() || file::has_extension(pack, "zip")) && rank("Disabled", pack).is_none()
+            (files.is_dir(pack) || file::has_extension(pack, "zip"))
+                && rank("Disabled", pack).is_none()
         });
         packs.retain(|pack| !file_name(pack).starts_with('.'));
         packs.sort_by_key(|pack| rank("Enabled", pack).unwrap_or(usize::MAX));
         for pack in packs {
-            match Container::open(&pack, "data") {
+            match Container::open(files, &pack, "data") {
                 Ok(container) => level.definitions.add(&pack, &container),
                 Err(problem) => level.definitions.leave_out(&pack, &problem),
             }
@@ -128,13 +130,13 @@ impl Level {
 }
 
 /// The world whose data packs a server applies to all, if `world` is another of its own.
-fn main_world(world: &Path) -> Option<PathBuf> {
-    let world = world.canonicalize().ok()?;
-    let settings = file::read(&world.with_file_name("server.properties"), 1, "").ok()?;
+fn main_world(files: &Files, world: &Path) -> Option<PathBuf> {
+    let world = files.canonical(world)?;
+    let settings = file::read(files, &world.with_file_name("server.properties"), 1, "").ok()?;
     let settings = String::from_utf8_lossy(&settings);
     let name =
         settings.lines().find_map(|line| line.strip_prefix("level-name=")).unwrap_or("world");
-    let mut siblings = file::entries(world.parent()?).into_iter();
+    let mut siblings = files.list(world.parent()?).into_iter();
     siblings.find(|own| file_name(own) == name.trim() && *own != world)
 }
 

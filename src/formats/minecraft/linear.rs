@@ -3,7 +3,6 @@
 
 use std::{
     collections::VecDeque,
-    fs::File,
     io::{self, BufReader, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
@@ -14,7 +13,7 @@ use parking_lot::Mutex;
 use ruzstd::decoding::StreamingDecoder;
 
 use super::region::FileFault;
-use crate::formats::nbt;
+use crate::{FileReader, Files, formats::nbt};
 
 const SIGNATURE: [u8; 8] = [0xc3, 0xff, 0x13, 0x18, 0x3c, 0xca, 0x9d, 0x9a];
 /// After the signature and the version.
@@ -40,9 +39,14 @@ pub(super) fn is_linear(start: &[u8]) -> bool {
 pub(super) struct Cache(Mutex<VecDeque<(Key, Region)>>);
 
 impl Cache {
-    pub fn chunk(&self, path: &Path, slot: usize) -> Result<Option<Vec<u8>>, FileFault> {
-        let metadata = path.metadata()?;
-        let key = (path.to_owned(), metadata.len(), metadata.modified().ok());
+    pub fn chunk(
+        &self,
+        files: &Files,
+        path: &Path,
+        slot: usize,
+    ) -> Result<Option<Vec<u8>>, FileFault> {
+        let file = files.open(path)?;
+        let key = (path.to_owned(), file.length()?, file.modified());
         let region = {
             let mut kept = self.0.lock();
             let known = kept.iter().position(|(own, _)| *own == key).and_then(|at| kept.remove(at));
@@ -50,7 +54,6 @@ impl Cache {
             kept.truncate(KEPT_REGIONS);
             kept[0].1.clone()
         };
-        let file = File::open(path)?;
         let chunks = region.get_or_init(|| read_chunks(file)).as_ref();
         let chunk = chunks.and_then(|chunks| chunks[slot].as_ref());
         let chunk = chunk.map_err(|problem| FileFault::Linear(problem.clone()))?;
@@ -59,7 +62,7 @@ impl Cache {
 }
 
 /// The slots that may hold a chunk.
-pub(super) fn slots(file: File) -> Result<Vec<usize>, String> {
+pub(super) fn slots(file: FileReader) -> Result<Vec<usize>, String> {
     Ok(match Layout::read(&mut BufReader::new(file))? {
         Layout::Plain(lengths, _) => (0..SLOTS).filter(|&slot| lengths[slot] > 0).collect(),
         Layout::Buckets(buckets) => buckets.into_iter().flat_map(|own| own.slots).collect(),
@@ -82,7 +85,7 @@ struct Bucket {
 }
 
 impl<'a> Layout<'a> {
-    fn read(file: &'a mut BufReader<File>) -> Result<Self, String> {
+    fn read(file: &'a mut BufReader<FileReader>) -> Result<Self, String> {
         match bytes::<9>(file).map_err(damaged)? {
             [.., 1 | 2] => Self::plain(file).map_err(damaged),
             [.., 3] => Self::buckets(file).map_err(damaged),
@@ -92,7 +95,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn plain(file: &'a mut BufReader<File>) -> io::Result<Self> {
+    fn plain(file: &'a mut BufReader<FileReader>) -> io::Result<Self> {
         bytes::<PLAIN_HEADER_BYTES>(file)?;
         let mut stream = StreamingDecoder::new(file).map_err(io::Error::other)?;
         // Each is a length and a date.
@@ -100,7 +103,7 @@ impl<'a> Layout<'a> {
         Ok(Self::Plain((0..SLOTS).map(length).collect::<io::Result<_>>()?, Box::new(stream)))
     }
 
-    fn buckets(file: &mut BufReader<File>) -> io::Result<Self> {
+    fn buckets(file: &mut BufReader<FileReader>) -> io::Result<Self> {
         // A date before it; the region's place and the map of chunks after.
         let grid = usize::from(bytes::<{ 8 + 1 + 8 + 128 }>(file)?[8]);
         if !grid.is_power_of_two() || grid > 32 {
@@ -126,7 +129,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Damage costs the chunks from there to the end of its frame.
-fn read_chunks(file: File) -> Result<Chunks, String> {
+fn read_chunks(file: FileReader) -> Result<Chunks, String> {
     let (mut file, mut chunks) = (BufReader::new(file), vec![Ok(None); SLOTS]);
     let mut allowance = MAX_INFLATED_BYTES;
     let mut chunk = |stream: &mut dyn Read, length: u32| {

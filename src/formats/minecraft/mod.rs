@@ -16,8 +16,8 @@ use std::{
 };
 
 use crate::{
-    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Provenance, Result,
-    Revision, SourceError, Supply, block::Precedence,
+    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Files, Provenance,
+    Result, Revision, SourceError, Supply, block::Precedence,
 };
 use chunk::Chunk;
 use index::Index;
@@ -45,7 +45,7 @@ impl MinecraftWorld {
     /// # Errors
     /// If there is no such path, or it holds no terrain from Java Edition 1.13 or later.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_in(path.as_ref(), None)
+        Self::open_in(&Files::disk(), path, None)
     }
 
     /// Opens one dimension of a world folder: `overworld`, `nether`, `end` or `namespace:name`.
@@ -53,7 +53,53 @@ impl MinecraftWorld {
     /// # Errors
     /// As [`open`](Self::open), and if the world has no such dimension.
     pub fn open_dimension(path: impl AsRef<Path>, dimension: &str) -> Result<Self> {
-        Self::open_in(path.as_ref(), Some(dimension))
+        Self::open_in(&Files::disk(), path, Some(dimension))
+    }
+
+    /// As [`open`](Self::open) or [`open_dimension`](Self::open_dimension), among `files`.
+    ///
+    /// # Errors
+    /// As those.
+    pub fn open_in(files: &Files, path: impl AsRef<Path>, dimension: Option<&str>) -> Result<Self> {
+        let path = path.as_ref();
+        let refuse =
+            |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
+        let folder::Found { regions, world, others } =
+            folder::find(files, path, dimension).map_err(refuse)?;
+        let home = if files.is_file(path) && regions == [path] {
+            Some(path)
+        } else {
+            regions.first().and_then(|file| file.parent())
+        };
+        let identity = home.and_then(|home| files.canonical(home));
+        // `region`, `DIM-1/region` or `dimensions/NAMESPACE/NAME/region`.
+        let around = || {
+            identity.as_ref()?.ancestors().take(6).find(|own| files.is_file(own.join("level.dat")))
+        };
+        let folder = world.as_ref().map(|(folder, _)| &**folder).or_else(around).map(PathBuf::from);
+        let mut level = folder.as_deref().map(|own| Level::read(files, own)).unwrap_or_default();
+        let dimension = world.map(|(_, dimension)| dimension);
+        if let Some((folder, dimension)) = folder.as_ref().zip(dimension.as_ref())
+            && level.backdrop(dimension).is_none()
+            && !dimension.starts_with("minecraft:")
+        {
+            level.add_dimensions_of_mods(files, folder);
+        }
+        let by_type = dimension.as_ref().and_then(|own| level.backdrop(own));
+        let known = by_type.or_else(|| folder::skyless_kind(files, regions.first()?));
+        let mut opened = Self {
+            index: Index::new(files, regions).map_err(refuse)?,
+            identity,
+            spawn: dimension.and_then(|own| level.spawn(&own)),
+            other_dimensions: others,
+            folder,
+            level,
+            backdrop: Backdrop::default(),
+        };
+        let by_biomes =
+            || opened.with_chunk(opened.start()?, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
+        opened.backdrop = known.or_else(by_biomes).unwrap_or_default();
+        Ok(opened)
     }
 
     /// A finished column to start at: the spawn's, or else one amid the nearest terrain.
@@ -88,46 +134,6 @@ impl MinecraftWorld {
         self.level.game_version()
     }
 
-    fn open_in(path: &Path, dimension: Option<&str>) -> Result<Self> {
-        let refuse =
-            |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
-        let folder::Found { regions, world, others } =
-            folder::find(path, dimension).map_err(refuse)?;
-        let home = if path.is_file() && regions == [path] {
-            Some(path)
-        } else {
-            regions.first().and_then(|file| file.parent())
-        };
-        let identity = home.and_then(|home| home.canonicalize().ok());
-        // `region`, `DIM-1/region` or `dimensions/NAMESPACE/NAME/region`.
-        let around =
-            || identity.as_ref()?.ancestors().take(6).find(|own| own.join("level.dat").is_file());
-        let folder = world.as_ref().map(|(folder, _)| &**folder).or_else(around).map(PathBuf::from);
-        let mut level = folder.as_deref().map(Level::read).unwrap_or_default();
-        let dimension = world.map(|(_, dimension)| dimension);
-        if let Some((folder, dimension)) = folder.as_ref().zip(dimension.as_ref())
-            && level.backdrop(dimension).is_none()
-            && !dimension.starts_with("minecraft:")
-        {
-            level.add_dimensions_of_mods(folder);
-        }
-        let by_type = dimension.as_ref().and_then(|own| level.backdrop(own));
-        let known = by_type.or_else(|| folder::skyless_kind(regions.first()?));
-        let mut opened = Self {
-            index: Index::new(regions).map_err(refuse)?,
-            identity,
-            spawn: dimension.and_then(|own| level.spawn(&own)),
-            other_dimensions: others,
-            folder,
-            level,
-            backdrop: Backdrop::default(),
-        };
-        let by_biomes =
-            || opened.with_chunk(opened.start()?, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
-        opened.backdrop = known.or_else(by_biomes).unwrap_or_default();
-        Ok(opened)
-    }
-
     /// Parses the chunk at `column`, if there is one.
     fn with_chunk<T>(
         &self,
@@ -135,7 +141,7 @@ impl MinecraftWorld {
         use_chunk: impl FnOnce(&Chunk) -> Result<T, SourceError>,
     ) -> Result<Option<T>, SourceError> {
         let Some((file, slot)) = self.index.locate(column) else { return Ok(None) };
-        let Some(bytes) = region::read_chunk(file, slot, column, &self.index.linear)? else {
+        let Some(bytes) = self.index.reader.chunk(file, slot, column)? else {
             return Ok(None);
         };
         let chunk = Chunk::parse(&bytes)?;
@@ -177,7 +183,11 @@ impl ChunkSource for MinecraftWorld {
     }
 
     fn revision(&self, columns: [ColumnPos; 2]) -> Option<Revision> {
-        let files = self.index.files_within(columns).into_iter().map(region::fingerprint);
+        let files = self
+            .index
+            .files_within(columns)
+            .into_iter()
+            .map(|file| self.index.reader.fingerprint(file));
         Some(Revision::new(self.identity.as_ref()?, files.collect::<Option<Vec<_>>>()?))
     }
 

@@ -2,14 +2,13 @@
 //! turns out to be Linear is handed on.
 
 use std::{
-    fs::File,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     io::{self, Read, Seek, SeekFrom},
     path::Path,
 };
 
 use super::{compression, linear};
-use crate::{ColumnPos, SourceError, formats::nbt};
+use crate::{ColumnPos, FileReader, Files, SourceError, formats::nbt};
 
 const SECTOR: u64 = 4096;
 /// Added to the compression type when the data is in a file of its own.
@@ -69,18 +68,18 @@ impl RegionPos {
 
 /// An open file, with its header: where each chunk lies, and then when each was saved.
 struct Region {
-    file: File,
+    file: FileReader,
     length: u64,
     header: [[u8; 4]; 2048],
 }
 
 impl Region {
-    fn open(path: &Path) -> Result<Self, FileFault> {
-        let (file, mut header) = (File::open(path)?, [[0; 4]; 2048]);
-        match io::copy(&mut (&file).take(2 * SECTOR), &mut header.as_flattened_mut())? {
+    fn open(files: &Files, path: &Path) -> Result<Self, FileFault> {
+        let (mut file, mut header) = (files.open(path)?, [[0; 4]; 2048]);
+        match io::copy(&mut file.by_ref().take(2 * SECTOR), &mut header.as_flattened_mut())? {
             // The game leaves empty files behind.
             1..SECTOR if !linear::is_linear(header.as_flattened()) => Err(FileFault::TooShort),
-            _ => Ok(Self { length: file.metadata()?.len(), file, header }),
+            _ => Ok(Self { length: file.length()?, file, header }),
         }
     }
 
@@ -98,59 +97,73 @@ impl Region {
     }
 }
 
-/// The slots that hold a chunk, or did before their entries were zeroed.
-pub(super) fn slots(path: &Path) -> Result<Vec<Slot>, FileFault> {
-    let region = Region::open(path)?;
-    if linear::is_linear(region.header.as_flattened()) {
-        let slots = linear::slots(File::open(path)?).map_err(FileFault::Linear)?;
-        return Ok(Slot::all().filter(|slot| slots.contains(&slot.0.into())).collect());
-    }
-    Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
+/// Opens a region anew for each question, as the game may be writing to it.
+#[derive(Default)]
+pub(super) struct Reader {
+    files: Files,
+    linear: linear::Cache,
 }
 
-/// Differs whenever the file does. Its table counts too, as some disks keep only whole seconds.
-pub(super) fn fingerprint(path: &Path) -> Option<impl Hash + use<>> {
-    let Region { file, length, header } = Region::open(path).ok()?;
-    let table = BuildHasherDefault::<DefaultHasher>::default().hash_one(header.as_flattened());
-    Some((path.file_name()?.to_owned(), length, file.metadata().ok()?.modified().ok()?, table))
-}
+impl Reader {
+    pub fn new(files: &Files) -> Self {
+        Self { files: files.clone(), linear: linear::Cache::default() }
+    }
 
-/// The NBT data in `slot`, if any. `column` names the file that an oversized chunk is in.
-pub(super) fn read_chunk(
-    path: &Path,
-    slot: Slot,
-    column: ColumnPos,
-    cache: &linear::Cache,
-) -> Result<Option<Vec<u8>>, SourceError> {
-    let mut region = Region::open(path)?;
-    if linear::is_linear(region.header.as_flattened()) {
-        return Ok(cache.chunk(path, slot.0.into())?);
-    }
-    let Some(sector) = region.sector(slot)? else { return Ok(None) };
-    if sector < 2 {
-        return Err("its data would lie in the file's header".into());
-    }
-    let (offset, mut prefix) = (u64::from(sector) * SECTOR, [0; 5]);
-    if offset + prefix.len() as u64 > region.length {
-        return Err("its data lies past the end of the file".into());
-    }
-    region.file.seek(SeekFrom::Start(offset)).map_err(FileFault::Unreadable)?;
-    region.file.read_exact(&mut prefix).map_err(FileFault::Unreadable)?;
-    let [length @ .., kind] = prefix;
-    let data = if kind & EXTERNAL == 0 {
-        let length = u32::from_be_bytes(length).checked_sub(1).ok_or("its length is zero")?;
-        // A length that overshoots the end is no harm as long as the data itself is whole.
-        read_stored(region.file.take(length.into()))?
-    } else {
-        let name = format!("c.{}.{}.mcc", column.x, column.z);
-        match File::open(path.with_file_name(&name)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Err(format!("its data is in {name}, which is missing").into());
-            }
-            external => read_stored(external.map_err(FileFault::Unreadable)?)?,
+    /// The slots that hold a chunk, or did before their entries were zeroed.
+    pub fn slots(&self, path: &Path) -> Result<Vec<Slot>, FileFault> {
+        let region = Region::open(&self.files, path)?;
+        if linear::is_linear(region.header.as_flattened()) {
+            let slots = linear::slots(self.files.open(path)?).map_err(FileFault::Linear)?;
+            return Ok(Slot::all().filter(|slot| slots.contains(&slot.0.into())).collect());
         }
-    };
-    compression::inflate(kind & !EXTERNAL, data).map(Some)
+        Ok(Slot::all().filter(|&slot| !matches!(region.sector(slot), Ok(None))).collect())
+    }
+
+    /// Differs whenever the file does. Its table counts too, as some disks keep only whole seconds.
+    /// `None` for a file without a date.
+    pub fn fingerprint(&self, path: &Path) -> Option<impl Hash + use<>> {
+        let Region { file, length, header } = Region::open(&self.files, path).ok()?;
+        let table = BuildHasherDefault::<DefaultHasher>::default().hash_one(header.as_flattened());
+        Some((path.file_name()?.to_owned(), length, file.modified()?, table))
+    }
+
+    /// The NBT data in `slot`, if any. `column` names the file that an oversized chunk is in.
+    pub fn chunk(
+        &self,
+        path: &Path,
+        slot: Slot,
+        column: ColumnPos,
+    ) -> Result<Option<Vec<u8>>, SourceError> {
+        let mut region = Region::open(&self.files, path)?;
+        if linear::is_linear(region.header.as_flattened()) {
+            return Ok(self.linear.chunk(&self.files, path, slot.0.into())?);
+        }
+        let Some(sector) = region.sector(slot)? else { return Ok(None) };
+        if sector < 2 {
+            return Err("its data would lie in the file's header".into());
+        }
+        let (offset, mut prefix) = (u64::from(sector) * SECTOR, [0; 5]);
+        if offset + prefix.len() as u64 > region.length {
+            return Err("its data lies past the end of the file".into());
+        }
+        region.file.seek(SeekFrom::Start(offset)).map_err(FileFault::Unreadable)?;
+        region.file.read_exact(&mut prefix).map_err(FileFault::Unreadable)?;
+        let [length @ .., kind] = prefix;
+        let data = if kind & EXTERNAL == 0 {
+            let length = u32::from_be_bytes(length).checked_sub(1).ok_or("its length is zero")?;
+            // A length that overshoots the end is no harm as long as the data itself is whole.
+            read_stored(region.file.take(length.into()))?
+        } else {
+            let name = format!("c.{}.{}.mcc", column.x, column.z);
+            match self.files.open(path.with_file_name(&name)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    return Err(format!("its data is in {name}, which is missing").into());
+                }
+                external => read_stored(external.map_err(FileFault::Unreadable)?)?,
+            }
+        };
+        compression::inflate(kind & !EXTERNAL, data).map(Some)
+    }
 }
 
 /// Tells the disk's failure from the data's.

@@ -24,9 +24,9 @@ use std::{
 use self::layout::Assets;
 use super::{
     container::Container,
-    file::{fault, files},
+    file::{fault, with_extension},
 };
-use crate::{Result, text::file_name};
+use crate::{Files, Result, text::file_name};
 
 const REMEDY: &str = "give a resource pack's folder or zip, or the game's client jar";
 
@@ -58,10 +58,18 @@ impl Pack {
     /// # Errors
     /// If it cannot be read, or is not a resource pack.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_in(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        match &jars_in(path)[..] {
-            [] => Self::new(path, Container::open(path, "assets")),
-            jars => Ok(Self::of_mods(jars)),
+        match &jars_in(files, path)[..] {
+            [] => Self::new(path, files.name_of(path), Container::open(files, path, "assets")),
+            jars => Ok(Self::of_mods(files, jars)),
         }
     }
 
@@ -70,22 +78,21 @@ impl Pack {
     /// # Errors
     /// If it is not a zipped resource pack.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::new(name.as_ref(), Container::in_memory(bytes.into()))
+        Self::new(name.as_ref(), file_name(name.as_ref()), Container::in_memory(bytes.into()))
     }
 
-    fn new(path: &Path, container: Result<Container, String>) -> Result<Self> {
+    fn new(path: &Path, name: String, container: Result<Container, String>) -> Result<Self> {
         let container = container.map_err(|problem| fault(path, format!("{problem}; {REMEDY}")))?;
         let (assets, format) =
             layout::assets(&container).map_err(|problem| fault(path, problem))?;
-        let contents =
-            Contents { path: path.into(), name: file_name(path), container, assets, format };
+        let contents = Contents { path: path.into(), name, container, assets, format };
         Ok(Self { layers: vec![Arc::new(contents)], warnings: Vec::new() })
     }
 
-    fn of_mods(jars: &[PathBuf]) -> Self {
+    fn of_mods(files: &Files, jars: &[PathBuf]) -> Self {
         let mut mods = Self { layers: Vec::new(), warnings: Vec::new() };
         for jar in jars {
-            match Self::new(jar, Container::one_of_many(jar)) {
+            match Self::new(jar, file_name(jar), Container::one_of_many(files, jar)) {
                 Ok(one) => mods.layers.extend(one.layers),
                 Err(error) => mods.warnings.push(error.to_string()),
             }
@@ -95,9 +102,10 @@ impl Pack {
 }
 
 /// Sorted. None, unless `folder` is one of mods and not itself a pack.
-fn jars_in(folder: &Path) -> Vec<PathBuf> {
-    let is_pack = ["assets", "pack.mcmeta"].iter().any(|mark| folder.join(mark).exists());
-    if is_pack { Vec::new() } else { files(folder, "jar") }
+fn jars_in(files: &Files, folder: &Path) -> Vec<PathBuf> {
+    let is_pack =
+        ["assets", "pack.mcmeta"].iter().any(|mark| files.kind(&folder.join(mark)).is_ok());
+    if is_pack { Vec::new() } else { with_extension(files, folder, "jar") }
 }
 
 impl fmt::Debug for Pack {

@@ -70,7 +70,7 @@ impl Stack {
 
     /// Each pack's own file, or what its folder holds.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.packs.iter().flat_map(|pack| match pack.path.is_dir() {
+        self.packs.iter().flat_map(|pack| match pack.container.is_folder() {
             true => {
                 pack.assets.values().map(|&at| pack.path.join(&pack.container.names[at])).collect()
             }

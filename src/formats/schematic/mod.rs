@@ -19,7 +19,8 @@ use glam::IVec3;
 
 use super::{file, nbt::Markings};
 use crate::{
-    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Provenance, Result, SourceError, Supply,
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Files, Provenance, Result, SourceError,
+    Supply,
 };
 use container::Layout;
 use content::Content;
@@ -46,10 +47,16 @@ impl Schematic {
     /// # Errors
     /// If the file is unreadable, damaged, of another format, or over 128 MiB once inflated.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(
-            path.as_ref(),
-            &file::read(path.as_ref(), MAX_FILE_MEBIBYTES, "export a smaller part")?,
-        )
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_in(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(path, &file::read(files, path, MAX_FILE_MEBIBYTES, "export a smaller part")?)
     }
 
     /// Reads a file that is in memory. `name` appears in messages.

@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Error, Result,
+    Error, Files, Result,
     block::{
         MAX_IMAGE_BYTES,
         rule::Rule,
@@ -22,6 +22,7 @@ const MAX_MEBIBYTES: u64 = 64;
 
 /// Reads each file once.
 pub(super) struct Images {
+    files: Files,
     folder: PathBuf,
     /// `None` for a file that cannot be used.
     known: FxHashMap<PathBuf, Option<Texture>>,
@@ -35,9 +36,15 @@ pub(super) fn is_image(term: &str) -> bool {
 }
 
 impl Images {
-    pub fn beside(table: &Path) -> Self {
+    pub fn beside(files: &Files, table: &Path) -> Self {
         let folder = table.parent().unwrap_or(table).into();
-        Self { folder, known: FxHashMap::default(), bytes: 0, warnings: Vec::new() }
+        Self {
+            files: files.clone(),
+            folder,
+            known: FxHashMap::default(),
+            bytes: 0,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
@@ -64,9 +71,10 @@ impl Images {
         let path = self.folder.join(file);
         let read = |path: &PathBuf| {
             let png = match self.bytes < MAX_IMAGE_BYTES {
-                true => file::read(path, MAX_MEBIBYTES, "use a smaller image").and_then(|png| {
-                    Reduced::from_png(&png).map_err(|problem| file::fault(path, problem))
-                }),
+                true => file::read(&self.files, path, MAX_MEBIBYTES, "use a smaller image")
+                    .and_then(|png| {
+                        Reduced::from_png(&png).map_err(|problem| file::fault(path, problem))
+                    }),
                 false => {
                     Err(file::fault(path, "the table's images before it reach the limit of 2 GiB"))
                 }

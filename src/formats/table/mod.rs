@@ -13,7 +13,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::file;
-use crate::{Block, Blocks, Error, Result};
+use crate::{Block, Blocks, Error, Files, Result};
 use columns::Header;
 use images::Images;
 use row::Row;
@@ -40,9 +40,18 @@ impl Blocks {
     /// If the file cannot be read, has more than 4 MiB or 16,384 blocks, or has a row that is wrong.
     /// The message numbers rows as a spreadsheet does.
     pub fn load_table(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.load_table_in(&Files::disk(), path)
+    }
+
+    /// As [`load_table`](Self::load_table), among `files`.
+    ///
+    /// # Errors
+    /// As [`load_table`](Self::load_table).
+    pub fn load_table_in(&self, files: &Files, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let bytes = file::read(path, MAX_MEBIBYTES, "split it")?;
-        let table = Table::parse(path, &bytes, self).map_err(|error| file::fault(path, error))?;
+        let bytes = file::read(files, path, MAX_MEBIBYTES, "split it")?;
+        let table =
+            Table::parse(files, path, &bytes, self).map_err(|error| file::fault(path, error))?;
         for block in table.blocks {
             self.define(block);
         }
@@ -60,12 +69,12 @@ struct Table {
 }
 
 impl Table {
-    fn parse(path: &Path, bytes: &[u8], known: &Blocks) -> Result<Self> {
+    fn parse(files: &Files, path: &Path, bytes: &[u8], known: &Blocks) -> Result<Self> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let (titles, records) = sheet::split(&text, Header::is_header)?;
         let header = Header::new(&titles.cells).map_err(|error| titles.blame(error))?;
 
-        let mut images = Images::beside(path);
+        let mut images = Images::beside(files, path);
         let mut blocks = Vec::new();
         let mut first_rows = FxHashMap::default();
         for record in records.iter().filter(|record| record.cells != titles.cells) {

@@ -21,8 +21,8 @@ use super::{
     volume::{Draft, Volume},
 };
 use crate::{
-    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Model, Provenance, Result, SourceError,
-    Supply,
+    ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Files, Model, Provenance, Result,
+    SourceError, Supply,
 };
 use chunks::Chunks;
 use graph::Instance;
@@ -54,10 +54,16 @@ impl VoxScene {
     /// # Errors
     /// If the file is unreadable, damaged, of another format, or shows over 100 million voxels.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(
-            path.as_ref(),
-            &file::read(path.as_ref(), MAX_FILE_MEBIBYTES, "export a smaller part")?,
-        )
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_in(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(path, &file::read(files, path, MAX_FILE_MEBIBYTES, "export a smaller part")?)
     }
 
     /// Reads a file that is in memory. `name` appears in messages.

@@ -19,7 +19,7 @@ use percent_encoding::percent_decode_str;
 
 use super::MAX_MEBIBYTES;
 use crate::{
-    SourceError,
+    Files, SourceError,
     error::Warnings,
     formats::{file, json},
 };
@@ -31,7 +31,8 @@ pub(super) struct Asset<'a> {
     pub root: Root,
     buffers: Vec<Vec<u8>>,
     path: &'a Path,
-    is_on_disk: bool,
+    /// Where it lies, unless it came as bytes.
+    home: Option<&'a Files>,
     /// What is left for the files that it names.
     room: Cell<u64>,
     pub files: RefCell<Vec<PathBuf>>,
@@ -53,7 +54,11 @@ pub(super) fn malformed(problem: impl Display) -> SourceError {
 }
 
 impl<'a> Asset<'a> {
-    pub fn parse(bytes: &[u8], path: &'a Path, is_on_disk: bool) -> Result<Self, SourceError> {
+    pub fn parse(
+        bytes: &[u8],
+        path: &'a Path,
+        home: Option<&'a Files>,
+    ) -> Result<Self, SourceError> {
         if bytes.len() as u64 > MAX_MEBIBYTES << 20 {
             return Err("it is over 64 MiB; export a smaller part".into());
         }
@@ -64,15 +69,13 @@ impl<'a> Asset<'a> {
         {
             return Err(format!("it needs the extension {name}; export it without that").into());
         }
-        let (room, files) = (
-            Cell::new(MAX_MEBIBYTES << 20),
-            Vec::from_iter(is_on_disk.then(|| path.into())).into(),
-        );
+        let (room, files) =
+            (Cell::new(MAX_MEBIBYTES << 20), Vec::from_iter(home.map(|_| path.into())).into());
         let asset = Self {
             root,
             buffers: Vec::new(),
             path,
-            is_on_disk,
+            home,
             room,
             files,
             warnings: Warnings::default(),
@@ -105,14 +108,14 @@ impl<'a> Asset<'a> {
         let is_below = Path::new(&name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !(self.is_on_disk && is_below) {
+        let Some(home) = self.home.filter(|_| is_below) else {
             return Err(format!(
                 "`{name}` is neither embedded nor in its folder; export it with its files embedded"
             )
             .into());
-        }
+        };
         let path = self.path.with_file_name(name);
-        let bytes = file::read(&path, self.room.get() >> 20, "export a smaller model")?;
+        let bytes = file::read(home, &path, self.room.get() >> 20, "export a smaller model")?;
         self.room.set(self.room.get() - bytes.len() as u64);
         self.files.borrow_mut().push(path);
         Ok(bytes)

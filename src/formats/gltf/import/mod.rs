@@ -8,7 +8,9 @@ mod skin;
 use std::{fmt, path::PathBuf};
 
 use self::{asset::Asset, rig::Rig, skin::Skin};
-use crate::{Entities, LoadedModel, Model, Result, SourceError, formats::file, text::file_name};
+use crate::{
+    Entities, Files, LoadedModel, Model, Result, SourceError, formats::file, text::file_name,
+};
 
 const MAX_MEBIBYTES: u64 = 64;
 
@@ -27,6 +29,7 @@ const MAX_MEBIBYTES: u64 = 64;
 #[derive(Clone)]
 #[must_use]
 pub struct GltfModel {
+    files: Files,
     path: PathBuf,
     bytes: Option<Vec<u8>>,
     once: Vec<String>,
@@ -35,7 +38,12 @@ pub struct GltfModel {
 impl GltfModel {
     /// The model in a file. Buffers and images may be embedded, or lie in its folder or below.
     pub fn open(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), bytes: None, once: Vec::new() }
+        Self::open_in(&Files::disk(), path)
+    }
+
+    /// As [`open`](Self::open), among `files`.
+    pub fn open_in(files: &Files, path: impl Into<PathBuf>) -> Self {
+        Self { files: files.clone(), path: path.into(), bytes: None, once: Vec::new() }
     }
 
     /// A model that is in memory, with everything embedded. `name` appears in messages.
@@ -58,14 +66,14 @@ impl GltfModel {
         let read = self
             .bytes
             .is_none()
-            .then(|| file::read(&self.path, MAX_MEBIBYTES, "export a smaller model"))
+            .then(|| file::read(&self.files, &self.path, MAX_MEBIBYTES, "export a smaller model"))
             .transpose()?;
         let bytes = self.bytes.as_deref().or(read.as_deref()).unwrap_or_default();
         self.parse(bytes).map_err(|problem| file::fault(&self.path, problem))
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<LoadedModel, SourceError> {
-        let asset = Asset::parse(bytes, &self.path, self.bytes.is_none())?;
+        let asset = Asset::parse(bytes, &self.path, self.bytes.is_none().then_some(&self.files))?;
         let rig = Rig::of(&asset)?;
         let skin = Skin::of(&asset, rig.materials())?;
         let mut model = Model::new(&file_name(&self.path), skin.image().size());
