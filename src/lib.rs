@@ -70,6 +70,8 @@ mod stream;
 mod testing;
 mod text;
 mod threads;
+#[cfg(feature = "workers")]
+mod transfer;
 mod world;
 
 pub use atlas::{Atlas, AtlasOptions, Flipbook, Image, Reduction, SpriteId, Sprites};
@@ -122,6 +124,8 @@ pub use report::{
     Technique, Verdict,
 };
 pub use scene::TerrainStats;
+#[cfg(feature = "workers")]
+pub use stream::{Port, RemoteWorker, WorkerState};
 pub use stream::{Progress, Reach};
 pub use text::printable;
 pub use wgpu;

@@ -8,6 +8,7 @@ use super::Image;
 const SLOP: u8 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Alpha {
     Solid,
     /// Solid, and alpha says how much of a face's tint each texel takes.

@@ -18,6 +18,7 @@ pub(crate) struct SpriteSource {
 /// What shaders are told of whatever shows a sprite. It is here because a vertex has no bit to
 /// spare, and one picture with other traits is another sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Traits {
     /// From 0 to 15.
     pub emission: u8,

@@ -155,6 +155,17 @@ impl Sprites {
         Self { drawn_bytes: newer.ids.keys().map(|source| source.bytes()).sum(), ..newer }
     }
 
+    /// Each one's id, name and picture, and texture coordinates for which [`insert`](Self::insert)
+    /// keeps the same texels.
+    #[cfg(feature = "workers")]
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (SpriteId, &str, &SpriteSource, [Vec2; 2])> {
+        (0..=u16::MAX).zip(&self.entries).filter_map(|(id, entry)| {
+            let Entry { source, used, sprite } = entry.as_ref()?;
+            let uvs = [used.origin, used.end()].map(|at| at.as_vec2() / source.size().as_vec2());
+            Some((SpriteId(id), &*sprite.name, &**source, uvs))
+        })
+    }
+
     /// The first frame of a sprite that was not removed, untrimmed.
     #[cfg(feature = "saves")]
     pub(crate) fn drawing(&self, id: SpriteId) -> &Image {

@@ -2,12 +2,14 @@
 
 /// A looping sequence of frames.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Timeline {
     steps: Vec<Step>,
     interpolated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 struct Step {
     frame: u32,
     end_micros: u64,

@@ -8,7 +8,7 @@ use crate::atlas::{Alpha, SpriteId};
 /// How a quad is blended, and so when it is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
-    feature = "reports",
+    any(feature = "reports", feature = "workers"),
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]

@@ -146,6 +146,23 @@ impl Bakery {
         })
     }
 
+    /// Takes in a sprite that another bakery has made.
+    #[cfg(feature = "workers")]
+    pub fn add_sprite(
+        &self,
+        name: &str,
+        source: SpriteSource,
+        uvs: &[glam::Vec2],
+    ) -> crate::Result<SpriteId> {
+        self.baked.lock().sprite_loader.sprites.insert(name, source, uvs)
+    }
+
+    /// Likewise a template. `None` if there is no room for it.
+    #[cfg(feature = "workers")]
+    pub fn add_template(&self, template: Template) -> Option<TemplateId> {
+        self.baked.lock().templates.insert(template)
+    }
+
     pub fn template(&self, id: TemplateId) -> Template {
         self.baked.lock().templates.as_slice()[usize::from(id.0)]
     }

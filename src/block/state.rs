@@ -11,6 +11,7 @@ pub(crate) fn namespaced(name: &str) -> String {
 
 /// Property values, sorted by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Properties(Vec<(Box<str>, Box<str>)>);
 
 impl Properties {
@@ -54,6 +55,7 @@ impl FromStr for Properties {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct State {
     /// With its namespace.
     pub name: String,

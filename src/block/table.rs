@@ -388,7 +388,7 @@ impl Blocks {
         table.states.get(id.0 as usize).unwrap_or(&table.states[0]).clone()
     }
 
-    pub(super) fn intern(&self, state: State) -> BlockId {
+    pub(crate) fn intern(&self, state: State) -> BlockId {
         if let Some(&id) = self.0.table.read().ids.get(&state) {
             return id;
         }

@@ -48,6 +48,12 @@ impl TemplateId {
         Self(TILE_FLAG | choices << 3 | side as u16)
     }
 
+    /// Whether it points into the table, and so means something only in one bakery.
+    #[cfg(feature = "workers")]
+    pub fn is_stored(self) -> bool {
+        self.0 & TILE_FLAG == 0
+    }
+
     /// The side and first orientation of a tile; `None` for a stored template.
     pub fn as_tile(self) -> Option<(Direction, Orientation)> {
         (self.0 & TILE_FLAG != 0).then(|| {

@@ -17,25 +17,25 @@ type Result<T> = std::result::Result<T, String>;
 
 /// From a table's ids to the numbers of names in a file or a stream.
 #[derive(Default)]
-pub(super) struct NameNumbers {
+pub(crate) struct NameNumbers {
     pub blocks: FxHashMap<BlockId, u32>,
     pub biomes: FxHashMap<BiomeId, u32>,
 }
 
 /// The way back. Each is `None` for a number that has no name.
-pub(super) trait Names {
+pub(crate) trait Names {
     fn block(&self, number: u32) -> Option<BlockId>;
     fn biome(&self, number: u32) -> Option<BiomeId>;
 }
 
 /// The sections, by rising height.
 #[derive(Serialize, Deserialize)]
-pub(super) struct ColumnRecord<'a>(
+pub(crate) struct ColumnRecord<'a>(
     #[serde(borrow, with = "AtMost::<65_536>")] pub Vec<SectionRecord<'a>>,
 );
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SectionRecord<'a> {
+pub(crate) struct SectionRecord<'a> {
     y: i32,
     #[serde(with = "AtMost::<4096>")]
     palette: Vec<u32>,

@@ -64,3 +64,7 @@ mod volume;
 pub(crate) mod vox;
 #[cfg(feature = "wire")]
 pub(crate) mod wire;
+
+// The one exception: remote workers send columns in the record that saves have.
+#[cfg(feature = "workers")]
+pub(crate) use column_record::{ColumnRecord, NameNumbers, Names};

@@ -10,7 +10,7 @@ use crate::Stage;
 /// How terrain is stored on the GPU. Both draw the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
-    feature = "reports",
+    any(feature = "reports", feature = "workers"),
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]
@@ -22,21 +22,26 @@ pub enum Geometry {
     Indexed,
 }
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct EncodedPart {
     pub stage: Stage,
     pub spans: Box<[Span]>,
     pub data: PartData,
 }
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum PartData {
     /// `tables` and `records` are indices into `words`.
     Packed {
+        #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         words: Box<[u32]>,
         tables: u32,
         records: u32,
     },
     Indexed {
+        #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         vertices: Box<[IndexedVertex]>,
+        #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         indices: Box<[u16]>,
     },
 }

@@ -33,11 +33,25 @@ type Words = (u64, u64);
 
 impl Material {
     #[inline]
-    fn words(&self) -> Words {
+    pub fn words(&self) -> Words {
         let rest = u64::from(u32::from_le_bytes(self.drops)) << 8
             | (self.stage as u64) << 1
             | u64::from(self.overhangs);
         (u64::from(self.ids_word()) << 32 | u64::from(self.tint_word()), rest)
+    }
+
+    #[cfg(feature = "workers")]
+    pub fn from_words((first, rest): Words) -> Self {
+        let [r, g, b, is_water] = (first as u32).to_le_bytes();
+        Self {
+            template: TemplateId((first >> 32) as u16),
+            sprite: SpriteId((first >> 48) as u16),
+            tint: [r, g, b],
+            stage: Stage::ALL[(rest as usize >> 1 & 3).min(2)],
+            is_water: is_water != 0,
+            overhangs: rest & 1 != 0,
+            drops: ((rest >> 8) as u32).to_le_bytes(),
+        }
     }
 
     pub fn new(Surface { template, sprite, stage, .. }: Surface, tint: [u8; 3]) -> Self {

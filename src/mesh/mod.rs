@@ -23,6 +23,8 @@ mod output;
 mod packed;
 mod plain;
 mod quad;
+#[cfg(feature = "workers")]
+mod renumbering;
 mod rooms;
 mod shading;
 mod skirts;
@@ -42,6 +44,8 @@ pub use output::Mesh;
 pub(crate) use output::{GROUPS, MAX_PART_QUADS, Span};
 pub use packed::PackedMesh;
 pub(crate) use quad::QUAD_INDICES;
+#[cfg(feature = "workers")]
+pub(crate) use renumbering::Renumbering;
 pub(crate) use rooms::{Portal, RoomSet, Rooms};
 pub use vertex::Vertex;
 pub(crate) use water::WaterLevel;

@@ -4,6 +4,8 @@
 //! side comes between the two units that it separates. As planes divide all of these, the order of
 //! whole sides is exact for every point in the eye's cell.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 
 use super::{
@@ -14,17 +16,23 @@ use super::{
 use crate::block::Direction;
 
 /// A copy of one chunk's translucent quads, from which they can be sorted and encoded again.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct TranslucentQuads {
-    pub(super) quads: Box<[(Quad, Material)]>,
+    #[cfg_attr(feature = "workers", serde(with = "as_words"))]
+    pub(super) quads: Arc<[(Quad, Material)]>,
     pub(super) rooms: RoomSet,
 }
 
 /// The eyes that an order holds for. Beyond the quads' bounds, moving further changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ordering {
+    #[cfg_attr(feature = "workers", serde(with = "crate::transfer::vector"))]
     min: IVec3,
+    #[cfg_attr(feature = "workers", serde(with = "crate::transfer::vector"))]
     max: IVec3,
+    #[cfg_attr(feature = "workers", serde(with = "crate::transfer::vector"))]
     eye: IVec3,
 }
 
@@ -63,4 +71,29 @@ pub(super) fn sort(quads: &mut [Quad], materials: &Materials, eye: IVec3) -> Opt
         }
     });
     Some(Ordering { min, max, eye })
+}
+
+/// Quads with their materials as plain words, which are far quicker to read than fields.
+#[cfg(feature = "workers")]
+mod as_words {
+    use serde::{Deserializer, Serializer};
+
+    use super::{Arc, Material, Quad};
+    use crate::transfer::pod;
+
+    type Quads = Arc<[(Quad, Material)]>;
+
+    pub fn serialize<S: Serializer>(quads: &Quads, to: S) -> Result<S::Ok, S::Error> {
+        let words = |&(quad, material): &(Quad, Material)| -> [[u64; 2]; 2] {
+            [bytemuck::cast(quad), material.words().into()]
+        };
+        pod::serialize(&Vec::from_iter(quads.iter().map(words)), to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Quads, D::Error> {
+        let pair = |&[quad, material]: &[[u64; 2]; 2]| {
+            (bytemuck::cast(quad), Material::from_words(material.into()))
+        };
+        Ok(pod::deserialize(from)?.iter().map(pair).collect())
+    }
 }

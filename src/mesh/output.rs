@@ -121,6 +121,7 @@ impl fmt::Debug for Mesh {
 
 /// Consecutive quads that a view draws or skips as one: they face one way and lie in one room.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Span {
     pub quads: u32,
     /// The direction's discriminant, or 6 for quads that face any way.

@@ -1,6 +1,6 @@
 //! The mesher's product, before it is encoded.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 
 use super::{material::MaterialId, shading::Shading};
@@ -10,7 +10,8 @@ pub(crate) const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 3, 0];
 /// No quad is wider or higher than this, so that its size fits a byte.
 pub(super) const MAX_QUAD_SIDE: u8 = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Quad {
     pub shading: Shading,
     pub patch: Patch,
@@ -22,7 +23,8 @@ pub(super) struct Quad {
 /// patch   | 63..32: material | 31..16: place | 15..8: height | 7..0: width |
 /// place   | 14..10: z | 9..5: y | 4..0: x |     of the cell with the lowest coordinates
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Patch(u64);
 
 impl Patch {

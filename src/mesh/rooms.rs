@@ -13,6 +13,7 @@ const MAX_ROOMS: usize = 7;
 
 /// A bit for each room of one chunk, and one for the quads that are in none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RoomSet(pub u8);
 
 impl RoomSet {
@@ -29,8 +30,10 @@ impl RoomSet {
 pub(crate) type Portal = u64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rooms {
     /// By room and side.
+    #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
     pub portals: Box<[[Portal; 6]]>,
     /// By side, whether it cuts through solid blocks. No face is drawn there, so while the
     /// neighbour is missing, one can see into the rock.

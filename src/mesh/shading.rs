@@ -37,7 +37,8 @@ impl Corner {
 
 /// Four corners, 16 bits apart. On a whole side they go (0,0), (1,0), (1,1), (0,1) in its width and
 /// height; on any other quad they follow its template.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(super) struct Shading(pub u64);
 
 const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;

@@ -7,6 +7,7 @@ use crate::{Direction, Stage, world::CHUNK_SIZE};
 
 /// The layer of a chunk that has the most open water.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct WaterLevel {
     /// In blocks; none if it has no such water.
     pub area: u16,

@@ -60,6 +60,8 @@ pub struct Renderer {
     pub(super) session: Option<Session>,
     /// After the session, which is dropped first and stops them.
     workers: Workers,
+    #[cfg(feature = "workers")]
+    ports: crate::stream::Ports,
 }
 
 /// Those of all sessions. A frame that starts over does not wait for the former ones, which a
@@ -96,6 +98,8 @@ impl Renderer {
             outbox: Outbox::default(),
             session: None,
             workers: Workers::default(),
+            #[cfg(feature = "workers")]
+            ports: crate::stream::Ports::default(),
         };
         renderer.set_budget(options.budget).map(|()| renderer)
     }
@@ -259,6 +263,21 @@ impl Renderer {
         Ok(())
     }
 
+    /// Has the [`RemoteWorker`](crate::RemoteWorker)s behind `ports` load and mesh, in place of
+    /// [`Options::workers`]. They serve the world of each later [`prepare`](Self::prepare), with its
+    /// edits and [crops](World::cropped). If all of them die, `prepare` does their work.
+    ///
+    /// Calling it again replaces them, and keeps what is drawn. After a change of packs or blocks, do
+    /// so before the next `prepare`. Going from no ports to some, or back, starts over.
+    ///
+    /// The world itself then holds only the columns within 256 blocks of a camera, and those beyond
+    /// 32 blocks come when a worker has time. Queries and the light of entities go by those.
+    #[cfg(feature = "workers")]
+    pub fn set_remote_workers(&mut self, ports: Vec<Box<dyn crate::Port>>) {
+        self.session.take_if(|_| ports.is_empty() != self.ports.is_empty());
+        self.ports = ports.into_iter().collect();
+    }
+
     /// Turns [`Options::cull`] on or off.
     pub fn set_cull(&mut self, cull: bool) {
         self.options.cull = cull;
@@ -277,9 +296,28 @@ impl Renderer {
     pub fn prepare(&mut self, world: &mut World) -> Result<Uploads> {
         let _span = tracing::debug_span!("prepare").entered();
         let is_skipping_frames = !self.outbox.is_empty();
-        let Self { gpu, layouts, options, mood, outbox, views, session, workers: Workers(workers) } =
-            self;
-        let mut context = Context { gpu, layouts, options, mood, outbox, workers, views };
+        let Self {
+            gpu,
+            layouts,
+            options,
+            mood,
+            outbox,
+            views,
+            session,
+            workers: Workers(workers),
+            ..
+        } = self;
+        let mut context = Context {
+            gpu,
+            layouts,
+            options,
+            mood,
+            outbox,
+            workers,
+            #[cfg(feature = "workers")]
+            ports: &self.ports,
+            views,
+        };
         let mut advance = || {
             let mut current =
                 match session.take().filter(|session| session.stream.serves(&world.terrain)) {

@@ -43,6 +43,8 @@ pub(super) struct Context<'a> {
     pub mood: &'a Mood,
     pub outbox: &'a Outbox,
     pub workers: &'a WaitGroup,
+    #[cfg(feature = "workers")]
+    pub ports: &'a crate::stream::Ports,
     pub views: &'a mut BTreeMap<ViewId, View>,
 }
 
@@ -64,13 +66,15 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn start(
-        Context { gpu, layouts, options, outbox, workers, .. }: &Context,
-        world: &World,
-    ) -> Result<Self> {
+    pub fn start(context: &Context, world: &World) -> Result<Self> {
+        let Context { gpu, layouts, options, outbox, workers, .. } = context;
         gpu.ledger.claim(Claimant::Frames, LEAST_FRAME_CLAIM);
         let (geometry, page_layout) = (layouts.geometry, layouts.page.clone());
         let threading = match (options.workers, options.reproducible) {
+            #[cfg(feature = "workers")]
+            (_, is_reproducible) if !context.ports.is_empty() => {
+                Threading::Inline { is_reproducible }
+            }
             (count @ 1.., false) => Threading::Workers(count, WaitGroup::clone(workers)),
             (_, is_reproducible) => Threading::Inline { is_reproducible },
         };
@@ -100,6 +104,10 @@ impl Session {
     }
 
     pub fn is_finished(&self) -> bool {
+        #[cfg(feature = "workers")]
+        if self.stream.awaits_columns() {
+            return false;
+        }
         self.is_steady && self.resident.is_settled()
     }
 
@@ -115,6 +123,8 @@ impl Session {
         let viewpoints =
             Vec::from_iter(context.views.values_mut().map(|view| view.viewpoint(world)));
         self.order(context, &viewpoints, world);
+        #[cfg(feature = "workers")]
+        self.stream.delegate(context.ports, world, context.layouts.geometry);
         self.receive(context)?;
         world.entities_mut().set_clock(context.mood.clock);
         let is_certain = viewpoints.iter().all(|own| own.occlusion != Occlusion::Unknown);

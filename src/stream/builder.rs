@@ -134,7 +134,7 @@ impl ChunkBuilder {
         self.scratch_bytes = self.scratch_bytes.max(mesh.capacity_bytes() as u64 + encoded_bytes);
         let translucency = mesh
             .ordering
-            .map(|ordering| Translucency { quads: mesh.translucent_quads().into(), ordering });
+            .map(|ordering| Translucency { quads: mesh.translucent_quads(), ordering });
         BuiltChunk {
             y: chunk.0.y,
             faces: mesh.face_count(),

@@ -36,7 +36,7 @@ impl Reach {
 /// A camera, so coarsely that most frames leave it as it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Eye {
-    block: IVec3,
+    pub(super) block: IVec3,
     /// Level, and about 2 long; zero if it looks straight up or down.
     heading: I8Vec2,
 }

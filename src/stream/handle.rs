@@ -12,6 +12,8 @@ use crossbeam_utils::sync::WaitGroup;
 use parking_lot::Mutex;
 use web_time::Instant;
 
+#[cfg(feature = "workers")]
+use super::remote::{Dispatcher, Ports};
 use super::{
     message::{Event, Gauges, Message, Orders},
     scheduler::Progress,
@@ -65,6 +67,9 @@ struct Inline {
     events: Receiver<Event>,
     worker: Worker,
     is_reproducible: bool,
+    /// While it has a worker left, that one of its own rests.
+    #[cfg(feature = "workers")]
+    dispatcher: Option<Dispatcher>,
 }
 
 impl Stream {
@@ -95,7 +100,14 @@ impl Stream {
         let (thread, inline) = match threading {
             Threading::Inline { is_reproducible } => (
                 None,
-                Some(Inline { streamer, events: inbox, worker: new_worker(), is_reproducible }),
+                Some(Inline {
+                    streamer,
+                    events: inbox,
+                    worker: new_worker(),
+                    is_reproducible,
+                    #[cfg(feature = "workers")]
+                    dispatcher: None,
+                }),
             ),
             Threading::Workers(workers, group) => {
                 for number in 0..workers {
@@ -131,6 +143,24 @@ impl Stream {
 
     pub fn serves(&self, terrain: &Arc<Terrain>) -> bool {
         Arc::ptr_eq(&self.terrain, terrain)
+    }
+
+    /// Has the workers behind `ports` do the jobs from now on. It must be inline if there are any.
+    #[cfg(feature = "workers")]
+    pub fn delegate(&mut self, ports: &Ports, world: &crate::World, geometry: crate::Geometry) {
+        if let Some(Inline { dispatcher, .. }) = &mut self.inline
+            && !ports.is_empty()
+            && !dispatcher.as_ref().is_some_and(|own| own.serves(ports))
+        {
+            *dispatcher = Some(Dispatcher::new(ports, world, geometry, &self.events, &self.gauges));
+        }
+    }
+
+    /// Whether columns next to a camera have yet to come from a remote worker.
+    #[cfg(feature = "workers")]
+    pub fn awaits_columns(&self) -> bool {
+        let dispatcher = self.inline.as_ref().and_then(|inline| inline.dispatcher.as_ref());
+        dispatcher.is_some_and(Dispatcher::awaits_columns)
     }
 
     /// Passes on `orders` and what has been written to the world, if either is new. It first shows
@@ -193,6 +223,19 @@ impl Drop for Stream {
 
 impl Inline {
     fn work(&mut self, pool: &StagingPool) -> Result<()> {
+        #[cfg(feature = "workers")]
+        if let Some(dispatcher) = self.dispatcher.as_mut().filter(|own| own.has_workers()) {
+            let jobs = self.worker.hand_over();
+            if pool.has_spare() {
+                // The other half of the staging buffers may still be in flight.
+                dispatcher.receive(pool.full_bytes() / 2);
+                self.streamer.capacity = dispatcher.capacity();
+                self.events.try_iter().try_for_each(|event| self.streamer.absorb(event))?;
+                self.streamer.tend()?;
+                dispatcher.send(jobs, &self.streamer.scheduler);
+            }
+            return self.streamer.publish();
+        }
         let (deadline, mut steps) = (Instant::now() + INLINE_BUDGET, 0..REPRODUCIBLE_STEPS);
         let mut has_time = || match self.is_reproducible {
             true => steps.next().is_some(),

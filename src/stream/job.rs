@@ -28,6 +28,7 @@ pub(super) fn sorting_eye(chunk: ChunkPos, eye: IVec3) -> IVec3 {
 
 /// The chunks of a node that need meshing.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Work {
     pub everything: bool,
     pub heights: Heights,
@@ -47,8 +48,10 @@ impl Work {
 
 /// Numbers the jobs, so that the result of one that was called off is known for that.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ticket(pub u64);
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Job {
     pub node: Node,
     pub ticket: Ticket,
@@ -59,21 +62,26 @@ pub(super) struct Job {
     pub needs_skirts: bool,
     pub work: Work,
     /// Of a coarse node, once it has been begun.
+    #[cfg_attr(feature = "workers", serde(skip))]
     pub reduction: Option<Reduction>,
     /// The chunks that only need their translucent quads sorted, by height.
-    pub sorts: Vec<(i32, Arc<TranslucentQuads>)>,
+    pub sorts: Vec<(i32, TranslucentQuads)>,
+    #[cfg_attr(feature = "workers", serde(with = "crate::transfer::vector"))]
     pub eye: IVec3,
+    #[cfg_attr(feature = "workers", serde(skip))]
     pub sequence: Sequence,
 }
 
 /// Translucent quads that are in order only for some eyes.
 #[derive(Clone)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Translucency {
-    pub quads: Arc<TranslucentQuads>,
+    pub quads: TranslucentQuads,
     pub ordering: Ordering,
 }
 
 #[derive(Default)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct BuiltChunk {
     pub y: i32,
     pub faces: u32,
@@ -82,15 +90,18 @@ pub(super) struct BuiltChunk {
     pub is_dark: bool,
     pub water: WaterLevel,
     pub translucency: Option<Translucency>,
+    #[cfg_attr(feature = "workers", serde(skip))]
     pub bakery: Arc<Bakery>,
 }
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SortedChunk {
     pub y: i32,
     pub parts: Vec<EncodedPart>,
     pub ordering: Ordering,
 }
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct BuiltNode {
     pub job: Job,
     /// Whether the chunks that are not listed are air.
@@ -99,6 +110,7 @@ pub(super) struct BuiltNode {
     pub sorted: Vec<SortedChunk>,
 }
 
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Outcome {
     Built(BuiltNode),
     /// The source has to be asked again later.
@@ -110,6 +122,15 @@ pub(super) enum Outcome {
 
 impl Outcome {
     pub fn job(&self) -> &Job {
+        let (Self::Built(BuiltNode { job, .. })
+        | Self::NotYet(job)
+        | Self::Paused(job)
+        | Self::Declined(job)) = self;
+        job
+    }
+
+    #[cfg(feature = "workers")]
+    pub fn job_mut(&mut self) -> &mut Job {
         let (Self::Built(BuiltNode { job, .. })
         | Self::NotYet(job)
         | Self::Paused(job)

@@ -22,6 +22,8 @@ mod quadtree;
 #[cfg(test)]
 mod quadtree_tests;
 mod queue;
+#[cfg(feature = "workers")]
+mod remote;
 mod repacking;
 mod scheduler;
 #[cfg(test)]
@@ -38,5 +40,9 @@ pub(crate) use focus::{Eye, Focus};
 pub(crate) use handle::{LEAST_STAGING_BYTES, Stream, Threading};
 pub(crate) use lens::{Lens, MAX_DETAIL};
 pub(crate) use message::{Message, Orders};
+#[cfg(feature = "workers")]
+pub(crate) use remote::Ports;
+#[cfg(feature = "workers")]
+pub use remote::{Port, RemoteWorker, WorkerState};
 pub use scheduler::Progress;
 pub(crate) use upload_stage::Storage;

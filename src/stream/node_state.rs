@@ -1,6 +1,6 @@
 //! What the scheduler knows of one node.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use glam::IVec3;
 
@@ -159,7 +159,7 @@ impl NodeState {
         &self,
         stack: StackPos,
         eye: IVec3,
-    ) -> impl Iterator<Item = (i32, Arc<TranslucentQuads>)> {
+    ) -> impl Iterator<Item = (i32, TranslucentQuads)> {
         self.chunks.iter().flatten().filter_map(move |(&y, chunk)| {
             let (Translucency { quads, ordering }, at) =
                 (chunk.translucency.as_ref()?, stack.chunk(y));

@@ -55,7 +55,7 @@ impl Progress {
 
 #[derive(Default)]
 pub(super) struct Scheduler {
-    focus: Focus,
+    pub focus: Focus,
     /// Of the last orders.
     pub sequence: Sequence,
     tree: Quadtree,
@@ -307,6 +307,11 @@ impl Scheduler {
     pub fn growth(&self) -> f64 {
         let coming = (self.nodes.len() - self.nodes.built).min(self.queue.len());
         coming as f64 / self.nodes.built.max(1) as f64
+    }
+
+    #[cfg(feature = "workers")]
+    pub fn is_built(&self, node: Node) -> bool {
+        self.nodes.get(node).is_some_and(|state| state.is_built)
     }
 
     pub fn generation(&self) -> Generation {

@@ -28,11 +28,11 @@ const ROOM_PAUSE: Duration = Duration::from_millis(2);
 pub(super) struct Streamer {
     terrain: Arc<Terrain>,
     hold: Hold,
-    scheduler: Scheduler,
+    pub scheduler: Scheduler,
     stage: UploadStage,
     jobs: JobSender,
     /// How many jobs may be under way.
-    capacity: usize,
+    pub capacity: usize,
     gauges: Arc<Gauges>,
     viewpoints: Vec<Viewpoint>,
     /// The scene that they have looked at and whether it was loading, if they have not moved since.

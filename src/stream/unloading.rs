@@ -28,9 +28,14 @@ impl Unloading {
     pub fn due(&mut self, nodes: &Nodes) -> Option<HoldUpdate> {
         let changes = self.stacks_left + nodes.len().saturating_sub(self.former_count);
         (changes * NODES_AN_UPDATE > nodes.len()).then(|| self.former_count = nodes.len())?;
-        let around = |stack: Node| Node::around(Level::FULL_DETAIL, stack.origin(), COLUMN_MARGIN);
-        let near = nodes.all().filter(|node| !node.is_coarse()).flat_map(around);
         let lets_any_go = std::mem::take(&mut self.stacks_left) > 0;
-        Some(HoldUpdate { nodes: near.chain(nodes.all()).collect(), lets_any_go })
+        Some(HoldUpdate { nodes: nodes.all().flat_map(with_margin).collect(), lets_any_go })
     }
+}
+
+/// What has to be held for a node to be built again without loading.
+pub(super) fn with_margin(node: Node) -> impl Iterator<Item = Node> {
+    let around =
+        (!node.is_coarse()).then(|| Node::around(Level::FULL_DETAIL, node.origin(), COLUMN_MARGIN));
+    around.into_iter().flatten().chain([node])
 }

@@ -53,6 +53,13 @@ impl JobSender {
     }
 }
 
+impl JobReceiver {
+    /// Edits come first.
+    pub fn next(&self) -> Option<Job> {
+        self.edits.try_recv().or_else(|_| self.loads.try_recv()).ok()
+    }
+}
+
 #[derive(PartialEq)]
 pub(super) enum Activity {
     Working,
@@ -104,11 +111,17 @@ impl Worker {
         })
     }
 
+    /// Ends the job that it has in hand, and returns where others can get the next.
+    #[cfg(feature = "workers")]
+    pub fn hand_over(&mut self) -> &JobReceiver {
+        while self.task.is_some() && self.step() == Activity::Working {}
+        &self.jobs
+    }
+
     fn work(&mut self) -> Activity {
         let Some(task) = self.task.take() else {
             let next_retry = self.terrain.retry();
-            let job = self.jobs.edits.try_recv().or_else(|_| self.jobs.loads.try_recv());
-            self.task = job.ok().map(Task::from);
+            self.task = self.jobs.next().map(Task::from);
             return if self.task.is_some() {
                 Activity::Working
             } else {

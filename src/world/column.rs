@@ -127,6 +127,12 @@ impl Column {
         self.sections().any(|(_, section)| section.is_light_computed && section.light.is_some())
     }
 
+    /// Each section's `is_light_computed`.
+    #[cfg(feature = "workers")]
+    pub(crate) fn light_flags(&mut self) -> impl Iterator<Item = &mut bool> {
+        self.sections.iter_mut().map(|(_, section)| &mut section.is_light_computed)
+    }
+
     pub(crate) fn forget_computed_light(&mut self) {
         let computed = self.sections.iter_mut().filter(|(_, section)| section.is_light_computed);
         computed.for_each(|(_, section)| section.light = None);

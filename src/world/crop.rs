@@ -38,6 +38,10 @@ impl World {
         let crop = Crop { whole: self.terrain.clone(), min, max, spawn: self.spawn() };
         let mut world = Self::new(self.blocks().clone(), crop);
         world.set_host_data(self.host_data());
+        #[cfg(feature = "workers")]
+        world
+            .cropped_from
+            .extend(self.cropped_from.iter().cloned().chain([(self.terrain.clone(), bounds)]));
         world
     }
 }

@@ -36,6 +36,10 @@ pub struct World {
     /// If the host has set one.
     spawn: Option<[i32; 3]>,
     host_data: Arc<[u8]>,
+    /// If it is cropped: each world that it lies in, from the whole one on, with the box that was
+    /// taken out of that.
+    #[cfg(feature = "workers")]
+    pub(crate) cropped_from: Vec<(Arc<Terrain>, [[i32; 3]; 2])>,
     /// Its source, if that is a file. Saves carry over from it what could not be decoded.
     #[cfg(feature = "saves")]
     pub(crate) opened_from: Option<Arc<crate::formats::save::FileSource>>,
@@ -44,7 +48,7 @@ pub struct World {
 impl World {
     /// A world that loads from `source` as needed.
     pub fn new(blocks: Blocks, source: impl ChunkSource + 'static) -> Self {
-        Self::of(Terrain::new(blocks, Some(Box::new(source))))
+        Self::of(Terrain::new(blocks, Some(Arc::new(source))))
     }
 
     /// A world of air, for a host that pushes its sections or builds with edits.
@@ -244,12 +248,14 @@ impl World {
         report
     }
 
-    fn of(terrain: Terrain) -> Self {
+    pub(super) fn of(terrain: Terrain) -> Self {
         Self {
             terrain: Arc::new(terrain),
             entities: Entities::new(),
             spawn: None,
             host_data: Arc::default(),
+            #[cfg(feature = "workers")]
+            cropped_from: Vec::new(),
             #[cfg(feature = "saves")]
             opened_from: None,
         }

@@ -11,6 +11,8 @@ mod edit;
 mod generator;
 mod handle;
 mod hold;
+#[cfg(feature = "workers")]
+mod lending;
 mod light;
 mod lighting;
 mod loader;
@@ -26,6 +28,8 @@ mod pyramid;
 mod query;
 mod ram;
 mod reduction;
+#[cfg(feature = "workers")]
+mod replica;
 #[cfg(feature = "png")]
 mod roof;
 mod section;
@@ -53,6 +57,8 @@ pub(crate) use edit::sections_of_fill;
 pub use generator::Generator;
 pub use handle::World;
 pub(crate) use hold::Hold;
+#[cfg(feature = "workers")]
+pub(crate) use lending::Loan;
 pub use light::{Light, LightLevels};
 pub use loader::ColumnLoader;
 pub(crate) use node::{Level, Node, NodeChunk};
@@ -66,6 +72,8 @@ pub use provenance::Provenance;
 pub use query::{Collider, Contact, Hit, Immersion, Matter, Outline, Sweep};
 pub use ram::RamReport;
 pub(crate) use reduction::{Reduced, Reduction};
+#[cfg(feature = "workers")]
+pub(crate) use replica::{ColumnVersion, WriteLog};
 pub use section::Section;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, Identity, SourceError, Supply};
 pub use storage::ChangedColumn;

@@ -7,6 +7,7 @@ use super::position::{CHUNK_SIZE, ChunkPos, ColumnPos, StackPos};
 
 /// A level of detail, whose cells are 2^level blocks wide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Level(pub u8);
 
 impl Level {
@@ -37,6 +38,7 @@ impl Level {
 
 /// 32×32 cells over the world's whole height. At full detail it is a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Node {
     pub level: Level,
     pub x: i32,

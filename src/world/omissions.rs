@@ -27,6 +27,12 @@ impl OmissionLog {
         };
     }
 
+    /// Empties it, and says of each column whether it is damaged.
+    #[cfg(feature = "workers")]
+    pub fn take(&self) -> Vec<(ColumnPos, bool)> {
+        self.0.lock().drain().map(|(at, answer)| (at, answer == Supply::Damaged)).collect()
+    }
+
     pub fn count(&self) -> Omissions {
         let log = self.0.lock();
         let count = |kind: Supply| log.values().filter(|answer| **answer == kind).count() as u64;

@@ -36,6 +36,12 @@ pub(super) enum LightState {
     Computing(Ticket),
     /// With the blocks' optics as they were in this generation.
     Done(Generation),
+    /// A replica has been asked for the lit columns.
+    #[cfg(feature = "workers")]
+    Requested(Ticket),
+    /// They have come. Whoever needs the light to be final computes it all the same.
+    #[cfg(feature = "workers")]
+    Borrowed,
 }
 
 /// What there is where the host has written nothing.
@@ -109,9 +115,10 @@ impl Store {
         matches!(self.light.get(&stack), Some(LightState::Computing(_)))
     }
 
-    pub fn begin_lighting(&mut self, stack: StackPos) -> Ticket {
+    /// Puts a stack in the `state` of a new attempt.
+    pub fn begin_lighting(&mut self, stack: StackPos, state: fn(Ticket) -> LightState) -> Ticket {
         self.tickets += 1;
-        self.light.insert(stack, LightState::Computing(self.tickets));
+        self.light.insert(stack, state(self.tickets));
         self.tickets
     }
 

@@ -42,18 +42,18 @@ pub(crate) struct LitColumns(FxHashMap<ColumnPos, Arc<Column>>);
 
 pub(crate) struct Terrain {
     pub blocks: Blocks,
-    source: Option<Box<dyn ChunkSource>>,
+    source: Option<Arc<dyn ChunkSource>>,
     pub has_sky: bool,
     pub(super) omissions: OmissionLog,
     pub(super) store: RwLock<Store>,
     pub pyramid: Pyramid,
     listeners: Mutex<Vec<Weak<Mutex<Changes>>>>,
     pub(super) holds: Mutex<Vec<Weak<HeldNodes>>>,
-    empty: Arc<Column>,
+    pub(super) empty: Arc<Column>,
 }
 
 impl Terrain {
-    pub(super) fn new(blocks: Blocks, source: Option<Box<dyn ChunkSource>>) -> Self {
+    pub(super) fn new(blocks: Blocks, source: Option<Arc<dyn ChunkSource>>) -> Self {
         source.iter().for_each(|source| source.define(&blocks));
         let has_sky = source.as_ref().is_none_or(|source| source.has_sky());
         let mut store = Store::default();
@@ -69,6 +69,16 @@ impl Terrain {
             holds: Mutex::default(),
             empty: Arc::default(),
         }
+    }
+
+    /// With the same blocks, source and cache on disk, and nothing loaded or written.
+    #[cfg(feature = "workers")]
+    pub(super) fn afresh(&self) -> Self {
+        let (source, has_sky) = (self.source.clone(), self.has_sky);
+        let mut fresh = Self { source, has_sky, ..Self::new(self.blocks.clone(), None) };
+        fresh.store.get_mut().unwritten = self.store.read().unwritten;
+        fresh.pyramid.store.get_mut().clone_from(&self.pyramid.store.read());
+        fresh
     }
 
     pub fn source(&self) -> Option<&dyn ChunkSource> {
@@ -313,7 +323,7 @@ impl Terrain {
         Ok(())
     }
 
-    fn announce(&self, changes: &Changes) {
+    pub(super) fn announce(&self, changes: &Changes) {
         self.listeners
             .lock()
             .retain(|listener| listener.upgrade().map(|own| own.lock().add(changes)).is_some());
@@ -373,14 +383,14 @@ impl Terrain {
         outcome
     }
 
-    fn light(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
+    pub(super) fn light(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
         let generation = self.blocks.bakery().generation;
         let mut store = self.store.write();
         let Some(area) = store.area(stack) else {
             drop(store);
             return self.load_one(stack);
         };
-        let ticket = store.begin_lighting(stack);
+        let ticket = store.begin_lighting(stack, LightState::Computing);
         drop(store);
 
         let light = StackLight::compute(&area, &self.blocks.optics(), self.has_sky);

@@ -37,6 +37,8 @@ mod pack;
 mod packs;
 mod pictures;
 mod rays;
+mod remote;
+mod remote_crew;
 mod save_damage;
 mod save_mishaps;
 mod saves;
