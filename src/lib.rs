@@ -45,6 +45,7 @@
 //! | feed another engine | [`Mesher`], [`Atlas`] |
 //! | read files where there is no disk | [`Files`] |
 //! | write a map, a mesh or a build | `World::map`, `World::write_glb`, `World::write_schem`, `World::write_vox` |
+//! | put a world on the web | `World::publish`, `PublishedWorld` |
 //! | see where the memory goes | [`MemoryReport`] |
 //!
 //! Y is up, north is −Z, and a block is one unit. Vectors are arrays. Structs of options are made
@@ -83,7 +84,7 @@ pub use entity::{
     EntityId, Keyframe, Model, ModelId, Playback, SkinId, Transform,
 };
 pub use error::{Error, Result, Warning};
-#[cfg(any(feature = "reports", feature = "saves"))]
+#[cfg(any(feature = "published", feature = "reports", feature = "saves"))]
 pub use formats::atomic_file::AtomicFile;
 #[cfg(feature = "bedrock")]
 pub use formats::bedrock::BedrockModel;
@@ -98,6 +99,8 @@ pub use formats::loaded_model::LoadedModel;
 pub use formats::minecraft::MinecraftWorld;
 #[cfg(feature = "packs")]
 pub use formats::pack::Pack;
+#[cfg(feature = "published")]
+pub use formats::published::{Publication, PublishOptions, PublishedWorld};
 #[cfg(feature = "saves")]
 pub use formats::save::{Save, WorldFile};
 #[cfg(feature = "schematics")]

@@ -131,6 +131,13 @@ impl Blocks {
         (biomes.defined_by.get(&id) == Some(&Precedence::World)).then_some(*colors)
     }
 
+    /// The colours of a biome that a mod, a world or the host has defined.
+    #[cfg(feature = "published")]
+    pub(crate) fn defined_colors(&self, id: BiomeId) -> Option<BiomeColors> {
+        let biomes = self.biomes().read();
+        biomes.defined_by.contains_key(&id).then(|| biomes.colors[usize::from(id.0)])
+    }
+
     /// Replaces `colors` with those of every biome, by id.
     pub(crate) fn copy_biome_colors(&self, colors: &mut Vec<BiomeColors>) {
         colors.clone_from(&self.biomes().read().colors);

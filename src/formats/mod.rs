@@ -1,10 +1,12 @@
 //! Readers and writers, a module for each format. Nothing else in the library imports them.
 
-#[cfg(any(feature = "reports", feature = "saves"))]
+#[cfg(any(feature = "published", feature = "reports", feature = "saves"))]
 pub(crate) mod atomic_file;
 #[cfg(feature = "bedrock")]
 pub(crate) mod bedrock;
-#[cfg(any(feature = "saves", feature = "wire"))]
+#[cfg(any(feature = "cache", feature = "published"))]
+mod cells_record;
+#[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
 mod column_record;
 #[cfg(any(feature = "minecraft", feature = "packs"))]
 #[cfg_attr(not(feature = "packs"), allow(dead_code))]
@@ -32,7 +34,7 @@ pub(crate) mod gltf;
 mod json;
 #[cfg(feature = "cache")]
 pub(crate) mod level_cache;
-#[cfg(any(feature = "saves", feature = "wire"))]
+#[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
 mod lists;
 #[cfg(any(feature = "bedrock", feature = "gltf"))]
 pub(crate) mod loaded_model;
@@ -46,6 +48,8 @@ mod overlays;
 pub(crate) mod pack;
 #[cfg(feature = "png")]
 mod png;
+#[cfg(feature = "published")]
+pub(crate) mod published;
 #[cfg(any(feature = "packs", feature = "tables"))]
 mod reduced;
 #[cfg(feature = "reports")]

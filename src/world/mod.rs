@@ -43,13 +43,15 @@ mod terrain;
 pub(crate) use area::Area;
 pub(crate) use block_grid::{Plane, rows_of};
 
-#[cfg(any(feature = "saves", feature = "wire"))]
+#[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
 pub(crate) use block_grid::{BlockGrid, Run, Runs};
 pub(crate) use changes::Changes;
 #[cfg(feature = "cache")]
 pub(crate) use coarse::{CellStore, StoreKey};
 pub(crate) use coarse::{Cells, Run as CellRun, SIDE as NODE_CELLS};
 pub use coarse::{Pillar, Revision, Survey};
+#[cfg(feature = "published")]
+pub(crate) use coarse::{Prepared, downsample_children, downsample_columns};
 pub use column::Column;
 pub use edit::Edit;
 #[cfg(feature = "wire")]

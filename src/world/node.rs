@@ -56,6 +56,13 @@ impl Node {
         self.level != Level::FULL_DETAIL
     }
 
+    /// Whether it lies within the world's limits, whatever its level.
+    #[cfg(feature = "published")]
+    pub fn is_in_range(self) -> bool {
+        let limit = (super::position::BLOCK_LIMIT / CHUNK_SIZE).unbounded_shr(self.level.0.into());
+        [self.x, self.z].iter().all(|own| (-limit..limit).contains(own))
+    }
+
     /// The stack in its lowest corner.
     pub fn stack(self) -> StackPos {
         StackPos(IVec2::new(self.x, self.z) << self.level.0)

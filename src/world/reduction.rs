@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     Column, Terrain,
-    coarse::{Cells, Survey, downsample_children, downsample_survey},
+    coarse::{Cells, Prepared, Survey, downsample_children, downsample_columns, downsample_survey},
     node::{Level, Node},
     pyramid::Dependencies,
 };
@@ -42,6 +42,14 @@ pub(crate) enum Reduced {
     NotYet,
 }
 
+/// What can be had of a node without its children.
+enum Found {
+    Cells(Arc<Cells>),
+    NotYet,
+    /// With what its cells depend on.
+    Nothing(Dependencies),
+}
+
 impl Reduction {
     pub fn new(node: Node) -> Self {
         Self { node, open: Vec::new() }
@@ -61,9 +69,7 @@ impl Reduction {
             self.open.push(last);
             return outcome;
         } else {
-            let mut survey = Survey::new(last.node, &terrain.blocks);
-            survey.sample(&last.columns, terrain.has_sky);
-            downsample_survey(&survey)
+            downsample_columns(last.node, &last.columns, &terrain.blocks, terrain.has_sky)
         };
         let cells = Arc::new(cells);
         match last.has_gaps {
@@ -75,8 +81,9 @@ impl Reduction {
 
     fn enter(&mut self, node: Node, terrain: &Terrain) -> Reduced {
         match terrain.find_cells(node) {
-            Ok(cells) => self.deliver(cells),
-            Err(dependencies) => {
+            Found::Cells(cells) => self.deliver(cells),
+            Found::NotYet => Reduced::NotYet,
+            Found::Nothing(dependencies) => {
                 let (children, columns) = (Vec::new(), Vec::new());
                 self.open.push(OpenNode { node, dependencies, children, columns, has_gaps: false });
                 if node.level == FIRST_LEVEL { Reduced::NeedsColumns } else { Reduced::Stepped }
@@ -133,25 +140,30 @@ impl Terrain {
         !is_supplied && self.store.read().last_write_within(node).is_none()
     }
 
-    /// The node's cells if they can be had without its children, and otherwise what they depend on.
-    fn find_cells(&self, node: Node) -> Result<Arc<Cells>, Dependencies> {
+    fn find_cells(&self, node: Node) -> Found {
         let edition = self.store.read().last_write_within(node);
         let supply =
             self.source().and_then(|source| Some((source, self.pyramid.coverage(node, source)?)));
         if edition.is_none() {
             let Some((source, _)) = supply else {
                 self.pyramid.forget(node);
-                return Ok(Arc::default());
+                return Found::Cells(Arc::default());
             };
             let mut survey = Survey::new(node, &self.blocks);
             source.survey(&mut survey);
-            if survey.is_answered() {
-                return Ok(downsample_survey(&survey).into());
+            match survey.prepared {
+                Some(Prepared::Cells(cells)) => return Found::Cells(cells.into()),
+                Some(Prepared::NotYet) => return Found::NotYet,
+                None if survey.is_answered() => {
+                    return Found::Cells(downsample_survey(&survey).into());
+                }
+                None => {}
             }
         }
         let revision = supply.and_then(|(source, _)| source.revision(node.columns()));
         let context = [self.blocks.shapes_hash(), supply.map_or(0, |(_, coverage)| coverage)];
         let dependencies = Dependencies { edition, revision, context };
-        self.pyramid.find(node, dependencies, &self.blocks).ok_or(dependencies)
+        let cached = self.pyramid.find(node, dependencies, &self.blocks);
+        cached.map_or(Found::Nothing(dependencies), Found::Cells)
     }
 }

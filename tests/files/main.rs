@@ -40,6 +40,8 @@ mod palettes;
 mod peaks;
 mod pictures;
 mod profiles;
+mod publish;
+mod publish_files;
 mod refusals;
 mod regions;
 mod run;

@@ -39,6 +39,8 @@ pub enum Command {
     Atlas(AtlasArgs),
     /// Write a world in another format; needs no GPU
     Convert(ConvertArgs),
+    /// Write a world as static files, for the web viewer; needs no GPU
+    Publish(crate::publish::PublishArgs),
 }
 
 #[derive(Args)]

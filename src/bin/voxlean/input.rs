@@ -23,9 +23,9 @@ use crate::{
 /// In a long view, haze takes half of a colour at this share of the distance, so the horizon shows.
 const HAZE_SHARE: f32 = 0.75;
 /// The host data of a world that is a build. Saves keep it, and so open as a build again.
-const BUILD_MARK: &[u8] = b"voxlean:build";
+pub const BUILD_MARK: &[u8] = b"voxlean:build";
 /// That of an End, which a save could not tell from a Nether if mods made its biomes.
-const END_MARK: &[u8] = b"voxlean:end";
+pub const END_MARK: &[u8] = b"voxlean:end";
 
 pub struct Input {
     pub world: World,
@@ -47,7 +47,7 @@ pub struct Input {
 }
 
 impl Input {
-    fn new(world: World, start: DVec3) -> Self {
+    pub fn new(world: World, start: DVec3) -> Self {
         let backdrop =
             if world.has_sky() { Backdrop::Overworld } else { skyless_backdrop(&world, start) };
         Self {
@@ -73,7 +73,7 @@ impl Input {
         if input.world.host_data() == BUILD_MARK {
             let build = Build::survey(&input.world)?;
             (input.start, input.build) = (build.space[0].midpoint(build.space[1]), Some(build));
-        } else if input.world.seed().is_none() {
+        } else if input.world.seed().is_none() && input.under_roof.is_none() {
             input.under_roof = framing::view_under_roof(&input.world, input.backdrop, input.start);
         }
         input.use_cache(scene.cache.clone());
@@ -123,12 +123,18 @@ impl Input {
         }
         let start = self.start.floor().as_ivec3().clamp(crop.min, crop.max);
         let start = framing::ground_near(&world, ColumnPos::containing(start.into()));
-        Ok(Self { world, start, file: None, ..self })
+        Ok(Self { world, start, file: None, under_roof: None, ..self })
     }
 
     fn whole(path: &Path, args: &WorldArgs) -> Result<Self> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
         output::note_inputs([path]);
+        if let Some(folder) = crate::publish::folder_at(path) {
+            return match args.dimension {
+                Some(_) => refuse("it has no dimensions; leave out --dimension"),
+                None => Self::published(voxlean::PublishedWorld::open(folder)?, args),
+            };
+        }
         match Format::of(path)? {
             Format::MinecraftWorld => Self::minecraft(path, args),
             Format::BedrockModel if !path.is_file() => Self::minecraft(path, args),
@@ -203,7 +209,7 @@ impl Input {
         Ok(Self { file: Some(file), ..Self::starting_near(world, nearest.unwrap_or(spawn)) })
     }
 
-    fn starting_near(world: World, column: ColumnPos) -> Self {
+    pub fn starting_near(world: World, column: ColumnPos) -> Self {
         let start = match (world.seed(), world.spawn()) {
             (Some(_), Some(spawn)) => IVec3::from(spawn).as_dvec3(),
             _ => framing::ground_near(&world, column),
@@ -282,13 +288,23 @@ pub fn blocks(args: &WorldArgs) -> Result<Blocks> {
 }
 
 fn blocks_with(args: &WorldArgs, game: &GameFiles) -> Result<Blocks> {
+    let blocks = Blocks::vanilla();
+    dress(&blocks, Vec::new(), args, game).map(|()| blocks)
+}
+
+/// Gives `blocks` the tables of `args`, and their packs over those `below`.
+pub fn dress(
+    blocks: &Blocks,
+    below: Vec<voxlean::Pack>,
+    args: &WorldArgs,
+    game: &GameFiles,
+) -> Result<()> {
     let (paths, packs): (Vec<PathBuf>, Vec<_>) =
         packs::open(&args.packs, game)?.into_iter().unzip();
-    let blocks = Blocks::vanilla();
-    blocks.set_packs(packs);
+    blocks.set_packs(below.into_iter().chain(packs));
     args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
     output::note_inputs(paths.iter().chain(&args.blocks).chain(&blocks.files()));
-    Ok(blocks)
+    Ok(())
 }
 
 pub fn options(scene: &SceneArgs) -> Options {

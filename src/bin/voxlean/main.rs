@@ -24,6 +24,8 @@ mod picture;
 mod population;
 mod process;
 mod profile;
+mod publish;
+mod published;
 mod render;
 mod search;
 mod showcase;
@@ -63,6 +65,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Map(args) => map::run(&args)?,
         Command::Atlas(args) => atlas::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
+        Command::Publish(args) => publish::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -5,6 +5,8 @@ mod atlas_sources;
 mod block_entities;
 mod blockstate;
 mod element;
+#[cfg(feature = "published")]
+mod excerpt;
 mod layout;
 mod location;
 mod model_file;
@@ -21,6 +23,8 @@ use std::{
     sync::Arc,
 };
 
+#[cfg(feature = "published")]
+pub(super) use self::excerpt::PackExcerpt;
 use self::layout::Assets;
 use super::{
     container::Container,

@@ -3,7 +3,7 @@
 use std::{fmt, hash::Hash, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::{
@@ -39,21 +39,25 @@ pub(super) struct Stack {
     packs: Vec<Arc<Contents>>,
     /// Whether the game's own assets are among them, so that no file is absent for good reason.
     pub has_game: bool,
+    /// The files that have been looked up. A stack of just these gives the same answers.
+    found: Mutex<FxHashSet<FileId>>,
 }
 
 impl Stack {
     /// `packs` are from the bottom up.
     pub fn new(mut packs: Vec<Arc<Contents>>) -> Self {
         packs.reverse();
+        let stack = Self { packs, has_game: false, found: Mutex::default() };
         // Other packs have no cause to replace both.
-        let marks = ["block/air", "block/block"].map(|name| Location::new(name).file(Kind::Model));
+        let marks = ["block/air", "block/block"].map(Location::new);
         let is_game =
-            |pack: &Arc<Contents>| marks.iter().all(|mark| pack.assets.contains_key(mark));
-        Self { has_game: packs.iter().any(is_game), packs }
+            |layer: Layer| marks.iter().all(|mark| layer.find(mark, Kind::Model).is_some());
+        let has_game = stack.layers().any(is_game);
+        Self { has_game, ..stack }
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
-        self.packs.iter().enumerate().map(|(depth, pack)| Layer { depth, pack })
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = Layer<'_>> {
+        self.packs.iter().enumerate().map(|(depth, pack)| Layer { depth, pack, found: &self.found })
     }
 
     /// The topmost file, under this name or one that it has in another version of the game.
@@ -95,12 +99,29 @@ pub(super) struct Layer<'a> {
     /// How many packs lie above it.
     pub depth: usize,
     pack: &'a Contents,
+    found: &'a Mutex<FxHashSet<FileId>>,
 }
 
 impl<'a> Layer<'a> {
     pub fn find(self, location: &Location, kind: Kind) -> Option<File<'a>> {
         let number = *self.pack.assets.get(&location.file(kind))?;
+        self.found.lock().insert((self.depth, number));
         Some(File { layer: self, number })
+    }
+
+    #[cfg(feature = "published")]
+    pub fn name(self) -> &'a str {
+        &self.pack.name
+    }
+
+    /// Each that has been found and can be read, with its path below `assets/`.
+    #[cfg(feature = "published")]
+    pub fn found_files(self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        self.pack.assets.iter().filter_map(move |(path, &number)| {
+            let file = Some(File { layer: self, number });
+            let file = file.filter(|file| self.found.lock().contains(&file.id()))?;
+            Some((path.clone(), file.read(MAX_PNG_MEBIBYTES).ok()?))
+        })
     }
 
     /// The newest that its `pack.mcmeta` names, or 0.

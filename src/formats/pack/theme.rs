@@ -73,8 +73,8 @@ impl Blocks {
     }
 }
 
-struct PackTheme {
-    stack: Stack,
+pub(super) struct PackTheme {
+    pub stack: Stack,
     atlas_sources: AtlasSources,
     blockstates: Cache<FileId, Arc<Blockstate>>,
     models: Models,
@@ -92,7 +92,7 @@ enum Description<'a> {
 }
 
 impl PackTheme {
-    fn new(stack: Stack, warnings: &Warnings) -> Self {
+    pub fn new(stack: Stack, warnings: &Warnings) -> Self {
         let atlas_sources = AtlasSources::of(&stack, warnings);
         Self {
             stack,

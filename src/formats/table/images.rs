@@ -18,7 +18,7 @@ use crate::{
     text::file_name,
 };
 
-const MAX_MEBIBYTES: u64 = 64;
+pub(super) const MAX_MEBIBYTES: u64 = 64;
 
 /// Reads each file once.
 pub(super) struct Images {
@@ -91,9 +91,14 @@ impl Images {
     }
 }
 
+/// A term's condition and slot, and the name of its texture or file.
+pub(super) fn split(term: &str) -> (&str, &str) {
+    term.split_at(term.rfind([':', '?']).map_or(0, |mark| mark + 1))
+}
+
 /// `term` in lower case, but for the name of its file.
 fn checked(term: &str) -> Result<String> {
-    let (prefix, name) = term.split_at(term.rfind([':', '?']).map_or(0, |mark| mark + 1));
+    let (prefix, name) = split(term);
     let problem = match is_image(name) {
         true if name.contains('{') => {
             "a file's name takes no property; write a term for each value"

@@ -1,6 +1,8 @@
 //! Hosts' tables of blocks, as people type them and spreadsheets save them.
 
 mod columns;
+#[cfg(feature = "published")]
+mod excerpt;
 mod images;
 mod row;
 mod sheet;
@@ -15,6 +17,8 @@ use rustc_hash::FxHashMap;
 use super::file;
 use crate::{Block, Blocks, Error, Files, Result};
 use columns::Header;
+#[cfg(feature = "published")]
+pub(super) use excerpt::TableExcerpt;
 use images::Images;
 use row::Row;
 

@@ -15,9 +15,9 @@ use crate::{
 const MAX_CELL_BYTES: usize = 4096;
 
 pub(super) struct Row {
-    name: String,
+    pub name: String,
     /// The other cells that are filled, by column, spelt as the built-in table would.
-    cells: BTreeMap<&'static str, String>,
+    pub cells: BTreeMap<&'static str, String>,
 }
 
 impl Row {
@@ -103,12 +103,12 @@ impl Row {
     }
 }
 
-fn holds_textures(column: &str) -> bool {
+pub(super) fn holds_textures(column: &str) -> bool {
     column == "textures" || SLOTS.contains(&column)
 }
 
 /// A cell that names one file may have spaces in it. Any other is a list.
-fn texture_terms(cell: &str) -> Vec<String> {
+pub(super) fn texture_terms(cell: &str) -> Vec<String> {
     let words: Vec<&str> = cell.split_whitespace().collect();
     let is_one_file = !cell.contains([':', '?'])
         && words.iter().position(|word| is_image(word)) == Some(words.len() - 1);

@@ -11,7 +11,7 @@ mod sparse;
 use std::ops::Range;
 
 pub(crate) use plane::{Plane, rows_of};
-#[cfg(any(feature = "saves", feature = "wire"))]
+#[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
 pub(crate) use runs::Run;
 pub(crate) use runs::Runs;
 use sparse::Sparse;

@@ -27,7 +27,10 @@ pub(crate) struct Runs(Vec<Run>);
 
 impl Runs {
     /// `None` unless they cover a section.
-    #[cfg_attr(not(any(feature = "saves", feature = "wire")), expect(dead_code))]
+    #[cfg_attr(
+        not(any(feature = "published", feature = "saves", feature = "wire")),
+        expect(dead_code)
+    )]
     pub fn new(runs: Vec<Run>) -> Option<Self> {
         let cells: usize = runs.iter().map(|run| usize::from(run.length)).sum();
         (cells == 4096 && runs.iter().all(|run| run.length > 0)).then_some(Self(runs))

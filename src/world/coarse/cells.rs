@@ -1,8 +1,10 @@
 //! A coarse node as plain data: for each cell, the vertical runs that stand in it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
-use crate::{BiomeId, BlockId};
+use glam::IVec2;
+
+use crate::{BiomeId, BlockId, world::node::Node};
 
 /// Of a node, in cells.
 pub(crate) const SIDE: usize = 32;
@@ -34,6 +36,26 @@ impl Run {
     pub fn is_wet(&self) -> bool {
         self.surface > self.top
     }
+
+    #[cfg(any(feature = "cache", feature = "published"))]
+    pub fn is_in_range(&self) -> bool {
+        use crate::world::position::BLOCK_LIMIT;
+
+        [-BLOCK_LIMIT, self.bottom, self.top, self.surface, BLOCK_LIMIT].is_sorted()
+    }
+
+    /// What is left of it at `heights`. A cut through it shows the `strata`.
+    fn cropped(self, heights: &Range<i32>, strata: &BTreeMap<i32, BlockId>) -> Option<Self> {
+        let [bottom, top, surface] =
+            [self.bottom, self.top, self.surface].map(|y| y.max(heights.start).min(heights.end));
+        let mut run = Self { bottom, top, surface, ..self };
+        if top < self.top {
+            let block = strata.get(&((top - 1) >> 4)).copied().unwrap_or(self.sides[0]);
+            (run.tops, run.sides) = ([[block, BlockId::AIR]; 4], [block; 4]);
+            (run.glow, run.relief) = (0, 0);
+        }
+        (bottom < surface).then_some(run)
+    }
 }
 
 /// The default has no runs.
@@ -61,7 +83,7 @@ impl Cells {
 
     /// Where the runs of the cell at X and Z are.
     #[inline]
-    pub fn span(&self, [x, z]: [usize; 2]) -> std::ops::Range<usize> {
+    pub fn span(&self, [x, z]: [usize; 2]) -> Range<usize> {
         let end_of = |index: usize| self.ends.get(index).map_or(0, |&end| end as usize);
         end_of((z * SIDE + x).wrapping_sub(1))..end_of(z * SIDE + x)
     }
@@ -69,6 +91,20 @@ impl Cells {
     #[inline]
     pub fn at(&self, cell: [usize; 2]) -> &[Run] {
         &self.runs[self.span(cell)]
+    }
+
+    /// Keeps of `node` the cells whose middle lies between two corners, at `heights`.
+    pub fn cropped(&self, node: Node, [min, max]: [IVec2; 2], heights: &Range<i32>) -> Self {
+        let width = node.level.cell_width();
+        let cells = Self::from_fn(|[x, z], runs| {
+            let middle = node.origin() + IVec2::new(x as i32, z as i32) * width + width / 2;
+            if middle.cmpge(min).all() && middle.cmple(max).all() {
+                runs.extend(
+                    self.at([x, z]).iter().filter_map(|own| own.cropped(heights, &self.strata)),
+                );
+            }
+        });
+        Self { strata: self.strata.clone(), ..cells }
     }
 
     pub fn ram_bytes(&self) -> usize {

@@ -8,9 +8,9 @@ use super::{
     survey::{SAMPLES, Survey},
 };
 use crate::{
-    BlockId,
+    BlockId, Blocks, Column,
     block::{Bulk, Optics},
-    world::node::Level,
+    world::node::{Level, Node},
 };
 
 /// In cells' widths. A lower gap between two runs is filled.
@@ -43,8 +43,20 @@ pub(in crate::world) fn downsample_survey(survey: &Survey) -> Cells {
     Cells { strata: strata(survey, &optics), ..cells }
 }
 
+/// A node of the first coarse level from all its `columns`, in rows along X.
+pub(crate) fn downsample_columns(
+    node: Node,
+    columns: &[Arc<Column>],
+    blocks: &Blocks,
+    has_sky: bool,
+) -> Cells {
+    let mut survey = Survey::new(node, blocks);
+    survey.sample(columns, has_sky);
+    downsample_survey(&survey)
+}
+
 /// The node of `level` from its four `children`, in rows along X.
-pub(in crate::world) fn downsample_children(level: Level, children: &[Arc<Cells>]) -> Cells {
+pub(crate) fn downsample_children(level: Level, children: &[Arc<Cells>]) -> Cells {
     if children.iter().all(|child| child.runs.is_empty()) {
         return Cells::default();
     }

@@ -12,8 +12,10 @@ mod sampling;
 mod survey;
 
 pub(crate) use cells::{Cells, Run, SIDE};
-pub(super) use downsample::{downsample_children, downsample_survey};
+pub(super) use downsample::downsample_survey;
+pub(crate) use downsample::{downsample_children, downsample_columns};
 pub(super) use memory_cache::MemoryCache;
 pub use revision::Revision;
 pub(crate) use revision::{CellStore, StoreKey};
+pub(crate) use survey::Prepared;
 pub use survey::{Pillar, Survey};

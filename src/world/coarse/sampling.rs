@@ -21,7 +21,7 @@ struct Slice<'a> {
 
 impl Survey<'_> {
     /// `columns` are all of its own, in rows along X.
-    pub(in crate::world) fn sample(&mut self, columns: &[Arc<Column>], has_sky: bool) {
+    pub(super) fn sample(&mut self, columns: &[Arc<Column>], has_sky: bool) {
         let (optics, side) = (self.blocks.optics(), columns.len().isqrt());
         let slices = Vec::from_iter(columns.iter().map(|column| slices(column, &optics)));
         let origin = self.node.origin();

@@ -8,7 +8,7 @@ use std::{
 
 use glam::IVec2;
 
-use super::SIDE;
+use super::{Cells, SIDE};
 use crate::{
     BiomeId, BlockId, Blocks, ColumnPos,
     world::{node::Node, position::BLOCK_LIMIT},
@@ -63,6 +63,13 @@ impl Pillar<'_> {
     }
 }
 
+/// The answer of a source that has its coarse nodes stored, and so takes no samples.
+#[cfg_attr(not(feature = "published"), allow(dead_code))]
+pub(crate) enum Prepared {
+    Cells(Cells),
+    NotYet,
+}
+
 /// Asks a [`ChunkSource`](crate::ChunkSource) for a square of distant terrain, as a grid of samples.
 pub struct Survey<'a> {
     pub(super) node: Node,
@@ -70,11 +77,12 @@ pub struct Survey<'a> {
     layers: Vec<Layer>,
     /// In rows along X: each pillar's biome, and where its layers end.
     pillars: Vec<(BiomeId, usize)>,
+    pub(in crate::world) prepared: Option<Prepared>,
 }
 
 impl<'a> Survey<'a> {
     pub(in crate::world) fn new(node: Node, blocks: &'a Blocks) -> Self {
-        Self { node, blocks, layers: Vec::new(), pillars: Vec::new() }
+        Self { node, blocks, layers: Vec::new(), pillars: Vec::new(), prepared: None }
     }
 
     /// The first and the last column of the square.
@@ -94,6 +102,7 @@ impl<'a> Survey<'a> {
 
     /// Answers it. `sample` is called for some thousands of blocks' X and Z, in rows along X.
     pub fn fill(&mut self, mut sample: impl FnMut([i32; 2], &mut Pillar)) {
+        self.prepared = None;
         let (spacing, Self { node, layers, pillars, .. }) = (self.spacing(), self);
         let first = node.origin() + spacing / 2;
         layers.clear();
@@ -107,12 +116,20 @@ impl<'a> Survey<'a> {
         }));
     }
 
-    pub(in crate::world) fn node(&self) -> Node {
+    #[cfg(feature = "published")]
+    pub(crate) fn prepare(&mut self, answer: Prepared) {
+        self.prepared = Some(answer);
+    }
+
+    pub(crate) fn node(&self) -> Node {
         self.node
     }
 
     /// Keeps of an answer what lies between two corners, at `heights`.
     pub(in crate::world) fn crop(&mut self, [min, max]: [IVec2; 2], heights: Range<i32>) {
+        if let Some(Prepared::Cells(cells)) = &mut self.prepared {
+            *cells = cells.cropped(self.node, [min, max], &heights);
+        }
         if !self.is_answered() {
             return;
         }
