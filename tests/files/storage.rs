@@ -47,21 +47,21 @@ fn everywhere<T: Debug + PartialEq>(draft: &Draft, read: impl Fn(&Files, &Path) 
 fn below(top: &Path, message: impl ToString) -> String {
     let message = message.to_string().replace('\\', "/");
     let top = top.display().to_string().replace('\\', "/");
-    message.strip_prefix(&format!("{top}/")).unwrap_or(&message).into()
+    message.strip_prefix(&format!("{top}/")).unwrap_or(&message).trim_start_matches("./").into()
 }
 
 #[test]
 fn a_world_with_all_kinds_of_region_and_data_packs() {
     let section =
         with(filled_section(0, "fern"), nbt!({ "biomes": { "palette": ["heath:moor"] } }));
-    let region = Region::new().chunk([0, 0], &chunk([0, 0], vec![section])).raw([1, 0], 130, &[]);
+    let region = Region::new().chunk([0, 0], &chunk([0, 0], vec![section])).raw([5, 0], 130, &[]);
     let biome = json!({"effects": {"grass_color": "#102030"}}).to_string();
     let pack = Draft::default().file("data/heath/worldgen/biome/moor.json", biome);
     let level = nbt!({ "Data": { "SpawnX": 1, "SpawnY": 2, "SpawnZ": 3 } });
     let draft = Draft::default()
         .file("level.dat", Compression::Gzip.apply(&level))
         .file("region/r.0.0.mca", region.0)
-        .file("region/c.1.0.mcc", Compression::Zlib.apply(&filled_chunk([1, 0], STONE)))
+        .file("region/c.5.0.mcc", Compression::Zlib.apply(&filled_chunk([5, 0], STONE)))
         .file("region/r.1.0.linear", linear(1, &[[32, 0]]))
         .file("region/r.2.0.mca", "short")
         .file("DIM1/region/r.0.0.linear", bucketed(&[[3, 20]]));
@@ -78,7 +78,7 @@ fn a_world_with_all_kinds_of_region_and_data_packs() {
             let tint = Look::of(&world).quads[0][0].tint;
             (columns, warnings, open(None).spawn(), tint, Loaded::from(open(Some("end"))).columns)
         });
-        assert_eq!((columns, end), (vec![[0, 0], [1, 0], [32, 0]], vec![[3, 20]]));
+        assert_eq!((columns, end), (vec![[0, 0], [5, 0], [32, 0]], vec![[3, 20]]));
         assert_eq!((spawn, tint), (Some([1, 2, 3]), [16, 32, 48]));
         assert!(matches!(&warnings[..], [only] if only.starts_with("region/r.2.0.mca: ")));
     }
