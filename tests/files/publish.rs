@@ -29,7 +29,7 @@ const ESTATE: &[Fill] = &[
     ("bookshelf", [0, 44, -4], [1, 46, -4]),
     ("water", [10, 40, 0], [20, 43, 10]),
     // A floating island, with a statue far in under it.
-    ("stone", [60, 70, 60], [120, 75, 120]),
+    ("stone", [40, 70, 40], [126, 75, 126]),
     ("emerald_block", [90, 44, 90], [90, 46, 90]),
     // A pit with an ore in its floor, and a tunnel from it with ore and treasure.
     ("air", [-30, 36, 20], [-26, 43, 24]),
@@ -45,8 +45,8 @@ const SECRETS: &[Fill] = &[
     ("gold_block", [40, 20, -40], [70, 26, -20]),
     ("air", [41, 21, -39], [69, 25, -21]),
     ("chest", [50, 21, -30], [50, 21, -30]),
-    // Tall enough to count as open air, were it not sealed.
-    ("air", [20, 18, 80], [30, 38, 90]),
+    // As tall as the gap under an island, and wider than a leaf, but sealed.
+    ("air", [-20, 18, 80], [110, 38, 90]),
     ("beacon", [25, 18, 85], [25, 18, 85]),
 ];
 
@@ -171,6 +171,9 @@ fn a_crop_opens_no_view_of_what_it_cuts_through() {
     assert_eq!(report["bounds"], json!({"min": [0, 22, -30], "max": [50, 49, 10]}));
     assert_eq!(name_at(&open(&save.join("site/world")), [50, 22, -30]), "stone");
     assert!(!plain_text(&save).contains("gold_block"));
+
+    within(&save, "publish in.voxlean site --crop 0,-5,0:9,,9").exits(0);
+    assert_eq!(within(&save, "inspect site --json").json()["bounds"]["min"], json!([0, 0, 0]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -15,7 +16,7 @@ use super::{
     index::{Base64, FileName, Index, MAX_HOST_BYTES, MAX_ROOTS, Root},
     leaf::{self, Contents},
     look::Look,
-    surface,
+    surface::{self, Scene},
     tree::{Links, NodeRecord},
 };
 use crate::{
@@ -220,7 +221,7 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    /// The rings of columns around a leaf that it depends on.
+    /// The rings of columns around a leaf that it is sure to need.
     fn margin(&self) -> i32 {
         if self.options.underground { 0 } else { surface::MARGIN }
     }
@@ -235,11 +236,16 @@ impl Maker<'_> {
             return Ok(None);
         }
         let (blocks, has_sky) = (self.world.blocks(), self.world.has_sky());
-        let mut columns =
-            Vec::from_iter(leaf::columns(node, self.margin()).map(|own| read[&own].clone()));
-        if !self.options.underground {
-            columns = surface::of(node, &columns, self.options.crop, blocks, has_sky);
-        }
+        let columns = match self.options.underground {
+            true => leaf::columns(node, 0).map(|position| read[&position].clone()).collect(),
+            false => {
+                let crop =
+                    self.options.crop.map_or([IVec3::MIN, IVec3::MAX], |own| own.map(IVec3::from));
+                let read =
+                    &|at| read.get(&at).cloned().map_or_else(|| self.world.terrain.peek(at), Ok);
+                Scene { blocks, has_sky, crop, read }.surface(node)?
+            }
+        };
         let (record, contents) = leaf::encode(&columns, blocks)?;
         let links = [Some(self.folder.put(&record)?), None, None, None];
         let written = self.node(links, downsample_columns(node, &columns, blocks, has_sky))?;

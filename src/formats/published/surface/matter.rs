@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{BlockId, Blocks, Section};
+use crate::{BlockId, Blocks, Section, world::Plane};
 
 const ROCKS: &str = "stone deepslate netherrack end_stone";
 const SOILS: &str = "andesite basalt bedrock blackstone blue_ice brown_terracotta calcite cinnabar \
@@ -22,6 +22,14 @@ pub(super) enum Matter {
     /// The bulk of a dimension, which is fit for a filler.
     Rock,
     Ore,
+}
+
+/// The cells of a section, by their matter.
+pub(super) struct Planes {
+    pub clear: Plane,
+    /// With the ores.
+    pub ground: Plane,
+    pub ore: Plane,
 }
 
 pub(super) struct Matters<'a> {
@@ -50,6 +58,22 @@ impl<'a> Matters<'a> {
                 _ => Matter::Clear,
             }
         })
+    }
+
+    pub fn planes(&mut self, section: &Section) -> Planes {
+        let [mut clear, mut ground, mut ore] = [[0; 64]; 3];
+        for (entry, &block) in section.blocks.palette().iter().enumerate() {
+            let cells = section.blocks.cells_of(entry);
+            let add =
+                |plane: &mut Plane| plane.iter_mut().zip(cells).for_each(|(all, own)| *all |= own);
+            match self.of(block) {
+                Matter::Clear => add(&mut clear),
+                Matter::Soil | Matter::Rock => add(&mut ground),
+                Matter::Ore => [&mut ground, &mut ore].into_iter().for_each(add),
+                Matter::Built => {}
+            }
+        }
+        Planes { clear, ground, ore }
     }
 
     /// Its commonest.

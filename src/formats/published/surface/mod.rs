@@ -1,75 +1,112 @@
 //! Replaces what is buried and cannot be seen from outside with plain rock.
+//!
+//! A cell is *buried* if it is natural ground or has any above it. The *open air* is what is clear and
+//! not buried, and the tall gaps under overhangs and floating islands. Sight goes on from there as far
+//! as daylight does.
 
+mod gaps;
 mod matter;
-mod sight;
 mod volume;
 
 use std::{array::from_fn, sync::Arc};
 
-use glam::{IVec2, IVec3};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::leaf;
-use crate::{BiomeId, BlockId, Blocks, Column, Section, world::Node};
-use matter::{Matter, Matters};
-use sight::Scene;
+use crate::{BiomeId, BlockId, Blocks, Column, ColumnPos, Result, Section, world::Node};
+use gaps::{Gaps, VOID};
+use matter::Matters;
 use volume::{Layer, Volume, WIDTH};
 
-/// The rings of columns around a leaf that are looked at.
+/// The rings of columns around a leaf that are always read.
 pub(super) const MARGIN: i32 = 1;
 const COLUMNS_A_SIDE: usize = WIDTH / 16;
+/// In steps between clear cells. With the wall at its end, it stays within the margin.
+const SIGHT: usize = 14;
 /// In sections. Of a taller gap between blocks, only the ends are looked at.
 const TALLEST_GAP: i32 = 32;
 
-/// The columns of the leaf under `node`, from those and the [`MARGIN`] around them, in rows along X.
-pub(super) fn of(
-    node: Node,
-    columns: &[Arc<Column>],
-    crop: Option<[[i32; 3]; 2]>,
-    blocks: &Blocks,
-    has_sky: bool,
-) -> Vec<Arc<Column>> {
-    let [min, max] = crop.unwrap_or([[i32::MIN; 3], [i32::MAX; 3]]).map(IVec3::from);
-    let (heights, mut matters) = (heights(columns), Matters::new(blocks));
-    let place = |index: usize| [index % COLUMNS_A_SIDE, index / COLUMNS_A_SIDE];
+pub(super) struct Scene<'a> {
+    pub blocks: &'a Blocks,
+    pub has_sky: bool,
+    /// The corners that the columns were cropped to.
+    pub crop: [IVec3; 2],
+    pub read: &'a dyn Fn(ColumnPos) -> Result<Arc<Column>>,
+}
 
-    // Where the world was cut off or never saved, there is no air to see it from.
-    let corner = node.origin() - MARGIN * 16;
-    let is_known = |x: usize, z: usize| {
-        let IVec2 { x: east, y: south } = corner + IVec2::new(x as i32, z as i32);
-        let has_sections = columns[z / 16 * COLUMNS_A_SIDE + x / 16].sections().next().is_some();
-        has_sections && (min.x..=max.x).contains(&east) && (min.z..=max.z).contains(&south)
-    };
-    let known: Layer =
-        from_fn(|z| (0..WIDTH).fold(0, |row, x| row | u128::from(is_known(x, z)) << x));
-    let levels = heights.iter().flat_map(|y| y * 16..y * 16 + 16);
-    let known = Volume(levels.map(|y| if y < min.y { [0; WIDTH] } else { known }).collect());
+impl Scene<'_> {
+    /// The columns of the leaf under `node`, in rows along X.
+    pub fn surface(&self, node: Node) -> Result<Vec<Arc<Column>>> {
+        let columns = leaf::columns(node, MARGIN).map(self.read).collect::<Result<Vec<_>>>()?;
+        let (heights, mut matters) = (heights(&columns), Matters::new(self.blocks));
+        let hidden = self.hidden(node.origin() - MARGIN * 16, &columns, &heights, &mut matters)?;
 
-    let [mut clear, mut ground, mut ore] = from_fn(|_| Volume::empty(heights.len() * 16));
-    for (level, &y) in heights.iter().enumerate() {
-        for (index, column) in columns.iter().enumerate() {
-            let (grid, [x, z]) = (&column.section_or_empty(y).blocks, place(index));
-            for (entry, &block) in grid.palette().iter().enumerate() {
-                let volume = match matters.of(block) {
-                    Matter::Clear => &mut clear,
-                    Matter::Soil | Matter::Rock => &mut ground,
-                    Matter::Ore => &mut ore,
-                    Matter::Built => continue,
-                };
-                volume.add_section([x, level, z], &grid.cells_of(entry));
+        let own = || MARGIN as usize..(MARGIN + leaf::SIDE) as usize;
+        let fill = |[x, z]: [usize; 2]| {
+            let rows = (0..heights.len()).map(|level| hidden.section([x, level, z]));
+            let sections = heights.iter().copied().zip(rows).rev();
+            filled(&columns[z * COLUMNS_A_SIDE + x], sections, &mut matters).into()
+        };
+        Ok(own().flat_map(|z| own().map(move |x| [x, z])).map(fill).collect())
+    }
+
+    /// Of the sections at `heights` in a square of `columns` that starts at the block `corner`.
+    fn hidden(
+        &self,
+        corner: IVec2,
+        columns: &[Arc<Column>],
+        heights: &[i32],
+        matters: &mut Matters,
+    ) -> Result<Volume> {
+        let levels = Vec::from_iter(heights.iter().flat_map(|y| y * 16..y * 16 + 16));
+        let [mut clear, mut ground, mut ore, mut tall_gaps] =
+            from_fn(|_| Volume::empty(levels.len()));
+        for (level, &y) in heights.iter().enumerate() {
+            for (index, column) in columns.iter().enumerate() {
+                let place = [index % COLUMNS_A_SIDE, level, index / COLUMNS_A_SIDE];
+                let planes = matters.planes(column.section_or_empty(y));
+                clear.add_section(place, &planes.clear);
+                ground.add_section(place, &planes.ground);
+                ore.add_section(place, &planes.ore);
             }
         }
-    }
-    let scene = Scene { clear: clear & &known, ground: ground | &ore, ore, has_sky };
-    let hidden = scene.hidden() & &known;
+        let floor = self.floor(columns);
+        let (mut gaps, mut known): (_, Layer) = (Gaps::new(self, floor), [0; WIDTH]);
+        for [x, z] in (0..WIDTH).flat_map(|z| (0..WIDTH).map(move |x| [x, z])) {
+            let place = corner + IVec2::new(x as i32, z as i32);
+            let column = &columns[z / 16 * COLUMNS_A_SIDE + x / 16];
+            known[z] |= u128::from(self.is_known(place, column)) << x;
+            for gap in gaps.open_at(place)? {
+                let [first, end] =
+                    [gap.start, gap.end].map(|y| levels.partition_point(|&own| own < y));
+                tall_gaps.0[first..end].iter_mut().for_each(|layer| layer[z] |= 1 << x);
+            }
+        }
+        let known =
+            Volume(levels.iter().map(|&y| if y < floor { [0; WIDTH] } else { known }).collect());
 
-    let own = || MARGIN as usize..(MARGIN + leaf::SIDE) as usize;
-    let places = own().flat_map(|z| own().map(move |x| [x, z]));
-    let fill = |[x, z]: [usize; 2]| {
-        let rows = (0..heights.len()).map(|level| hidden.section([x, level, z]));
-        let sections = heights.iter().copied().zip(rows).rev();
-        filled(&columns[z * COLUMNS_A_SIDE + x], sections, &mut matters).into()
-    };
-    places.map(fill).collect()
+        let (clear, buried) = (clear & &known, ground.shadow() & &known);
+        let open = (clear.clone() - &buried) | &tall_gaps;
+        let ores_in_the_open = open.dilated() & &ore;
+        let air = open.flooded(&clear, SIGHT);
+        let walls = air.dilated() - &clear - &ore;
+        Ok(buried - &air - &walls - &ores_in_the_open)
+    }
+
+    /// Where the world was cut off or never saved, there is no air to see it from.
+    fn is_known(&self, place: IVec2, column: &Column) -> bool {
+        let [min, max] = self.crop.map(Vec3Swizzles::xz);
+        column.sections().next().is_some() && place.cmpge(min).all() && place.cmple(max).all()
+    }
+
+    /// The crop's bottom, if that cuts through `columns`.
+    fn floor(&self, columns: &[Arc<Column>]) -> i32 {
+        let y = self.crop[0].y;
+        let is_cut = |column: &Arc<Column>| {
+            (0..256).any(|at| column.block([at % 16, y, at / 16]) != BlockId::AIR)
+        };
+        if columns.iter().any(is_cut) { y } else { VOID }
+    }
 }
 
 /// Of the sections to look at, rising. The first and the last hold no block.

@@ -9,13 +9,13 @@ use crate::world::{Plane, rows_of};
 
 /// The rows of a layer, and the bits of a row.
 pub(super) const WIDTH: usize = 96;
-pub(super) const WHOLE_ROW: u128 = (1 << WIDTH) - 1;
+const WHOLE_ROW: u128 = (1 << WIDTH) - 1;
 
 /// Bit `x` of row `z`.
 pub(super) type Layer = [u128; WIDTH];
 
 /// Its layers, from the bottom up.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Volume(pub Vec<Layer>);
 
 impl Volume {
@@ -52,15 +52,8 @@ impl Volume {
     }
 
     /// The cells of `medium` that are at most `steps` from its own, which lie within that.
-    pub fn flooded(mut self, medium: &Self, steps: usize) -> Self {
-        for _ in 0..steps {
-            let wider = self.dilated() & medium;
-            if wider == self {
-                break;
-            }
-            self = wider;
-        }
-        self
+    pub fn flooded(self, medium: &Self, steps: usize) -> Self {
+        (0..steps).fold(self, |reached, _| reached.dilated() & medium)
     }
 
     /// With all that lies under its cells.
