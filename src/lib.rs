@@ -40,6 +40,7 @@
 //! | have blocks of your own | [`Blocks`], [`Block`], [`Part`] |
 //! | supply and change terrain | [`World`], [`ChunkSource`], [`Section`] |
 //! | collide and aim | [`World::sweep`], [`World::cast_ray`], [`World::fluid_at`] |
+//! | mesh in a browser's workers | `Renderer::set_remote_workers`, `RemoteWorker` |
 //! | run a server | [`ColumnLoader`], [`World::changed_columns`] |
 //! | add things that move | [`Entities`], [`Model`] |
 //! | feed another engine | [`Mesher`], [`Atlas`] |

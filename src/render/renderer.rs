@@ -271,7 +271,7 @@ impl Renderer {
     /// so before the next `prepare`. Going from no ports to some, or back, starts over.
     ///
     /// The world itself then holds only the columns within 256 blocks of a camera, and those beyond
-    /// 32 blocks come when a worker has time. Queries and the light of entities go by those.
+    /// 32 blocks come while no meshes do. Queries and the light of entities go by those.
     #[cfg(feature = "workers")]
     pub fn set_remote_workers(&mut self, ports: Vec<Box<dyn crate::Port>>) {
         self.session.take_if(|_| ports.is_empty() != self.ports.is_empty());

@@ -227,8 +227,7 @@ impl Inline {
         if let Some(dispatcher) = self.dispatcher.as_mut().filter(|own| own.has_workers()) {
             let jobs = self.worker.hand_over();
             if pool.has_spare() {
-                // The other half of the staging buffers may still be in flight.
-                dispatcher.receive(pool.full_bytes() / 2);
+                dispatcher.receive(pool.full_bytes());
                 self.streamer.capacity = dispatcher.capacity();
                 self.events.try_iter().try_for_each(|event| self.streamer.absorb(event))?;
                 self.streamer.tend()?;

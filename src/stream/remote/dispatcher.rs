@@ -25,10 +25,12 @@ use crate::{
 
 /// More than a thread gets, as a worker is given the next only once a frame.
 const JOBS_A_WORKER: usize = 6;
+/// What a frame costs goes by the bytes that it takes in. It reads one message a worker at least.
+const BYTES_A_FRAME: u64 = 256 << 10;
 const COLUMNS_A_MESSAGE: usize = 64;
 /// In blocks. Culling needs the columns next to a camera, so those are borrowed at once.
 const NEAR: i32 = 32;
-/// Those for aiming and for the light of entities come one stack at a time, from idle workers.
+/// Those for aiming and for the light of entities come one stack at a time, in lulls.
 const FAR: i32 = 256;
 
 /// It lasts for one epoch: one world, one set of ports, and one generation of the world's blocks.
@@ -39,6 +41,8 @@ pub(in crate::stream) struct Dispatcher {
     links: Vec<Option<Link>>,
     /// By the number of crops.
     writes: Vec<WriteLog>,
+    /// Whether this frame has had the answer to no job.
+    is_lull: bool,
     /// In this frame and the last, as a frame culls before it takes columns in.
     lacks_near_columns: [bool; 2],
 }
@@ -66,7 +70,14 @@ impl Dispatcher {
         let begin = Request::Begin { epoch, geometry, crops };
         let links = ports.0.iter().map(|port| Link::new(port.clone(), recipient.clone()));
         let links = links.inspect(|link| link.send(&begin)).map(Some).collect();
-        Self { ports: ports.clone(), recipient, links, writes, lacks_near_columns: [false; 2] }
+        Self {
+            ports: ports.clone(),
+            recipient,
+            links,
+            writes,
+            is_lull: false,
+            lacks_near_columns: [false; 2],
+        }
     }
 
     pub fn serves(&self, ports: &Ports) -> bool {
@@ -87,14 +98,16 @@ impl Dispatcher {
         self.has_workers() && self.lacks_near_columns.contains(&true)
     }
 
-    /// Turns messages into events, from each worker in turn, until about `most_bytes` have been read.
-    pub fn receive(&mut self, most_bytes: u64) {
-        let mut bytes = 0;
-        while bytes < most_bytes {
+    /// Turns a frame's share of the messages into events, from each worker in turn.
+    pub fn receive(&mut self, staging_bytes: u64) {
+        let (mut bytes, jobs) = (0, self.jobs_under_way());
+        // The other half of the staging buffers may still be in flight.
+        while bytes < BYTES_A_FRAME.min(staging_bytes / 2) {
             let round = self.links.iter_mut().flatten().filter_map(Link::receive);
             let Some(more) = round.reduce(|all, own| all + own) else { break };
             bytes += more;
         }
+        self.is_lull = self.jobs_under_way() == jobs;
         self.links.iter_mut().for_each(|link| drop(link.take_if(|own| !own.port.is_open())));
     }
 
@@ -110,6 +123,10 @@ impl Dispatcher {
         }
         self.borrow_columns(scheduler);
         self.bake_around_eyes(scheduler);
+    }
+
+    fn jobs_under_way(&self) -> usize {
+        self.links.iter().flatten().map(|link| link.jobs.len()).sum()
     }
 
     fn send_writes(&mut self) {
@@ -153,7 +170,7 @@ impl Dispatcher {
 
         let is_free = |link: &Link| match near {
             Some(_) => link.loan.is_none(),
-            None => loans.is_empty() && link.load() == 0,
+            None => self.is_lull && loans.is_empty() && link.load() == 0,
         };
         let free = Vec::from_iter(self.links.iter_mut().flatten().filter(|link| is_free(link)));
         if !free.is_empty()

@@ -37,7 +37,7 @@ pub(super) struct Link {
     pub port: SharedPort,
     recipient: Arc<Recipient>,
     /// Those that have yet to be answered.
-    jobs: Vec<Job>,
+    pub jobs: Vec<Job>,
     pub loan: Option<Loan>,
     ids: Renumbering,
     /// About as the worker has them.
