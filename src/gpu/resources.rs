@@ -1,12 +1,11 @@
 //! Buffers and textures that are counted for as long as they live.
 
-use std::{
-    pin::pin,
-    sync::Arc,
-    task::{Context, Poll, Waker},
-};
+use std::sync::Arc;
 
-use super::ledger::{Category, Charge, Ledger};
+use super::{
+    error_scopes::{ErrorScopes, at_once},
+    ledger::{Category, Charge, Ledger},
+};
 use crate::{Error, Result};
 
 /// How the label of every resource starts.
@@ -19,7 +18,7 @@ const FITTED_STEP_BYTES: u64 = 4096;
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub ledger: Arc<Ledger>,
-
+    pub scopes: Arc<ErrorScopes>,
     pub is_gl: bool,
     /// Stands in for a device that runs out of memory, which a software one never does.
     #[cfg(test)]
@@ -41,6 +40,7 @@ impl Gpu {
         Self {
             device: device.clone(),
             ledger: Ledger::new(),
+            scopes: Arc::default(),
             is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
             #[cfg(test)]
             device_bytes: Arc::new(u64::MAX.into()),
@@ -129,30 +129,30 @@ impl Gpu {
     ) -> Result<(T, Charge)> {
         let charge =
             self.ledger.charge(category, label, bytes).ok_or(Error::OutOfMemory { bytes })?;
-        let created = self.attempt(wgpu::ErrorFilter::OutOfMemory, create).ok();
-        #[cfg(test)]
-        let created = created.filter(|_| {
-            self.ledger.total() <= self.device_bytes.load(std::sync::atomic::Ordering::Relaxed)
-        });
-        let Some(created) = created else {
-            drop(charge);
-            self.ledger.set_budget(Some(
-                self.ledger.total().min(self.ledger.budget().unwrap_or(u64::MAX)),
-            ));
-            return Err(Error::OutOfMemory { bytes });
+        let ledger = self.ledger.clone();
+        let given = ledger.total().saturating_sub(bytes);
+        let run_out = move || {
+            ledger.set_budget(Some(given.min(ledger.budget().unwrap_or(u64::MAX))));
+            Error::OutOfMemory { bytes }
         };
-        Ok((created, charge))
+        #[cfg(test)]
+        if self.ledger.total() > self.device_bytes.load(std::sync::atomic::Ordering::Relaxed) {
+            return Err(run_out());
+        }
+        Ok((self.attempt(wgpu::ErrorFilter::OutOfMemory, create, move |_| run_out())?, charge))
     }
 
-    /// Runs `create`, and returns the error of that kind that it raised instead of its result.
+    /// Runs `create`. An error of that kind which it raises goes to `blame`, and then fails this
+    /// call or, on WebGPU, a later `prepare`.
     pub fn attempt<T>(
         &self,
         kind: wgpu::ErrorFilter,
         create: impl FnOnce(&wgpu::Device) -> T,
-    ) -> Result<T, wgpu::Error> {
+        blame: impl FnOnce(wgpu::Error) -> Error + Send + 'static,
+    ) -> Result<T> {
         let scope = self.device.push_error_scope(kind);
         let created = create(&self.device);
-        at_once(scope.pop()).flatten().map_or(Ok(created), Err)
+        self.scopes.settle(scope.pop(), blame).map(|()| created)
     }
 
     /// Compiles `source`, of which the first `host_lines` are a host's.
@@ -163,17 +163,21 @@ impl Gpu {
         host_lines: usize,
     ) -> Result<wgpu::ShaderModule> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let (text, source) = (&source, wgpu::ShaderSource::Wgsl(source.as_str().into()));
-        let module = self
-            .device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
-        let Some(error) = at_once(scope.pop()).flatten() else { return Ok(module) };
-        let first = at_once(module.get_compilation_info())
-            .and_then(|info| info.messages.into_iter().next());
-        let line = first.as_ref().and_then(|own| own.location).map(|own| own.line_number);
-        let line = innermost_fault(text).or(line);
-        let problem = first.map_or_else(|| error.to_string(), |own| own.message).trim().to_owned();
-        Err(Error::Shader { line: line.filter(|&line| line as usize <= host_lines), problem })
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(label),
+            source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+        });
+        let failed = module.clone();
+        let blame = move |error: wgpu::Error| {
+            let first = at_once(failed.get_compilation_info())
+                .and_then(|info| info.messages.into_iter().next());
+            let line = first.as_ref().and_then(|own| own.location).map(|own| own.line_number);
+            let line = innermost_fault(&source).or(line);
+            let problem = first.map_or_else(|| error.to_string(), |own| own.message);
+            let line = line.filter(|&line| line as usize <= host_lines);
+            Error::Shader { line, problem: problem.trim().to_owned() }
+        };
+        self.scopes.settle(scope.pop(), blame).map(|()| module)
     }
 
     /// A bind group of `resources`, numbered from zero.
@@ -193,6 +197,14 @@ impl Gpu {
     }
 }
 
+/// What the device cannot do, in its own words and on one line.
+pub(crate) fn unsupported(what: &'static str) -> impl FnOnce(wgpu::Error) -> Error {
+    move |error| {
+        let cause = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        Error::Unsupported(format!("{what} ({cause})"))
+    }
+}
+
 /// The line at which a module that parses is invalid. wgpu gives only that of the whole function.
 fn innermost_fault(source: &str) -> Option<u32> {
     use wgpu::naga::{front::wgsl, valid};
@@ -200,12 +212,4 @@ fn innermost_fault(source: &str) -> Option<u32> {
         valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all());
     let error = validator.validate(&wgsl::parse_str(source).ok()?).err()?;
     error.spans().last().map(|(span, _)| span.location(source).line_number)
-}
-
-/// Native backends answer at once. A browser answers later, and we never wait.
-fn at_once<T>(answer: impl Future<Output = T>) -> Option<T> {
-    match pin!(answer).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(answer) => Some(answer),
-        Poll::Pending => None,
-    }
 }

@@ -1,7 +1,7 @@
 //! The compute pipelines of `shaders/cull.wgsl`, and the pass that runs them.
 
 use super::{bindings, cull_uniform::CullUniform, wgsl};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, unsupported};
 
 /// The shader has the same two.
 const THREADS: u32 = 64;
@@ -31,8 +31,9 @@ impl CullPipelines {
     pub fn new(gpu: &Gpu) -> Option<Self> {
         CULL_LIMITS.check_limits(&gpu.device.limits()).then_some(())?;
         // A shader that the backend's own compiler refuses is an internal error.
-        let compile = |_: &_| gpu.attempt(wgpu::ErrorFilter::Internal, Self::create);
-        gpu.attempt(wgpu::ErrorFilter::Validation, compile).flatten().ok()
+        let blame = || unsupported("this device cannot cull");
+        let compile = |_: &_| gpu.attempt(wgpu::ErrorFilter::Internal, Self::create, blame());
+        gpu.attempt(wgpu::ErrorFilter::Validation, compile, blame()).flatten().ok()
     }
 
     pub fn dispatch(

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Geometry, Result,
-    gpu::{AtlasTextures, Buffer, Category, Gpu, Table, Texture},
+    gpu::{AtlasTextures, Buffer, Category, Gpu, Table, Texture, unsupported},
 };
 
 pub(super) struct Layouts {
@@ -38,10 +38,9 @@ impl Layouts {
         let storage =
             [(ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true }))];
         let try_page = || {
-            gpu.attempt(wgpu::ErrorFilter::Validation, |device| {
-                layout(device, "voxlean page", &storage)
-            })
-            .ok()
+            let create = |device: &_| layout(device, "voxlean page", &storage);
+            let blame = unsupported("this device cannot draw packed geometry");
+            gpu.attempt(wgpu::ErrorFilter::Validation, create, blame).ok()
         };
         let page = if wanted == Some(Geometry::Indexed) { None } else { try_page() };
         let geometry = if page.is_some() { Geometry::Packed } else { Geometry::Indexed };

@@ -4,7 +4,12 @@ use super::{
     Overlay, Target, draw_list::DrawInstance, entity_depth::EntityDepth, layouts::Layouts,
     outline::OutlineVertex, shader::Program, wgsl::Recipe,
 };
-use crate::{Error, Geometry, Result, Stage, entity::ModelVertex, gpu::Gpu, mesh::IndexedVertex};
+use crate::{
+    Geometry, Result, Stage,
+    entity::ModelVertex,
+    gpu::{Gpu, unsupported},
+    mesh::IndexedVertex,
+};
 
 const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<IndexedVertex>() as u64,
@@ -175,13 +180,13 @@ impl Pipelines {
                 .map(|subject| (subject, pipeline(device, layouts, &modules, &style, subject)))
                 .collect()
         };
-        let all = gpu.attempt(wgpu::ErrorFilter::Validation, build).map_err(|error| {
-            let cause = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-            Error::Unsupported(match style.program {
-                None => format!("this device cannot draw to that target ({cause})"),
-                Some(_) => format!("the shader, its bindings and its targets do not suit each other or this device ({cause})"),
-            })
-        })?;
+        let blame = unsupported(match style.program {
+            None => "this device cannot draw to that target",
+            Some(_) => {
+                "the shader, its bindings and its targets do not suit each other or this device"
+            }
+        });
+        let all = gpu.attempt(wgpu::ErrorFilter::Validation, build, blame)?;
         Ok(Self { style, all })
     }
 

@@ -293,6 +293,7 @@ impl Renderer {
     /// If the budget holds not even the nearest terrain, the device is lost, a source panics,
     /// [`Reach::Whole`] meets an endless world, or earlier
     /// uploads were taken but not submitted. The terrain is then dropped, and the next call starts over.
+    /// WebGPU tells of a bad shader or of a lack of memory only later, and so those too are errors here.
     pub fn prepare(&mut self, world: &mut World) -> Result<Uploads> {
         let _span = tracing::debug_span!("prepare").entered();
         let is_skipping_frames = !self.outbox.is_empty();
@@ -319,16 +320,17 @@ impl Renderer {
             views,
         };
         let mut advance = || {
-            let mut current =
-                match session.take().filter(|session| session.stream.serves(&world.terrain)) {
-                    // Nothing more is taken on until the host has submitted what there is.
-                    Some(session) if is_skipping_frames => return Ok(session),
-                    Some(session) => session,
-                    None => {
-                        context.views.values_mut().for_each(View::invalidate);
-                        Session::start(&context, world)?
-                    }
-                };
+            let former = session.take();
+            gpu.scopes.check()?;
+            let mut current = match former.filter(|session| session.stream.serves(&world.terrain)) {
+                // Nothing more is taken on until the host has submitted what there is.
+                Some(session) if is_skipping_frames => return Ok(session),
+                Some(session) => session,
+                None => {
+                    context.views.values_mut().for_each(View::invalidate);
+                    Session::start(&context, world)?
+                }
+            };
             current.advance(&mut context, world).map(|()| current)
         };
         *session = Some(advance().inspect_err(|_| views.values_mut().for_each(View::invalidate))?);

@@ -21,7 +21,7 @@ impl Textures {
             let size = wgpu::Extent3d { depth_or_array_layers, ..Default::default() };
             let texture = gpu.texture(Category::Staging, "voxlean placeholder", size, 1, format)?;
             let view = texture.raw.create_view(&Default::default());
-            Result::Ok((texture, view))
+            Result::<_>::Ok((texture, view))
         };
         let samplers = [Some(wgpu::CompareFunction::GreaterEqual), None].map(|compare| {
             let (label, linear) = (Some("voxlean look"), wgpu::FilterMode::Linear);
