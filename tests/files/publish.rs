@@ -206,6 +206,16 @@ fn without_a_sky_the_caverns_are_the_surface() {
 }
 
 #[test]
+fn lava_hides_what_lies_under_it() {
+    let lake =
+        [("lava", [70, 38, 70], [80, 43, 80]), ("ancient_debris", [75, 37, 75], [75, 37, 75])];
+    let save = saved(&world_of(&[ESTATE, &lake]));
+    within(&save, "publish in.voxlean site").exits(0);
+    let world = open(&save.join("site/world"));
+    assert_eq!([43, 37].map(|y| name_at(&world, [75, y, 75])), ["lava", "stone"]);
+}
+
+#[test]
 fn of_packs_and_tables_only_what_is_used_is_written_and_no_local_path() {
     let pack = Draft::with_cubes()
         .stone(json!({"model": "block/red"}))

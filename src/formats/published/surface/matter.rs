@@ -51,6 +51,8 @@ impl<'a> Matters<'a> {
             let is_among = |names: &str| names.split(' ').any(|own| own == name);
             match name {
                 "ancient_debris" => Matter::Ore,
+                // It does not fill its cell, and yet hides all that lies under it.
+                "lava" => Matter::Built,
                 _ if name.ends_with("_ore") => Matter::Ore,
                 _ if is_among(ROCKS) => Matter::Rock,
                 _ if is_among(SOILS) => Matter::Soil,
