@@ -128,6 +128,8 @@ pub use report::{
     Technique, Verdict,
 };
 pub use scene::TerrainStats;
+#[cfg(all(feature = "workers", target_family = "wasm"))]
+pub use stream::WebWorker;
 #[cfg(feature = "workers")]
 pub use stream::{Port, RemoteWorker, WorkerState};
 pub use stream::{Progress, Reach};

@@ -13,7 +13,8 @@ pub(crate) use portable::Portable;
 
 /// Evaluates its body with the best [`Cpu`] that there is.
 macro_rules! with_best_cpu {
-    (|$cpu:ident| $body:expr) => {
+    (|$cpu:ident| $body:expr) => {{
+        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_labels))]
         'chosen: {
             #[cfg(target_arch = "x86_64")]
             if let Some($cpu) = $crate::cpu::x86::Avx2::detect() {
@@ -22,7 +23,7 @@ macro_rules! with_best_cpu {
             let $cpu = $crate::cpu::Portable;
             $body
         }
-    };
+    }};
 }
 
 /// Compiles a block for a [`Cpu`]. `return` leaves only the block.

@@ -46,7 +46,7 @@ impl Entities {
         let key = self.instances.try_insert_with_key(|key| {
             let (place, first_texel) =
                 self.groups.join(groups::key_of(model, transform.position), key)?;
-            Ok(Instance {
+            Result::<_>::Ok(Instance {
                 model,
                 skin,
                 transform,

@@ -42,6 +42,8 @@ pub(crate) use lens::{Lens, MAX_DETAIL};
 pub(crate) use message::{Message, Orders};
 #[cfg(feature = "workers")]
 pub(crate) use remote::Ports;
+#[cfg(all(feature = "workers", target_family = "wasm"))]
+pub use remote::WebWorker;
 #[cfg(feature = "workers")]
 pub use remote::{Port, RemoteWorker, WorkerState};
 pub use scheduler::Progress;

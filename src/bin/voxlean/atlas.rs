@@ -6,8 +6,8 @@ use voxlean::{Atlas, AtlasOptions, Image, World};
 
 use crate::{
     Result,
-    args::AtlasArgs,
     census::Census,
+    cli::AtlasArgs,
     console,
     input::{self, Input},
     output::OutputFile,

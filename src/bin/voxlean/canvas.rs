@@ -2,7 +2,7 @@
 
 use voxlean::{Renderer, Target, Uploads, ViewId, wgpu};
 
-use crate::{device::Gpu, picture::Background};
+use crate::{background::Background, device::Gpu};
 
 /// The two timestamps of a frame's pass.
 pub fn timestamps(query_set: &wgpu::QuerySet, pass: u32) -> wgpu::RenderPassTimestampWrites<'_> {

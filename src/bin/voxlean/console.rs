@@ -1,15 +1,16 @@
-//! Results go to standard output, and everything else to standard error.
+//! Results go to standard output, and everything else to the platform's log.
 
 use std::{
     fmt::Display,
     io::{self, Write},
 };
 
+#[cfg(feature = "cli")]
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 use voxlean::{World, printable};
 
-use crate::{Result, output};
+use crate::{Result, files_read, platform};
 
 /// More warnings than this would scroll the result away. The JSON has them all.
 const MAX_WARNINGS_SHOWN: usize = 50;
@@ -18,8 +19,7 @@ static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub fn tell(kind: &str, message: &impl Display) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
+    platform::log(&format!("{kind}: {}", printable(message)));
 }
 
 /// A reader that has had enough, as `head` does, is no failure.
@@ -79,7 +79,7 @@ pub fn warnings() -> Vec<String> {
 
 /// The same for a report. Those get shared, so the folders around the inputs are cut out.
 pub fn shareable_warnings() -> Vec<String> {
-    let folders = output::folders_around_inputs();
+    let folders = files_read::folders_around();
     let shorten = |warning: &String| {
         // The innermost first, and only where a path starts.
         let cut = |text: String, folder: &String| text.replace(&format!(" {folder}"), " ");
@@ -94,6 +94,7 @@ pub fn warnings_from(seen: usize) -> Vec<String> {
 }
 
 /// Shows only on a terminal, and leaves nothing behind.
+#[cfg(feature = "cli")]
 pub fn progress_bar(activity: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4}")
         .expect("the template is valid");
@@ -104,6 +105,7 @@ pub fn progress_bar(activity: &'static str) -> ProgressBar {
 }
 
 /// Moves `bar` by what the library reports: the work that is done, and its total.
+#[cfg(feature = "cli")]
 pub fn progress_on(bar: &ProgressBar) -> impl Fn(u64, u64) {
     |done, total| {
         bar.set_length(total);

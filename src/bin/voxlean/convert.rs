@@ -5,11 +5,7 @@ use std::path::Path;
 use voxlean::{AtomicFile, Column, Omissions};
 
 use crate::{
-    Result,
-    args::ConvertArgs,
-    console,
-    crop::Crop,
-    export::{Export, ExportFormat},
+    Result, cli::ConvertArgs, console, crop::Crop, export::Export, export_format::ExportFormat,
     input::Input,
 };
 

@@ -29,9 +29,9 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 
 impl Gpu {
     /// With memory blocks to suit `options`.
-    pub fn open(
+    pub async fn open(
         instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
         order: DrawOrder,
         options: &Options,
     ) -> Result<Self> {
@@ -41,7 +41,7 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&request)).map_err(|_| {
+        let adapter = instance.request_adapter(&request).await.map_err(|_| {
             "no graphics adapter was found; install your GPU's driver, or Mesa's software one \
              (mesa-vulkan-drivers on Debian and Ubuntu)"
         })?;
@@ -60,10 +60,9 @@ impl Gpu {
             required_limits,
             ..options.device_descriptor(&adapter)
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
-                format!("{} cannot be used ({error}); update its driver", adapter.get_info().name)
-            })?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
+            format!("{} cannot be used ({error}); update its driver", adapter.get_info().name)
+        })?;
         Ok(Self { adapter, device, queue })
     }
 

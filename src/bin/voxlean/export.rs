@@ -4,39 +4,7 @@ use std::path::{Path, PathBuf};
 
 use voxlean::{AtomicFile, Error, GlbOptions, World, WorldFile};
 
-use crate::{Result, output};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExportFormat {
-    Voxlean,
-    Schem,
-    Vox,
-    Glb,
-}
-
-impl ExportFormat {
-    pub const ALL: [Self; 4] = [Self::Voxlean, Self::Schem, Self::Vox, Self::Glb];
-
-    pub fn ending(self) -> &'static str {
-        match self {
-            Self::Voxlean => "voxlean",
-            Self::Schem => "schem",
-            Self::Vox => "vox",
-            Self::Glb => "glb",
-        }
-    }
-
-    pub fn of(path: &Path) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default();
-        let format = Self::ALL.into_iter().find(|own| ending.eq_ignore_ascii_case(own.ending()));
-        Ok(format.ok_or_else(|| {
-            format!(
-                "{}: its ending names no format to write; end it in .voxlean, .schem, .vox or .glb",
-                path.display()
-            )
-        })?)
-    }
-}
+use crate::{Result, export_format::ExportFormat, files_read};
 
 #[derive(Clone, Debug, Default)]
 pub struct Export {
@@ -56,7 +24,7 @@ impl Export {
         progress: impl FnMut(u64, u64),
     ) -> Result<()> {
         let written = match ExportFormat::of(path)? {
-            ExportFormat::Voxlean => AtomicFile::check(path, &output::inputs()).and_then(|()| {
+            ExportFormat::Voxlean => AtomicFile::check(path, &files_read::all()).and_then(|()| {
                 let save = WorldFile::new(path).save(world);
                 save.with_threads(self.threads).write(progress).map(drop)
             }),
@@ -76,12 +44,12 @@ fn drafted(
     path: &Path,
     write: impl FnOnce(&AtomicFile) -> voxlean::Result<()>,
 ) -> voxlean::Result<()> {
-    let draft = AtomicFile::create(path, &output::inputs())?;
+    let draft = AtomicFile::create(path, &files_read::all())?;
     write(&draft).and_then(|()| draft.commit())
 }
 
 /// Gives an endless world the remedy that fits a command which reads all of its input.
-pub fn advise_crop(error: Error) -> Box<dyn std::error::Error + Send + Sync> {
+pub fn advise_crop(error: Error) -> crate::error::Error {
     match error {
         Error::EndlessWorld => {
             "a generated world has no end; choose a box of up to 32,000 blocks a \

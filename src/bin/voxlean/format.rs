@@ -1,6 +1,11 @@
 //! Which reader a path is for. A file's first bytes decide; its name counts only where they say nothing.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    io::{Read, Seek, SeekFrom},
+    path::Path,
+};
+
+use voxlean::Files;
 
 use crate::Result;
 
@@ -26,8 +31,8 @@ pub enum Format {
 impl Format {
     /// # Errors
     /// For a format that we know and do not read, with its name and a remedy.
-    pub fn of(path: &Path) -> Result<Self> {
-        let (start, length) = read_start(path).unzip();
+    pub fn of(files: &Files, path: &Path) -> Result<Self> {
+        let (start, length) = read_start(files, path).unzip();
         if let Some((what, remedy)) = start.as_deref().zip(length).and_then(foreign) {
             return Err(format!("{}: this is {what}; {remedy}", path.display()).into());
         }
@@ -45,7 +50,7 @@ impl Format {
             // gzip, or a compound with a short name.
             Some([0x1f, 0x8b, ..] | [10, 0, ..]) => Self::Schematic,
             Some(start) if opens_json_object(start) => Self::BedrockModel,
-            _ if ends_in(&["voxlean"]) && !path.is_dir() => Self::Voxlean,
+            _ if ends_in(&["voxlean"]) && !files.is_dir(path) => Self::Voxlean,
             _ if ends_in(&["json"]) => Self::BedrockModel,
             // A region has no signature, but starts with a sector's number, which is small.
             None | Some([0, ..]) => Self::MinecraftWorld,
@@ -56,11 +61,10 @@ impl Format {
 }
 
 /// With the file's length. `None` unless it is a file that can be read.
-fn read_start(path: &Path) -> Option<(Vec<u8>, u64)> {
-    let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
-    let mut start = Vec::new();
-    File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
-    Some((start, length))
+fn read_start(files: &Files, path: &Path) -> Option<(Vec<u8>, u64)> {
+    let (mut file, mut start) = (files.is_file(path).then(|| files.open(path))?.ok()?, Vec::new());
+    file.by_ref().take(START_BYTES).read_to_end(&mut start).ok()?;
+    Some((start, file.seek(SeekFrom::End(0)).ok()?))
 }
 
 fn opens_json_object(start: &[u8]) -> bool {

@@ -1,22 +1,25 @@
-//! From the command line to a world, and to the renderer's settings for it.
+//! From a scene's options to a world, and to the renderer's settings for it.
 
 use std::path::{Path, PathBuf};
 
 use glam::{DVec3, IVec3};
 use voxlean::{
-    Backdrop, Blocks, Camera, ColumnPos, Generator, LevelCache, MinecraftWorld, Mood, Options,
-    Reach, Schematic, VoxScene, World, WorldFile,
+    Backdrop, Blocks, Camera, ColumnPos, Generator, MinecraftWorld, Mood, Options, Pack, Reach,
+    Schematic, VoxScene, World,
 };
+#[cfg(feature = "cli")]
+use voxlean::{LevelCache, WorldFile};
 
 use crate::{
     Result,
     args::{SceneArgs, USUAL_FOV, WorldArgs},
     console,
     crop::Crop,
+    files_read,
     format::Format,
     framing::{self, Build},
     launcher::GameFiles,
-    model, output, packs,
+    model, packs,
     showcase::Showcase,
 };
 
@@ -32,6 +35,7 @@ pub struct Input {
     /// What to look at first: a place on the ground, or the middle of a model or a build.
     pub start: DVec3,
     /// If the input is a `.voxlean` world.
+    #[cfg(feature = "cli")]
     pub file: Option<WorldFile>,
     /// If the input is a model.
     pub showcase: Option<Showcase>,
@@ -39,6 +43,10 @@ pub struct Input {
     pub build: Option<Build>,
     /// The view to start with, if the world has a roof. Only [`of`](Self::of) looks.
     pub under_roof: Option<Camera>,
+    /// Of a published world: what it is called, the view to start with, and the packs that it brings.
+    pub title: Option<String>,
+    pub first_view: Option<Camera>,
+    pub own_packs: Vec<Pack>,
     /// Those of a Minecraft world that are not open.
     pub other_dimensions: Vec<String>,
     /// The game's own, for a Minecraft world.
@@ -53,10 +61,14 @@ impl Input {
         Self {
             world,
             start,
+            #[cfg(feature = "cli")]
             file: None,
             showcase: None,
             build: None,
             under_roof: None,
+            title: None,
+            first_view: None,
+            own_packs: Vec::new(),
             other_dimensions: Vec::new(),
             game_files: GameFiles::default(),
             backdrop,
@@ -66,7 +78,7 @@ impl Input {
     pub fn of(scene: &SceneArgs) -> Result<Self> {
         model::check(scene)?;
         if let Some(path) = model::shown_alone(scene) {
-            return Self::of_model(&scene.model.load(path)?);
+            return Self::of_model(&scene.model.load(&scene.world.files, path)?);
         }
         let mut input =
             Self::open_or_generate(model::world_path(scene), Some(scene.seed), &scene.world)?;
@@ -76,11 +88,13 @@ impl Input {
         } else if input.world.seed().is_none() && input.under_roof.is_none() {
             input.under_roof = framing::view_under_roof(&input.world, input.backdrop, input.start);
         }
+        #[cfg(feature = "cli")]
         input.use_cache(scene.cache.clone());
         Ok(input)
     }
 
     /// Keeps distant terrain where `--cache` says.
+    #[cfg(feature = "cli")]
     pub fn use_cache(&mut self, folder: Option<PathBuf>) {
         let usual = || Some(dirs::cache_dir()?.join("voxlean"));
         if let Some(folder) = folder.or_else(usual).filter(|folder| folder != "none") {
@@ -123,21 +137,30 @@ impl Input {
         }
         let start = self.start.floor().as_ivec3().clamp(crop.min, crop.max);
         let start = framing::ground_near(&world, ColumnPos::containing(start.into()));
-        Ok(Self { world, start, file: None, under_roof: None, ..self })
+        Ok(Self {
+            world,
+            start,
+            #[cfg(feature = "cli")]
+            file: None,
+            under_roof: None,
+            first_view: None,
+            ..self
+        })
     }
 
     fn whole(path: &Path, args: &WorldArgs) -> Result<Self> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
-        output::note_inputs([path]);
+        files_read::note([path]);
+        #[cfg(feature = "cli")]
         if let Some(folder) = crate::publish::folder_at(path) {
             return match args.dimension {
                 Some(_) => refuse("it has no dimensions; leave out --dimension"),
                 None => Self::published(voxlean::PublishedWorld::open(folder)?, args),
             };
         }
-        match Format::of(path)? {
+        match Format::of(&args.files, path)? {
             Format::MinecraftWorld => Self::minecraft(path, args),
-            Format::BedrockModel if !path.is_file() => Self::minecraft(path, args),
+            Format::BedrockModel if !args.files.is_file(path) => Self::minecraft(path, args),
             Format::BedrockModel => {
                 refuse("it is JSON, as a model is, and has no blocks; show it with `voxlean view`")
             }
@@ -152,12 +175,17 @@ impl Input {
                 refuse("it has no dimensions; leave out --dimension")
             }
             Format::Schematic => {
-                let source = Schematic::open(path)?;
+                let source = Schematic::open_in(&args.files, path)?;
                 Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
             }
+            #[cfg(feature = "cli")]
             Format::Voxlean => Self::saved(path, args),
+            #[cfg(not(feature = "cli"))]
+            Format::Voxlean => {
+                refuse("a page cannot open a saved world; use `voxlean view` or `voxlean publish`")
+            }
             Format::Vox => {
-                let source = VoxScene::open(path)?;
+                let source = VoxScene::open_in(&args.files, path)?;
                 Ok(Self::of_build(path, source.bounds(), World::new(blocks(args)?, source)))
             }
         }
@@ -177,12 +205,9 @@ impl Input {
     }
 
     fn minecraft(path: &Path, args: &WorldArgs) -> Result<Self> {
-        let source = match &args.dimension {
-            Some(dimension) => MinecraftWorld::open_dimension(path, dimension)?,
-            None => MinecraftWorld::open(path)?,
-        };
+        let source = MinecraftWorld::open_in(&args.files, path, args.dimension.as_deref())?;
         let (start, other_dimensions) = (source.start(), source.other_dimensions().to_vec());
-        let (backdrop, game_files) = (source.backdrop(), GameFiles::of(&source));
+        let (backdrop, game_files) = (source.backdrop(), GameFiles::of(&args.files, &source));
         let mut world = World::new(blocks_with(args, &game_files)?, source);
         if backdrop == Backdrop::End {
             world.set_host_data(END_MARK);
@@ -201,6 +226,7 @@ impl Input {
         })
     }
 
+    #[cfg(feature = "cli")]
     fn saved(path: &Path, args: &WorldArgs) -> Result<Self> {
         let (world, file) = WorldFile::open(path, blocks(args)?)?;
         let spawn = ColumnPos::containing(world.spawn().unwrap_or_default());
@@ -225,6 +251,7 @@ impl Input {
     }
 
     /// Every column that may hold data. Of a saved generated world, those that were edited.
+    #[cfg(feature = "cli")]
     pub fn columns(&self) -> Result<Vec<ColumnPos>> {
         Ok(match &self.file {
             Some(file) => file.columns()?,
@@ -293,17 +320,12 @@ fn blocks_with(args: &WorldArgs, game: &GameFiles) -> Result<Blocks> {
 }
 
 /// Gives `blocks` the tables of `args`, and their packs over those `below`.
-pub fn dress(
-    blocks: &Blocks,
-    below: Vec<voxlean::Pack>,
-    args: &WorldArgs,
-    game: &GameFiles,
-) -> Result<()> {
+pub fn dress(blocks: &Blocks, below: Vec<Pack>, args: &WorldArgs, game: &GameFiles) -> Result<()> {
     let (paths, packs): (Vec<PathBuf>, Vec<_>) =
-        packs::open(&args.packs, game)?.into_iter().unzip();
+        packs::open(&args.files, &args.packs, game)?.into_iter().unzip();
     blocks.set_packs(below.into_iter().chain(packs));
-    args.blocks.iter().try_for_each(|table| blocks.load_table(table))?;
-    output::note_inputs(paths.iter().chain(&args.blocks).chain(&blocks.files()));
+    args.blocks.iter().try_for_each(|table| blocks.load_table_in(&args.files, table))?;
+    files_read::note(paths.iter().chain(&args.blocks).chain(&blocks.files()));
     Ok(())
 }
 

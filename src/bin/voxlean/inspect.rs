@@ -7,8 +7,8 @@ use voxlean::{ColumnPos, printable};
 
 use crate::{
     Result,
-    args::InspectArgs,
     census::Census,
+    cli::InspectArgs,
     console,
     input::Input,
     search::{Found, Search},

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use voxlean::MinecraftWorld;
+use voxlean::{Files, MinecraftWorld};
 
 /// From a game's folder up to its launcher's, as in `PrismLauncher/instances/NAME/minecraft`.
 const MOST_FOLDERS_UP: usize = 4;
@@ -19,7 +19,7 @@ pub struct GameFiles {
 }
 
 impl GameFiles {
-    pub fn of(world: &MinecraftWorld) -> Self {
+    pub fn of(files: &Files, world: &MinecraftWorld) -> Self {
         let Some(folder) = world.folder() else { return Self::default() };
         // A world, or all of `saves`, may be a link out of the launcher's folder or into it.
         let paths = [std::path::absolute(folder), folder.canonicalize()];
@@ -35,7 +35,7 @@ impl GameFiles {
         };
         let mods = game.or(server).map(|home| home.join("mods")).filter(has_jars);
         let own = ["resourcepacks/resources.zip", "resources.zip"].map(|name| folder.join(name));
-        let packs = [jar, mods, own.into_iter().find(|pack| pack.is_file())];
+        let packs = [jar, mods, own.into_iter().find(|pack| files.is_file(pack))];
         Self { packs: packs.into_iter().flatten().collect(), missing_version }
     }
 }

@@ -2,14 +2,19 @@
 
 mod args;
 mod atlas;
+mod background;
 mod canvas;
 mod census;
+mod cli;
 mod console;
 mod convert;
 mod crop;
+mod desktop;
 mod device;
 mod error;
 mod export;
+mod export_format;
+mod files_read;
 mod format;
 mod framing;
 mod input;
@@ -26,6 +31,7 @@ mod process;
 mod profile;
 mod publish;
 mod published;
+mod remark;
 mod render;
 mod search;
 mod showcase;
@@ -33,8 +39,9 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command};
 use clap::Parser;
+use cli::{Cli, Command};
+use desktop as platform;
 use error::Result;
 
 const LARGEST_WINDOW: u32 = 8192;
@@ -58,7 +65,7 @@ fn run(command: Command) -> Result<ExitCode> {
                 format!("a window may have {LARGEST_WINDOW} pixels a side; lower --size").into()
             );
         }
-        Command::View(scene) => viewer::run(&scene)?,
+        Command::View(scene) => desktop::run(scene)?,
         Command::Render(args) => render::run(&args)?,
         Command::Profile(args) => return profile::run(&args),
         Command::Inspect(args) => inspect::run(&args)?,

@@ -3,13 +3,8 @@
 use voxlean::{AtomicFile, Backdrop, MapOptions};
 
 use crate::{
-    Result,
-    args::{MapArgs, WorldArgs},
-    console,
-    crop::Crop,
-    export::advise_crop,
-    input::Input,
-    output::{self, OutputFile},
+    Result, args::WorldArgs, cli::MapArgs, console, crop::Crop, export::advise_crop, files_read,
+    input::Input, output::OutputFile,
 };
 
 pub fn run(args: &MapArgs) -> Result<()> {
@@ -23,7 +18,7 @@ pub fn run(args: &MapArgs) -> Result<()> {
     options.crop = crop.bounds();
     options.threads = args.world.workers_or_all_cores();
 
-    let draft = AtomicFile::create(&args.output, &output::inputs())?;
+    let draft = AtomicFile::create(&args.output, &files_read::all())?;
     let bar = console::progress_bar("drawing");
     let drawn = input
         .world

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use voxlean::{BedrockModel, GltfModel, LoadedModel, Model, VoxScene};
+use voxlean::{BedrockModel, Files, GltfModel, LoadedModel, Model, VoxScene};
 
 use crate::{
     Result,
     args::{ModelArgs, SceneArgs},
-    console,
+    console, files_read,
     format::Format,
-    output,
 };
 
 pub struct Loaded {
@@ -21,7 +20,7 @@ pub struct Loaded {
 impl Loaded {
     /// Prints its warnings, and keeps outputs off its files.
     fn reported(loaded: LoadedModel) -> Self {
-        output::note_inputs(loaded.files);
+        files_read::note(loaded.files);
         console::warn(&loaded.warnings);
         Self { model: loaded.model, clip_seconds: loaded.clip_seconds }
     }
@@ -29,39 +28,41 @@ impl Loaded {
 
 impl ModelArgs {
     /// Keeps outputs off the files that the model at `path` would be read from, if it is one.
-    pub fn note_files(&self, path: &Path) {
-        let loaded = match Format::of(path) {
-            Ok(Format::GltfModel) => GltfModel::open(path).load(),
-            Ok(Format::BedrockModel) => self.bedrock(path).load(),
+    pub fn note_files(&self, files: &Files, path: &Path) {
+        let loaded = match Format::of(files, path) {
+            Ok(Format::GltfModel) => GltfModel::open_in(files, path).load(),
+            Ok(Format::BedrockModel) => self.bedrock(files, path).load(),
             _ => return,
         };
-        output::note_inputs(loaded.into_iter().flat_map(|own| own.files));
+        files_read::note(loaded.into_iter().flat_map(|own| own.files));
     }
 
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
-    pub fn load(&self, path: &Path) -> Result<Loaded> {
+    pub fn load(&self, files: &Files, path: &Path) -> Result<Loaded> {
         let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
-        output::note_inputs([path]);
-        match Format::of(path)? {
+        files_read::note([path]);
+        match Format::of(files, path)? {
             Format::Vox if self.is_dressed() => {
                 refuse("it has its own colours and no bones; leave out --texture and --animation")
             }
-            Format::Vox => {
-                Ok(Loaded { model: VoxScene::open(path)?.to_model()?, clip_seconds: Vec::new() })
-            }
+            Format::Vox => Ok(Loaded {
+                model: VoxScene::open_in(files, path)?.to_model()?,
+                clip_seconds: Vec::new(),
+            }),
             Format::GltfModel if self.is_dressed() => {
                 refuse("it has its own textures and clips; leave out --texture and --animation")
             }
-            Format::GltfModel => Ok(Loaded::reported(GltfModel::open(path).load()?)),
+            Format::GltfModel => Ok(Loaded::reported(GltfModel::open_in(files, path).load()?)),
             Format::Schematic => {
                 refuse("a schematic cannot be a model; give a Bedrock .geo.json, a .gltf or a .vox")
             }
-            _ => Ok(Loaded::reported(self.bedrock(path).load()?)),
+            _ => Ok(Loaded::reported(self.bedrock(files, path).load()?)),
         }
     }
 
-    fn bedrock(&self, path: &Path) -> BedrockModel {
-        let model = self.textures.iter().fold(BedrockModel::open(path), BedrockModel::texture);
+    fn bedrock(&self, files: &Files, path: &Path) -> BedrockModel {
+        let model =
+            self.textures.iter().fold(BedrockModel::open_in(files, path), BedrockModel::texture);
         self.animations.iter().fold(model, BedrockModel::animation)
     }
 
@@ -72,12 +73,16 @@ impl ModelArgs {
 
 /// The model of `--model`, or else the input if that is one.
 pub fn chosen(scene: &SceneArgs) -> Option<&Path> {
-    scene.model.path.as_deref().or(scene.input.as_deref().filter(|input| is_model(input)))
+    scene
+        .model
+        .path
+        .as_deref()
+        .or(scene.input.as_deref().filter(|input| is_model(&scene.world.files, input)))
 }
 
 /// The input, unless it is a model.
 pub fn world_path(scene: &SceneArgs) -> Option<&Path> {
-    scene.input.as_deref().filter(|input| !is_model(input))
+    scene.input.as_deref().filter(|input| !is_model(&scene.world.files, input))
 }
 
 /// The model to show in place of a world, if neither a world nor a crowd is asked for.
@@ -93,6 +98,6 @@ pub fn check(scene: &SceneArgs) -> Result<()> {
 }
 
 /// A `.vox` file is a model only where `--model` names it.
-pub fn is_model(input: &Path) -> bool {
-    matches!(Format::of(input), Ok(Format::BedrockModel | Format::GltfModel))
+pub fn is_model(files: &Files, input: &Path) -> bool {
+    matches!(Format::of(files, input), Ok(Format::BedrockModel | Format::GltfModel))
 }

@@ -58,7 +58,7 @@ impl Offscreen {
         (options.workers, options.reproducible) =
             (scene.world.workers_or_all_cores(), setup.reproducible);
         let instance = || device::instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        let open = || Gpu::open(&instance(), None, setup.order, &options);
+        let open = || pollster::block_on(Gpu::open(&instance(), None, setup.order, &options));
         let gpu = shared.take().map_or_else(open, Ok)?;
         *shared = Some(gpu.clone());
         let largest = gpu.largest_side();

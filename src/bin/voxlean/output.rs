@@ -1,40 +1,10 @@
-//! Where a picture or a page goes, and the files that no output may replace.
+//! Where a picture or a page goes.
 
-use std::{
-    collections::BTreeSet,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
 use voxlean::{AtomicFile, Image};
 
-use crate::Result;
-
-static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-pub fn note_inputs(paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
-    INPUTS.lock().extend(paths.into_iter().map(Into::into));
-}
-
-/// Every file and folder that has been read from.
-pub fn inputs() -> Vec<PathBuf> {
-    INPUTS.lock().clone()
-}
-
-/// The path of each folder that inputs lie in, with a separator at its end, however a
-/// message may spell it. The folders of a pack or a world are not among them.
-pub fn folders_around_inputs() -> BTreeSet<String> {
-    let inputs = BTreeSet::from_iter(inputs());
-    let is_outermost = |input: &&PathBuf| !input.ancestors().skip(1).any(|up| inputs.contains(up));
-    let spellings = inputs
-        .iter()
-        .filter(is_outermost)
-        .flat_map(|input| [input.canonicalize().unwrap_or_default(), input.clone()]);
-    let spellings = Vec::from_iter(spellings);
-    let folders = spellings.iter().flat_map(|input| input.ancestors().skip(1));
-    let folders = folders.filter(|folder| folder.parent().is_some());
-    folders.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())).collect()
-}
+use crate::{Result, files_read};
 
 /// A path that was checked before the work began.
 pub struct OutputFile(PathBuf);
@@ -71,6 +41,6 @@ impl OutputFile {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        Ok(AtomicFile::write(&self.0, &inputs(), bytes)?)
+        Ok(AtomicFile::write(&self.0, &files_read::all(), bytes)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use voxlean::Pack;
+use voxlean::{Files, Pack};
 
 use crate::{Result, console, launcher::GameFiles};
 
@@ -25,24 +25,33 @@ impl From<std::ffi::OsString> for PackArg {
 }
 
 /// Each with its path, from the bottom up. One that was not named and cannot be opened is left out.
-pub fn open(arguments: &[PackArg], game: &GameFiles) -> Result<Vec<(PathBuf, Pack)>> {
+pub fn open(
+    files: &Files,
+    arguments: &[PackArg],
+    game: &GameFiles,
+) -> Result<Vec<(PathBuf, Pack)>> {
     let mut packs = Vec::new();
     for argument in arguments {
         match argument {
-            PackArg::Path(path) => packs.push((path.clone(), Pack::open(path)?)),
-            PackArg::Auto if !arguments.contains(&PackArg::None) => packs.extend(of_game(game)),
+            PackArg::Path(path) => packs.push((path.clone(), Pack::open_in(files, path)?)),
+            PackArg::Auto if !arguments.contains(&PackArg::None) => {
+                packs.extend(of_game(files, game))
+            }
             PackArg::Auto | PackArg::None => {}
         }
     }
     Ok(packs)
 }
 
-fn of_game(game: &GameFiles) -> Vec<(PathBuf, Pack)> {
+fn of_game(files: &Files, game: &GameFiles) -> Vec<(PathBuf, Pack)> {
     console::warn(game.missing_version.iter().map(|version| {
         format!("the launcher has no client jar of {version}, so the built-in look is used; give one with --pack")
     }));
     let open = |path: &PathBuf| {
-        Some((path.clone(), Pack::open(path).map_err(|error| console::warn([error])).ok()?))
+        Some((
+            path.clone(),
+            Pack::open_in(files, path).map_err(|error| console::warn([error])).ok()?,
+        ))
     };
     let packs = Vec::from_iter(game.packs.iter().filter_map(open));
     if !packs.is_empty() {

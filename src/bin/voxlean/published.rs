@@ -74,13 +74,16 @@ impl Input {
     /// It needs no terrain, but [`PublishedWorld::packs`] must have come. The packs and tables of
     /// `args` go over the published ones.
     pub fn published(source: PublishedWorld, args: &WorldArgs) -> Result<Self> {
-        let (facts, packs) = (Facts::of(&source), source.packs()?);
+        let (facts, own_packs) = (Facts::of(&source), source.packs()?);
         let mut world = World::new(Blocks::vanilla(), source);
-        input::dress(world.blocks(), packs, args, &GameFiles::default())?;
-        let Some(Facts { camera, start, kind, has_roof, .. }) = facts else {
+        input::dress(world.blocks(), own_packs.clone(), args, &GameFiles::default())?;
+        let Some(Facts { title, camera, start, kind, has_roof }) = facts else {
             let first = || world.columns().ok()?.next();
             let column = world.spawn().map(ColumnPos::containing).or_else(first);
-            return Ok(Self::starting_near(world, column.unwrap_or_default()));
+            return Ok(Self {
+                own_packs,
+                ..Self::starting_near(world, column.unwrap_or_default())
+            });
         };
         let (backdrop, build, mark) = match kind {
             Kind::Overworld => (Backdrop::Overworld, None, &[][..]),
@@ -94,6 +97,15 @@ impl Input {
         };
         world.set_host_data(mark);
         let under_roof = has_roof.then(|| camera.into());
-        Ok(Self { backdrop, build, under_roof, ..Self::new(world, start.into()) })
+        let (title, first_view) = (Some(title), Some(camera.into()));
+        Ok(Self {
+            title,
+            first_view,
+            own_packs,
+            backdrop,
+            build,
+            under_roof,
+            ..Self::new(world, start.into())
+        })
     }
 }

@@ -11,11 +11,13 @@ use voxlean::Camera;
 
 use crate::{
     Result,
-    args::{QualityArg, RenderArgs, SceneArgs},
+    args::{QualityArg, SceneArgs},
+    cli::RenderArgs,
     console,
     device::{DrawOrder, Gpu},
+    files_read,
     offscreen::{Offscreen, Setup},
-    output::{self, OutputFile},
+    output::OutputFile,
     picture::{self, PictureFile},
 };
 
@@ -50,8 +52,8 @@ fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32
     }
     std::fs::create_dir_all(folder)
         .map_err(|error| format!("{shown}: cannot be made ({error}); choose another folder"))?;
-    output::note_inputs(inputs);
-    inputs.iter().for_each(|input| scene.model.note_files(input));
+    files_read::note(inputs);
+    inputs.iter().for_each(|input| scene.model.note_files(&scene.world.files, input));
     let (mut gpu, mut taken, mut failures) = (None, HashSet::new(), 0);
     for &input in inputs {
         let path = folder.join(picture_name(input, &mut taken));

@@ -93,14 +93,27 @@ fn fixed_font(letter: char) -> Option<&'static MonoFont<'static>> {
     })
 }
 
+/// A letter of GNU Unifont: its width, and whether a pixel is inked. It is 16 pixels high.
+#[cfg(not(target_family = "wasm"))]
+fn unifont_glyph(letter: char) -> Option<(u32, impl Fn(UVec2) -> bool)> {
+    let glyph = unifont::get_glyph(letter)?;
+    Some((glyph.get_width() as u32, |at: UVec2| glyph.get_pixel(at.x as usize, at.y as usize)))
+}
+
+/// That font would add about a megabyte to a page's download.
+#[cfg(target_family = "wasm")]
+fn unifont_glyph(_: char) -> Option<(u32, fn(UVec2) -> bool)> {
+    None
+}
+
 fn is_wide(letter: char) -> bool {
-    fixed_font(letter).is_none() && unifont::get_glyph(letter).is_some_and(|own| own.is_fullwidth())
+    fixed_font(letter).is_none() && unifont_glyph(letter).is_some_and(|(width, _)| width > 8)
 }
 
 /// A question mark for a letter that no font has.
 fn glyph(letter: char, color @ [red, green, blue]: [u8; 3]) -> Texture {
     let texel = |is_inked: bool| [red, green, blue, 255 * u8::from(is_inked)];
-    let image = match (fixed_font(letter), unifont::get_glyph(letter)) {
+    let image = match (fixed_font(letter), unifont_glyph(letter)) {
         (Some(font), _) => {
             let size = UVec2::new(font.character_size.width, font.character_size.height);
             let (index, columns) =
@@ -110,9 +123,9 @@ fn glyph(letter: char, color @ [red, green, blue]: [u8; 3]) -> Texture {
                 texel(font.image.pixel(Point::new(at.x, at.y)).is_some_and(|own| own.is_on()))
             })
         }
-        (None, Some(own)) => Image::from_fn(UVec2::new(own.get_width() as u32, 16), |at| {
-            texel(own.get_pixel(at.x as usize, at.y as usize))
-        }),
+        (None, Some((width, is_inked))) => {
+            Image::from_fn(UVec2::new(width, 16), |at| texel(is_inked(at)))
+        }
         (None, None) => return glyph('?', color),
     };
     Texture::Image(Arc::new(image.into()), format!("the letter U+{:04X}", u32::from(letter)).into())

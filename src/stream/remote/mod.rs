@@ -12,9 +12,13 @@ mod port;
 mod protocol;
 mod recent;
 mod replica;
+#[cfg(target_family = "wasm")]
+mod web;
 mod worker;
 
 pub(super) use dispatcher::Dispatcher;
 pub use port::Port;
 pub(crate) use port::Ports;
+#[cfg(target_family = "wasm")]
+pub use web::WebWorker;
 pub use worker::{RemoteWorker, WorkerState};

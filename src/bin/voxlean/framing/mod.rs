@@ -139,7 +139,7 @@ fn in_world(scene: &SceneArgs, input: &Input) -> Framing {
     let looking = |eye: DVec3, target: DVec3| {
         (Camera::looking_at(eye.into(), target.into()), target, eye.distance(target))
     };
-    let (camera, pivot, distance) = match (scene.eye, input.under_roof) {
+    let (camera, pivot, distance) = match (scene.eye, input.under_roof.or(input.first_view)) {
         (Some(eye), _) => looking(eye.into(), target),
         _ if has_viewpoint(scene) => {
             let rotation = rotation(scene, OVERVIEW);

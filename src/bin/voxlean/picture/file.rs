@@ -8,7 +8,7 @@ use std::{
 
 use voxlean::AtomicFile;
 
-use crate::{Result, output};
+use crate::{Result, files_read};
 
 /// How long a frame shows, in hundredths of a second.
 const FRAME_DELAY: u16 = 4;
@@ -40,7 +40,7 @@ impl PictureFile {
                 format!("a GIF or a turntable may have {LARGEST_ANIMATION_SIDE} pixels a side");
             return Err(format!("{}: {problem}; lower --size", path.display()).into());
         }
-        let draft = AtomicFile::create(path, &output::inputs())?;
+        let draft = AtomicFile::create(path, &files_read::all())?;
         let file = draft.file().try_clone()?;
         let encoder = if is_gif {
             let mut encoder =

@@ -1,14 +1,13 @@
 //! A finished picture of any size, drawn in tiles and handed on in strips.
 
-mod background;
 mod file;
 
 use std::time::Duration;
 
 use voxlean::{Renderer, Target, Tile, World, wgpu};
 
-pub use self::{background::Background, file::PictureFile};
-use crate::{Result, canvas::Canvas, console, device::Gpu};
+pub use self::file::PictureFile;
+use crate::{Result, background::Background, canvas::Canvas, console, device::Gpu};
 
 /// How often loading is looked in on.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);

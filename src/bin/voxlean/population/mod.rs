@@ -60,7 +60,9 @@ impl Population {
     ) -> Result<()> {
         if headcount.crowd > 0 && self.crowd.is_none() {
             let models = match model::chosen(&self.scene) {
-                Some(path) => vec![self.scene.model.load(path)?.model.repeating()],
+                Some(path) => {
+                    vec![self.scene.model.load(&self.scene.world.files, path)?.model.repeating()]
+                }
                 None => Model::creatures(),
             };
             self.crowd = Some(Crowd::new(world.entities_mut(), &models)?);

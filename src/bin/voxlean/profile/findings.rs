@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytesize::ByteSize;
 use voxlean::{
-    Advice, Basis, Comparison, FrameStats, LevelCost, MemoryReport, Percentiles, Row, printable,
+    Basis, Comparison, FrameStats, LevelCost, MemoryReport, Percentiles, Row, printable,
 };
 
 use super::table::{
@@ -44,24 +44,13 @@ fn advice(report: &MemoryReport) -> String {
             text += &format!("{:>10}  {words}\n", std::mem::take(&mut figure));
         }
     }
-    text + remark_on_advice(report, &advice)
+    text + crate::remark::on_advice(report, &advice)
 }
 
 /// Keeps options and the names of files whole, so that they can be copied.
 fn wrapping() -> textwrap::Options<'static> {
     let options = textwrap::Options::new(TEXT_COLUMNS).break_words(false);
     options.word_splitter(textwrap::WordSplitter::NoHyphenation)
-}
-
-/// How to read the lines, or why there are none.
-pub fn remark_on_advice(report: &MemoryReport, advice: &[Advice]) -> &'static str {
-    match advice {
-        [_, ..] => "Each figure is of used bytes, for that change alone.",
-        [] if report.is_budget_tight() => {
-            "None under this budget, which would spend any saving on more terrain or detail."
-        }
-        [] => "Nothing was found that is sure to save a hundredth or more.",
-    }
 }
 
 pub fn glossary(rows: &[Row]) -> Option<Table> {

@@ -12,13 +12,7 @@ use std::{path::Path, process::ExitCode};
 
 use voxlean::{Limit, MemoryReport};
 
-use crate::{
-    Result,
-    args::ProfileArgs,
-    console,
-    output::{self, OutputFile},
-};
-pub use findings::remark_on_advice;
+use crate::{Result, cli::ProfileArgs, console, files_read, output::OutputFile};
 use page::Pictures;
 
 const OVER_THE_LIMIT: u8 = 3;
@@ -29,7 +23,7 @@ pub fn run(args: &ProfileArgs) -> Result<ExitCode> {
     }
     let html =
         args.html.as_deref().map(|path| OutputFile::at(path, &["html", "htm"])).transpose()?;
-    output::note_inputs(args.baseline.iter().chain(&args.scene.input));
+    files_read::note(args.baseline.iter().chain(&args.scene.input));
     let baseline = args.baseline.as_ref().map(MemoryReport::open).transpose()?;
     let (mut report, pictures) = match &args.scene.input {
         Some(path) if MemoryReport::is_saved_at(path) => (saved(path, args)?, Pictures::default()),

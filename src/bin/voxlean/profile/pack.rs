@@ -5,7 +5,7 @@ use std::path::Path;
 use voxlean::{Atlas, AtlasOptions, MemoryReport, MinecraftWorld, Pack, World};
 
 use super::page::Pictures;
-use crate::{Result, args::ProfileArgs, console, input, packs::PackArg};
+use crate::{Result, cli::ProfileArgs, console, input, packs::PackArg};
 
 /// The same for every pack, as comparing two is the point of a baseline.
 const SCENE: &str = "a pack alone";

@@ -97,7 +97,7 @@ fn advice(report: &MemoryReport) -> Markup {
         section {
             h2 { "What would save memory" }
             @for line in &advice { .advice { b.figure { (size(line.saving_bytes)) } span { (printable(&line.text)) } } }
-            small { (findings::remark_on_advice(report, &advice)) }
+            small { (crate::remark::on_advice(report, &advice)) }
         }
     }
 }

@@ -6,11 +6,7 @@ use voxlean::{MemoryReport, wgpu};
 
 use super::{fly, page::Pictures};
 use crate::{
-    Result,
-    args::{ProfileArgs, SceneArgs},
-    canvas::texture_bytes,
-    console,
-    device::DrawOrder,
+    Result, args::SceneArgs, canvas::texture_bytes, cli::ProfileArgs, console, device::DrawOrder,
     offscreen::Offscreen,
 };
 

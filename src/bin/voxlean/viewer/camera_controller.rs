@@ -11,7 +11,14 @@ use serde::{Deserialize, Serialize};
 use voxlean::Camera;
 use winit::keyboard::KeyCode::{self, *};
 
+pub const ZOOM_A_NOTCH: f64 = 1.25;
 const RADIANS_PER_COUNT: f64 = 0.0025;
+/// A drag turns as much for each logical pixel as a mouse that is taken does for so many counts.
+const COUNTS_A_PIXEL: f64 = 3.0;
+/// Of the pitch. From lower down, a drag would throw a map to the horizon.
+const LEAST_PANNING_SINE: f64 = 0.3;
+/// Steering zooms a map by so many notches a second.
+const NOTCHES_A_SECOND: f64 = 5.0;
 /// Short of straight up or down, where a point to look at would no longer tell the yaw.
 const STEEPEST: f64 = FRAC_PI_2 - 1e-4;
 const DISTANCES: [f64; 2] = [0.25, 65_536.0];
@@ -111,6 +118,14 @@ fn on_command_line(point: DVec3) -> [f64; 3] {
     point.map(|coordinate| (coordinate.clamp(-1e9, 1e9) * 1e6).round() / 1e6 + 0.0).into()
 }
 
+/// Where a world is being looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub pose: Pose,
+    pub is_orthographic: bool,
+    pub cut: Option<i32>,
+}
+
 pub struct CameraController {
     pub pose: Pose,
     /// In blocks a second.
@@ -119,17 +134,37 @@ pub struct CameraController {
     /// Whether the user has flown, or turned an orbit.
     pub has_moved: bool,
     pub held: HashSet<KeyCode>,
+    /// A thumbstick: right and back, in multiples of the speed.
+    pub stick: DVec2,
+    /// Whether an orbit is a map: keys and the first way to drag move it over the ground.
+    pub is_map: bool,
+    /// What a logical pixel spans, one block ahead.
+    pub pixel_span: f64,
 }
 
 impl CameraController {
     pub const SPEEDS: RangeInclusive<f64> = 1.0..=1000.0;
 
     pub fn new(pose: Pose) -> Self {
-        Self { pose, speed: 20.0, is_orthographic: false, has_moved: false, held: HashSet::new() }
+        Self {
+            pose,
+            speed: 20.0,
+            is_orthographic: false,
+            has_moved: false,
+            held: HashSet::new(),
+            stick: DVec2::ZERO,
+            is_map: false,
+            pixel_span: 0.0,
+        }
     }
 
     pub fn steers_by(key: KeyCode) -> bool {
         key == HURRY_KEY || STEERING.iter().any(|(keys, _)| keys.contains(&key))
+    }
+
+    /// The point that it would orbit, or does.
+    pub fn target(&self) -> DVec3 {
+        self.pose.ahead(self.pose.distance)
     }
 
     /// Turns to face `centre` and keeps to it, or with `None` flies again.
@@ -154,7 +189,7 @@ impl CameraController {
     }
 
     pub fn turn(&mut self, mouse: DVec2) {
-        let (target, pose) = (self.pose.ahead(self.pose.distance), &mut self.pose);
+        let (target, pose) = (self.target(), &mut self.pose);
         pose.yaw -= mouse.x * RADIANS_PER_COUNT;
         pose.pitch = (pose.pitch - mouse.y * RADIANS_PER_COUNT).clamp(-STEEPEST, STEEPEST);
         if pose.is_orbiting {
@@ -163,9 +198,30 @@ impl CameraController {
         }
     }
 
+    /// By logical pixels. The left button and one finger are the `first` way, which turns anything
+    /// but a map. The other way pans what that turns, and turns a map.
+    pub fn drag(&mut self, pixels: DVec2, is_first: bool) {
+        match self.pose.is_orbiting && is_first == self.is_map {
+            true => self.pan(-pixels * self.pixel_span),
+            false => self.turn(pixels * COUNTS_A_PIXEL),
+        }
+    }
+
+    /// Moves an orbit right and down on the screen, in multiples of its distance.
+    fn pan(&mut self, step: DVec2) {
+        let Pose { position, yaw, pitch, span_distance, .. } = self.pose;
+        let down = match self.is_map {
+            true => DVec3::Z / pitch.sin().abs().max(LEAST_PANNING_SINE),
+            false => DQuat::from_rotation_x(pitch) * DVec3::NEG_Y,
+        };
+        let step = DQuat::from_rotation_y(yaw) * (DVec3::X * step.x + down * step.y);
+        let position = (DVec3::from(position) + step * span_distance).into();
+        (self.pose, self.has_moved) = (Pose { position, ..self.pose }.in_range(), true);
+    }
+
     /// Zooms, closes in on what it orbits, or else speeds up.
     pub fn scroll(&mut self, notches: f64) {
-        let (factor, pose) = (1.25f64.powf(notches), self.pose);
+        let (factor, pose) = (ZOOM_A_NOTCH.powf(notches), self.pose);
         if self.is_orthographic {
             self.pose = Pose { span_distance: pose.span_distance / factor, ..pose }.in_range();
         } else if pose.is_orbiting {
@@ -177,14 +233,23 @@ impl CameraController {
         }
     }
 
-    /// Forwards stays level, so that looking down does not dive. Flying ends an orbit.
+    /// Forwards by key stays level, so that looking down does not dive; the thumbstick goes where
+    /// the camera looks. Flying ends an orbit, but for a map.
     pub fn advance(&mut self, seconds: f64) {
         let held =
             STEERING.iter().filter(|(keys, _)| keys.iter().any(|key| self.held.contains(key)));
-        let Some(wish) = held.map(|(_, way)| way).sum::<DVec3>().try_normalize() else { return };
-        let speed = self.speed * if self.held.contains(&HURRY_KEY) { HURRY_FACTOR } else { 1.0 };
-        let Pose { position, yaw, .. } = self.pose;
-        self.go_to(DVec3::from(position) + DQuat::from_rotation_y(yaw) * wish * speed * seconds);
+        let Pose { position, yaw, pitch, is_orbiting, .. } = self.pose;
+        let stick = DQuat::from_rotation_x(pitch) * DVec3::new(self.stick.x, 0.0, self.stick.y);
+        let wish = held.map(|(_, way)| way).sum::<DVec3>().normalize_or_zero() + stick;
+        if wish == DVec3::ZERO {
+            return;
+        }
+        let step = wish * seconds * if self.held.contains(&HURRY_KEY) { HURRY_FACTOR } else { 1.0 };
+        if is_orbiting && self.is_map {
+            self.pan(DVec2::new(step.x, step.z * pitch.sin().abs().max(LEAST_PANNING_SINE)));
+            return self.scroll(-step.y * NOTCHES_A_SECOND);
+        }
+        self.go_to(DVec3::from(position) + DQuat::from_rotation_y(yaw) * step * self.speed);
         self.has_moved = true;
     }
 }
@@ -211,6 +276,24 @@ mod tests {
         controller.held.insert(Space);
         controller.advance(0.5);
         assert!(!controller.pose.is_orbiting && controller.pose.position[1] == position[1] + 10.0);
+    }
+
+    #[test]
+    fn a_map_slides_over_the_ground_by_drags_and_keys() {
+        let mut controller = CameraController::new(pose([0.0, 30.0, 40.0], [0.0; 3]));
+        controller.orbit(Some(DVec3::ZERO));
+        (controller.is_map, controller.pixel_span) = (true, 0.002);
+        let is_at = |own: &CameraController, x, z| {
+            DVec3::from(own.pose.look_at()).abs_diff_eq(DVec3::new(x, 0.0, z), 1e-3)
+        };
+        controller.drag(DVec2::new(100.0, 60.0), true);
+        assert!(is_at(&controller, -10.0, -10.0));
+        controller.held.insert(ArrowUp);
+        controller.advance(0.5);
+        assert!(is_at(&controller, -10.0, -35.0));
+        controller.drag(DVec2::new(100.0, 0.0), false);
+        assert!(is_at(&controller, -10.0, -35.0) && controller.pose.is_orbiting);
+        assert_eq!(controller.pose.heading(), "north-east");
     }
 
     #[test]

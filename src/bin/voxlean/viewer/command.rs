@@ -29,27 +29,33 @@ pub enum Command {
     AddPack(PathBuf),
     /// From the bottom up.
     SetPacks(Vec<PackArg>),
-    /// To where it was saved before, or else to a file that it asks for.
-    Save,
-    SaveAs(PathBuf),
     /// Goes on with what had to wait because of unsaved edits.
     Discard,
-    /// Makes the edits again that an earlier viewer left unsaved.
-    Recover,
-    /// Deletes those.
-    Forget,
     Screenshot {
         is_large: bool,
     },
-    /// Copies the `render` command for it.
-    CopyView,
-    /// Loses the device, as a driver's crash does.
-    ResetDevice,
+    Platform(PlatformCommand),
     Toggle(Pane),
     TakeMouse,
     /// Lets go of the mouse, and closes the dialog.
     Cancel,
     Quit,
+}
+
+/// What the desktop and the page each do in their own way.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlatformCommand {
+    /// To where it was saved before, or else to a file that it asks for. A page downloads it.
+    Save,
+    SaveAs(PathBuf),
+    /// Makes the edits again that an earlier viewer left unsaved.
+    Recover,
+    /// Deletes those.
+    Forget,
+    /// Copies the `render` command for it, or in a page its link.
+    CopyView,
+    /// Loses the device, as a driver's crash does.
+    ResetDevice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +83,8 @@ pub enum Dialog {
     GoTo,
     Path(Wanted),
     Unsaved,
-    Recovery,
+    /// Of so many edits.
+    Recovery(usize),
 }
 
 impl Dialog {
@@ -88,7 +95,7 @@ impl Dialog {
             Self::GoTo => "Go to",
             Self::Path(wanted) => wanted.title(),
             Self::Unsaved => "Unsaved edits",
-            Self::Recovery => "Recover edits",
+            Self::Recovery(_) => "Recover edits",
         }
     }
 }
@@ -115,7 +122,8 @@ impl Wanted {
     }
 }
 
-pub const KEYS: [[&str; 2]; 21] = [
+/// Each platform has a few more.
+pub const KEYS: [[&str; 2]; 15] = [
     ["W A S D, arrows", "fly"],
     ["Space, Shift", "rise, sink"],
     ["F, wheel", "hurry; set the speed, or zoom"],
@@ -124,19 +132,13 @@ pub const KEYS: [[&str; 2]; 21] = [
     ["E", "choose a block"],
     ["Ctrl+Z, Ctrl+Y", "undo, redo"],
     ["G, Home", "go to coordinates; go to the start"],
-    ["O", "orbit the block under the cursor; drag to turn"],
+    ["O", "orbit the block under the cursor; drag to turn or pan"],
     ["X, [, ]", "cut above that block; lower, raise the cut"],
     ["T", "pause the animation"],
     ["C, P", "settings, profiler"],
     ["Ctrl+O, or drop a file", "open a world, model or pack"],
     ["Ctrl+Shift+O", "open a folder"],
-    ["Ctrl+S, Ctrl+Shift+S", "save the world; save it as"],
-    ["F2, F3", "save a screenshot; a larger one"],
-    ["F4", "copy the render command for this view"],
-    ["F9", "restart the graphics device"],
     ["F1, H", "these keys"],
-    ["Ctrl+plus, Ctrl+minus", "scale the interface"],
-    ["Ctrl+Q", "quit"],
 ];
 
 /// Whether Ctrl, or a Mac's Command key, is held.
@@ -153,9 +155,11 @@ impl Command {
             Key::Named(NamedKey::F1) => return Some(Self::Toggle(Pane::Dialog(Dialog::Keys))),
             Key::Named(NamedKey::F2) => return Some(Self::Screenshot { is_large: false }),
             Key::Named(NamedKey::F3) => return Some(Self::Screenshot { is_large: true }),
-            Key::Named(NamedKey::F4) if !modifiers.alt_key() => return Some(Self::CopyView),
+            Key::Named(NamedKey::F4) if !modifiers.alt_key() => {
+                return Some(Self::Platform(PlatformCommand::CopyView));
+            }
             Key::Named(NamedKey::Home) => return Some(Self::GoTo(Destination::Start)),
-            Key::Named(NamedKey::F9) => return Some(Self::ResetDevice),
+            Key::Named(NamedKey::F9) => return Some(Self::Platform(PlatformCommand::ResetDevice)),
             Key::Character(letter) => letter.to_lowercase(),
             Key::Dead(_) => String::new(),
             _ => return None,
@@ -182,7 +186,7 @@ impl Command {
             (true, "o") if modifiers.shift_key() => open(Dialog::Path(Wanted::Folder)),
             (true, "o") => open(Dialog::Path(Wanted::File)),
             (true, "s") if modifiers.shift_key() => open(Dialog::Path(Wanted::Output)),
-            (true, "s") => Self::Save,
+            (true, "s") => Self::Platform(PlatformCommand::Save),
             (true, "q") => Self::Quit,
             (false, "e") => open(Dialog::Blocks),
             (false, "g") => open(Dialog::GoTo),
@@ -209,7 +213,7 @@ mod tests {
         let blocks = Command::Toggle(Pane::Dialog(Dialog::Blocks));
         for (letter, place, modifiers, command) in [
             ("у", KeyCode::KeyE, none, Some(blocks.clone())),
-            ("ы", KeyCode::KeyS, ctrl, Some(Command::Save)),
+            ("ы", KeyCode::KeyS, ctrl, Some(Command::Platform(PlatformCommand::Save))),
             // Dvorak has E and O where D and S steer.
             (".", KeyCode::KeyE, none, Some(blocks)),
             ("r", KeyCode::KeyO, none, Some(Command::Orbit)),

@@ -1,15 +1,26 @@
 //! The window's surface, and the GPU that draws to it.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    pin::Pin,
+    sync::{Arc, OnceLock},
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
 
 use voxlean::{Options, Target, wgpu};
-use winit::{dpi::LogicalSize, event_loop::ActiveEventLoop, window::Window};
+use web_time::Instant;
+use winit::{event_loop::ActiveEventLoop, window::Window};
 
 use super::timer::Timer;
 use crate::{
     Result,
-    device::{self, DrawOrder, Gpu},
+    device::{DrawOrder, Gpu},
+    platform::{self, Connector},
 };
+
+/// A driver that has crashed takes a few seconds to come back.
+const RECONNECTION_TIME: Duration = Duration::from_secs(20);
+const RECONNECTION_PAUSE: Duration = Duration::from_millis(500);
 
 /// The best first. Screenshots can be read from each.
 const FORMATS: [wgpu::TextureFormat; 4] = {
@@ -19,14 +30,15 @@ const FORMATS: [wgpu::TextureFormat; 4] = {
 
 pub struct Display {
     surface: wgpu::Surface<'static>,
-    pub configuration: wgpu::SurfaceConfiguration,
+    configuration: wgpu::SurfaceConfiguration,
+    stand_in: Option<wgpu::Texture>,
     /// Whether the surface has to be configured before the next frame.
     is_outdated: bool,
     /// Has the next frame lose the device half way, as a driver's crash would.
     pub loses_device: bool,
     pub gpu: Gpu,
     health: Arc<Health>,
-    instance: wgpu::Instance,
+    connector: Connector,
     pub window: Arc<Window>,
 }
 
@@ -39,38 +51,65 @@ struct Health {
     error: OnceLock<String>,
 }
 
-impl Display {
-    /// `size` is in the screen's logical pixels.
-    pub fn open(events: &ActiveEventLoop, size: [u32; 2], options: &Options) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("voxlean")
-            .with_inner_size(LogicalSize::<u32>::from(size));
-        let window = Arc::new(events.create_window(attributes)?);
-        let handle = Box::new(events.owned_display_handle());
-        let instance = device::instance(wgpu::InstanceDescriptor::new_with_display_handle(handle));
-        Self::connect(instance, window, options)
+/// A display that is on its way. On the desktop it comes at the first poll.
+pub struct Connection {
+    display: Pin<Box<dyn Future<Output = Result<Display>>>>,
+    window: Arc<Window>,
+}
+
+impl Connection {
+    /// With a new window. `size` is in the screen's logical pixels.
+    pub fn open(events: &ActiveEventLoop, size: [u32; 2], options: Options) -> Result<Self> {
+        let window = Arc::new(events.create_window(platform::window_attributes(size))?);
+        let display = Display::connect(Connector::new(events), window.clone(), options);
+        Ok(Self { display: Box::pin(display), window })
     }
 
-    /// Puts a new device and surface in place of those that were lost.
-    pub fn reconnect(&mut self, options: &Options) -> Result<()> {
-        *self = Self::connect(self.instance.clone(), self.window.clone(), options)?;
-        Ok(())
+    /// Until it has an outcome, it asks for a frame in which to be called again.
+    pub fn poll(&mut self) -> Option<Result<Display>> {
+        self.window.request_redraw();
+        match self.display.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(outcome) => Some(outcome),
+            Poll::Pending => None,
+        }
+    }
+}
+
+impl Display {
+    /// A new device and surface for the same window, in place of those that were lost.
+    pub fn reconnect(&self, options: Options) -> Connection {
+        let (connector, window) = (self.connector.clone(), self.window.clone());
+        let display = async move {
+            let since = Instant::now();
+            loop {
+                match Self::connect(connector.clone(), window.clone(), options).await {
+                    Err(_) if since.elapsed() < RECONNECTION_TIME => {
+                        platform::pause(RECONNECTION_PAUSE).await
+                    }
+                    Err(error) => return Err(format!("the GPU was lost, and {error}").into()),
+                    connected => return connected,
+                }
+            }
+        };
+        Connection { display: Box::pin(display), window: self.window.clone() }
     }
 
     /// Why the device was lost, if it was. Fails if it has met any other error.
     pub fn loss(&self) -> Result<Option<String>> {
+        if self.connector.has_lost_context() {
+            return Ok(Some(String::new()));
+        }
         match (self.health.loss.get(), self.health.error.get()) {
             (None, Some(error)) => Err(format!("drawing has failed: {error}").into()),
             (loss, _) => Ok(loss.cloned()),
         }
     }
 
-    fn connect(instance: wgpu::Instance, window: Arc<Window>, options: &Options) -> Result<Self> {
-        let surface = instance.create_surface(window.clone()).ok();
-        let order = DrawOrder::Batched(Timer::FEATURES);
-        let gpu = Gpu::open(&instance, surface.as_ref(), order, options)?;
+    async fn connect(connector: Connector, window: Arc<Window>, options: Options) -> Result<Self> {
         let health = Arc::<Health>::default();
         let [on_loss, on_error] = [(); 2].map(|()| health.clone());
+        let order = DrawOrder::Batched(Timer::FEATURES);
+        let (gpu, surface) = connector.connect(&window, order, &options).await?;
         gpu.device.set_device_lost_callback(move |_, cause| _ = on_loss.loss.set(cause));
         // wgpu's own handler would panic on what a lost device makes of the calls that follow.
         gpu.device
@@ -81,6 +120,10 @@ impl Display {
             let mut configuration = surface.get_default_config(&gpu.adapter, width, height)?;
             let offered = surface.get_capabilities(&gpu.adapter).formats;
             configuration.format = FORMATS.into_iter().find(|format| offered.contains(format))?;
+            if gpu.adapter.get_info().backend == wgpu::Backend::BrowserWebGpu {
+                configuration.format = *offered.first()?;
+                configuration.usage = wgpu::TextureUsages::COPY_DST;
+            }
             Some((surface, configuration))
         };
         let (surface, configuration) = (surface.and_then(configure)).ok_or(
@@ -89,18 +132,57 @@ impl Display {
         Ok(Self {
             surface,
             configuration,
+            stand_in: None,
             is_outdated: true,
             loses_device: false,
             gpu,
             health,
-            instance,
+            connector,
             window,
         })
     }
 
     pub fn target(&self) -> Target {
-        let wgpu::SurfaceConfiguration { width, height, format, .. } = self.configuration;
-        Target::new([width, height], format)
+        Target::new([self.configuration.width, self.configuration.height], self.format())
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        let format = self.configuration.format;
+        if self.needs_stand_in() { format.add_srgb_suffix() } else { format }
+    }
+
+    /// Has `draw` fill `frame`, through a view in [`format`](Self::format).
+    pub fn draw(
+        &mut self,
+        frame: &wgpu::Texture,
+        draw: impl FnOnce(&Gpu, &mut wgpu::CommandEncoder, &wgpu::TextureView),
+    ) -> wgpu::CommandBuffer {
+        self.stand_in.take_if(|own| own.size() != frame.size());
+        if self.needs_stand_in() && self.stand_in.is_none() {
+            let usage = wgpu::TextureUsages::COPY_SRC;
+            self.stand_in =
+                Some(self.gpu.attachment("frame", self.target().size, self.format(), usage));
+        }
+        let mut encoder = self.gpu.encoder("frame");
+        draw(
+            &self.gpu,
+            &mut encoder,
+            &self.stand_in.as_ref().unwrap_or(frame).create_view(&Default::default()),
+        );
+        if let Some(stand_in) = &self.stand_in {
+            encoder.copy_texture_to_texture(
+                stand_in.as_image_copy(),
+                frame.as_image_copy(),
+                frame.size(),
+            );
+        }
+        encoder.finish()
+    }
+
+    /// A WebGPU canvas has no sRGB format, and Chromium resolves samples into an sRGB view of one
+    /// without encoding them. So frames are drawn into a texture of our own, and copied.
+    fn needs_stand_in(&self) -> bool {
+        self.configuration.usage == wgpu::TextureUsages::COPY_DST
     }
 
     /// The texture to draw into, at the window's present size. Without one, another frame has been
@@ -136,7 +218,7 @@ impl Display {
             Suboptimal(frame) => Some(frame),
             Timeout | Outdated => None,
             Lost => {
-                self.surface = self.instance.create_surface(self.window.clone())?;
+                _ = self.health.loss.set("its surface is gone".into());
                 None
             }
             Validation => {

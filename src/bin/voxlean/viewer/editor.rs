@@ -2,11 +2,13 @@
 
 use voxlean::{BlockId, Blocks, ColumnPos, Hit, World};
 
-use super::recovery::Entry;
 use crate::Result;
 
 /// A block to put in a cell.
 pub type Change = ([i32; 3], BlockId);
+
+/// A cell, and the state that it was given.
+pub type Entry = ([i32; 3], String);
 
 /// Names what the edits so far have made of the world. Undoing goes back to an earlier one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

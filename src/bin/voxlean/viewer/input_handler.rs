@@ -1,4 +1,4 @@
-//! From keys and mouse to steering and commands.
+//! From keys, mouse and fingers to steering and commands.
 
 use glam::DVec2;
 use winit::{
@@ -9,7 +9,8 @@ use winit::{
 
 use super::{
     camera_controller::CameraController,
-    command::{Command, is_shortcut},
+    command::{Command, PlatformCommand, is_shortcut},
+    touch::Fingers,
 };
 
 const PIXELS_A_NOTCH: f64 = 40.0;
@@ -21,8 +22,9 @@ pub struct InputHandler {
     pub has_mouse: bool,
     /// In pixels, while it is over the window.
     pub cursor: Option<DVec2>,
-    /// How far the cursor has moved since the button went down in an orbit.
-    drag: Option<f64>,
+    pub fingers: Fingers,
+    /// The button that is down while the cursor is free, and how far that has moved since.
+    drag: Option<(MouseButton, f64)>,
     modifiers: ModifiersState,
 }
 
@@ -30,6 +32,7 @@ impl InputHandler {
     /// If the interface has taken `event`, it can end a movement but start nothing.
     pub fn handle(
         &mut self,
+        window: &Window,
         event: &WindowEvent,
         is_taken: bool,
         controller: &mut CameraController,
@@ -51,23 +54,31 @@ impl InputHandler {
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::CursorMoved { position, .. } => {
                 let now = DVec2::new(position.x, position.y);
-                if let (Some(before), Some(drag)) = (self.cursor.replace(now), &mut self.drag) {
-                    *drag += now.distance(before);
-                    controller.turn((now - before) * 3.0);
+                self.fingers.tapped = None;
+                if let (Some(before), Some((button, moved))) =
+                    (self.cursor.replace(now), &mut self.drag)
+                {
+                    let step = (now - before) / window.scale_factor();
+                    *moved += step.length();
+                    controller.drag(step, *button == MouseButton::Left);
                 }
             }
+            WindowEvent::Touch(touch) => self.fingers.handle(window, touch, is_taken, controller),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 return self.key(event, is_taken, controller).filter(|_| !is_synthetic);
             }
             WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => {
-                return self
-                    .drag
-                    .take_if(|_| *button == MouseButton::Left)
-                    .filter(|drag| *drag < CLICK_PIXELS)
-                    .map(|_| Command::Break);
+                let (button, moved) = self.drag.take_if(|(down, _)| down == button)?;
+                return self.click(button, controller).filter(|_| moved < CLICK_PIXELS);
             }
             _ if is_taken => {}
-            WindowEvent::MouseInput { button, .. } => return self.press(*button, controller),
+            WindowEvent::MouseInput { button, .. } => {
+                let is_drag = *button == MouseButton::Left || controller.pose.is_orbiting;
+                if self.has_mouse || !is_drag {
+                    return self.click(*button, controller);
+                }
+                self.drag = Some((*button, 0.0));
+            }
             WindowEvent::MouseWheel { delta, .. } => controller.scroll(match *delta {
                 MouseScrollDelta::LineDelta(_, lines) => lines.into(),
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_A_NOTCH,
@@ -103,20 +114,19 @@ impl InputHandler {
             return None;
         }
         Command::of_key(&event.logical_key, code, self.modifiers).filter(|command| match command {
-            Command::Cancel | Command::Quit | Command::Screenshot { .. } | Command::CopyView => {
-                !event.repeat
-            }
+            Command::Cancel
+            | Command::Quit
+            | Command::Screenshot { .. }
+            | Command::Platform(PlatformCommand::CopyView) => !event.repeat,
             Command::Undo | Command::Redo | Command::MoveCut(_) => !is_taken,
             _ => !is_taken && !event.repeat,
         })
     }
 
-    fn press(&mut self, button: MouseButton, controller: &CameraController) -> Option<Command> {
+    fn click(&self, button: MouseButton, controller: &CameraController) -> Option<Command> {
         match button {
-            MouseButton::Left if self.has_mouse => Some(Command::Break),
-            MouseButton::Left if controller.pose.is_orbiting => {
-                self.drag = Some(0.0);
-                None
+            MouseButton::Left if self.has_mouse || controller.pose.is_orbiting => {
+                Some(Command::Break)
             }
             MouseButton::Left => Some(Command::TakeMouse),
             MouseButton::Right => Some(Command::Place),

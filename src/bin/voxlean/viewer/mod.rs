@@ -1,88 +1,91 @@
-//! `voxlean view`: a window to fly through, edit and profile a scene in.
+//! A window to fly through, edit and profile a scene in. It is the same on the desktop and in a
+//! page; what differs between those is behind [`platform`](crate::platform).
 
-mod bookmark;
-mod camera_controller;
-mod command;
-mod cut;
-mod display;
-mod editor;
-mod file_dialog;
+pub mod camera_controller;
+pub mod command;
+pub mod cut;
+pub mod display;
+pub mod editor;
 mod history;
 mod input_handler;
-mod interface;
+pub mod interface;
 mod lookout;
-mod opening;
-mod origin;
-mod recovery;
-mod render_command;
-mod saver;
-mod scene;
-mod screenshot;
-mod settings;
+pub mod opening;
+pub mod scene;
+pub mod settings;
 mod start;
 mod surface;
-mod timer;
+pub mod timer;
+mod touch;
 mod window;
 
 use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoop},
+    event_loop::ActiveEventLoop,
     window::WindowId,
 };
 
-use crate::{Result, args::SceneArgs, input::Input, packs::PackArg};
+use crate::{Result, args::SceneArgs, error::Error, input::Input};
+use display::Connection;
+use settings::Settings;
+pub use window::Parts;
 use window::Viewer;
 
-pub fn run(args: &SceneArgs) -> Result<()> {
-    let args = &mut args.clone();
-    let packs = &mut args.world.packs;
-    if packs.is_empty() {
-        packs.push(PackArg::Auto);
-    } else if packs.contains(&PackArg::None) {
-        // So that the list in the settings is what is in use.
-        packs.retain(|pack| matches!(pack, PackArg::Path(_)));
-    }
-    let input = opening::input(args)?;
-    let mut builder = EventLoop::builder();
-    // That menu's Quit would end the process without the question about unsaved edits.
-    #[cfg(target_os = "macos")]
-    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    let events = builder.build().map_err(|_| {
-        "there is no display to open a window on; run this on a desktop, or write a picture with `voxlean render -o out.png`"
-    })?;
-    let mut application = Application { args, input: Some(input), viewer: None, outcome: Ok(()) };
-    events.run_app(&mut application)?;
-    application.outcome
+/// What the viewer shows first.
+pub struct Start {
+    pub args: SceneArgs,
+    pub input: Input,
+    pub settings: Settings,
 }
 
-struct Application<'a> {
-    args: &'a SceneArgs,
-    /// Until the window has it.
-    input: Option<Input>,
+pub struct Application<OnFailure> {
+    /// Until there is a display.
+    start: Option<Start>,
+    connection: Option<Connection>,
     viewer: Option<Viewer>,
-    outcome: Result<()>,
+    /// Hears why the window cannot go on.
+    on_failure: OnFailure,
 }
 
-impl Application<'_> {
+impl<OnFailure: FnMut(Error)> Application<OnFailure> {
+    pub fn new(start: Start, on_failure: OnFailure) -> Self {
+        Self { start: Some(start), connection: None, viewer: None, on_failure }
+    }
+
+    /// Opens the window, and the viewer once that has a GPU.
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let Some(Start { args, settings, .. }) = &self.start else { return Ok(()) };
+        if self.connection.is_none() {
+            self.connection =
+                Some(Connection::open(events, args.size, settings.load.options(args))?);
+        }
+        if let Some(display) = self.connection.as_mut().and_then(Connection::poll) {
+            let start = self.connection.take().and(self.start.take());
+            self.viewer = start.map(|start| Viewer::open(display?, start)).transpose()?;
+        }
+        Ok(())
+    }
+
     fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() && self.outcome.is_ok() {
-            self.outcome = outcome;
+        if let (Err(error), false) = (outcome, events.exiting()) {
+            (self.on_failure)(error);
             events.exit();
         }
     }
 }
 
-impl ApplicationHandler for Application<'_> {
+impl<OnFailure: FnMut(Error)> ApplicationHandler for Application<OnFailure> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some(input) = self.input.take() else { return };
-        let opened =
-            Viewer::open(events, self.args, input).map(|viewer| self.viewer = Some(viewer));
+        let opened = self.open(events);
         self.stop_on_error(events, opened);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let handled = self.viewer.as_mut().map_or(Ok(()), |viewer| viewer.handle(events, &event));
+        let handled = match &mut self.viewer {
+            Some(viewer) => viewer.handle(events, &event),
+            None => self.open(events),
+        };
         self.stop_on_error(events, handled);
     }
 

@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use voxlean::{Pack, Reach};
+use voxlean::{Files, Pack, Reach};
 
 use super::{
-    bookmark,
-    origin::Origin,
     scene::Scene,
     settings::{self, Settings},
     start,
@@ -18,13 +16,14 @@ use crate::{
     input::Input,
     model,
     packs::{self, PackArg},
+    platform::{self, Document},
     population::Headcount,
 };
 
 /// Unless `args` say where to look, a world opens in the dimension in which it was left.
 pub fn input(args: &mut SceneArgs) -> Result<Input> {
     if args.world.dimension.is_none() && !start::is_given(args) {
-        args.world.dimension = bookmark::last_dimension(&Origin::of_scene(args));
+        args.world.dimension = Document::last_dimension(args);
         if let Some(input) = args.world.dimension.as_ref().and_then(|_| Input::of(args).ok()) {
             return Ok(input);
         }
@@ -33,11 +32,8 @@ pub fn input(args: &mut SceneArgs) -> Result<Input> {
     Input::of(args)
 }
 
-/// A pack goes on top of the others, and anything else replaces `scene`. A failure changes nothing.
+/// In place of `scene`. A failure changes nothing.
 pub fn open(path: &Path, scene: &mut Scene, gpu: &Gpu) -> Result<()> {
-    if is_pack(path) {
-        return add_pack(path, scene);
-    }
     let mut args = SceneArgs {
         input: Some(path.into()),
         model: ModelArgs::default(),
@@ -55,13 +51,15 @@ pub fn open_dimension(name: String, scene: &mut Scene, gpu: &Gpu) -> Result<()> 
 }
 
 /// Whether it is a pack, or meant as one.
-pub fn is_pack(path: &Path) -> bool {
+pub fn is_pack(files: &Files, path: &Path) -> bool {
     let is_archive = |ending: &std::ffi::OsStr| {
         ["zip", "jar"].iter().any(|known| ending.eq_ignore_ascii_case(known))
     };
     path.extension().is_some_and(is_archive)
-        || path.join("pack.mcmeta").exists()
-        || (!model::is_model(path) && !path.join("level.dat").exists() && Pack::open(path).is_ok())
+        || files.is_file(path.join("pack.mcmeta"))
+        || (!model::is_model(files, path)
+            && !files.is_file(path.join("level.dat"))
+            && Pack::open_in(files, path).is_ok())
 }
 
 pub fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
@@ -73,9 +71,11 @@ pub fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
 
 /// A failure changes nothing.
 pub fn set_packs(arguments: Vec<PackArg>, scene: &mut Scene) -> Result<()> {
-    let packs = packs::open(&arguments, &scene.input.game_files)?;
-    scene.input.world.blocks().set_packs(packs.into_iter().map(|(_, pack)| pack));
+    let packs = packs::open(&scene.args.world.files, &arguments, &scene.input.game_files)?;
+    let packs = packs.into_iter().map(|(_, pack)| pack);
+    scene.input.world.blocks().set_packs(scene.input.own_packs.iter().cloned().chain(packs));
     scene.args.world.packs = arguments;
+    platform::attach_workers(&mut scene.renderer, &scene.args);
     Ok(())
 }
 
@@ -83,16 +83,15 @@ pub fn set_packs(arguments: Vec<PackArg>, scene: &mut Scene) -> Result<()> {
 fn replace(scene: &mut Scene, args: SceneArgs, gpu: &Gpu) -> Result<()> {
     let size = scene.canvas.target.size;
     let mut args = SceneArgs { eye: None, look_at: None, angle: None, size, ..args };
-    let mut settings = Settings { is_culling_frozen: false, cut: None, ..scene.settings };
+    let mut settings =
+        Settings { is_culling_frozen: false, cut: None, is_editable: true, ..scene.settings };
     settings.load.headcount = Headcount::of(&args);
     if settings.load.reach == Reach::Whole {
         settings.load.reach = Reach::Distance(settings::DISTANCE);
     }
-    scene.bookmark.flush();
+    scene.document.flush();
     let input = input(&mut args)?;
     let new = Scene::new(gpu, scene.canvas.target, args, input, settings)?;
-    std::mem::replace(scene, new).give_up_edits();
-    // The former scene has let go of its journals by now.
-    scene.find_leftovers();
+    std::mem::replace(scene, new).document.give_up_edits();
     Ok(())
 }

@@ -1,22 +1,14 @@
 //! What the viewer shows: a world, its renderer, and the camera in it.
 
-use std::path::PathBuf;
-
 use glam::{DVec2, DVec3, IVec3, Mat4, Vec3};
-use voxlean::{
-    AtomicFile, Camera, Hit, ModelId, Reach, Renderer, Target, Uploads, World, WorldFile,
-};
+use voxlean::{Camera, Hit, ModelId, Reach, Renderer, Target, Uploads, World};
 
 use super::{
-    bookmark::{self, Bookmark, Place},
-    camera_controller::{CameraController, Pose},
+    camera_controller::{CameraController, Place, Pose},
     command::Destination,
     cut::{self, Cut},
     editor::Editor,
     lookout::Lookout,
-    origin::Origin,
-    recovery::{Journal, Leftover},
-    saver::{Saver, Written},
     settings::{Load, Settings},
     start, surface,
 };
@@ -24,12 +16,11 @@ use crate::{
     Result,
     args::SceneArgs,
     canvas::Canvas,
-    console,
     crop::Crop,
     device::Gpu,
-    export::ExportFormat,
     framing,
     input::{self, Input},
+    platform::{self, Document},
     population::{Population, ViewParams},
 };
 
@@ -47,17 +38,12 @@ pub struct Scene {
     /// Its world is the whole one, which is edited and saved. See [`shown`](Self::shown).
     pub input: Input,
     pub cut: Option<Cut>,
-    /// The world that was opened, or that it has since been saved as.
-    pub origin: Origin,
+    /// What keeps its edits and its place.
+    pub document: Document,
     pub renderer: Renderer,
     pub canvas: Canvas,
     pub controller: CameraController,
     pub editor: Editor,
-    pub saver: Saver,
-    pub journal: Journal,
-    pub bookmark: Bookmark,
-    /// The edits that earlier viewers left unsaved in this world, until the user decides on them.
-    pub leftovers: Vec<Leftover>,
     pub population: Population,
     pub lookout: Lookout,
     /// One that waits for loading, with its scale. The camera and the clocks wait with it.
@@ -81,10 +67,10 @@ impl Scene {
             settings.load.reach = Reach::Whole;
         }
         (args.fov, args.ortho) = (Some(settings.fov), settings.is_orthographic);
-        let (origin, mut controller) = (Origin::of_scene(&args), start::controller(&args, &input));
+        let (document, mut controller) =
+            (Document::open(&args, &input)?, start::controller(&args, &input));
         let is_free = !start::is_given(&args) && input.showcase.is_none();
-        let place = bookmark::place_in(&origin)
-            .filter(|own| is_free && (own.is_orthographic || !args.ortho));
+        let place = document.place().filter(|own| is_free && (own.is_orthographic || !args.ortho));
         controller.pose = place.map_or(controller.pose, |place| place.pose);
 
         let mut editor = Editor::default();
@@ -97,14 +83,10 @@ impl Scene {
         let population =
             Population::new(&args, &mut input.world, settings.load.headcount, &view_params)?;
         let mut scene = Self {
-            journal: Journal::new(origin.clone())?,
-            bookmark: Bookmark::new(origin.clone()),
-            leftovers: Vec::new(),
-            saver: Saver::new(input.file.clone()),
             args,
             input,
             cut: None,
-            origin,
+            document,
             renderer,
             canvas,
             controller,
@@ -169,7 +151,7 @@ impl Scene {
         let Settings { is_orthographic, cut, .. } = *settings;
         match &mut input.showcase {
             Some(showcase) => showcase.advance(input.world.entities_mut(), args.time)?,
-            None => self.bookmark.follow(Place { pose: controller.pose, is_orthographic, cut }),
+            None => self.document.follow(Place { pose: controller.pose, is_orthographic, cut }),
         }
         self.population.advance(&mut input.world, controller.pose.eye(), args.time)
     }
@@ -220,21 +202,12 @@ impl Scene {
         }
     }
 
-    /// Makes changes to the whole world, and has the cut and the journal follow them.
+    /// Makes changes to the whole world, and has the cut and the document follow them.
     pub fn edit(&mut self, make: impl FnOnce(&mut Editor, &mut World) -> Result<()>) -> Result<()> {
-        if self.saver.is_exporting() {
-            return Err("the world is being exported; edit it when that is done".into());
-        }
+        self.document.check_editable()?;
         let made = make(&mut self.editor, &mut self.input.world);
-        let (changes, blocks) = (self.editor.take_changes(), self.input.world.blocks());
-        // A save that is under way will leave the file in another state than `saved`.
-        if changes.is_empty() || self.has_unsaved_edits() || self.saver.percent().is_some() {
-            changes
-                .iter()
-                .for_each(|&(cell, block)| self.journal.add((cell, blocks.describe(block))));
-        } else {
-            self.journal.clear();
-        }
+        let changes = self.editor.take_changes();
+        self.document.record(&changes, self.editor.state, self.input.world.blocks());
         made.and(self.cut.as_mut().map_or(Ok(()), |cut| cut.follow(&changes)))
     }
 
@@ -246,62 +219,6 @@ impl Scene {
         self.edit(|editor, world| editor.place(world, hit))
     }
 
-    /// Starts a save. Herds are left out, as the seed brings them back.
-    pub fn save(&mut self, file: WorldFile) -> Result<()> {
-        let save = file.save(&self.input.world).with_models(|model| !self.is_herded(model));
-        self.saver.save(file, save, self.editor.state)
-    }
-
-    /// Starts a save or an export, by the ending of `path`.
-    pub fn save_as(&mut self, path: PathBuf) -> Result<()> {
-        // The part must not take the place of the whole.
-        if self.args.world.crop.is_some() {
-            AtomicFile::check(&path, self.args.input.as_slice())?;
-        }
-        match ExportFormat::of(&path)? {
-            ExportFormat::Voxlean => self.save(WorldFile::new(path)),
-            _ => self.saver.export(path, &self.input.world),
-        }
-    }
-
-    /// The outcome of a save that has just ended.
-    pub fn poll_save(&mut self) -> Option<Result<Written>> {
-        let outcome = self.saver.poll()?;
-        if let Ok(Written::World(file, _)) = &outcome {
-            if !self.has_unsaved_edits() {
-                self.journal.clear();
-            }
-            self.origin = Origin::of_file(file.path());
-            self.journal.move_to(self.origin.clone());
-            self.bookmark.add(self.origin.clone());
-        }
-        Some(outcome)
-    }
-
-    /// Looks for the edits that were left unsaved in this world, and tells of those in others.
-    pub fn find_leftovers(&mut self) {
-        let (own, others): (_, Vec<_>) =
-            Leftover::all().into_iter().partition(|leftover| leftover.origin == self.origin);
-        console::warn(others.iter().map(Leftover::reminder));
-        self.leftovers = own;
-    }
-
-    /// Drops the unsaved edits for good, unless the user has tried in vain to save them.
-    pub fn give_up_edits(&self) {
-        if !self.saver.has_failed {
-            self.journal.clear();
-        }
-    }
-
-    /// Makes the leftover edits again. A journal of which any fails is kept.
-    pub fn recover(&mut self) -> Result<()> {
-        for leftover in std::mem::take(&mut self.leftovers) {
-            self.edit(|editor, world| editor.recover(world, &leftover.entries))?;
-            self.journal.take_place_of(leftover);
-        }
-        Ok(())
-    }
-
     /// Draws the same world with a new renderer, on another device or in another encoding.
     pub fn renew_renderer(&mut self, gpu: &Gpu, target: Target) -> Result<()> {
         (self.renderer, self.canvas) =
@@ -310,7 +227,7 @@ impl Scene {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.editor.state != self.saver.saved
+        self.editor.state != self.document.saved()
     }
 
     /// Whether it has any but herds.
@@ -341,14 +258,16 @@ impl Scene {
         Ok(self.renderer.set_outline(self.canvas.view, outline)?)
     }
 
-    /// Orbits the block that was hit, or else the model or build, or stops orbiting.
+    /// Orbits the block that was hit, or else the model or build or on a map what lies ahead; or
+    /// stops orbiting.
     pub fn toggle_orbit(&mut self, hit: Option<Hit>) {
         let block = hit.map(|hit| IVec3::from(hit.position).as_dvec3() + 0.5);
         let centre = block.or(self.input.object().map(|[min, max]| min.midpoint(max)));
+        let centre = centre.or(self.controller.is_map.then(|| self.controller.target()));
         self.controller.orbit(centre.filter(|_| !self.controller.pose.is_orbiting));
     }
 
-    fn is_herded(&self, model: ModelId) -> bool {
+    pub fn is_herded(&self, model: ModelId) -> bool {
         self.population.herds.as_ref().is_some_and(|herds| herds.has_model(model))
     }
 
@@ -409,6 +328,7 @@ fn renderer(
 ) -> Result<(Renderer, Canvas)> {
     target.samples = gpu.samples(&target, settings.has_msaa);
     let mut renderer = Renderer::new(&gpu.device, settings.load.options(args))?;
+    platform::attach_workers(&mut renderer, args);
     let view = renderer.add_view(target, camera)?;
     renderer.set_overlay(view, settings.overlay)?;
     Ok((renderer, Canvas::new(gpu, view, target, args.background)))

@@ -1,7 +1,6 @@
 //! What the controls change.
 
 use bytesize::ByteSize;
-use clap::ValueEnum;
 use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
 use crate::{
@@ -31,6 +30,9 @@ pub struct Settings {
     pub has_vsync: bool,
     pub overlay: Overlay,
     pub is_culling_frozen: bool,
+    /// Whether clicks break and place blocks.
+    pub is_editable: bool,
+    pub shows_interface: bool,
 }
 
 /// The settings that can turn out, frames later, to ask too much.
@@ -67,6 +69,8 @@ impl Settings {
             has_vsync: true,
             overlay: Overlay::None,
             is_culling_frozen: false,
+            is_editable: true,
+            shows_interface: true,
         }
     }
 
@@ -77,8 +81,8 @@ impl Settings {
         args.distance = if let Reach::Distance(blocks) = reach { Some(blocks) } else { None };
         (args.all, args.detail, args.vram_budget) =
             (reach == Reach::Whole, detail, budget.map(ByteSize));
-        args.quality = naming::<QualityArg, _>(quality);
-        args.geometry = geometry.and_then(naming::<GeometryArg, _>);
+        args.quality = QualityArg::ALL.into_iter().find(|&own| quality == own.into());
+        args.geometry = GeometryArg::ALL.into_iter().find(|&own| geometry == Some(own.into()));
     }
 }
 
@@ -90,9 +94,4 @@ impl Load {
         options.quality = self.quality;
         options
     }
-}
-
-/// The argument that stands for `value`.
-fn naming<Argument: ValueEnum + Into<T>, T: PartialEq>(value: T) -> Option<Argument> {
-    Argument::value_variants().iter().find(|&own| own.clone().into() == value).cloned()
 }

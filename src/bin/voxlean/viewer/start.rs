@@ -4,7 +4,7 @@ use glam::DVec3;
 use voxlean::Projection;
 
 use super::camera_controller::{CameraController, Pose};
-use crate::{args::SceneArgs, framing, input::Input};
+use crate::{args::SceneArgs, framing, input::Input, platform};
 
 /// In blocks: about how far ahead a world's first camera meets the ground.
 const GROUND_DISTANCE: f64 = 64.0;
@@ -37,6 +37,8 @@ pub fn controller(args: &SceneArgs, input: &Input) -> CameraController {
         controller.speed =
             size.clamp(*CameraController::SPEEDS.start(), *CameraController::SPEEDS.end());
         controller.orbit(Some(centre));
+    } else if platform::SHOWS_WORLDS_AS_MAPS {
+        (controller.is_map, controller.pose.is_orbiting) = (true, true);
     }
     controller
 }

@@ -2,47 +2,47 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use glam::DVec2;
 use voxlean::{Hit, Uploads, wgpu};
+use web_time::Instant;
 use winit::{event::WindowEvent, event_loop::ActiveEventLoop};
 
 use super::{
+    Start,
     command::{Command, Dialog, Pane, Wanted},
-    display::Display,
+    display::{Connection, Display},
     editor::Editor,
-    file_dialog::FileDialog,
     history::History,
     input_handler::InputHandler,
     interface::{Interface, Readings, describe},
     opening,
-    recovery::Leftover,
-    render_command,
-    saver::Written,
     scene::Scene,
-    screenshot,
-    settings::Settings,
     timer::Timer,
 };
-use crate::{
-    Result, args::SceneArgs, canvas::timestamps, console, input::Input, showcase::Showcase,
-};
+use crate::{Result, canvas::timestamps, console, platform::Shell, showcase::Showcase};
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
-/// A driver that has crashed takes a few seconds to come back.
-const RECONNECTION_TIME: Duration = Duration::from_secs(20);
-const RECONNECTION_PAUSE: Duration = Duration::from_millis(500);
+
+/// What the platform's [`Shell`] works on.
+pub struct Parts<'a> {
+    pub scene: &'a mut Scene,
+    pub interface: &'a mut Interface,
+    pub display: &'a mut Display,
+}
 
 pub struct Viewer {
     scene: Scene,
     interface: Interface,
     timer: Option<Timer>,
     display: Display,
+    /// While the device is lost, with the cause.
+    reconnection: Option<(Connection, String)>,
     input_handler: InputHandler,
     history: History,
-    file_dialog: Option<FileDialog>,
+    shell: Shell,
     /// A command that would drop the scene, until its edits are saved or given up.
     waiting: Option<Command>,
     last_frame: Instant,
@@ -50,60 +50,41 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn open(events: &ActiveEventLoop, args: &SceneArgs, input: Input) -> Result<Self> {
-        let display = Display::open(events, args.size, &Settings::of(args).load.options(args))?;
-        display.window.request_redraw();
+    pub fn open(display: Display, Start { args, input, settings }: Start) -> Result<Self> {
         let mut viewer = Self {
-            scene: Scene::new(
-                &display.gpu,
-                display.target(),
-                args.clone(),
-                input,
-                Settings::of(args),
-            )?,
+            scene: Scene::new(&display.gpu, display.target(), args, input, settings)?,
             interface: Interface::new(&display),
             timer: Timer::new(&display.gpu),
             display,
+            reconnection: None,
             input_handler: InputHandler::default(),
             history: History::default(),
-            file_dialog: None,
+            shell: Shell::default(),
             waiting: None,
             last_frame: Instant::now(),
             last_title: Instant::now(),
         };
-        viewer.scene.find_leftovers();
-        viewer.offer_recovery();
+        viewer.welcome();
         Ok(viewer)
     }
 
     /// Fails only if the window cannot go on. Any other error is shown in it.
     pub fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
-        let is_taken =
-            self.interface.handle(&self.display.window, event, self.input_handler.has_mouse);
+        let Self { scene, interface, display: Display { window, .. }, input_handler, .. } = self;
+        let is_taken = interface.handle(window, event, input_handler.has_mouse);
         let commands = match event {
-            WindowEvent::RedrawRequested => {
-                let (chosen, saved) = (self.follow_file_dialog(), self.follow_save());
-                // egui's painter panics if the device is lost under it.
-                let drawn = catch_unwind(AssertUnwindSafe(|| self.frame()));
-                let commands = match self.display.loss()? {
-                    Some(cause) => self.reconnect(&cause).map(|()| Vec::new())?,
-                    None => drawn.unwrap_or_else(|panic| resume_unwind(panic))?,
-                };
-                chosen.into_iter().chain(saved).chain(commands).collect()
-            }
+            WindowEvent::RedrawRequested => self.redraw()?,
             WindowEvent::Destroyed => {
                 events.exit();
                 Vec::new()
             }
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => {
-                self.display.window.request_redraw();
+                window.request_redraw();
                 Vec::new()
             }
-            _ => Vec::from_iter(self.input_handler.handle(
-                event,
-                is_taken,
-                &mut self.scene.controller,
-            )),
+            _ => {
+                Vec::from_iter(input_handler.handle(window, event, is_taken, &mut scene.controller))
+            }
         };
         for command in commands {
             let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
@@ -118,29 +99,44 @@ impl Viewer {
         }
     }
 
-    fn offer_recovery(&mut self) {
-        if !self.scene.leftovers.is_empty() {
-            self.interface.toggle(Pane::Dialog(Dialog::Recovery));
-            self.input_handler.take_mouse(&self.display.window, false);
+    /// Asks what the platform has to ask about a scene that has just been opened.
+    fn welcome(&mut self) {
+        if let Some(dialog) = self.scene.document.welcome() {
+            self.toggle(Pane::Dialog(dialog));
         }
     }
 
-    /// Shows the same scene, with its edits, on a new device.
-    fn reconnect(&mut self, cause: &str) -> Result<()> {
-        let Self { scene, interface, display, timer, .. } = self;
-        let (options, since) = (scene.settings.load.options(&scene.args), Instant::now());
-        while let Err(error) = display.reconnect(&options) {
-            if since.elapsed() > RECONNECTION_TIME {
-                return Err(format!("the GPU was lost, and {error}").into());
+    /// A frame or, while the device is lost, a step towards a new one.
+    fn redraw(&mut self) -> Result<Vec<Command>> {
+        let Self { scene, interface, display, shell, input_handler, .. } = self;
+        let mut commands = shell.poll(Parts { scene, interface, display }, input_handler.has_mouse);
+        commands.extend(self.follow_save());
+        if self.reconnection.is_none() {
+            // egui's painter panics if the device is lost under it.
+            let drawn = catch_unwind(AssertUnwindSafe(|| self.frame()));
+            match self.display.loss()? {
+                Some(cause) => {
+                    let options = self.scene.settings.load.options(&self.scene.args);
+                    self.reconnection = Some((self.display.reconnect(options), cause));
+                }
+                None => commands.extend(drawn.unwrap_or_else(|panic| resume_unwind(panic))?),
             }
-            std::thread::sleep(RECONNECTION_PAUSE);
         }
+        self.follow_reconnection().map(|()| commands)
+    }
+
+    /// Shows the same scene, with its edits, on the new device once that is there.
+    fn follow_reconnection(&mut self) -> Result<()> {
+        let Self { scene, interface, display, timer, reconnection, .. } = self;
+        let Some((connection, cause)) = reconnection else { return Ok(()) };
+        let Some(connected) = connection.poll() else { return Ok(()) };
+        *display = connected?;
         scene.renew_renderer(&display.gpu, display.target())?;
         interface.move_to(display);
         *timer = Timer::new(&display.gpu);
         let cause = if cause.is_empty() { String::new() } else { format!(" ({cause})") };
         interface.notices.tell("warning", &format_args!("the GPU was lost{cause}, and is back"));
-        display.window.request_redraw();
+        *reconnection = None;
         Ok(())
     }
 
@@ -148,10 +144,10 @@ impl Viewer {
     fn admit(&mut self, command: Command) -> Option<Command> {
         let drops_scene = match &command {
             Command::Discard => return self.waiting.take(),
-            Command::Open(path) => !opening::is_pack(path),
+            Command::Open(path) => !opening::is_pack(&self.scene.args.world.files, path),
             other => matches!(other, Command::Dimension(_) | Command::Quit),
         };
-        let is_saving = self.scene.saver.percent().is_some();
+        let is_saving = self.scene.document.saving_percent().is_some();
         if !(drops_scene && (is_saving || self.scene.has_unsaved_edits())) {
             return Some(command);
         }
@@ -160,34 +156,28 @@ impl Viewer {
         (!is_saving).then_some(Command::Toggle(Pane::Dialog(Dialog::Unsaved)))
     }
 
-    fn follow_file_dialog(&mut self) -> Option<Command> {
-        let answer = self.file_dialog.as_mut()?.poll()?;
-        self.interface.answer(self.file_dialog.take()?.wanted, answer)
-    }
-
     /// Tells of a save that has ended, and returns what was waiting for it to succeed.
     fn follow_save(&mut self) -> Option<Command> {
-        let Some(outcome) = self.scene.poll_save() else {
+        let Some(outcome) = self.scene.document.poll_save(self.scene.editor.state) else {
             // Closing the question is an answer too.
             let is_asking = matches!(
                 self.interface.dialog(),
                 Some(Dialog::Unsaved | Dialog::Path(Wanted::Output))
             );
-            self.waiting.take_if(|_| !is_asking && self.scene.saver.percent().is_none());
+            self.waiting.take_if(|_| !is_asking && self.scene.document.saving_percent().is_none());
             return None;
         };
         let (waiting, notices) = (self.waiting.take(), &mut self.interface.notices);
-        match notices.check(outcome)? {
-            Written::World(file, _) => notices.tell("saved", &file.path().display()),
-            Written::Export(path) => notices.tell("exported", &path.display()),
-        }
+        let (verb, name) = notices.check(outcome)?;
+        notices.tell(verb, &name);
         waiting
     }
 
     fn obey(&mut self, command: Command, events: &ActiveEventLoop) -> Result<()> {
         let aim = self.aim();
-        let Self { scene, interface, display, input_handler, .. } = self;
+        let Self { scene, interface, display, input_handler, shell, .. } = self;
         match (command, aim) {
+            (Command::Break | Command::Place, _) if !scene.settings.is_editable => {}
             (Command::Break, Some(hit)) => {
                 scene.edit(|editor, world| editor.break_block(world, hit))?
             }
@@ -213,30 +203,30 @@ impl Viewer {
                 scene.set_cut(scene.settings.cut.map(|own| own + layers))
             }
             (Command::ToggleAnimation, _) => scene.settings.is_animated ^= true,
+            (Command::Open(path), _) if opening::is_pack(&scene.args.world.files, &path) => {
+                opening::add_pack(&path, scene)?;
+                interface.notices.tell("opened", &path.display());
+            }
             (Command::Open(path), _) => {
                 opening::open(&path, scene, &display.gpu)?;
                 interface.notices.tell("opened", &path.display());
-                self.offer_recovery();
+                self.welcome();
             }
             (Command::Dimension(name), _) => {
                 opening::open_dimension(name, scene, &display.gpu)?;
-                self.offer_recovery();
+                self.welcome();
             }
             (Command::AddPack(path), _) => opening::add_pack(&path, scene)?,
             (Command::SetPacks(packs), _) => opening::set_packs(packs, scene)?,
-            (Command::Save, _) => match scene.saver.file.clone() {
-                Some(file) => scene.save(file)?,
-                None => self.toggle(Pane::Dialog(Dialog::Path(Wanted::Output))),
-            },
-            (Command::SaveAs(path), _) => scene.save_as(path)?,
-            (Command::Recover, _) => scene.recover()?,
-            (Command::Forget, _) => scene.leftovers.drain(..).try_for_each(Leftover::discard)?,
-            (Command::ResetDevice, _) => display.loses_device = true,
             (Command::Screenshot { is_large }, _) => {
                 let scale = if is_large { scene.settings.screenshot_scale } else { 1 };
                 scene.screenshot = Some((scene.controller.pose, scale));
             }
-            (Command::CopyView, _) => self.copy_view()?,
+            (Command::Platform(command), _) => {
+                if let Some(dialog) = shell.obey(command, Parts { scene, interface, display })? {
+                    self.toggle(Pane::Dialog(dialog));
+                }
+            }
             (Command::Toggle(pane), _) => self.toggle(pane),
             (command @ (Command::TakeMouse | Command::Cancel), _) => {
                 let is_free = !input_handler.has_mouse && interface.dialog().is_none();
@@ -245,7 +235,7 @@ impl Viewer {
                 input_handler.take_mouse(&display.window, command == Command::TakeMouse);
             }
             (Command::Quit, _) => {
-                scene.give_up_edits();
+                scene.document.give_up_edits();
                 events.exit();
             }
         }
@@ -256,47 +246,26 @@ impl Viewer {
         if !self.interface.toggle(pane) {
             return;
         }
-        self.input_handler.take_mouse(&self.display.window, false);
-        if let (Pane::Dialog(Dialog::Path(wanted)), None) = (pane, &self.file_dialog) {
-            self.file_dialog = FileDialog::open(wanted, &self.scene.origin, &self.display.window);
+        let Self { scene, interface, display, input_handler, shell, .. } = self;
+        input_handler.take_mouse(&display.window, false);
+        if let Pane::Dialog(Dialog::Path(wanted)) = pane {
+            shell.ask_for(wanted, Parts { scene, interface, display });
         }
     }
 
-    /// It is printed too, for where there is no clipboard.
-    fn copy_view(&mut self) -> Result<()> {
-        let command = render_command::of(&self.scene)?;
-        console::tell("command", &command);
-        self.interface.copy(command);
-        self.interface.notices.tell("copied", &"the render command for this view");
-        let omissions = render_command::omissions(&self.scene);
-        if !omissions.is_empty() {
-            let warning = format!("that command cannot give {}", omissions.join(", or "));
-            self.interface.notices.tell("warning", &warning);
-        }
-        Ok(())
-    }
-
-    /// Takes the screenshot that was asked for, once all has loaded.
-    fn follow_screenshot(&mut self) {
-        let Self { scene, interface, display, .. } = self;
-        let is_loaded = scene.renderer.progress().is_finished();
-        if let Some((_, scale)) = scene.screenshot.take_if(|_| is_loaded)
-            && let Some(path) =
-                interface.notices.check(screenshot::save(scene, &display.gpu, scale))
-        {
-            interface.notices.tell("saved", &path.display());
-        }
-    }
-
-    /// The block under the cursor, or in the middle of the window while the mouse is taken.
+    /// The block under the cursor or the last tap, or in the middle of the window while the mouse is taken.
     fn aim(&self) -> Option<Hit> {
         let middle = DVec2::from(self.scene.canvas.target.size.map(f64::from)) / 2.0;
         let cursor = self.input_handler.cursor.filter(|_| !self.interface.has_pointer());
+        let cursor = self.input_handler.fingers.tapped.or(cursor);
         self.scene.aim(if self.input_handler.has_mouse { middle } else { cursor? })
     }
 
     /// Returns what the interface asks for.
     fn frame(&mut self) -> Result<Vec<Command>> {
+        if self.display.loss()?.is_some() {
+            return Ok(Vec::new());
+        }
         let Some(frame) = self.display.acquire(self.scene.settings.has_vsync)? else {
             return Ok(Vec::new());
         };
@@ -306,6 +275,8 @@ impl Viewer {
         }
         let seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        let height = f64::from(size[1]) / self.display.window.scale_factor();
+        self.scene.controller.pixel_span = 2.0 * self.scene.view().slope() / height;
         self.interface.notices.check(self.scene.advance(seconds));
         self.interface.shows_how_to_move &= !self.scene.controller.has_moved;
         self.history.record(seconds, &self.scene.renderer.memory());
@@ -313,8 +284,9 @@ impl Viewer {
         let (aim, Self { scene, interface, display, history, timer, input_handler, .. }) =
             (self.aim(), &mut *self);
         let gpu_milliseconds = timer.as_ref().map(|timer| timer.milliseconds);
-        let readings =
-            Readings { scene, history, gpu_milliseconds, aim, has_mouse: input_handler.has_mouse };
+        let (has_mouse, has_tapped) =
+            (input_handler.has_mouse, input_handler.fingers.tapped.is_some());
+        let readings = Readings { scene, history, gpu_milliseconds, aim, has_mouse, has_tapped };
         let ui_output = interface.lay_out(display, &readings);
         scene.controller.speed = ui_output.speed;
         interface.notices.check(scene.apply(&display.gpu, ui_output.settings));
@@ -324,10 +296,19 @@ impl Viewer {
             return Ok(Vec::new());
         }
         let uploads = interface.notices.check(prepared);
+        let is_loaded = scene.renderer.progress().is_finished();
+        let screenshot = scene.screenshot.take_if(|_| is_loaded);
+        interface.is_hidden = screenshot.is_some() || !scene.settings.shows_interface;
 
         self.draw(uploads, &frame.texture);
         self.display.present(frame);
-        self.follow_screenshot();
+        let Self { scene, interface, display, shell, .. } = self;
+        if let Some((_, scale)) = screenshot
+            && let Some(name) =
+                interface.notices.check(shell.screenshot(scene, &display.gpu, scale))
+        {
+            interface.notices.tell("saved", &name);
+        }
         if self.last_title.elapsed() >= TITLE_INTERVAL {
             self.last_title = Instant::now();
             self.display.window.set_title(&self.title(aim));
@@ -337,30 +318,31 @@ impl Viewer {
         Ok(ui_output.commands)
     }
 
-    fn draw(&mut self, uploads: Option<Uploads>, color: &wgpu::Texture) {
-        let (gpu, color) = (&self.display.gpu, color.create_view(&Default::default()));
-        let mut encoder = gpu.encoder("frame");
-        let mut timer = self.timer.as_mut().filter(|_| self.interface.shows_profiler());
-        let queries = timer.as_mut().and_then(|timer| timer.begin(gpu));
-        self.scene.canvas.record(&mut encoder, &self.scene.renderer, &color, queries.as_ref());
-        self.interface.paint(
-            gpu,
-            &mut encoder,
-            &color,
-            queries.as_ref().map(|queries| timestamps(queries, 2)),
-        );
-        if let (Some(timer), Some(_)) = (timer, queries) {
-            timer.end(&mut encoder);
-        }
-        gpu.queue.submit(uploads.into_iter().flatten().chain([encoder.finish()]));
+    fn draw(&mut self, uploads: Option<Uploads>, frame: &wgpu::Texture) {
+        let Self { scene, interface, display, timer, .. } = self;
+        let commands = display.draw(frame, |gpu, encoder, color| {
+            let mut timer = timer.as_mut().filter(|_| interface.shows_profiler());
+            let queries = timer.as_mut().and_then(|timer| timer.begin(gpu));
+            scene.canvas.record(encoder, &scene.renderer, color, queries.as_ref());
+            interface.paint(
+                gpu,
+                encoder,
+                color,
+                queries.as_ref().map(|queries| timestamps(queries, 2)),
+            );
+            if let (Some(timer), Some(_)) = (timer, queries) {
+                timer.end(encoder);
+            }
+        });
+        display.gpu.queue.submit(uploads.into_iter().flatten().chain([commands]));
     }
 
     fn title(&self, aim: Option<Hit>) -> String {
-        let Scene { input, origin, controller, renderer, .. } = &self.scene;
+        let Scene { input, document, controller, renderer, .. } = &self.scene;
         let [x, y, z] = controller.pose.eye().map(f64::floor);
         let mark = if self.scene.has_unsaved_edits() { "*" } else { "" };
         let parts = [
-            Some(format!("{} - voxlean{mark}", origin.name())),
+            Some(format!("{} - voxlean{mark}", document.name())),
             self.interface.dialog().map(|dialog| dialog.title().to_owned()),
             input.showcase.as_ref().and_then(Showcase::clip_name).map(str::to_owned),
             Some(format!("{x},{y},{z}")),

@@ -1,14 +1,11 @@
 //! The list of blocks to choose from, with their icons.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, time::Duration};
 
 use egui::{Button, ColorImage, ScrollArea, TextureHandle, Ui, load::SizedTexture, vec2};
 use voxlean::Blocks;
+use web_time::Instant;
 
-const COLUMNS: usize = 2;
 const ICON_POINTS: f32 = 32.0;
 const CELL: egui::Vec2 = vec2(230.0, 36.0);
 const HEIGHT: f32 = 320.0;
@@ -46,7 +43,8 @@ impl BlockPicker {
             if wanted.contains('[') { Some(text.trim()) } else { matches.first().copied() };
         let mut chosen = entered.filter(|_| is_entered);
 
-        let (start, rows) = (Instant::now(), Vec::from_iter(matches.chunks(COLUMNS)));
+        let columns = if ui.ctx().viewport_rect().width() < 2.2 * CELL.x { 1 } else { 2 };
+        let (start, rows) = (Instant::now(), Vec::from_iter(matches.chunks(columns)));
         let mut cell = |ui: &mut Ui, name: &str| {
             if !self.icons.contains_key(name) && start.elapsed() < ICON_TIME {
                 self.icons.extend(icon(ui, blocks, name).map(|icon| (name.to_owned(), icon)));
@@ -59,7 +57,7 @@ impl BlockPicker {
             let button = button.right_text("").truncate().frame_when_inactive(false);
             ui.add_sized(CELL, button.selected(entered == Some(name) && !wanted.is_empty()))
         };
-        ui.set_width((CELL.x + ui.spacing().item_spacing.x) * COLUMNS as f32);
+        ui.set_width((CELL.x + ui.spacing().item_spacing.x) * columns as f32);
         let list = ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT);
         list.auto_shrink(false).show_rows(ui, CELL.y, rows.len(), |ui, in_view| {
             for row in &rows[in_view] {

@@ -9,13 +9,14 @@ use egui::{
 use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
 use super::pack_list;
-use crate::viewer::{
-    camera_controller::CameraController,
-    command::Command,
-    origin::{OVERWORLD, short_name},
-    scene::Scene,
-    screenshot,
-    settings::{DISTANCE, Load, Settings},
+use crate::{
+    args::{OVERWORLD, short_name},
+    viewer::{
+        camera_controller::CameraController,
+        command::Command,
+        scene::Scene,
+        settings::{DISTANCE, Load, Settings},
+    },
 };
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -44,10 +45,14 @@ pub fn show(ui: &mut Ui, scene: &Scene, UiOutput { settings, speed, commands }: 
         commands.extend(dimension(ui, scene).map(Command::Dimension));
         ui.add_enabled_ui(scene.input.showcase.is_none(), |ui| cut(ui, scene, &mut settings.cut));
         time(ui, settings);
+        ui.checkbox(&mut settings.is_editable, "Clicks break and place blocks");
     });
     section(ui, "Resource packs", true, |ui| pack_list::show(ui, scene, commands));
     section(ui, "Camera", true, |ui| camera(ui, settings, speed));
-    section(ui, "Picture", true, |ui| picture(ui, scene, settings));
+    section(ui, "Picture", true, |ui| {
+        picture(ui, settings);
+        crate::platform::show_controls(ui, scene, settings);
+    });
     section(ui, "Creatures", false, |ui| {
         let headcount = &mut settings.load.headcount;
         let herds = Checkbox::new(&mut headcount.has_herds, "Herds roam the generated world");
@@ -65,7 +70,7 @@ fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&m
 }
 
 /// It leaves alone a value from the command line that is beyond its range.
-fn slider<T: Numeric>(value: &mut T, range: RangeInclusive<T>) -> Slider<'_> {
+pub fn slider<T: Numeric>(value: &mut T, range: RangeInclusive<T>) -> Slider<'_> {
     Slider::new(value, range).clamping(SliderClamping::Edits).update_while_editing(false)
 }
 
@@ -73,7 +78,7 @@ fn log_slider<T: Numeric>(value: &mut T, range: RangeInclusive<T>) -> Slider<'_>
     slider(value, range).logarithmic(true)
 }
 
-fn labelled(ui: &mut Ui, label: &str, slider: Slider) -> Response {
+pub fn labelled(ui: &mut Ui, label: &str, slider: Slider) -> Response {
     ui.label(label);
     ui.add(slider)
 }
@@ -138,7 +143,7 @@ fn camera(ui: &mut Ui, settings: &mut Settings, speed: &mut f64) {
     labelled(ui, "Flying speed", speed);
 }
 
-fn picture(ui: &mut Ui, scene: &Scene, settings: &mut Settings) {
+fn picture(ui: &mut Ui, settings: &mut Settings) {
     let load = &mut settings.load;
     let mut distance = match load.reach {
         Reach::Distance(blocks) => blocks,
@@ -169,10 +174,6 @@ fn picture(ui: &mut Ui, scene: &Scene, settings: &mut Settings) {
         }
     });
     ui.checkbox(&mut settings.has_msaa, "Smooth edges (4× MSAA)");
-    ui.checkbox(&mut settings.has_vsync, "Keep in step with the screen (vsync)");
-    let [width, height] = screenshot::size(scene, settings.screenshot_scale);
-    let label = format!("Large screenshot (F3): {width} × {height}");
-    labelled(ui, &label, self::slider(&mut settings.screenshot_scale, 2..=16).suffix("× window"));
 }
 
 fn memory(ui: &mut Ui, load: &mut Load, in_use: Geometry) {

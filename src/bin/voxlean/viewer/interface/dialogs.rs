@@ -7,10 +7,9 @@ use egui::{Align2, Key, TextEdit, Ui, Window};
 
 use super::{block_picker::BlockPicker, colors::RED};
 use crate::{
-    args,
+    args, export_format, platform,
     viewer::{
-        command::{Command, Destination, Dialog, KEYS, Wanted},
-        saver,
+        command::{Command, Destination, Dialog, KEYS, PlatformCommand, Wanted},
         scene::Scene,
     },
 };
@@ -59,12 +58,12 @@ impl OpenDialog {
             .resizable(false)
             .anchor(Align2::CENTER_CENTER, [0.0; 2]);
         window.open(&mut is_open).show(ui.ctx(), |ui| match kind {
-            Dialog::Keys => list_keys(ui),
+            Dialog::Keys => _ = egui::ScrollArea::both().show(ui, list_keys),
             Dialog::Blocks => command = self.choose_block(ui, scene).map(Command::Choose),
             Dialog::GoTo => command = self.ask_for_place(ui).map(Command::GoTo),
             Dialog::Path(wanted) => command = self.ask_for_path(ui, wanted),
             Dialog::Unsaved => command = ask_about_edits(ui),
-            Dialog::Recovery => command = offer_recovery(ui, scene),
+            Dialog::Recovery(count) => command = offer_recovery(ui, count),
         });
         is_open &= command.is_none();
         commands.extend(command);
@@ -114,10 +113,11 @@ impl OpenDialog {
             Wanted::File | Wanted::Folder => Some(Command::Open(path)),
             Wanted::Pack | Wanted::PackFolder => Some(Command::AddPack(path)),
             Wanted::Output => {
-                let path = saver::with_known_ending(path);
+                let path = export_format::with_known_ending(path);
                 self.problem = Some("that file exists; press Enter again to replace it");
                 let is_confirmed = self.to_replace.replace(path.clone()).as_ref() == Some(&path);
-                (is_confirmed || !path.exists()).then_some(Command::SaveAs(path))
+                (is_confirmed || !path.exists())
+                    .then_some(Command::Platform(PlatformCommand::SaveAs(path)))
             }
         }
     }
@@ -132,19 +132,18 @@ impl OpenDialog {
 
 fn ask_about_edits(ui: &mut Ui) -> Option<Command> {
     ui.label("The world has edits that are not saved.");
-    ui.label("An export does not count, as only a .voxlean file is sure to hold them all.");
+    ui.label(platform::WHAT_SAVING_DOES);
     choose(
         ui,
         [
-            ("Save (Enter)", Key::Enter, Command::Save),
+            ("Save (Enter)", Key::Enter, Command::Platform(PlatformCommand::Save)),
             ("Discard (Delete)", Key::Delete, Command::Discard),
             ("Cancel (Esc)", Key::Escape, Command::Cancel),
         ],
     )
 }
 
-fn offer_recovery(ui: &mut Ui, scene: &Scene) -> Option<Command> {
-    let count: usize = scene.leftovers.iter().map(|leftover| leftover.entries.len()).sum();
+fn offer_recovery(ui: &mut Ui, count: usize) -> Option<Command> {
     ui.label(format!("Some earlier edits to this world were never saved: {count} in all."));
     ui.label(
         "Recovering sets those blocks again, even any that have changed since. It can be undone.",
@@ -152,15 +151,15 @@ fn offer_recovery(ui: &mut Ui, scene: &Scene) -> Option<Command> {
     choose(
         ui,
         [
-            ("Recover (Enter)", Key::Enter, Command::Recover),
-            ("Discard (Delete)", Key::Delete, Command::Forget),
+            ("Recover (Enter)", Key::Enter, Command::Platform(PlatformCommand::Recover)),
+            ("Discard (Delete)", Key::Delete, Command::Platform(PlatformCommand::Forget)),
             ("Ask next time (Esc)", Key::Escape, Command::Cancel),
         ],
     )
 }
 
 fn choose(ui: &mut Ui, answers: [(&str, Key, Command); 3]) -> Option<Command> {
-    let chosen = ui.horizontal(|ui| {
+    let chosen = ui.horizontal_wrapped(|ui| {
         let chosen = answers.map(|(label, key, command)| {
             (ui.button(label).clicked() || ui.input(|input| input.key_pressed(key)))
                 .then_some(command)
@@ -172,7 +171,7 @@ fn choose(ui: &mut Ui, answers: [(&str, Key, Command); 3]) -> Option<Command> {
 
 fn list_keys(ui: &mut Ui) {
     egui::Grid::new("keys").striped(true).show(ui, |ui| {
-        for [keys, action] in KEYS {
+        for [keys, action] in KEYS.into_iter().chain(platform::KEYS) {
             ui.strong(keys);
             ui.label(action);
             ui.end_row();

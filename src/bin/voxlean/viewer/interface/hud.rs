@@ -5,33 +5,46 @@ use egui::{Align2, Area, Color32, Frame, RichText, Stroke, Ui, vec2};
 use voxlean::{BlockId, Blocks, Hit, Progress};
 
 use super::{Readings, colors::BACKDROP};
-use crate::viewer::{
-    command::{Command, Dialog, Pane, Wanted},
-    scene::Scene,
+use crate::{
+    platform,
+    viewer::{
+        command::{Command, Dialog, Pane, Wanted},
+        scene::Scene,
+    },
 };
 
 const MARGIN: f32 = 8.0;
 const PADDING: f32 = 6.0;
-const MENU: [(&str, Pane); 8] = [
-    ("Open", Pane::Dialog(Dialog::Path(Wanted::File))),
-    ("Open folder", Pane::Dialog(Dialog::Path(Wanted::Folder))),
-    ("Save as", Pane::Dialog(Dialog::Path(Wanted::Output))),
+const OPENING: [(&str, Command); 2] = [
+    ("Open", Command::Toggle(Pane::Dialog(Dialog::Path(Wanted::File)))),
+    ("Open folder", Command::Toggle(Pane::Dialog(Dialog::Path(Wanted::Folder)))),
+];
+const PANES: [(&str, Pane); 5] = [
     ("Go to", Pane::Dialog(Dialog::GoTo)),
     ("Blocks", Pane::Dialog(Dialog::Blocks)),
     ("Settings", Pane::Controls),
     ("Profiler", Pane::Profiler),
     ("Keys (F1)", Pane::Dialog(Dialog::Keys)),
 ];
+/// For a finger, which has no buttons.
+const EDITS: [(&str, Command); 3] =
+    [("Break", Command::Break), ("Place", Command::Place), ("Pick", Command::Pick)];
 
-pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: &mut Vec<Command>) {
+pub fn show(
+    ui: &Ui,
+    Readings { scene, history, aim, has_tapped, .. }: &Readings,
+    commands: &mut Vec<Command>,
+) {
     let (blocks, pose) = (scene.input.world.blocks(), scene.controller.pose);
     let width = ui.available_width() - 2.0 * (MARGIN + PADDING);
     card(ui, "menu", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(width.max(0.0));
-        ui.horizontal_wrapped(|ui| {
-            let clicked = MENU.into_iter().filter(|(name, _)| ui.button(*name).clicked());
-            commands.extend(clicked.map(|(_, pane)| Command::Toggle(pane)));
-        });
+        let mode = (if pose.is_orbiting { "Fly" } else { "Orbit" }, Command::Orbit);
+        let panes = PANES.map(|(name, pane)| (name, Command::Toggle(pane)));
+        commands.extend(buttons(
+            ui,
+            OPENING.into_iter().chain(platform::MENU).chain(panes).chain([mode]),
+        ));
     });
     card(ui, "status", Align2::LEFT_BOTTOM, |ui| {
         if scene.lookout.sees_no_terrain {
@@ -40,11 +53,14 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
         }
         if let Some(hit) = *aim {
             ui.strong(describe(blocks, hit));
+            if *has_tapped && scene.settings.is_editable {
+                commands.extend(buttons(ui, EDITS));
+            }
         }
-        if scene.editor.held != BlockId::AIR {
+        if scene.editor.held != BlockId::AIR && scene.settings.is_editable {
             ui.label(format!("holding {}", short_name(blocks, scene.editor.held)));
         }
-        if let Some(percent) = scene.saver.percent() {
+        if let Some(percent) = scene.document.saving_percent() {
             ui.label(format!("saving, {percent}%"));
         }
         if scene.screenshot.is_some() {
@@ -64,17 +80,33 @@ pub fn show(ui: &Ui, Readings { scene, history, aim, .. }: &Readings, commands: 
     });
 }
 
+/// The commands of those that were clicked.
+fn buttons(ui: &mut Ui, all: impl IntoIterator<Item = (&'static str, Command)>) -> Vec<Command> {
+    let row = ui.horizontal_wrapped(|ui| {
+        let clicked = all.into_iter().filter(|(name, _)| ui.button(*name).clicked());
+        clicked.map(|(_, command)| command).collect()
+    });
+    row.inner
+}
+
 /// Under the menu. Clicks go through it.
 pub fn show_how_to_move(ui: &Ui, Readings { scene, has_mouse, .. }: &Readings) {
-    let how = match (scene.controller.pose.is_orbiting, has_mouse) {
-        (true, _) => "Drag to turn, and use the wheel to zoom.",
-        (false, false) => "Click, and move the mouse to look around.",
-        (false, true) => "Move the mouse to look around. Esc lets go of it.",
+    const FLY: &str = "W A S D fly. Space rises, and Shift sinks.";
+    let (is_orbiting, is_map) = (scene.controller.pose.is_orbiting, scene.controller.is_map);
+    let lines = match (is_orbiting, is_map, platform::has_touch_screen()) {
+        (true, true, true) => ["Drag to move, and pinch to zoom.", "Two fingers turn."],
+        (true, false, true) => ["Drag to turn, and pinch to zoom.", "Two fingers move."],
+        (false, _, true) => ["Drag on the left to fly,", "and on the right to look around."],
+        (true, true, _) => ["Drag to move, and use the wheel to zoom.", "The right button turns."],
+        (true, false, _) => ["Drag to turn, and use the wheel to zoom.", FLY],
+        _ if *has_mouse => ["Move the mouse to look around. Esc lets go of it.", FLY],
+        _ => ["Click, and move the mouse to look around.", FLY],
     };
-    let place = ui.available_rect_before_wrap().center_top() + vec2(0.0, 72.0);
+    let keys = (!platform::has_touch_screen()).then_some("F1 lists all keys.");
+    let place = ui.available_rect_before_wrap().center_top() + vec2(0.0, 96.0);
     let area = Area::new(egui::Id::unique("how to move")).interactable(false);
     framed(ui, area.pivot(Align2::CENTER_TOP).fixed_pos(place), |ui| {
-        for line in [how, "W A S D fly. Space rises, and Shift sinks.", "F1 lists all keys."] {
+        for line in lines.into_iter().chain(keys) {
             ui.label(RichText::new(line).strong().size(15.0));
         }
     });

@@ -2,7 +2,7 @@
 
 mod block_picker;
 mod colors;
-mod controls;
+pub mod controls;
 mod dialogs;
 mod hud;
 mod maps;
@@ -12,11 +12,13 @@ mod plots;
 mod profiler;
 mod readings;
 
-use egui::{ClippedPrimitive, Color32, Context, ViewportId};
+use std::path::PathBuf;
+
+use egui::{ClippedPrimitive, Color32, Context, Rect, ViewportId};
 use egui_wgpu::ScreenDescriptor;
 use voxlean::wgpu;
 use winit::{
-    event::WindowEvent,
+    event::{TouchPhase, WindowEvent},
     keyboard::{Key, NamedKey},
     window::Window,
 };
@@ -24,9 +26,8 @@ use winit::{
 use super::{
     command::{Command, Dialog, Pane, Wanted},
     display::Display,
-    file_dialog::Answer,
 };
-use crate::device::Gpu;
+use crate::{device::Gpu, platform};
 use colors::BACKDROP;
 use controls::UiOutput;
 use dialogs::OpenDialog;
@@ -34,6 +35,9 @@ pub use hud::describe;
 use notices::Notices;
 use profiler::Profiler;
 pub use readings::Readings;
+
+/// In points. A narrower window, such as a phone's, shows one panel or the menu at a time.
+const NARROW: f32 = 640.0;
 
 pub struct Interface {
     state: egui_winit::State,
@@ -45,14 +49,19 @@ pub struct Interface {
     pub notices: Notices,
     /// Until the user has moved.
     pub shows_how_to_move: bool,
+    /// Leaves it out of the next frame.
+    pub is_hidden: bool,
+    /// What the panels left of the window.
+    free: Rect,
     shows_controls: bool,
     profiler: Option<Profiler>,
     dialog: Option<OpenDialog>,
 }
 
 impl Interface {
-    pub fn new(Display { window, gpu, configuration, .. }: &Display) -> Self {
+    pub fn new(display @ Display { window, gpu, .. }: &Display) -> Self {
         let context = Context::default();
+        platform::install_fonts(&context);
         context.set_theme(egui::Theme::Dark);
         context.global_style_mut(|style| {
             (style.visuals.panel_fill, style.visuals.window_fill) = (BACKDROP, BACKDROP);
@@ -69,15 +78,13 @@ impl Interface {
                 None,
                 Some(largest),
             ),
-            painter: egui_wgpu::Renderer::new(
-                &gpu.device,
-                configuration.format,
-                Default::default(),
-            ),
+            painter: egui_wgpu::Renderer::new(&gpu.device, display.format(), Default::default()),
             picture: None,
             stale_textures: Vec::new(),
             notices: Notices::default(),
             shows_how_to_move: true,
+            is_hidden: false,
+            free: Rect::EVERYTHING,
             shows_controls: false,
             profiler: None,
             dialog: None,
@@ -98,6 +105,16 @@ impl Interface {
     /// Returns whether it takes `event` for itself. It sees nothing of a mouse that the scene has.
     pub fn handle(&mut self, window: &Window, event: &WindowEvent, scene_has_mouse: bool) -> bool {
         match event {
+            _ if self.is_hidden => false,
+            // A finger does not hover first, so egui cannot know yet that it is over a control.
+            WindowEvent::Touch(touch) if touch.phase == TouchPhase::Started => {
+                let _ = self.state.on_window_event(window, event);
+                let context = self.state.egui_ctx();
+                let at = egui::pos2(touch.location.x as f32, touch.location.y as f32)
+                    / context.pixels_per_point();
+                let is_floating = |layer: egui::LayerId| layer.order != egui::Order::Background;
+                !self.free.contains(at) || context.layer_id_at(at).is_some_and(is_floating)
+            }
             WindowEvent::CursorMoved { .. } | WindowEvent::MouseWheel { .. } if scene_has_mouse => {
                 false
             }
@@ -163,19 +180,17 @@ impl Interface {
         self.dialog = None;
     }
 
-    /// Takes the answer of the system's dialog. The prompt stays if there is more to ask or to type.
-    pub fn answer(&mut self, wanted: Wanted, answer: Answer) -> Option<Command> {
+    /// Takes the answer of the system's dialog, which is `None` if that was cancelled. The prompt
+    /// stays if there is more to ask or to type.
+    pub fn answer(&mut self, wanted: Wanted, path: Option<PathBuf>) -> Option<Command> {
         let kind = Dialog::Path(wanted);
-        match answer {
-            Answer::Chosen(path) => {
-                let command = self.dialog.insert(OpenDialog::new(kind)).answer(wanted, path)?;
-                self.close_dialog();
-                return Some(command);
-            }
-            Answer::Cancelled => _ = self.dialog.take_if(|own| own.kind == kind && !own.has_text()),
-            Answer::NotShown => {}
-        }
-        None
+        let Some(path) = path else {
+            self.dialog.take_if(|own| own.kind == kind && !own.has_text());
+            return None;
+        };
+        let command = self.dialog.insert(OpenDialog::new(kind)).answer(wanted, path)?;
+        self.close_dialog();
+        Some(command)
     }
 
     pub fn copy(&self, text: String) {
@@ -192,19 +207,24 @@ impl Interface {
         let context = self.state.egui_ctx().clone();
         let mut output = context.run_ui(self.state.take_egui_input(&display.window), |ui| {
             hud::draw_crosshair(ui, readings);
+            let is_narrow = ui.available_width() < NARROW;
             if self.shows_controls {
-                side_panel(ui, egui::Panel::left("controls").exact_size(290.0), |ui| {
-                    controls::show(ui, scene, &mut ui_output)
+                let panel = egui::Panel::left("controls");
+                self.shows_controls =
+                    side_panel(ui, panel, 290.0, |ui| controls::show(ui, scene, &mut ui_output));
+            }
+            if !(is_narrow && self.shows_controls) {
+                self.profiler.take_if(|profiler| {
+                    let panel = egui::Panel::right("profiler");
+                    !side_panel(ui, panel, 360.0, |ui| profiler.show(ui, readings))
                 });
             }
-            if let Some(profiler) = &mut self.profiler {
-                side_panel(ui, egui::Panel::right("profiler").exact_size(360.0), |ui| {
-                    profiler.show(ui, readings)
-                });
-            }
-            hud::show(ui, readings, &mut ui_output.commands);
-            if self.shows_how_to_move && self.dialog.is_none() {
-                hud::show_how_to_move(ui, readings);
+            self.free = ui.available_rect_before_wrap();
+            if !(is_narrow && (self.shows_controls || self.profiler.is_some())) {
+                hud::show(ui, readings, &mut ui_output.commands);
+                if self.shows_how_to_move && self.dialog.is_none() {
+                    hud::show_how_to_move(ui, readings);
+                }
             }
             self.notices.show(ui);
             self.dialog.take_if(|dialog| !dialog.show(ui, scene, &mut ui_output.commands));
@@ -239,8 +259,9 @@ impl Interface {
         timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
     ) {
         let Some((primitives, screen)) = self.picture.take() else { return };
+        let primitives = if self.is_hidden { &[] } else { &primitives[..] };
         // Only paint callbacks make command buffers, and there are none.
-        self.painter.update_buffers(&gpu.device, &gpu.queue, encoder, &primitives, &screen);
+        self.painter.update_buffers(&gpu.device, &gpu.queue, encoder, primitives, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let attachment = wgpu::RenderPassColorAttachment {
             view: color,
@@ -254,12 +275,23 @@ impl Interface {
             timestamp_writes,
             ..Default::default()
         });
-        self.painter.render(&mut pass.forget_lifetime(), &primitives, &screen);
+        self.painter.render(&mut pass.forget_lifetime(), primitives, &screen);
     }
 }
 
-fn side_panel(ui: &mut egui::Ui, panel: egui::Panel, contents: impl FnOnce(&mut egui::Ui)) {
-    panel
-        .resizable(false)
-        .show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents));
+/// Returns whether it stays open.
+fn side_panel(
+    ui: &mut egui::Ui,
+    panel: egui::Panel,
+    width: f32,
+    contents: impl FnOnce(&mut egui::Ui),
+) -> bool {
+    let (available, mut is_open) = (ui.available_width(), true);
+    panel.exact_size(width.min(available)).resizable(false).show(ui, |ui| {
+        if available < NARROW {
+            is_open = !ui.button("Close").clicked();
+        }
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents)
+    });
+    is_open
 }

@@ -1,11 +1,9 @@
 //! Errors, warnings and news, shown in the window for a while and also printed.
 
-use std::{
-    fmt::Display,
-    time::{Duration, Instant},
-};
+use std::{fmt::Display, time::Duration};
 
 use egui::{Align2, Label, RichText, Ui};
+use web_time::Instant;
 
 use super::{
     colors::{AMBER, GREEN, RED},
@@ -60,7 +58,9 @@ impl Notices {
         let free = ui.available_width() - 32.0;
         let beside_status = Some(free - STATUS_WIDTH).filter(|width| *width >= 240.0);
         let width = beside_status.unwrap_or(free).clamp(80.0, 420.0);
-        hud::card(ui, "notices", Align2::RIGHT_BOTTOM, |ui| {
+        let corner =
+            if beside_status.is_some() { Align2::RIGHT_BOTTOM } else { Align2::LEFT_CENTER };
+        hud::card(ui, "notices", corner, |ui| {
             ui.set_width(width);
             self.shown.retain(|Notice { kind, text, .. }| {
                 let color = match *kind {

@@ -1,6 +1,6 @@
 //! The panel that says where the memory goes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use egui::{
@@ -8,6 +8,7 @@ use egui::{
     vec2,
 };
 use voxlean::{Advice, LevelCost, MemoryReport, Row, Usage, printable};
+use web_time::Instant;
 
 use super::{
     Readings,
@@ -15,7 +16,7 @@ use super::{
     maps::{self, AtlasPicture},
     plots,
 };
-use crate::{profile::remark_on_advice, viewer::timer::PASSES};
+use crate::{remark, viewer::timer::PASSES};
 
 /// The details visit every chunk, so they are not read each frame.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
@@ -89,7 +90,7 @@ fn advice(ui: &mut Ui, report: &MemoryReport, lines: &[Advice]) {
             ui.label(printable(text));
         });
     }
-    ui.add(egui::Label::new(egui::RichText::new(remark_on_advice(report, lines)).weak()).wrap());
+    ui.add(egui::Label::new(egui::RichText::new(remark::on_advice(report, lines)).weak()).wrap());
 }
 
 fn levels(ui: &mut Ui, report: &MemoryReport) {

@@ -10,4 +10,6 @@ pub struct Readings<'a> {
     pub gpu_milliseconds: Option<[f64; PASSES.len()]>,
     pub aim: Option<Hit>,
     pub has_mouse: bool,
+    /// Whether the aim is a finger's.
+    pub has_tapped: bool,
 }

@@ -11,22 +11,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 use voxlean::AtomicFile;
 
-use super::{
-    camera_controller::Pose,
-    origin::{Origin, state_folder},
-};
-use crate::{Result, console};
+use super::origin::{Origin, state_folder};
+use crate::{Result, console, viewer::camera_controller::Place};
 
 const MOST_WORLDS: usize = 256;
 /// A place is written once the camera has rested this long, so that a kill does not lose it.
 const REST: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
-    pub pose: Pose,
-    pub is_orthographic: bool,
-    pub cut: Option<i32>,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Record {

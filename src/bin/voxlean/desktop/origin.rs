@@ -7,9 +7,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{args::SceneArgs, model};
-
-pub const OVERWORLD: &str = "overworld";
+use crate::{
+    args::{OVERWORLD, SceneArgs, short_name},
+    model,
+};
 
 /// Equal for all spellings of one world's path and dimension.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,17 +62,6 @@ impl Origin {
             None => name.to_string(),
         }
     }
-}
-
-/// The shortest spelling of a dimension that `--dimension` takes.
-pub fn short_name(dimension: &str) -> String {
-    let name = dimension.to_lowercase();
-    match name.trim_start_matches("minecraft:") {
-        "the_nether" => "nether",
-        "the_end" => "end",
-        short => short,
-    }
-    .to_owned()
 }
 
 pub fn state_folder() -> io::Result<PathBuf> {

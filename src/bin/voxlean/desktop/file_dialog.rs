@@ -11,8 +11,8 @@ use std::{
 use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
-use super::{command::Wanted, origin::Origin};
-use crate::export::ExportFormat;
+use super::origin::Origin;
+use crate::{export_format::ExportFormat, viewer::command::Wanted};
 
 /// rfd gives one answer for a dialog that was cancelled and for one that could not be shown. Nobody
 /// cancels faster than this.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::scene::Scene;
 use crate::{
     Result,
     args::LARGEST_SIDE,
     device::Gpu,
     picture::{self, PictureFile, Studio},
+    viewer::scene::Scene,
 };
 
 /// `scale` times the window's, or as many times as there can be.

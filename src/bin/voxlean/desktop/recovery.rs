@@ -16,13 +16,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::origin::{Origin, state_folder};
-use crate::{Result, console};
+use crate::{Result, console, viewer::editor::Entry};
 
 const FORMAT: &str = "voxlean unsaved edits 1";
 const ENDING: &str = "edits";
-
-/// A cell, and the state that it was given.
-pub type Entry = ([i32; 3], String);
 
 /// A journal's first line.
 #[derive(Serialize, Deserialize)]

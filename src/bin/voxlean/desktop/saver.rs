@@ -9,12 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use voxlean::{Save, World, WorldFile};
 
-use super::editor::State;
-use crate::{
-    Result,
-    crop::Crop,
-    export::{Export, ExportFormat},
-};
+use crate::{Result, crop::Crop, export::Export, viewer::editor::State};
 
 #[derive(Default)]
 pub struct Saver {
@@ -38,14 +33,6 @@ pub enum Written {
     World(WorldFile, State),
     /// In a format that may lose something, so it does not count as a save.
     Export(PathBuf),
-}
-
-/// Only our own endings are written, so that no other kind of file can be replaced.
-pub fn with_known_ending(mut path: PathBuf) -> PathBuf {
-    if ExportFormat::of(&path).is_err() {
-        path.add_extension(ExportFormat::Voxlean.ending());
-    }
-    path
 }
 
 impl Saver {

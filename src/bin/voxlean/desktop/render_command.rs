@@ -5,16 +5,16 @@ use std::{fmt::Display, path::Path};
 use clap::ValueEnum;
 use voxlean::{Overlay, Quality};
 
-use super::{
-    cut::{self, Cut},
-    scene::Scene,
-};
 use crate::{
     Result,
     args::{ModelArgs, SceneArgs, WorldArgs},
     crop::Crop,
     packs::PackArg,
     population::Headcount,
+    viewer::{
+        cut::{self, Cut},
+        scene::Scene,
+    },
 };
 
 /// For a POSIX shell, or on Windows for PowerShell. Its paths are absolute, so it runs in any folder.
@@ -22,7 +22,7 @@ pub fn of(scene: &Scene) -> Result<String> {
     let (mut view, game_packs) = (scene.view(), &scene.input.game_files.packs);
     let SceneArgs { input, world, .. } = &mut view;
     // What has been saved is in that file, which lies in no launcher's folder.
-    let saved = scene.saver.file.as_ref().filter(|_| scene.input.showcase.is_none());
+    let saved = scene.document.saver.file.as_ref().filter(|_| scene.input.showcase.is_none());
     if let Some(file) = saved {
         (*input, world.dimension, world.crop) = (Some(file.path().into()), None, None);
     }
@@ -50,7 +50,7 @@ fn line(view: &SceneArgs) -> Result<String> {
     let SceneArgs {
         input, seed, geometry, distance, detail, cache, quality, all, vram_budget, entities, eye,
         look_at, angle, ortho, fov, size: [width, height], background, time, hour, no_cull,
-        world: WorldArgs { dimension, packs, blocks, crop, workers: _ },
+        world: WorldArgs { dimension, packs, blocks, crop, workers: _, files: _ },
         model: ModelArgs { path: model, textures, animations },
     } = view;
     let mut line = Line("voxlean render".into());
@@ -167,7 +167,7 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::args::{Cli, Command};
+    use crate::cli::{Cli, Command};
 
     fn parsed(words: impl IntoIterator<Item = String>) -> SceneArgs {
         match Cli::parse_from(words).command {

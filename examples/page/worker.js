@@ -1,0 +1,4 @@
+import init, { serve } from "./built/page.js";
+
+await init();
+serve();

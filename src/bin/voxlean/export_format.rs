@@ -1,0 +1,45 @@
+//! The formats that a world can be written in, by their endings.
+
+use std::path::{Path, PathBuf};
+
+use crate::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Voxlean,
+    Schem,
+    Vox,
+    Glb,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 4] = [Self::Voxlean, Self::Schem, Self::Vox, Self::Glb];
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Voxlean => "voxlean",
+            Self::Schem => "schem",
+            Self::Vox => "vox",
+            Self::Glb => "glb",
+        }
+    }
+
+    pub fn of(path: &Path) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default();
+        let format = Self::ALL.into_iter().find(|own| ending.eq_ignore_ascii_case(own.ending()));
+        Ok(format.ok_or_else(|| {
+            format!(
+                "{}: its ending names no format to write; end it in .voxlean, .schem, .vox or .glb",
+                path.display()
+            )
+        })?)
+    }
+}
+
+/// Only our own endings are written, so that no other kind of file can be replaced.
+pub fn with_known_ending(mut path: PathBuf) -> PathBuf {
+    if ExportFormat::of(&path).is_err() {
+        path.add_extension(ExportFormat::Voxlean.ending());
+    }
+    path
+}
