@@ -20,6 +20,16 @@ jobs:
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
       - run: scripts/test
 
+  page:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/test-page
+        shell: bash -el {0}
+
   build:
     strategy:
       fail-fast: false
