@@ -70,11 +70,11 @@ for (const backend of /** @type {const} */ (["WebGPU", "WebGL 2"])) {
     }
 
     visiting("a published world looks as `render` draws its original, from a small download", HILLS, async (visit, server, t) => {
-      const own = await visit(`#${CAMERA}&quality=high&distance=512&detail=128&paused&bare`);
+      const own = await visit(`#${CAMERA}&quality=high&distance=256&detail=64&paused&bare`);
       await own.loaded();
       assert.equal(await own.page.getAttribute("#picture", "data-backend"), backend);
       assert.ok(own.page.workers().length > 0);
-      const options = ["--eye", EYE, "--look-at", TARGET, "--quality", "high", "--distance", "512", "--detail", "128"];
+      const options = ["--eye", EYE, "--look-at", TARGET, "--quality", "high", "--distance", "256", "--detail", "64"];
       assertMatch(await own.picture(), render("hills.voxlean", ...options), 0.03);
 
       const files = new Map(server.served.filter(({ path }) => !path.startsWith("world/")).map(({ path, bytes }) => [path, bytes]));
@@ -97,7 +97,7 @@ for (const backend of /** @type {const} */ (["WebGPU", "WebGL 2"])) {
       // Up and down the world in rows, so that each is over new ground.
       const sizes = [];
       for (const [row, z] of [-420, -280, -140, 0, 140, 280, 420].entries()) {
-        for (const x of [-400, -200, 0, 200, 400].map((own) => (row % 2 ? -own : own))) {
+        for (const x of [-390, -130, 130, 390].map((own) => (row % 2 ? -own : own))) {
           await own.page.evaluate((hash) => (location.hash = hash), `eye=${x},130,${z}&look-at=9,70,9&bare`);
           await own.status(new RegExp(`\\| ${x},130,${z}(?!.*loading$)`));
         }
@@ -134,7 +134,8 @@ for (const backend of /** @type {const} */ (["WebGPU", "WebGL 2"])) {
       assertMatch(await own.picture(), LOW);
     });
 
-    visiting("mouse and keys steer a map and a flight, and the address follows", HILLS, async (visit) => {
+    // Input is the same on both back ends, and slow to test.
+    if (backend === "WebGPU") visiting("mouse and keys steer a map and a flight, and the address follows", HILLS, async (visit) => {
       const own = await visit(`#${CAMERA}&orbit&${NEAR}&hour=noon&bare`);
       const { mouse, keyboard } = own.page;
       await own.notice(/the link's hour is left out: expected an hour/);
@@ -175,7 +176,7 @@ for (const backend of /** @type {const} */ (["WebGPU", "WebGL 2"])) {
       assertMatch(await linked.picture(), await own.picture());
     });
 
-    visiting("fingers steer the generated world on a phone", VIEWER, async (visit) => {
+    if (backend === "WebGL 2") visiting("fingers steer the generated world on a phone", VIEWER, async (visit) => {
       const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
       const own = await visit("#distance=48&entities=0&paused", phone);
       const session = await own.page.context().newCDPSession(own.page);

@@ -102,8 +102,8 @@ fn unifont_glyph(letter: char) -> Option<(u32, impl Fn(UVec2) -> bool)> {
 
 /// That font would add about a megabyte to a page's download.
 #[cfg(target_family = "wasm")]
-fn unifont_glyph(_: char) -> Option<(u32, fn(UVec2) -> bool)> {
-    None
+fn unifont_glyph(_: char) -> Option<(u32, impl Fn(UVec2) -> bool)> {
+    None::<(_, fn(_) -> _)>
 }
 
 fn is_wide(letter: char) -> bool {
