@@ -1,45 +1,64 @@
-// Expands the records of `mesh/packed.rs` into the corners that `IndexedVertex::of` would store.
+// Vertex pulling: expands the records of `mesh/packed.rs` into the corners that `mesh/indexed.rs` stores.
 
 @group(2) @binding(0) var<storage> page: array<u32>;
 
 // The directions whose width and height turn clockwise: east, up and north.
 const MIRRORED_SIDES = 0x1au;
+const LONG_ENTRY = 31u;
+
+struct Record {
+    cell: vec3<u32>,
+    // Zero for a quad that is no tile, which then is not mirrored either.
+    side: u32,
+    entry_address: u32,
+}
+
+fn read_record(quad: u32, origin: u32, size: u32) -> Record {
+    let block = origin + (quad >> 5u) * (2u + size);
+    let guide = page[block + bits(quad, 4u, 1u)];
+    let layer_byte = (guide >> 16u) + countOneBits(guide << (31u - (quad & 15u)));
+    let layer = page[origin + (layer_byte >> 2u)] >> ((layer_byte & 3u) * 8u);
+
+    let first_bit = (quad & 31u) * size;
+    let address = block + 2u + (first_bit >> 5u);
+    let shift = first_bit & 31u;
+    let record = bits((page[address] >> shift) | ((page[address + 1u] << 1u) << (31u - shift)), 0u, size);
+    return Record(vec3(record, layer, record >> 5u) & vec3(31u), bits(layer, 5u, 3u), origin - (record >> 10u));
+}
 
 @vertex
 fn quad_vertex(draw: Draw, @builtin(vertex_index) drawn_index: u32) -> Fragment {
     // The rest of a cluster collapses into its first corner. A count of zero wraps round to no limit.
     let vertex_index = select(drawn_index, 0u, (drawn_index >> 2u) > (draw.addresses.x >> 24u) - 1u);
-    let record = page[bits(draw.addresses.x, 0u, 24u) + (vertex_index >> 2u)];
-    // Zero for a quad that is no tile, which then is not mirrored either.
-    let side = bits(record, 15u, 3u);
-    let turned = vertex_index + bits(record, 18u, 1u);
-    let index = select(turned, 0u - turned, bits(MIRRORED_SIDES, side, 1u) != 0u) & 3u;
+    let origin = bits(draw.addresses.y, 0u, 24u);
+    let quad = bits(draw.addresses.x, 0u, 16u) + (vertex_index >> 2u);
+    let record = read_record(quad, origin, bits(draw.addresses.x, 16u, 8u));
+    let entry = page[record.entry_address];
+    let turned = vertex_index + bits(entry, 22u, 1u);
+    let index = select(turned, 0u - turned, bits(MIRRORED_SIDES, record.side, 1u) != 0u) & 3u;
+    let unit = unit_corner(index);
 
-    let tables = bits(draw.addresses.y, 0u, 24u);
-    let entry_address = tables + (record >> 20u);
-    let entry = page[entry_address];
-    var size: vec2<u32>;
-    var shading: u32;
-    if bits(record, 19u, 1u) != 0u {
-        let rest = page[entry_address + 1u];
-        size = vec2(bits(rest, 24u, 4u), rest >> 28u) + 1u;
-        shading = bits(select(entry, rest, index >= 2u), (index & 1u) * 12u, 12u);
-    } else {
-        let light = bits(entry, 16u, 5u) + bits(entry, index * 4u, 2u);
-        size = vec2(bits(entry, 22u, 1u), bits(entry, 23u, 1u)) + 1u;
-        shading = (light << (bits(entry, 21u, 1u) * 5u)) | (bits(entry, index * 4u + 2u, 2u) << 10u);
+    let is_merged = bits(entry, 23u, 1u) != 0u;
+    let size = select(vec2(0u), vec2(bits(entry, 4u, 4u), bits(entry, 12u, 4u)), is_merged) + 1u;
+    let stored_corner = select(index, select(unit.x, unit.y, size.x > 1u) * 2u, is_merged);
+    let nibble = bits(entry, stored_corner * 4u, 4u);
+    var light = (bits(entry, 16u, 5u) + (nibble & 3u)) << (bits(entry, 21u, 1u) * 5u);
+    if bits(entry, 16u, 5u) == LONG_ENTRY {
+        let levels = page[record.entry_address + 1u] >> (stored_corner * 8u);
+        light = ((levels & 15u) << 1u) | (nibble & 1u) | ((levels & 0xf0u) << 2u) | ((nibble & 2u) << 4u);
     }
+    let shading = light | ((nibble >> 2u) << 10u);
 
-    let material_address = tables - 3u * (1u + (entry >> 24u));
-    let ids = page[material_address] | side;
+    let material_address = origin - 3u * (1u + (entry >> 24u));
+    let ids = page[material_address] | record.side;
     let tint = page[material_address + 1u];
-    var point = (vec3(record) >> vec3(0u, 5u, 10u)) & vec3(31u);
+    var point = record.cell;
     if (ids & TILE_FLAG) != 0u {
-        let axes = axes_of(side);
-        let reach = unit_corner(index) * size;
-        point += axes.normal * (side & 1u) + axes.across * reach.x + axes.up * reach.y;
+        let axes = axes_of(record.side);
+        let reach = unit * size;
+        point += axes.normal * (record.side & 1u) + axes.across * reach.x + axes.up * reach.y;
     }
     let drop = bits(page[material_address + 2u], index * 8u, 8u);
-    let seals_cracks = (any(size != vec2(1u)) || (draw.addresses.y >> 24u) != 0u) && bits(tint, 25u, 1u) == 0u;
+    let seals_cracks = (is_merged || (draw.addresses.y >> 24u) != 0u) && bits(tint, 25u, 1u) == 0u;
     return terrain_vertex(Corner(point, index, shading, ids, bits(tint, 0u, 25u), drop, seals_cracks), draw);
 }

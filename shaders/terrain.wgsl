@@ -23,9 +23,9 @@ const MAX_SEAM = 0.05;
 struct Draw {
     // From the camera's chunk, in chunks; then the KiB of its mesh.
     @location(0) chunk: vec4<i32>,
-    // In words of the page: the first record to draw, and where the tables meet. The first word's
-    // top byte is the number of quads, or zero for all that the draw has indices for. The second's is
-    // the level of detail.
+    // | 31..24: its quads, or zero for all that it has indices for | 23..16: the bits of a record | 15..0: its first quad |
+    // | 31..24: the level of detail | 23..0: the origin of its part, in its page |
+    // Indexed terrain has the first row of its attributes in the first word, and no origin.
     @location(1) addresses: vec2<u32>,
 }
 

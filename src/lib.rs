@@ -54,8 +54,8 @@
 //! the default, `cli`, turns on all of them and the binary.
 
 mod atlas;
+mod bits;
 mod block;
-mod cpu;
 mod entity;
 mod error;
 mod formats;

@@ -9,6 +9,7 @@ use std::sync::{Arc, Weak};
 use super::{
     ledger::Category,
     page::{Allocation, Owner, Page, Serial},
+    page_memory::{PageKind, PageMemory},
     resources::Gpu,
     upload::Uploader,
 };
@@ -30,12 +31,12 @@ const TYPICAL_SMALL_RANGE_BYTES: u64 = 256;
 pub(crate) struct ArenaLayout {
     pub category: Category,
     pub label: &'static str,
-    pub usage: wgpu::BufferUsages,
+    pub kind: PageKind,
     /// What ranges are counted in: a multiple of four, as copies need.
     pub unit_bytes: u64,
     /// In the usual page.
     pub page_units: u64,
-    /// Set if shaders read the pages as storage.
+    /// Set if shaders read the pages.
     pub binding: Option<wgpu::BindGroupLayout>,
 }
 
@@ -101,7 +102,7 @@ impl Arena {
         uploader: &mut Uploader,
     ) -> Result<Allocation> {
         let range = self.allocate(bytes.len() as u64, owner)?;
-        uploader.write_buffer(range.buffer(), range.offset(), bytes).map(|()| range)
+        range.write(bytes, uploader).map(|()| range)
     }
 
     /// From the oldest page that suits, or a new one, or failing that any that has room. `bytes` is
@@ -167,7 +168,7 @@ impl Arena {
         let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
         // Those of a flat sea are tiny.
         let ranges: u64 = self.pages().map(|page| page.translucent().ranges).sum();
-        let is_allowed = size <= most.min(MAX_PAGE_BYTES);
+        let is_allowed = size <= most.min(self.max_page_bytes());
         let home = is_allowed.then(|| self.add_page(size, 2 * ranges + 2).ok())??;
         self.home = Arc::downgrade(&home);
         Some(home)
@@ -197,21 +198,28 @@ impl Arena {
         let coming = (reserved as f64 * self.growth) as u64;
         let most = self.gpu.ledger.budget().map_or(u64::MAX, |budget| budget / PAGES_A_BUDGET);
         let wanted = coming.max(leaving.map_or(0, |page| page.used() / 2));
-        match wanted.clamp(reserved / 32, reserved / 4).min(most).min(MAX_PAGE_BYTES) / usual {
+        match wanted.clamp(reserved / 32, reserved / 4).min(most).min(self.max_page_bytes()) / usual
+        {
             ..LARGE_PAGE_FACTOR => usual,
             factor => usual << factor.ilog2(),
         }
     }
 
+    fn max_page_bytes(&self) -> u64 {
+        let rows = self.gpu.device.limits().max_texture_dimension_2d;
+        match self.layout.kind {
+            PageKind::Buffer(_) => MAX_PAGE_BYTES,
+            PageKind::Texture => u64::from(rows) * self.layout.unit_bytes,
+        }
+    }
+
     /// It can hold `more_ranges` than is usual for its size.
     fn add_page(&mut self, bytes: u64, more_ranges: u64) -> Result<Arc<Page>> {
-        let ArenaLayout { category, label, usage, unit_bytes, ref binding, .. } = self.layout;
-        let buffer = self.gpu.buffer(category, label, bytes, usage)?;
-        let bind_group = binding
-            .as_ref()
-            .map(|layout| self.gpu.bind(label, layout, &[buffer.raw.as_entire_binding()]));
+        let ArenaLayout { category, label, kind, unit_bytes, ref binding, .. } = self.layout;
+        let memory = PageMemory::new(&self.gpu, kind, category, label, bytes, unit_bytes)?;
+        let bind_group = binding.as_ref().map(|layout| memory.bind(&self.gpu, layout));
         let ranges = bytes / TYPICAL_SMALL_RANGE_BYTES + more_ranges;
-        let page = Page::new(buffer, bind_group, unit_bytes, ranges as u32);
+        let page = Page::new(memory, bind_group, unit_bytes, ranges as u32);
         self.pages.retain(|page| page.strong_count() > 0);
         self.pages.push(Arc::downgrade(&page));
         Ok(page)

@@ -139,8 +139,8 @@ fn copy_out(
     for (from, tenant) in page.tenants() {
         let Some(owner) = tenant.owner.filter(|&owner| wanted(from, owner)) else { continue };
         let Some(to) = find_room(tenant.bytes, owner) else { break };
-        let source = page.buffer.raw.slice(tenant.offset..tenant.offset + tenant.bytes);
-        match uploader.copy_buffer(source, to.slice()) {
+        let offsets = [tenant.offset, to.offset()];
+        match page.memory.copy_to(&to.page.memory, offsets, tenant.bytes, uploader) {
             Err(Error::OutOfMemory { .. }) => break,
             copied => copied?,
         }

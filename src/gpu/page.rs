@@ -1,4 +1,4 @@
-//! One buffer of an arena, and the ranges in it.
+//! One buffer or texture of an arena, and the ranges in it.
 
 use std::{
     collections::BTreeMap,
@@ -10,8 +10,8 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::resources::Buffer;
-use crate::world::NodeChunk;
+use super::{page_memory::PageMemory, upload::Uploader};
+use crate::{Result, world::NodeChunk};
 
 /// Never given out twice, and rising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,8 @@ pub(super) struct Tally {
 
 pub(crate) struct Page {
     pub serial: Serial,
-    pub buffer: Buffer,
+    pub memory: PageMemory,
+    bytes: u64,
     pub bind_group: Option<wgpu::BindGroup>,
     /// The bytes that ranges are counted in.
     unit: u64,
@@ -77,12 +78,13 @@ pub(crate) struct Allocation {
 
 impl Page {
     pub(super) fn new(
-        buffer: Buffer,
+        memory: PageMemory,
         bind_group: Option<wgpu::BindGroup>,
         unit: u64,
         max_ranges: u32,
     ) -> Arc<Self> {
-        let units = (buffer.raw.size() / unit) as u32;
+        let bytes = memory.charge().reserved();
+        let units = (bytes / unit) as u32;
         let allocator = offset_allocator::Allocator::with_max_allocs(units, max_ranges);
         let space = Mutex::new(Space {
             allocator,
@@ -91,11 +93,11 @@ impl Page {
             translucent: Tally::default(),
             has_freed: false,
         });
-        Arc::new(Self { serial: Serial::next(), buffer, bind_group, unit, space })
+        Arc::new(Self { serial: Serial::next(), memory, bytes, bind_group, unit, space })
     }
 
     pub(super) fn size(&self) -> u64 {
-        self.buffer.raw.size()
+        self.bytes
     }
 
     pub(super) fn used(&self) -> u64 {
@@ -133,14 +135,15 @@ impl Page {
             space.translucent.bytes += bytes;
         }
         space.used_bytes += bytes;
-        self.buffer.charge.set_used(space.used_bytes);
+        self.memory.charge().set_used(space.used_bytes);
         Some(range)
     }
 }
 
 impl Allocation {
-    pub fn buffer(&self) -> &wgpu::Buffer {
-        &self.page.buffer.raw
+    /// `bytes` fill it.
+    pub fn write(&self, bytes: &[u8], uploader: &mut Uploader) -> Result<()> {
+        self.page.memory.write(self.offset(), bytes, uploader)
     }
 
     /// Where it starts, in the arena's units.
@@ -157,7 +160,7 @@ impl Allocation {
     }
 
     pub fn slice(&self) -> wgpu::BufferSlice<'_> {
-        self.buffer().slice(self.offset()..self.offset() + self.bytes())
+        self.page.memory.buffer().slice(self.offset()..self.offset() + self.bytes())
     }
 }
 
@@ -171,6 +174,6 @@ impl Drop for Allocation {
         }
         space.used_bytes -= self.bytes();
         space.has_freed = true;
-        self.page.buffer.charge.set_used(space.used_bytes);
+        self.page.memory.charge().set_used(space.used_bytes);
     }
 }

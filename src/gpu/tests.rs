@@ -22,7 +22,7 @@ fn arena() -> (Arena, Uploader, Gpu, wgpu::Queue, mpsc::Receiver<wgpu::CommandBu
     let layout = ArenaLayout {
         category: Category::Meshes,
         label: "test",
-        usage: wgpu::BufferUsages::VERTEX,
+        kind: super::PageKind::Buffer(wgpu::BufferUsages::VERTEX),
         unit_bytes: 4,
         page_units: PAGE_BYTES / 4,
         binding: None,

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::sampling::read;
-use crate::{ColumnPos, Error, Result, cpu::set_bits, threads::Pool, world::Terrain};
+use crate::{ColumnPos, Error, Result, bits::set_bits, threads::Pool, world::Terrain};
 
 /// How many columns of the rim are read before it is asked whether more are needed.
 const BATCH: usize = 32;

@@ -1,8 +1,8 @@
 //! The classes of block that the mesher keeps a mask for.
 
 use crate::{
+    bits::set_bits,
     block::{Appearance, Fluid, Footprint},
-    cpu::set_bits,
 };
 
 /// A plain opaque cube, which most cells hold, is in no class.

@@ -1,9 +1,11 @@
 //! A mesh as the plain bytes that a renderer uploads, in either encoding.
 
+use bytemuck::cast_slice;
+
 use super::{
-    indexed::{IndexedMesh, IndexedVertex},
+    indexed::{Attributes, IndexedMesh, IndexedVertex},
     output::{Mesh, Part, Span},
-    packed::PackedMesh,
+    packed::{PackedLayout, PackedMesh},
 };
 use crate::Stage;
 
@@ -16,7 +18,7 @@ use crate::Stage;
 )]
 #[non_exhaustive]
 pub enum Geometry {
-    /// A word for each quad, expanded in the vertex shader. Needs storage buffers there.
+    /// About three bytes for each quad, expanded in the vertex shader. Needs storage buffers there.
     Packed,
     /// Deduplicated vertices and indices: several times larger, and runs anywhere.
     Indexed,
@@ -31,18 +33,18 @@ pub(crate) struct EncodedPart {
 
 #[cfg_attr(feature = "workers", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum PartData {
-    /// `tables` and `records` are indices into `words`.
     Packed {
         #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         words: Box<[u32]>,
-        tables: u32,
-        records: u32,
+        layout: PackedLayout,
     },
     Indexed {
         #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         vertices: Box<[IndexedVertex]>,
         #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
         indices: Box<[u16]>,
+        #[cfg_attr(feature = "workers", serde(with = "crate::transfer::pod"))]
+        attributes: Box<[Attributes]>,
     },
 }
 
@@ -50,9 +52,9 @@ impl EncodedPart {
     /// The contents of each range that it needs.
     pub fn ranges(&self) -> impl Iterator<Item = &[u8]> {
         let ranges = match &self.data {
-            PartData::Packed { words, .. } => [Some(bytemuck::cast_slice(words)), None],
-            PartData::Indexed { vertices, indices } => {
-                [Some(bytemuck::cast_slice(vertices)), Some(bytemuck::cast_slice(indices))]
+            PartData::Packed { words, .. } => [Some(cast_slice(words)), None, None],
+            PartData::Indexed { vertices, indices, attributes } => {
+                [cast_slice(vertices), cast_slice(indices), cast_slice(attributes)].map(Some)
             }
         };
         ranges.into_iter().flatten()
@@ -88,20 +90,19 @@ impl Encoder {
         match self {
             Self::Packed(packed) => {
                 packed.encode(mesh);
-                let parts = packed.parts().map(|(layout, words)| {
-                    let (tables, records) = (layout.tables, layout.records);
-                    with_spans(
-                        layout.part,
-                        PartData::Packed { words: words.into(), tables, records },
-                    )
+                let parts = packed.parts().map(|(part, layout, words)| {
+                    with_spans(part, PartData::Packed { words: words.into(), layout })
                 });
                 parts.collect()
             }
             Self::Indexed(indexed) => {
                 indexed.encode(mesh);
-                let parts = indexed.parts().map(|(part, vertices, indices)| {
+                let parts = indexed.parts().map(|(part, vertices, indices, attributes)| {
                     let (vertices, indices) = (vertices.into(), indices.into());
-                    with_spans(part, PartData::Indexed { vertices, indices })
+                    with_spans(
+                        part,
+                        PartData::Indexed { vertices, indices, attributes: attributes.into() },
+                    )
                 });
                 parts.collect()
             }

@@ -1,136 +1,83 @@
 //! The cells that have a face on one side: as bits while they are found, then as a sorted list.
 
+use fearless_simd::{prelude::*, u8x32, u32x8, u64x4};
+use fearless_simd_macros::simd;
 use glam::IVec3;
 
-use crate::{block::Direction, cpu::set_bits};
-
-/// A face's place among those of its side: `| 14..10: layer | 9..5: row | 4..0: column |`.
-pub(super) type Place = u16;
-
-#[inline(always)]
-pub(super) fn cell_at(side: Direction, place: Place) -> IVec3 {
-    let place = i32::from(place);
-    let (column, row, layer) = (place & 31, place >> 5 & 31, place >> 10 & 31);
-    match side.axis() {
-        0 => IVec3::new(layer, row, column),
-        1 => IVec3::new(column, layer, row),
-        _ => IVec3::new(column, row, layer),
-    }
-}
-
-/// For each byte, the places of its ones and how many there are.
-static ONES: ([[Place; 8]; 256], [u8; 256]) = {
-    let (mut places, mut counts) = ([[0; 8]; 256], [0; 256]);
-    let mut index = 0;
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        if byte >> bit & 1 != 0 {
-            places[byte][counts[byte] as usize] = bit as Place;
-            counts[byte] += 1;
-        }
-        index += 1;
-    }
-    (places, counts)
-};
-
-/// A table, because vector units before AVX2 cannot shift each lane by its own amount.
-const BITS: [u32; 32] = {
-    let mut bits = [1; 32];
-    let mut index = 1;
-    while index < 32 {
-        bits[index] <<= index;
-        index += 1;
-    }
-    bits
-};
+use super::{bit_list::BitList, quad::Place};
+use crate::bits::set_bits;
 
 pub(super) struct FaceSet {
     /// The chunk at `[y][z]`, bit `x`.
-    pub rows: Box<[[u32; 32]; 32]>,
-    /// Long enough that writing eight places from any 16-bit index needs no check.
-    places: Box<[Place; (1 << 16) + 8]>,
+    rows: Box<[[u32; 32]; 32]>,
+    lists: [BitList; 2],
 }
 
 impl Default for FaceSet {
     fn default() -> Self {
-        Self { rows: bytemuck::zeroed_box(), places: bytemuck::zeroed_box() }
+        Self { rows: bytemuck::zeroed_box(), lists: Default::default() }
     }
 }
 
 impl FaceSet {
-    /// The places of the faces in `rows`, rising. This overwrites `rows`.
+    /// Takes the faces of `layers`, a bit each, from the low halves of the four `rows` at a Y and a Z.
     #[inline(always)]
-    pub fn places(&mut self, side: Direction) -> &[Place] {
-        if side.axis() == 0 {
-            self.turn();
-        }
-        let count = self.list(side.axis() == 2);
-        &self.places[..count]
-    }
-
-    /// Makes `rows` `[x][y]`, bit `z`, by swapping ever smaller blocks of bits in all layers at once.
-    #[inline(always)]
-    fn turn(&mut self) {
-        let rows = &mut *self.rows;
+    pub fn set<S: Simd>(&mut self, layers: u32, rows: impl Fn(usize, usize) -> u64x4<S>) {
         for y in 0..32 {
-            let (below, rest) = rows.split_at_mut(y);
-            below
-                .iter_mut()
-                .zip(&mut rest[0])
-                .for_each(|(layer, row)| std::mem::swap(&mut layer[y], row));
+            if layers >> y & 1 == 0 {
+                self.rows[y] = [0; 32];
+                continue;
+            }
+            for z in [0, 8, 16, 24] {
+                rows(y, z).narrow(rows(y, z + 4)).store_slice(&mut self.rows[y][z..z + 8]);
+            }
         }
-        for (width, low) in [
-            (16, 0x0000_ffff),
-            (8, 0x00ff_00ff),
-            (4, 0x0f0f_0f0f),
-            (2, 0x3333_3333),
-            (1, 0x5555_5555),
-        ] {
-            for block in rows.chunks_exact_mut(width * 2) {
-                let (near, far) = block.split_at_mut(width);
-                for (near, far) in near.as_flattened_mut().iter_mut().zip(far.as_flattened_mut()) {
-                    let swapped = (*near >> width ^ *far) & low;
-                    (*near, *far) = (*near ^ swapped << width, *far ^ swapped);
+    }
+
+    /// Of the faces that are `doubtful`, in rows as above, keeps those whose cell `shows` one.
+    #[inline(always)]
+    pub fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        doubtful: impl Fn(usize, usize) -> u64x4<S>,
+        shows: impl Fn(IVec3) -> bool,
+    ) {
+        for y in 0..32 {
+            for z in [0, 8, 16, 24] {
+                let rows = &mut self.rows[y][z..z + 8];
+                let doubts =
+                    doubtful(y, z).narrow(doubtful(y, z + 4)) & u32x8::from_slice(simd, rows);
+                for row in set_bits(doubts.simd_ne(0).to_bitmask()) {
+                    for x in set_bits(doubts[row as usize].into()) {
+                        let cell = IVec3::new(x as i32, y as i32, z as i32 + row as i32);
+                        rows[row as usize] ^= u32::from(!shows(cell)) << x;
+                    }
                 }
             }
         }
     }
 
-    /// Lists the set bits a byte at a time, without a branch for each: terrain is too irregular to predict.
-    #[inline(always)]
-    fn list(&mut self, swaps_axes: bool) -> usize {
-        // For each layer, which of its rows are not empty.
-        let mut occupied = [0_u32; 32];
-        for (outer, rows) in self.rows.iter().enumerate() {
-            if swaps_axes {
-                occupied
-                    .iter_mut()
-                    .zip(rows)
-                    .for_each(|(bits, &row)| *bits |= u32::from(row != 0) << outer);
-            } else {
-                occupied[outer] = rows
-                    .iter()
-                    .zip(&BITS)
-                    .fold(0, |bits, (&row, &bit)| bits | if row != 0 { bit } else { 0 });
-            }
+    /// The places of the faces, rising. Most bytes hold none, so it descends from a summary of a summary.
+    #[simd]
+    #[inline(never)]
+    pub fn places<S: Simd>(&mut self, simd: S) -> &[Place] {
+        let cells: &[u8; 4096] = bytemuck::cast_ref(&*self.rows);
+        let (mut bytes, mut words) = ([0; 512], [0; 64]);
+        summarise(simd, cells, &mut bytes);
+        summarise(simd, &bytes, &mut words);
+        let ([first, second], mut count) = (&mut self.lists, 0);
+        for index in 0..64 {
+            count = first.push(simd, count, index, words[usize::from(index)]);
         }
-        let mut count = 0;
-        for (layer, bits) in occupied.into_iter().enumerate() {
-            for index in set_bits(bits.into()).map(|index| index as usize % 32) {
-                let row =
-                    if swaps_axes { self.rows[index][layer] } else { self.rows[layer][index] };
-                for column in [0, 8, 16, 24] {
-                    let (byte, first) = (
-                        (row >> column) as usize % 256,
-                        (layer << 10 | index << 5) as Place + column,
-                    );
-                    let mut places = ONES.0[byte];
-                    places.iter_mut().for_each(|place| *place += first);
-                    self.places[count % (1 << 16)..][..8].copy_from_slice(&places);
-                    count += usize::from(ONES.1[byte]);
-                }
-            }
-        }
-        count
+        let bytes = second.of(simd, &bytes, first.first(count));
+        bytemuck::cast_slice(first.of(simd, cells, bytes))
+    }
+}
+
+/// Sets a bit of `summary` for each of `bytes` that is not zero.
+#[inline(always)]
+fn summarise(simd: impl Simd, bytes: &[u8], summary: &mut [u8]) {
+    for (bytes, bits) in bytes.as_chunks().0.iter().zip(summary.as_chunks_mut().0) {
+        *bits = (!u8x32::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u32).to_le_bytes();
     }
 }

@@ -1,29 +1,33 @@
 //! Water and lava: whole sides whose upper corners are lowered to the fluid's level.
 
+use fearless_simd::{Simd, SimdBase, u64x4};
+use fearless_simd_macros::simd;
 use glam::{IVec3, Vec2};
 
 use super::{
     class::Class,
-    face_set::{FaceSet, cell_at},
+    face_set::FaceSet,
     masks::Mask,
     material::{DROP_STEPS, Material},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
+    quad::Place,
     shading::{Shader, TOUCHING},
 };
-use crate::{
-    block::{Direction, Fluid, FluidAppearance, Footprint, Orientation, Surface, TemplateId},
-    cpu::{Cpu, compiled_for, set_bits},
+use crate::bits::set_bits;
+use crate::block::{
+    Direction, Fluid, FluidAppearance, Footprint, Orientation, Surface, TemplateId,
 };
 
 /// A cell filled to the brim, in the ninths that depths are counted in.
 const FULL: u32 = 9;
 const SOURCE: u32 = 8;
 
-pub(super) fn mesh(
+#[simd]
+pub(super) fn mesh<S: Simd>(
+    shader: Shader<S>,
     around: &Neighbourhood,
-    shader: Shader<impl Cpu>,
     faces: &mut FaceSet,
     merger: &mut Merger,
     mesh: &mut Mesh,
@@ -32,28 +36,24 @@ pub(super) fn mesh(
         [Fluid::Water, Fluid::Lava].into_iter().filter(|&kind| shader.masks.may_have(kind.into()))
     {
         let cells = &shader.masks[kind.into()];
-        let is_wet = |y: usize| cells.0[y + 1].iter().fold(0, |any, row| any | row) != 0;
-        let layers = (0..32).fold(0, |layers, y| layers | u32::from(is_wet(y)) << y);
+        let layers = (cells.filled_layers(shader.simd)[0] >> 1) as u32 & shader.masks.busy_layers;
         let body =
             Body { around, shader, cells, layers, sole_appearance: sole_appearance(around, kind) };
-        // Most faces of a fluid are its surface, so that side gets a copy of the loops to itself.
         for side in Direction::ALL {
-            match side {
-                Direction::Up => compiled_for!(shader.cpu, {
-                    body.mesh_side(Direction::Up, faces, merger, mesh)
-                }),
-                _ => compiled_for!(shader.cpu, { body.mesh_side(side, faces, merger, mesh) }),
-            }
+            body.find_faces(shader.simd, side, faces);
+            let places = faces.places(shader.simd);
+            body.shade(shader.simd, side, places, merger, mesh);
+            merger.merge(shader.simd, places.len(), side, mesh);
         }
     }
 }
 
 /// All of one fluid in a chunk.
-struct Body<'a, C> {
+struct Body<'a, S> {
     around: &'a Neighbourhood<'a>,
-    shader: Shader<'a, C>,
+    shader: Shader<'a, S>,
     cells: &'a Mask,
-    /// A bit for each height that may have any.
+    /// A bit for each height that may have faces.
     layers: u32,
     sole_appearance: Option<&'a FluidAppearance>,
 }
@@ -68,75 +68,88 @@ fn sole_appearance<'a>(around: &Neighbourhood<'a>, kind: Fluid) -> Option<&'a Fl
     })
 }
 
-impl<C: Cpu> Body<'_, C> {
-    /// Returns whether there are any.
-    #[inline(always)]
-    fn find_faces(&self, side: Direction, faces: &mut FaceSet) -> bool {
-        let masks = self.shader.masks;
+impl<S: Simd> Body<'_, S> {
+    #[simd]
+    #[inline(never)]
+    fn find_faces(&self, simd: S, side: Direction, faces: &mut FaceSet) {
+        let (own, beside) = (IVec3::ZERO, side.step().clamp(IVec3::NEG_ONE, IVec3::ONE));
+        let (masks, wet) = (self.shader.masks, self.cells);
+        let (open, sealing) = (&masks[Class::Open], &masks[Class::Sealing]);
         // The surface lies below the top of its cell, so no block can hide it.
-        let always_shown = if side == Direction::Up { u32::MAX } else { 0 };
-        let has_doubts = side != Direction::Up && masks.may_have(Class::Sealing);
-        let mut any = 0;
-        for (y, rows) in faces.rows.iter_mut().enumerate() {
-            if self.layers >> y & 1 == 0 {
-                *rows = [0; 32];
-                continue;
-            }
-            let both =
-                |mask| (Mask::layer(mask, y, IVec3::ZERO), Mask::layer(mask, y, side.step()));
-            let ((wet, wet_beside), (_, open_beside)) =
-                (both(self.cells), both(&masks[Class::Open]));
-            for (z, row) in rows.iter_mut().enumerate() {
-                *row = wet.row(z) & !wet_beside.row(z) & (open_beside.row(z) | always_shown);
-                any |= *row;
-            }
-            let (sealing, sealing_beside) = both(&masks[Class::Sealing]);
-            for (z, row) in rows.iter_mut().enumerate().filter(|_| has_doubts) {
-                for x in set_bits((*row & (sealing.row(z) | sealing_beside.row(z))).into()) {
-                    *row ^=
-                        u32::from(self.is_sealed(IVec3::new(x as i32, y as i32, z as i32), side))
-                            << x;
-                }
-            }
+        let always_shown = u64x4::splat(simd, if side == Direction::Up { !0 } else { 0 });
+        faces.set(
+            self.layers,
+            #[inline(always)]
+            |y, z| {
+                let is_bare = open.rows(simd, y, z, beside) | always_shown;
+                wet.rows(simd, y, z, own) & !wet.rows(simd, y, z, beside) & is_bare
+            },
+        );
+        if side != Direction::Up && masks.may_have(Class::Sealing) {
+            faces.check(
+                simd,
+                #[inline(always)]
+                |y, z| sealing.rows(simd, y, z, own) | sealing.rows(simd, y, z, beside),
+                |cell| !self.is_sealed(cell, side),
+            );
         }
-        any != 0
+    }
+
+    /// Gives `merger` the faces at `places`.
+    #[simd]
+    #[inline(never)]
+    fn shade(&self, _: S, side: Direction, places: &[Place], merger: &mut Merger, mesh: &mut Mesh) {
+        // Most faces of a fluid are its surface, so that side gets a copy of the loop to itself.
+        match side {
+            Direction::Up => self.shade_side(Direction::Up, places, merger, mesh),
+            _ => self.shade_side(side, places, merger, mesh),
+        }
     }
 
     #[inline(always)]
-    fn mesh_side(
-        &self,
-        side: Direction,
-        faces: &mut FaceSet,
-        merger: &mut Merger,
-        mesh: &mut Mesh,
-    ) {
-        if !self.find_faces(side, faces) {
-            return;
-        }
-        let mut runs = merger.begin();
-        let (places, mut last) = (faces.places(side), None);
-        mesh.faces += places.len() as u32;
+    fn shade_side(&self, side: Direction, places: &[Place], merger: &mut Merger, mesh: &mut Mesh) {
         let even_color =
             self.sole_appearance.and_then(|fluid| self.around.even_color(fluid.still.tint));
-        for &place in places {
-            let cell = cell_at(side, place);
-            let fluid =
-                self.sole_appearance.or_else(|| self.around.appearance(cell).fluid.as_ref());
-            let fluid = fluid.expect("the mask holds only cells with this fluid");
-            let key = (
-                std::ptr::from_ref(fluid),
-                self.drops(cell, side),
-                even_color.unwrap_or_else(|| self.around.color(fluid.still.tint, cell)),
-            );
-            last.take_if(|(last_key, _)| *last_key != key);
-            let (_, material) = *last.get_or_insert_with(|| {
-                (key, mesh.materials.intern(material(fluid, side, key.1, key.2)))
-            });
-            let beside = cell + side.step();
-            let front = if self.shader.masks[Class::Open].has(beside) { beside } else { cell };
-            runs.add(place, material, self.shader.smooth_light(front, side));
+        let (mut last, mut row, mut level_cells) = (None, u16::MAX, 0);
+        merger.fill(
+            places,
+            #[inline(always)]
+            |place| {
+                let cell = place.cell();
+                if std::mem::replace(&mut row, place.0 >> 5) != row {
+                    level_cells = self.level_cells(cell);
+                }
+                let fluid =
+                    self.sole_appearance.or_else(|| self.around.appearance(cell).fluid.as_ref());
+                let fluid = fluid.expect("the mask holds only cells with this fluid");
+                let key = (
+                    std::ptr::from_ref(fluid),
+                    self.drops(cell, side, level_cells >> cell.x & 1 != 0),
+                    even_color.unwrap_or_else(|| self.around.color(fluid.still.tint, cell)),
+                );
+                last.take_if(|(last_key, _)| *last_key != key);
+                let (_, material) = *last.get_or_insert_with(|| {
+                    (key, mesh.materials.intern(material(fluid, side, key.1, key.2)))
+                });
+                let beside = cell + side.step();
+                let front = if self.shader.masks[Class::Open].has(beside) { beside } else { cell };
+                let shading = self.shader.smooth_light(front, side);
+                (material, shading, shading.stretch())
+            },
+        );
+    }
+
+    /// The cells in the row of `cell` that have only sources and banks around them.
+    #[inline(always)]
+    fn level_cells(&self, cell: IVec3) -> u32 {
+        let (y, z, mut uneven) = (cell.y as usize + 1, cell.z as usize, 0);
+        for z in z..z + 3 {
+            let row = |class: Class| self.shader.masks[class].0[y][z];
+            let (wet, wet_above) = (self.cells.0[y][z], self.cells.0[y + 1][z]);
+            uneven |= wet & (wet_above | row(Class::Shallow));
+            uneven |= !wet & row(Class::Open) & !row(Class::Tiled);
         }
-        runs.finish(side, mesh);
+        !(uneven | uneven >> 1 | uneven >> 2) as u32
     }
 
     fn is_sealed(&self, cell: IVec3, side: Direction) -> bool {
@@ -148,11 +161,12 @@ impl<C: Cpu> Body<'_, C> {
 
     /// How far each corner of the face lies below the top of the cell.
     #[inline(always)]
-    fn drops(&self, cell: IVec3, side: Direction) -> [u8; 4] {
+    fn drops(&self, cell: IVec3, side: Direction, is_level: bool) -> [u8; 4] {
         if side == Direction::Down || self.cells.has(cell + IVec3::Y) {
             return [0; 4];
         }
-        let [a, b, c, d] = self.surface_drops(cell);
+        let [a, b, c, d] =
+            if is_level { [const { drop_of(SOURCE, 1) }; 4] } else { self.surface_drops(cell) };
         match side {
             Direction::West => [0, 0, d, a],
             Direction::East => [0, 0, c, b],
@@ -164,27 +178,31 @@ impl<C: Cpu> Body<'_, C> {
 
     #[inline(always)]
     fn surface_drops(&self, cell: IVec3) -> [u8; 4] {
-        let ring = |class| self.shader.masks[class].ring(self.shader.cpu, cell, Direction::Up);
-        let wet = self.cells.ring(self.shader.cpu, cell, Direction::Up);
-        let brimming = wet & self.cells.ring(self.shader.cpu, cell + IVec3::Y, Direction::Up);
-        let shallow = wet & ring(Class::Shallow);
-        let dry = !wet & ring(Class::Open) & !ring(Class::Tiled);
-        if brimming | shallow | dry == 0 {
-            return [const { drop_of(SOURCE, 1) }; 4];
+        let ring = |mask: &Mask, cell| mask.ring(self.shader.simd, cell, Direction::Up);
+        let (masks, wet) = (self.shader.masks, ring(self.cells, cell));
+        let brimming = wet & ring(self.cells, cell + IVec3::Y);
+        let dry = !wet & ring(&masks[Class::Open], cell) & !ring(&masks[Class::Tiled], cell);
+        let shallow = wet & ring(&masks[Class::Shallow], cell);
+        let mut ninths = [0; 9];
+        for index in set_bits(shallow as u64) {
+            let step = IVec3::new(index as i32 % 3 - 1, 0, index as i32 / 3 - 1);
+            let fluid = self.around.appearance(cell + step).fluid;
+            ninths[index as usize] = fluid.map_or(0, |fluid| fluid.ninths.into());
         }
-        // In ninths; `None` for a block that holds the fluid back.
-        let depths: [Option<u32>; 9] = std::array::from_fn(|index| match 1 << index {
-            bit if brimming & bit != 0 => Some(FULL),
-            bit if shallow & bit != 0 => {
-                let neighbour = cell + IVec3::new(index as i32 % 3 - 1, 0, index as i32 / 3 - 1);
-                self.around.appearance(neighbour).fluid.map(|fluid| fluid.ninths.into())
+        let mut drops = [0; 4];
+        for (drop, [a, b, diagonal]) in drops.iter_mut().zip(TOUCHING) {
+            let is_connected = (wet >> a | wet >> b) & 1;
+            // A block that holds the fluid back is in none of these.
+            let cells = 1 << 4 | 1 << a | 1 << b | is_connected << diagonal;
+            // Sources count tenfold, so that a lake stays level up to its outflow.
+            let sources = (cells & wet & !shallow).count_ones() * 10;
+            let others = ninths[4] + ninths[a] + ninths[b] + ninths[diagonal] * is_connected as u32;
+            let weights = sources + (cells & (shallow | dry)).count_ones();
+            if cells & brimming == 0 {
+                *drop = drop_of(sources * SOURCE + others, weights);
             }
-            bit if wet & bit != 0 => Some(SOURCE),
-            bit => (dry & bit != 0).then_some(0),
-        });
-        TOUCHING.map(|[a, b, diagonal]| {
-            corner_drop([depths[4], depths[a], depths[b], depths[diagonal]])
-        })
+        }
+        drops
     }
 }
 
@@ -201,23 +219,6 @@ fn material(fluid: &FluidAppearance, side: Direction, drops: [u8; 4], color: [u8
         drops,
         ..Material::new(Surface { template, ..surface }, color)
     }
-}
-
-/// From the depths of a cell, its two neighbours at a corner, and the diagonal one.
-#[inline]
-fn corner_drop([own, a, b, diagonal]: [Option<u32>; 4]) -> u8 {
-    let is_connected = a > Some(0) || b > Some(0);
-    let (mut sum, mut weights) = (0, 0);
-    for depth in [own, a, b, diagonal.filter(|_| is_connected)].into_iter().flatten() {
-        // Sources count tenfold, so that a lake stays level up to its outflow.
-        let weight = match depth {
-            FULL => return 0,
-            SOURCE => 10,
-            _ => 1,
-        };
-        (sum, weights) = (sum + depth * weight, weights + weight);
-    }
-    drop_of(sum, weights)
 }
 
 /// Of a mean depth.

@@ -11,8 +11,6 @@ use crate::{
 /// The steps in which a fluid's corner is lowered from the top of its cell.
 pub(super) const DROP_STEPS: f32 = 64.0;
 
-const RECENT: usize = 32;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Material {
     pub template: TemplateId,
@@ -58,8 +56,18 @@ impl Material {
         Self { template, sprite, tint, stage, is_water: false, overhangs: false, drops: [0; 4] }
     }
 
-    /// The template in the low half and the sprite in the high half, as both encodings store them.
-    pub fn ids_word(&self) -> u32 {
+    /// A tile's side, and otherwise zero. Both encodings keep it out of their tables.
+    pub fn side_bits(&self) -> u8 {
+        self.template.as_tile().map_or(0, |(side, _)| side as u8)
+    }
+
+    /// As both encodings store them.
+    pub fn sideless_ids_word(&self) -> u32 {
+        self.ids_word() ^ u32::from(self.side_bits())
+    }
+
+    /// The template in the low half and the sprite in the high half.
+    fn ids_word(&self) -> u32 {
         u32::from(self.template.0) | u32::from(self.sprite.0) << 16
     }
 
@@ -85,7 +93,7 @@ impl Material {
 }
 
 /// A material's place in its mesh's [`Materials`], with what the merger asks of it in the low bits:
-/// `| 31..4: index | 3..2: stage | 1: stretches up | 0: stretches across |`.
+/// `| 31..4: index | 3..2: stage | 1..0: stretch |`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(super) struct MaterialId(pub u32);
 
@@ -102,16 +110,6 @@ impl MaterialId {
     pub fn stage(self) -> usize {
         self.0 as usize >> 2 & 3
     }
-
-    #[inline]
-    pub fn stretches_across(self) -> bool {
-        self.0 & 1 != 0
-    }
-
-    #[inline]
-    pub fn stretches_up(self) -> bool {
-        self.0 & 2 != 0
-    }
 }
 
 /// Kept from chunk to chunk, as most of the next one's materials are the last one's.
@@ -119,7 +117,6 @@ impl MaterialId {
 pub(super) struct Materials {
     list: Vec<Material>,
     ids: FxHashMap<Words, MaterialId>,
-    recent: [Option<(Words, MaterialId)>; RECENT],
     /// By block id.
     sides: Vec<Option<[MaterialId; 6]>>,
 }
@@ -128,7 +125,6 @@ impl Materials {
     pub fn clear(&mut self) {
         self.list.clear();
         self.ids.clear();
-        self.recent = Default::default();
         self.sides.clear();
     }
 
@@ -161,31 +157,19 @@ impl Materials {
         self.list.len()
     }
 
-    /// Neighbours mostly look alike, so the last few are tried before any hashing.
     #[inline]
     pub fn intern(&mut self, material: Material) -> MaterialId {
-        let slot = usize::from(material.template.0 ^ material.sprite.0.wrapping_mul(7)) % RECENT;
-        match self.recent[slot] {
-            Some((words, id)) if words == material.words() => id,
-            _ => {
-                let id = self.look_up(material);
-                self.recent[slot] = Some((material.words(), id));
-                id
-            }
-        }
+        self.ids.get(&material.words()).copied().unwrap_or_else(|| self.add(material))
     }
 
-    #[inline(never)]
-    fn look_up(&mut self, material: Material) -> MaterialId {
-        self.ids.get(&material.words()).copied().unwrap_or_else(|| {
-            let [across, up] = material.stretches().map(u32::from);
-            let id = MaterialId(
-                (self.list.len() as u32) << 4 | (material.stage as u32) << 2 | up << 1 | across,
-            );
-            self.list.push(material);
-            self.ids.insert(material.words(), id);
-            id
-        })
+    #[cold]
+    fn add(&mut self, material: Material) -> MaterialId {
+        let [across, up] = material.stretches().map(u32::from);
+        let index = self.list.len() as u32;
+        let id = MaterialId(index << 4 | (material.stage as u32) << 2 | up << 1 | across);
+        self.list.push(material);
+        self.ids.insert(material.words(), id);
+        id
     }
 }
 

@@ -2,17 +2,29 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, Simd, dispatch};
 use glam::IVec3;
 
 use super::{
-    catalog::Catalog, class::Class, face_set::FaceSet, fluid, light_grid::LightGrid, masks::Masks,
-    merge::Merger, models, neighbourhood::Neighbourhood, output::Mesh, quad::Quad,
-    rooms::RoomFinder, shading::Shader, skirts, tiles::Tiles,
+    catalog::Catalog,
+    class::Class,
+    face_set::FaceSet,
+    fluid,
+    light_grid::LightGrid,
+    masks::Masks,
+    merge::Merger,
+    models,
+    neighbourhood::Neighbourhood,
+    output::Mesh,
+    quad::Quad,
+    rooms::{RoomFinder, Rooms},
+    shading::Shader,
+    skirts,
+    tiles::Tiles,
 };
 use crate::{
     Result,
     block::Blocks,
-    cpu::{Cpu, compiled_for, with_best_cpu},
     world::{Area, CHUNK_SIZE, ChunkPos, World},
 };
 
@@ -103,9 +115,14 @@ impl Mesher {
         self.mesh_area(area, chunk, blocks, chunk.local(eye));
         self.mesh.mark_cut_faces(|cell| area.is_empty_at(cell));
         let _span = tracing::debug_span!("rooms").entered();
-        self.mesh.rooms = self.room_finder.find_rooms(&self.masks[Class::Open]);
+        dispatch!(Level::new(), simd => self.room_finder.find(simd, &self.masks[Class::Open]));
         self.mesh.divide(&self.room_finder, &mut self.by_room);
         &self.mesh
+    }
+
+    /// Those of the chunk that it has just meshed for a renderer.
+    pub(crate) fn rooms(&self) -> Rooms {
+        self.room_finder.rooms(&self.masks[Class::Open])
     }
 
     /// Adds skirts to the `chunk` that it has just meshed for a renderer.
@@ -134,27 +151,27 @@ impl Mesher {
         eye: IVec3,
     ) -> &Mesh {
         let _span = tracing::debug_span!("mesh").entered();
-        with_best_cpu!(|cpu| self.mesh_on(cpu, area, chunk, blocks));
+        dispatch!(Level::new(), simd => self.mesh_on(simd, area, chunk, blocks));
         self.mesh.sort_translucent(eye);
         &self.mesh
     }
 
-    fn mesh_on(&mut self, cpu: impl Cpu, area: &Area, chunk: ChunkPos, blocks: &Blocks) {
+    fn mesh_on(&mut self, simd: impl Simd, area: &Area, chunk: ChunkPos, blocks: &Blocks) {
         let sections = area.sections_around(chunk);
         let catalog = Catalog::refreshed(&mut self.catalog, blocks);
         sections.iter().for_each(|section| catalog.learn(section.blocks.palette()));
         self.mesh.reset(&catalog.bakery);
 
         let around = Neighbourhood::new(sections, chunk.min_block().into(), catalog);
-        compiled_for!(cpu, { self.masks.build(cpu, &around) });
+        self.masks.build(simd, &around);
         match self.options.light {
-            true => self.light.fill(cpu, &around, &self.masks),
+            true => self.light.fill(simd, &around, &self.masks),
             false => self.light.uniform = Some(LightGrid::OPEN_SKY),
         }
-        let shader = Shader::new(cpu, &self.masks, &self.light);
-        self.tiles.mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
-        fluid::mesh(&around, shader, &mut self.faces, &mut self.merger, &mut self.mesh);
-        models::mesh(&around, shader, &mut self.mesh);
+        let shader = Shader::new(simd, &self.masks, &self.light);
+        self.tiles.mesh(shader, &around, &mut self.faces, &mut self.merger, &mut self.mesh);
+        fluid::mesh(shader, &around, &mut self.faces, &mut self.merger, &mut self.mesh);
+        models::mesh(shader, &around, &mut self.mesh);
     }
 }
 
@@ -173,22 +190,57 @@ impl fmt::Debug for Mesher {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Generator, cpu::Portable};
+    use crate::{Generator, IndexedMesh, PackedMesh, testing::simd_levels};
+
+    /// A stack with caves, trees and plants, and with glass, slabs and flowing water set among them.
+    fn sample() -> (World, Vec<ChunkPos>) {
+        let blocks = Blocks::vanilla();
+        let mut world = World::new(blocks.clone(), Generator::new(&blocks, 2));
+        let added =
+            ["red_stained_glass", "water", "water[level=3]", "oak_slab", "glowstone", "air"];
+        let added = added.map(|name| blocks.state(name).unwrap());
+        let cell = |number: i32| [number % 23, 50 + number / 23 % 9, number / 207];
+        let block = |number: i32| added[(number * number / 7) as usize % added.len()];
+        world.edit(|edit| (0..3000).for_each(|at| edit.set(cell(at), block(at)))).unwrap();
+        (world, Vec::from_iter((-1..4).map(|y| ChunkPos::containing([0, y * 32, 0]))))
+    }
 
     #[test]
-    fn every_instruction_set_gives_the_same_quads() {
-        let blocks = Blocks::vanilla();
-        let world = World::new(blocks.clone(), Generator::new(&blocks, 2));
-        let (mut mesher, mut quads) = (Mesher::default(), 0);
-        for step in -2..12 {
-            let chunk = ChunkPos::containing([step / 4 * 320, step % 4 * 32, 0]);
+    fn every_instruction_set_gives_the_same_quads_and_words() {
+        let ((world, chunks), mut quads) = (sample(), 0);
+        let (mut mesher, mut packed) = (Mesher::default(), PackedMesh::default());
+        for chunk in chunks {
             let area = world.terrain.area(chunk.stack()).unwrap();
-            mesher.mesh_on(Portable, &area, chunk, &blocks);
-            let portable = mesher.mesh.groups.clone();
-            with_best_cpu!(|cpu| mesher.mesh_on(cpu, &area, chunk, &blocks));
-            assert!(mesher.mesh.groups == portable, "{chunk:?}");
+            let results = Vec::from_iter(simd_levels().into_iter().map(|level| {
+                dispatch!(level, simd => {
+                    mesher.mesh_on(simd, &area, chunk, world.blocks());
+                    packed.encode_on(simd, &mesher.mesh);
+                });
+                let words = Vec::from_iter(packed.parts().map(|(.., words)| words.to_vec()));
+                (mesher.mesh.groups.clone(), words)
+            }));
+            assert!(results.iter().all(|result| *result == results[0]), "{chunk:?}");
             quads += mesher.mesh.quad_count();
         }
         assert!(quads > 10_000, "{quads}");
+    }
+
+    #[test]
+    fn a_warm_mesher_and_its_encoders_allocate_nothing() {
+        let ((world, chunks), mut mesher) = (sample(), Mesher::default());
+        let (mut packed, mut indexed) = (PackedMesh::default(), IndexedMesh::default());
+        let mut allocations = || {
+            let counted = allocation_counter::measure(|| {
+                for &chunk in &chunks {
+                    packed.encode(mesher.mesh(&world, chunk).unwrap());
+                    let area = world.terrain.area(chunk.stack()).unwrap();
+                    mesher.mesh_for_renderer(&area, chunk, world.blocks(), IVec3::new(5, 54, 5));
+                    indexed.encode(mesher.add_skirts(&area, chunk, true));
+                }
+            });
+            counted.count_total
+        };
+        assert!(allocations() > 0);
+        assert_eq!(allocations(), 0);
     }
 }

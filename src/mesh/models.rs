@@ -1,5 +1,7 @@
 //! The quads of blocks that are not plain cubes.
 
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 use glam::IVec3;
 
 use super::{
@@ -8,27 +10,29 @@ use super::{
     material::Material,
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh},
-    quad::{Patch, Quad},
+    quad::{Patch, Place, Quad},
     shading::{Shader, Shading},
 };
 use crate::{
+    bits::set_bits,
     block::{ModelQuad, Tint},
-    cpu::{Cpu, compiled_for, set_bits},
 };
 
-pub(super) fn mesh(around: &Neighbourhood, shader: Shader<impl Cpu>, mesh: &mut Mesh) {
+#[simd]
+#[inline(never)]
+pub(super) fn mesh<S: Simd>(shader: Shader<S>, around: &Neighbourhood, mesh: &mut Mesh) {
     if !shader.masks.may_have(Class::Modelled) {
         return;
     }
     for start in rows() {
         for x in set_bits(shader.masks[Class::Modelled].row(start).into()) {
-            compiled_for!(shader.cpu, { mesh_block(around, shader, start.with_x(x as i32), mesh) });
+            mesh_block(around, shader, start.with_x(x as i32), mesh);
         }
     }
 }
 
 #[inline(always)]
-fn mesh_block(around: &Neighbourhood, shader: Shader<impl Cpu>, cell: IVec3, mesh: &mut Mesh) {
+fn mesh_block(around: &Neighbourhood, shader: Shader<impl Simd>, cell: IVec3, mesh: &mut Mesh) {
     let block = around.appearance(cell);
     let (mut tint, mut color) = (Tint::NONE, [255; 3]);
     for quad in &block.variant_at(around.origin + cell).quads {
@@ -47,13 +51,13 @@ fn mesh_block(around: &Neighbourhood, shader: Shader<impl Cpu>, cell: IVec3, mes
         let group = quad.facing.map_or(ANY_DIRECTION, |side| side as usize);
         mesh.group_mut(material.stage(), group).push(Quad {
             shading: shade(shader, cell, quad),
-            patch: Patch::new(material, 0).at(cell),
+            patch: Patch::new(material, Place::of(cell)),
         });
     }
 }
 
 #[inline(always)]
-fn shade(shader: Shader<impl Cpu>, cell: IVec3, quad: &ModelQuad) -> Shading {
+fn shade(shader: Shader<impl Simd>, cell: IVec3, quad: &ModelQuad) -> Shading {
     let open = &shader.masks[Class::Open];
     let beside = cell + quad.lit_side.step();
     let is_lit_from_beside = (quad.is_lit_from_beside || !open.has(cell)) && open.has(beside);

@@ -34,7 +34,7 @@ pub(super) struct Neighbourhood<'a> {
     pub origin: IVec3,
     pub catalog: &'a Catalog,
     /// Set if no biome near the chunk has other colours.
-    even_colors: Option<BiomeColors>,
+    even_colors: OnceCell<Option<BiomeColors>>,
     biomes: OnceCell<BiomeCells>,
     /// By own section: whether one biome fills it and its rim.
     has_one_biome: [OnceCell<bool>; 8],
@@ -42,19 +42,11 @@ pub(super) struct Neighbourhood<'a> {
 
 impl<'a> Neighbourhood<'a> {
     pub fn new(sections: [&'a Section; 64], origin: IVec3, catalog: &'a Catalog) -> Self {
-        let level = sections[16..48].iter().filter(|section| !is_absent(section));
-        let mut biomes = level.flat_map(|section| section.biomes());
-        let even_colors = biomes.next().and_then(|first| {
-            let colors = colors_of(*first, catalog);
-            biomes
-                .all(|other| other == first || colors_of(*other, catalog) == colors)
-                .then_some(colors)
-        });
         Self {
             sections,
             origin,
             catalog,
-            even_colors,
+            even_colors: OnceCell::new(),
             biomes: OnceCell::new(),
             has_one_biome: Default::default(),
         }
@@ -87,7 +79,7 @@ impl<'a> Neighbourhood<'a> {
     pub fn even_color(&self, tint: Tint) -> Option<[u8; 3]> {
         match tint {
             Tint::Fixed(color) => Some(color),
-            _ => self.even_colors.map(|colors| colors.of(tint)),
+            _ => self.even_colors.get_or_init(|| self.sole_colors()).map(|own| own.of(tint)),
         }
     }
 
@@ -132,6 +124,16 @@ impl<'a> Neighbourhood<'a> {
             sum += u64::from_le_bytes([r, 0, g, 0, b, 0, 0, 0]) * x[index % 2] * z[index / 2];
         }
         [(sum as u16 / 25) as u8, ((sum >> 16) as u16 / 25) as u8, ((sum >> 32) as u16 / 25) as u8]
+    }
+
+    fn sole_colors(&self) -> Option<BiomeColors> {
+        let level = self.sections[16..48].iter().filter(|section| !is_absent(section));
+        let mut biomes = level.flat_map(|section| section.biomes());
+        let first = biomes.next()?;
+        let colors = colors_of(*first, self.catalog);
+        let is_alike =
+            |other: &BiomeId| other == first || colors_of(*other, self.catalog) == colors;
+        biomes.all(is_alike).then_some(colors)
     }
 
     fn biome_cells(&self) -> BiomeCells {

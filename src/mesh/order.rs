@@ -43,34 +43,57 @@ impl Ordering {
     }
 }
 
-/// Sorts `quads` for the cell `eye`. `None` if any order would do.
-pub(super) fn sort(quads: &mut [Quad], materials: &Materials, eye: IVec3) -> Option<Ordering> {
-    let side =
-        |quad: &Quad| materials[quad.patch.material()].template.as_tile().map(|(side, _)| side);
-    let plane = |quad: &Quad| side(quad).map(|side| (side, quad.patch.cell()[side.axis()]));
-    let first_plane = plane(quads.first()?);
-    if first_plane.is_some() && quads.iter().all(|quad| plane(quad) == first_plane) {
-        return None;
-    }
-    let cells = quads.iter().map(|quad| quad.patch.cell());
-    let (min, max) = cells
-        .fold((IVec3::MAX, IVec3::MIN), |(min, max), cell| (min.min(cell - 1), max.max(cell + 1)));
-    let eye = eye.clamp(min, max);
+/// The memory that sorting reuses.
+#[derive(Default)]
+pub(super) struct Sorter {
+    /// Each quad's rank, above its index.
+    keys: Vec<u64>,
+    unsorted: Vec<Quad>,
+}
 
-    quads.sort_by_cached_key(|quad| {
-        let step = side(quad).map_or(IVec3::ZERO, Direction::step);
-        // In half cells, so that a side lies between its two cells.
-        let offset = (quad.patch.cell() - eye) * 2 + step;
-        // Of two sides in one plane, the one that faces away belongs to the nearer cell.
-        let faces_away = offset.dot(step) > 0;
-        let IVec3 { x, y, z } = -offset.abs();
-        match side(quad).map(Direction::axis) {
-            Some(1) => (y, 0, 0, faces_away),
-            Some(2) => (y, z, 0, faces_away),
-            _ => (y, z, x, faces_away),
+impl Sorter {
+    /// Sorts `quads` for the cell `eye`. `None` if any order would do.
+    pub fn sort(
+        &mut self,
+        quads: &mut [Quad],
+        materials: &Materials,
+        eye: IVec3,
+    ) -> Option<Ordering> {
+        let side =
+            |quad: &Quad| materials[quad.patch.material()].template.as_tile().map(|(side, _)| side);
+        let plane = |quad: &Quad| side(quad).map(|side| (side, quad.patch.cell()[side.axis()]));
+        let first_plane = plane(quads.first()?);
+        if first_plane.is_some() && quads.iter().all(|quad| plane(quad) == first_plane) {
+            return None;
         }
-    });
-    Some(Ordering { min, max, eye })
+        let cells = quads.iter().map(|quad| quad.patch.cell());
+        let (min, max) = cells.fold((IVec3::MAX, IVec3::MIN), |(min, max), cell| {
+            (min.min(cell - 1), max.max(cell + 1))
+        });
+        let eye = eye.clamp(min, max);
+
+        self.keys.clear();
+        self.keys.extend(quads.iter().zip(0..).map(|(quad, index): (_, u32)| {
+            let step = side(quad).map_or(IVec3::ZERO, Direction::step);
+            // In half cells, so that a side lies between its two cells.
+            let offset = (quad.patch.cell() - eye) * 2 + step;
+            // Of two sides in one plane, the one that faces away belongs to the nearer cell.
+            let faces_away = offset.dot(step) > 0;
+            let [x, y, z] = (IVec3::splat(255) - offset.abs()).as_u8vec3().to_array();
+            let rank = match side(quad).map(Direction::axis) {
+                Some(1) => [y, 255, 255, faces_away.into()],
+                Some(2) => [y, z, 255, faces_away.into()],
+                _ => [y, z, x, faces_away.into()],
+            };
+            u64::from(u32::from_be_bytes(rank)) << 32 | u64::from(index)
+        }));
+        self.keys.sort_unstable();
+        quads.clone_into(&mut self.unsorted);
+        for (quad, &key) in quads.iter_mut().zip(&self.keys) {
+            *quad = self.unsorted[key as u32 as usize];
+        }
+        Some(Ordering { min, max, eye })
+    }
 }
 
 /// Quads with their materials as plain words, which are far quicker to read than fields.

@@ -6,9 +6,9 @@ use glam::IVec3;
 
 use super::{
     material::Materials,
-    order::{self, Ordering, TranslucentQuads},
+    order::{Ordering, Sorter, TranslucentQuads},
     quad::Quad,
-    rooms::{RoomSet, Rooms},
+    rooms::RoomSet,
 };
 use crate::block::{Bakery, Stage};
 
@@ -24,14 +24,14 @@ const MAX_KEPT_MATERIALS: usize = 2048;
 #[derive(Default)]
 pub struct Mesh {
     pub(super) groups: [[Vec<Quad>; GROUPS]; 3],
-    /// These two are empty unless it was meshed for a renderer.
+    /// Empty unless it was meshed for a renderer.
     pub(super) spans: [Vec<Span>; 3],
-    pub(crate) rooms: Rooms,
     pub(super) materials: Materials,
     pub(super) faces: u32,
     pub(super) is_coarse: bool,
     /// Set if the translucent quads are in order only for some eyes.
     pub(crate) ordering: Option<Ordering>,
+    sorter: Sorter,
     pub(crate) bakery: Arc<Bakery>,
 }
 
@@ -108,7 +108,7 @@ impl Mesh {
     pub(super) fn sort_translucent(&mut self, eye: IVec3) {
         let [sided @ .., all] = &mut self.groups[Stage::Translucent as usize];
         sided.iter_mut().for_each(|quads| all.append(quads));
-        self.ordering = order::sort(all, &self.materials, eye);
+        self.ordering = self.sorter.sort(all, &self.materials, eye);
     }
 }
 

@@ -10,6 +10,27 @@ pub(crate) const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 3, 0];
 /// No quad is wider or higher than this, so that its size fits a byte.
 pub(super) const MAX_QUAD_SIDE: u8 = 16;
 
+/// A cell of a chunk: `| 14..10: y | 9..5: z | 4..0: x |`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Place(pub u16);
+
+impl Place {
+    /// How far apart neighbours are along X, Y and Z.
+    pub const STRIDES: [u16; 3] = [1, 1 << 10, 1 << 5];
+
+    #[inline(always)]
+    pub fn of(IVec3 { x, y, z }: IVec3) -> Self {
+        Self((y << 10 | z << 5 | x) as u16)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> IVec3 {
+        let place = i32::from(self.0);
+        IVec3::new(place & 31, place >> 10 & 31, place >> 5 & 31)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Quad {
@@ -20,8 +41,7 @@ pub(super) struct Quad {
 /// What a quad shows and where, in one word so that the merger compares it at once.
 ///
 /// ```text
-/// patch   | 63..32: material | 31..16: place | 15..8: height | 7..0: width |
-/// place   | 14..10: z | 9..5: y | 4..0: x |     of the cell with the lowest coordinates
+/// patch   | 63..32: material | 31..16: the place of its lowest cell | 15..8: height | 7..0: width |
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -30,8 +50,8 @@ pub(super) struct Patch(u64);
 impl Patch {
     /// One cell large.
     #[inline]
-    pub fn new(material: MaterialId, place: u16) -> Self {
-        Self(u64::from(material.0) << 32 | u64::from(place) << 16 | 0x0101)
+    pub fn new(material: MaterialId, place: Place) -> Self {
+        Self(u64::from(material.0) << 32 | u64::from(place.0) << 16 | 0x0101)
     }
 
     #[inline]
@@ -40,14 +60,13 @@ impl Patch {
     }
 
     #[inline]
-    pub fn place(self) -> u16 {
-        (self.0 >> 16) as u16
+    pub fn place(self) -> Place {
+        Place((self.0 >> 16) as u16)
     }
 
     #[inline]
     pub fn cell(self) -> IVec3 {
-        let place = i32::from(self.place());
-        IVec3::new(place & 31, place >> 5 & 31, place >> 10 & 31)
+        self.place().cell()
     }
 
     #[inline]
@@ -66,9 +85,15 @@ impl Patch {
         self.0 as u16 - 0x0101
     }
 
-    #[inline]
-    pub fn at(self, IVec3 { x, y, z }: IVec3) -> Self {
-        Self(self.0 & !0xffff_0000 | ((x | y << 5 | z << 10) as u64) << 16)
+    /// Its width for 0, and its height for 1.
+    #[inline(always)]
+    pub fn length(self, direction: usize) -> u8 {
+        (self.0 >> (8 * direction)) as u8
+    }
+
+    #[inline(always)]
+    pub fn lengthened(self, direction: usize, by: u8) -> Self {
+        Self(self.0 + (u64::from(by) << (8 * direction)))
     }
 
     /// Zero if the two are equal.

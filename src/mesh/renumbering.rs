@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{encoder::PartData, order::TranslucentQuads};
+use super::{encoder::PartData, order::TranslucentQuads, packed::MATERIAL_WORDS};
 use crate::{SpriteId, block::TemplateId};
 
 /// The new ids by the old. Its methods fail on an id that it lacks.
@@ -14,18 +14,21 @@ pub(crate) struct Renumbering {
 
 impl Renumbering {
     pub fn part(&self, data: &mut PartData) -> Option<()> {
-        let (triples, place): (&mut [[u32; 3]], _) = match data {
-            PartData::Packed { words, tables, .. } => {
-                (words.get_mut(..*tables as usize)?.as_chunks_mut().0, 0)
-            }
-            PartData::Indexed { vertices, .. } => (bytemuck::cast_slice_mut(vertices), 1),
-        };
-        for word in triples.iter_mut().map(|triple| &mut triple[place]) {
+        let renumber = |word: &mut u32| {
             let (sprite, template) =
                 self.ids(SpriteId((*word >> 16) as u16), TemplateId(*word as u16))?;
             *word = u32::from(sprite.0) << 16 | u32::from(template.0);
+            Some(())
+        };
+        match data {
+            PartData::Packed { words, layout } => {
+                let materials = words.get_mut(layout.materials.into()..layout.origin.into())?;
+                materials.iter_mut().step_by(MATERIAL_WORDS).try_for_each(renumber)
+            }
+            PartData::Indexed { attributes, .. } => {
+                attributes.iter_mut().map(|own| &mut own.ids).try_for_each(renumber)
+            }
         }
-        Some(())
     }
 
     pub fn quads(&self, quads: &mut TranslucentQuads) -> Option<()> {

@@ -3,10 +3,15 @@
 
 use std::cmp::Reverse;
 
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 use glam::IVec3;
 
 use super::{masks::Mask, neighbourhood::PADDED};
-use crate::{Direction, cpu::set_bits};
+use crate::{
+    Direction,
+    bits::{runs_of_ones, set_bits},
+};
 
 /// The smaller spaces of a chunk with more than this share the last.
 const MAX_ROOMS: usize = 7;
@@ -50,6 +55,9 @@ pub(super) struct RoomFinder {
     /// By run.
     sizes: Vec<u16>,
     rooms: Vec<u8>,
+    /// The first run of each space, the largest first.
+    spaces: Vec<u16>,
+    portals: [[Portal; 6]; MAX_ROOMS],
 }
 
 #[inline]
@@ -57,27 +65,24 @@ fn run_starts(cells: u64) -> u64 {
     cells & !(cells << 1)
 }
 
-/// The cells of each run in a row.
-#[inline]
-fn runs(mut cells: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let rest = cells & cells.wrapping_add(cells & cells.wrapping_neg());
-        Some(std::mem::replace(&mut cells, rest) ^ rest).filter(|&run| run != 0)
-    })
-}
-
 impl RoomFinder {
-    pub fn find_rooms(&mut self, open: &Mask) -> Rooms {
+    /// It counts bits, for which a baseline x86 has no instruction.
+    #[simd]
+    pub fn find<S: Simd>(&mut self, _: S, open: &Mask) {
         self.link_runs(open);
-        let count = self.number_rooms();
-        let mut portals = vec![[0; 6]; count];
+        self.number_rooms();
+        self.portals = Default::default();
         for (row, &(cells, first)) in self.rows.iter().enumerate() {
-            for (run, &room) in runs(cells).zip(&self.rooms[first.into()..]) {
-                add_openings(&mut portals[usize::from(room)], run, row / PADDED, row % PADDED);
+            for (run, &room) in runs_of_ones(cells).zip(&self.rooms[first.into()..]) {
+                add_openings(&mut self.portals[usize::from(room)], run, row / PADDED, row % PADDED);
             }
         }
+    }
+
+    /// Those that it has just found in `open`.
+    pub fn rooms(&self, open: &Mask) -> Rooms {
         Rooms {
-            portals: portals.into(),
+            portals: self.portals[..self.spaces.len().min(MAX_ROOMS)].into(),
             is_buried: Direction::ALL.map(|side| is_buried(open, side)),
         }
     }
@@ -96,13 +101,14 @@ impl RoomFinder {
         first + (run_starts(cells) << (63 - x)).count_ones() as u16 - 1
     }
 
+    #[inline(always)]
     fn link_runs(&mut self, open: &Mask) {
         self.rows.clear();
         self.links.clear();
         self.sizes.clear();
         for (row, &cells) in open.0.as_flattened().iter().enumerate() {
             self.rows.push((cells, self.links.len() as u16));
-            for run in runs(cells) {
+            for run in runs_of_ones(cells) {
                 self.links.push(self.links.len() as u16);
                 self.sizes.push(run.count_ones() as u16);
             }
@@ -127,27 +133,26 @@ impl RoomFinder {
         run
     }
 
-    /// Gives each run its room, the largest space first, and returns how many there are.
-    fn number_rooms(&mut self) -> usize {
-        let mut spaces = Vec::new();
+    /// Gives each run its room, the largest space first.
+    fn number_rooms(&mut self) {
+        self.spaces.clear();
         for run in 0..self.links.len() {
             // Links lead backwards, so this one's has been resolved already.
             let root = self.links[usize::from(self.links[run])];
             self.links[run] = root;
             match usize::from(root) == run {
-                true => spaces.push(run),
+                true => self.spaces.push(root),
                 false => self.sizes[usize::from(root)] += self.sizes[run],
             }
         }
-        spaces.sort_by_key(|&root| Reverse(self.sizes[root]));
+        self.spaces.sort_unstable_by_key(|&root| (Reverse(self.sizes[usize::from(root)]), root));
         self.rooms.resize(self.links.len(), 0);
-        for (rank, &root) in spaces.iter().enumerate() {
-            self.rooms[root] = rank.min(MAX_ROOMS - 1) as u8;
+        for (rank, &root) in self.spaces.iter().enumerate() {
+            self.rooms[usize::from(root)] = rank.min(MAX_ROOMS - 1) as u8;
         }
         for run in 0..self.links.len() {
             self.rooms[run] = self.rooms[usize::from(self.links[run])];
         }
-        spaces.len().min(MAX_ROOMS)
     }
 }
 

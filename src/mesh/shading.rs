@@ -8,22 +8,22 @@
 //! corner   | 11..10: occlusion, 0 to 3 | 9..5: block light | 4..0: sky light |   (light in half levels)
 //! ```
 
+use fearless_simd::{ExtractToken, prelude::*, u8x16, u16x8, u32x4, u64x2};
 use glam::IVec3;
 
 use super::{
     class::Class,
     light_grid::LightGrid,
     masks::{Mask, Masks},
+    quad::Quad,
 };
-use crate::{block::Direction, cpu::Cpu};
+use crate::block::Direction;
 
 /// The shading of one corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Corner(pub u16);
 
 impl Corner {
-    pub const BITS: u32 = 12;
-
     fn new([sky, block, occlusion]: [u16; 3]) -> Self {
         Self(sky | block << 5 | occlusion << 10)
     }
@@ -42,6 +42,15 @@ impl Corner {
 pub(super) struct Shading(pub u64);
 
 const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
+
+/// The ways in which a face can grow and look the same, a bit each.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch(pub u8);
+
+impl Stretch {
+    pub const ACROSS: Self = Self(1);
+    pub const UP: Self = Self(2);
+}
 
 impl Shading {
     /// The light of one cell at every corner.
@@ -71,16 +80,11 @@ impl Shading {
         self.0 ^ other.0
     }
 
-    /// Zero if stretching it along the width changes nothing.
-    #[inline]
-    pub fn change_across(self) -> u64 {
-        (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff
-    }
-
-    /// Zero if stretching it along the height changes nothing.
-    #[inline]
-    pub fn change_upwards(self) -> u64 {
-        (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000
+    #[inline(always)]
+    pub const fn stretch(self) -> Stretch {
+        let across = (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff == 0;
+        let up = (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000 == 0;
+        Stretch(across as u8 | (up as u8) << 1)
     }
 
     /// See [`splits_odd`].
@@ -94,16 +98,21 @@ impl Shading {
         if self.0 == self.0.rotate_right(16) {
             return self;
         }
-        Self(points.iter().rfold(0, |corners, point| {
-            let [u, v] = point.map(u16::from);
-            let weights = [(16 - u) * (16 - v), u * (16 - v), u * v, (16 - u) * v];
-            let channels = std::array::from_fn(|channel| {
-                let weighted =
-                    (0..4).map(|index| self.corner(index).channels()[channel] * weights[index]);
-                (weighted.sum::<u16>() + 128) >> 8
-            });
-            corners << 16 | u64::from(Corner::new(channels).0)
-        }))
+        // Each corner's three channels, 16 bits apart, so that one product weighs them all.
+        let mut corners = [0; 4];
+        for (index, spread) in corners.iter_mut().enumerate() {
+            let [sky, block, occlusion] = self.corner(index).channels();
+            *spread = u64::from(sky) | u64::from(block) << 16 | u64::from(occlusion) << 32;
+        }
+        let ([a, b, c, d], mut shading) = (corners, 0);
+        for (index, [u, v]) in points.into_iter().enumerate() {
+            let (u, v) = (u64::from(u), u64::from(v));
+            let sum = (a * (16 - u) + b * u) * (16 - v) + (d * (16 - u) + c * u) * v;
+            let [_, sky, _, block, _, occlusion, ..] = (sum + 128 * EVERY_CORNER).to_le_bytes();
+            let corner = Corner::new([sky.into(), block.into(), occlusion.into()]);
+            shading |= u64::from(corner.0) << (16 * index);
+        }
+        Self(shading)
     }
 }
 
@@ -136,11 +145,22 @@ static OCCLUSION: [u64; 512] = {
     table
 };
 
+/// How that occlusion stretches. Light need not be asked: neighbours agree on the corners that they
+/// share, so theirs is equal only where it is even.
+static STRETCHES: [Stretch; 512] = {
+    let (mut table, mut ring) = ([Stretch(0); 512], 0);
+    while ring < 512 {
+        table[ring] = Shading(OCCLUSION[ring]).stretch();
+        ring += 1;
+    }
+    table
+};
+
 /// How the corners take their light from a [`LightGrid::square`].
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Recipe {
-    /// Each corner's four cells, with the square's zero for those that do not count.
+    /// Two cells of each corner and then its other two, with the square's zero for those that do not count.
     picks: [u8; 16],
     /// What gives 256 times a corner's mean in half levels: for sky light, and again for block light.
     weights: [u16; 8],
@@ -159,9 +179,9 @@ static RECIPES: [Recipe; 512] = {
         let (has_a, has_b) = (open >> a & 1, open >> b & 1);
         let has_diagonal = open >> diagonal & (has_a | has_b);
         let Recipe { picks, weights } = &mut table[open];
-        picks[corner * 4 + 1] = pick(a, has_a);
-        picks[corner * 4 + 2] = pick(b, has_b);
-        picks[corner * 4 + 3] = pick(diagonal, has_diagonal);
+        picks[corner * 2 + 1] = pick(a, has_a);
+        picks[corner * 2 + 8] = pick(b, has_b);
+        picks[corner * 2 + 9] = pick(diagonal, has_diagonal);
         weights[corner] = [512, 256, 171, 128][has_a + has_b + has_diagonal];
         weights[corner + 4] = weights[corner];
         index += 1;
@@ -171,8 +191,8 @@ static RECIPES: [Recipe; 512] = {
 
 /// Shades faces of one chunk. `front` is always the open cell that a face looks into.
 #[derive(Clone, Copy)]
-pub(super) struct Shader<'a, C> {
-    pub cpu: C,
+pub(super) struct Shader<'a, S> {
+    pub simd: S,
     pub masks: &'a Masks,
     open: &'a Mask,
     clear: &'a Mask,
@@ -181,10 +201,19 @@ pub(super) struct Shader<'a, C> {
     even: Option<Shading>,
 }
 
-impl<'a, C: Cpu> Shader<'a, C> {
-    pub fn new(cpu: C, masks: &'a Masks, light: &'a LightGrid) -> Self {
+impl<S: Simd> ExtractToken for Shader<'_, S> {
+    type S = S;
+
+    #[inline(always)]
+    fn token(&self) -> S {
+        self.simd
+    }
+}
+
+impl<'a, S: Simd> Shader<'a, S> {
+    pub fn new(simd: S, masks: &'a Masks, light: &'a LightGrid) -> Self {
         Self {
-            cpu,
+            simd,
             masks,
             open: &masks[Class::Open],
             clear: masks.clear(),
@@ -193,40 +222,56 @@ impl<'a, C: Cpu> Shader<'a, C> {
         }
     }
 
+    /// With the light too, if that is the same everywhere. Otherwise [`add_light`](Self::add_light) follows.
+    #[inline(always)]
+    pub fn occlusion(self, front: IVec3, side: Direction) -> (Shading, Stretch) {
+        let clear = self.clear.ring(self.simd, front, side) % 512;
+        (Shading(self.even.unwrap_or_default().0 | OCCLUSION[clear]), STRETCHES[clear])
+    }
+
+    /// To whole faces on `side`. It is a loop of its own, as the two together need too many registers.
+    #[inline(always)]
+    pub fn add_light(self, faces: &mut [Quad], side: Direction) {
+        if self.even.is_none() {
+            for face in faces {
+                face.shading.0 |= self.uneven_light(face.patch.cell() + side.step(), side).0;
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn occluded_light(self, front: IVec3, side: Direction) -> Shading {
-        let clear = self.clear.ring(self.cpu, front, side) % 512;
-        let light = match self.even {
-            Some(even) => even,
-            None if std::ptr::eq(self.clear, self.open) => self.light_among(clear, front, side),
-            None => self.light_among(self.open.ring(self.cpu, front, side), front, side),
-        };
-        Shading(light.0 | OCCLUSION[clear])
+        Shading(self.occlusion(front, side).0.0 | self.smooth_light(front, side).0)
     }
 
     #[inline]
     pub fn flat_light(self, cell: IVec3) -> Shading {
-        self.even.unwrap_or_else(|| Shading::flat(self.light.at(LightGrid::offset(cell))))
+        self.even.unwrap_or_else(|| Shading::flat(self.light.at(cell)))
     }
 
     #[inline(always)]
     pub fn smooth_light(self, front: IVec3, side: Direction) -> Shading {
         match self.even {
             Some(even) => even,
-            None => self.light_among(self.open.ring(self.cpu, front, side), front, side),
+            None => self.uneven_light(front, side),
         }
     }
 
-    /// `open` is the ring of open cells around `front`.
     #[inline(always)]
-    fn light_among(self, open: usize, front: IVec3, side: Direction) -> Shading {
-        let recipe = &RECIPES[open % 512];
-        let cells = self.light.square(LightGrid::offset(front), side.plane_axes());
-        let mut means = self.cpu.nibble_sums(cells, recipe.picks);
-        for (mean, weight) in means.iter_mut().zip(&recipe.weights) {
-            *mean = (*mean * weight + 128) >> 8;
+    fn uneven_light(self, front: IVec3, side: Direction) -> Shading {
+        let [a, b, c] = self.light.square(front, side.plane_axes());
+        // Dark faces come in crowds, so this branch can be predicted.
+        if a | b | c == 0 {
+            return Shading(0);
         }
-        let [sky, block]: [u64; 2] = bytemuck::cast(means);
+        let recipe = &RECIPES[self.open.ring(self.simd, front, side) % 512];
+        let cells: u8x16<S> = u32x4::load_array(self.simd, [a, b, c, 0]).bitcast();
+        let picked = cells.swizzle_dyn(u8x16::load_array_ref(self.simd, &recipe.picks));
+        let sky: u64x2<S> = (picked & 15).pairwise_widening_add().bitcast();
+        let block: u64x2<S> = (picked >> 4).pairwise_widening_add().bitcast();
+        let sums: u16x8<S> = (sky.zip_low(block) + sky.zip_high(block)).bitcast();
+        let means = (sums * u16x8::load_array_ref(self.simd, &recipe.weights) + 128) >> 8;
+        let [sky, block] = means.bitcast::<u64x2<S>>().to_array();
         Shading(sky | block << 5)
     }
 }

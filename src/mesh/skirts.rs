@@ -10,7 +10,7 @@ use super::{
     material::Material,
     neighbourhood::Neighbourhood,
     output::{ANY_DIRECTION, Mesh, Span},
-    quad::{MAX_QUAD_SIDE, Patch, Quad},
+    quad::{MAX_QUAD_SIDE, Patch, Place, Quad},
     rooms::RoomSet,
     shading::Shading,
 };
@@ -41,7 +41,7 @@ pub(super) fn mesh(around: &Neighbourhood, open: &Mask, sky: u8, mesh: &mut Mesh
             let Some(tile) = around.appearance(shown).tiles[side as usize] else { continue };
             let material =
                 mesh.materials.intern(Material::new(tile, around.color(tile.tint, shown)));
-            let patch = Patch::new(material, 0).at(cell_at(first, y));
+            let patch = Patch::new(material, Place::of(cell_at(first, y)));
             let patch = patch.with_width(width as u8).with_height(height as u8);
             mesh.group_mut(Stage::Solid as usize, ANY_DIRECTION)
                 .push(Quad { shading: Shading::flat(sky), patch });

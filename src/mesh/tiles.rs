@@ -1,64 +1,76 @@
 //! The whole sides of blocks: nearly all of any terrain.
 
+use fearless_simd::{prelude::*, u8x16};
+use fearless_simd_macros::simd;
 use glam::IVec3;
 
 use super::{
     class::Class,
-    face_set::{FaceSet, Place, cell_at},
+    face_set::FaceSet,
     masks::Masks,
     material::{Material, MaterialId, Materials},
     merge::Merger,
     neighbourhood::Neighbourhood,
     output::Mesh,
+    quad::Place,
     shading::Shader,
 };
-use crate::{
-    block::{Direction, Footprint},
-    cpu::{Cpu, compiled_for, set_bits},
-    world::Plane,
-};
+use crate::block::{Direction, Footprint};
 
 /// By side, by which of the chunk's eight sections, and by palette index: the block's material, if it is
 /// known to be the same all over the section.
 type KnownMaterials = [[[MaterialId; 256]; 8]; 6];
 
 pub(super) struct Tiles {
-    /// The low byte of each cell's palette index, at `| 14..10: y | 9..5: z | 4..0: x |`.
+    /// By place: the low byte of the cell's palette index.
     indices: Box<[u8; 1 << 15]>,
     materials: Box<KnownMaterials>,
-    planes: Vec<Plane>,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self {
-            indices: bytemuck::zeroed_box(),
-            materials: bytemuck::zeroed_box(),
-            planes: Vec::new(),
-        }
+        Self { indices: bytemuck::zeroed_box(), materials: bytemuck::zeroed_box() }
     }
 }
 
 impl Tiles {
-    pub fn mesh(
+    pub fn mesh<S: Simd>(
         &mut self,
+        shader: Shader<S>,
         around: &Neighbourhood,
-        shader: Shader<impl Cpu>,
         faces: &mut FaceSet,
         merger: &mut Merger,
         mesh: &mut Mesh,
     ) {
-        self.unpack(shader.cpu, around, &mut mesh.materials);
-        // Each side gets its own copy of the loops, with the axes folded into constants.
-        macro_rules! mesh_sides {
-            ($($side:literal)*) => { $(compiled_for!(shader.cpu, { self.mesh_side::<$side>(around, shader, faces, merger, mesh) });)* };
+        self.unpack(shader.simd, around, shader.masks.busy_layers, &mut mesh.materials);
+        // Each side has its own copy of the loop, with the axes folded into constants.
+        let shades = [
+            Self::shade::<S, 0>,
+            Self::shade::<S, 1>,
+            Self::shade::<S, 2>,
+            Self::shade::<S, 3>,
+            Self::shade::<S, 4>,
+            Self::shade::<S, 5>,
+        ];
+        for (side, shade) in Direction::ALL.into_iter().zip(shades) {
+            find_faces(shader.simd, around, shader.masks, side, faces);
+            let places = faces.places(shader.simd);
+            shade(self, shader, around, places, merger, &mut mesh.materials);
+            merger.merge(shader.simd, places.len(), side, mesh);
         }
-        mesh_sides!(0 1 2 3 4 5);
     }
 
-    fn unpack(&mut self, cpu: impl Cpu, around: &Neighbourhood, materials: &mut Materials) {
-        for octant in 0..8 {
-            let (x, y, z) = (octant & 1, octant >> 2, octant >> 1 & 1);
+    #[simd]
+    #[inline(never)]
+    fn unpack<S: Simd>(
+        &mut self,
+        simd: S,
+        around: &Neighbourhood,
+        layers: u32,
+        materials: &mut Materials,
+    ) {
+        let mut scratch = [0; _];
+        for octant in (0..8).filter(|octant| (layers >> (octant / 4 * 16)) as u16 != 0) {
             let blocks = &around.own_section(octant).blocks;
             // A byte cannot tell the entries of a longer palette apart.
             let can_know = blocks.palette().len() <= 256;
@@ -68,81 +80,59 @@ impl Tiles {
                 } else {
                     [MaterialId::UNKNOWN; 6]
                 };
-                self.materials
-                    .iter_mut()
-                    .zip(sides)
-                    .for_each(|(materials, material)| materials[octant][index] = material);
+                for side in 0..6 {
+                    self.materials[side][octant][index] = sides[side];
+                }
             }
-            let (indices, first) = (&mut *self.indices, y << 14 | z << 9 | x << 4);
-            let planes = blocks.planes(cpu, &mut self.planes);
-            compiled_for!(cpu, { unpack(cpu, &planes[..planes.len().min(8)], indices, first) });
+            let (indices, first) =
+                (&mut *self.indices, (octant << 12 | octant << 8 | octant << 4) & 0x4210);
+            blocks.unpack(
+                simd,
+                &mut scratch,
+                #[inline(always)]
+                |y, z, bytes: u8x16<S>| {
+                    bytes.store_slice(&mut indices[first + (y % 16 * 32 + z) * 32..][..16]);
+                },
+            );
         }
     }
 
-    #[inline(always)]
-    fn mesh_side<const SIDE: usize>(
+    /// Gives `merger` the faces at `places`.
+    #[simd]
+    fn shade<S: Simd, const SIDE: usize>(
         &mut self,
+        shader: Shader<S>,
         around: &Neighbourhood,
-        shader: Shader<impl Cpu>,
-        faces: &mut FaceSet,
+        places: &[Place],
         merger: &mut Merger,
-        mesh: &mut Mesh,
+        materials: &mut Materials,
     ) {
-        let side = Direction::ALL[SIDE];
-        find_faces(around, shader.masks, side, faces);
-
-        let mut runs = merger.begin();
-        let (places, indices, known) =
-            (faces.places(side), &*self.indices, &mut self.materials[SIDE]);
-        for &place in places {
-            let (cell, at) = (cell_at(side, place), cell_index(side, place));
-            // The product moves the top bit of X, Z and Y side by side.
-            let octant = usize::from((at & 0x4210).wrapping_mul(0x0222) >> 13);
-            let known = &mut known[octant][usize::from(indices[usize::from(at) % (1 << 15)])];
-            let material = match *known {
-                MaterialId::UNKNOWN => find_material(
-                    known,
-                    indices[usize::from(at) % (1 << 15)],
-                    around,
-                    place,
-                    side,
-                    &mut mesh.materials,
-                ),
-                known => known,
-            };
-            runs.add(place, material, shader.occluded_light(cell + side.step(), side));
-        }
-        mesh.faces += places.len() as u32;
-        runs.finish(side, mesh);
-    }
-}
-
-/// Where the face at `place` is in [`Tiles::indices`].
-#[inline(always)]
-fn cell_index(side: Direction, place: Place) -> u16 {
-    match side.axis() {
-        0 => place << 5 & 0x7fe0 | place >> 10,
-        1 => place,
-        _ => place << 5 & 0x7c00 | place >> 5 & 0x03e0 | place & 31,
-    }
-}
-
-/// Writes a section's indices, from its cell at `first` on.
-#[inline(always)]
-fn unpack(cpu: impl Cpu, planes: &[Plane], indices: &mut [u8; 1 << 15], first: usize) {
-    for y in 0..16 {
-        let mut layer = [[0; 32]; 8];
-        for plane in planes.iter().rev() {
-            let bits = &bytemuck::cast_ref::<_, [[u32; 8]; 16]>(plane)[y];
-            layer.iter_mut().zip(bits).for_each(|(rows, &bits)| *rows = cpu.shift_in(*rows, bits));
-        }
-        for (z, row) in layer.as_flattened().as_chunks::<16>().0.iter().enumerate() {
-            indices[first & 0x4210 | y << 10 | z << 5..][..16].copy_from_slice(row);
-        }
+        let (side, indices, known) =
+            (Direction::ALL[SIDE], &*self.indices, &mut self.materials[SIDE]);
+        let faces = merger.fill(
+            places,
+            #[inline(always)]
+            |place| {
+                // The product moves the top bit of X, Z and Y side by side.
+                let octant = usize::from((place.0 & 0x4210).wrapping_mul(0x0222) >> 13);
+                let index = indices[usize::from(place.0) % (1 << 15)];
+                let known = &mut known[octant][usize::from(index)];
+                let material = match *known {
+                    MaterialId::UNKNOWN => {
+                        find_material(known, index, around, place, side, materials)
+                    }
+                    known => known,
+                };
+                let (shading, stretch) = shader.occlusion(place.cell() + side.step(), side);
+                (material, shading, stretch)
+            },
+        );
+        shader.add_light(faces, side);
     }
 }
 
 /// Sets `known` if every such block of the section looks the same.
+#[cold]
 #[inline(never)]
 fn find_material(
     known: &mut MaterialId,
@@ -152,7 +142,7 @@ fn find_material(
     side: Direction,
     materials: &mut Materials,
 ) -> MaterialId {
-    let cell = cell_at(side, place);
+    let cell = place.cell();
     let palette = around.section(cell).blocks.palette();
     let can_know = palette.len() <= 256;
     let block = &around
@@ -168,29 +158,33 @@ fn find_material(
     material
 }
 
-#[inline(always)]
-fn find_faces(around: &Neighbourhood, masks: &Masks, side: Direction, faces: &mut FaceSet) {
-    let has_doubts = masks.may_have(Class::Picky) || masks.may_have(Class::Sealing);
-    for (y, rows) in faces.rows.iter_mut().enumerate() {
-        let (own, beside) = (IVec3::ZERO, side.step());
-        let (open, tiled) = (masks[Class::Open].layer(y, own), masks[Class::Tiled].layer(y, own));
-        let open_beside = masks[Class::Open].layer(y, beside);
-        for (z, row) in rows.iter_mut().enumerate() {
-            *row = (!open.row(z) | tiled.row(z)) & open_beside.row(z);
-        }
-        if has_doubts {
-            let (picky, sealing) =
-                (masks[Class::Picky].layer(y, own), masks[Class::Sealing].layer(y, beside));
-            for (z, row) in rows.iter_mut().enumerate() {
-                for x in set_bits((*row & (picky.row(z) | sealing.row(z))).into()) {
-                    *row ^= u32::from(!is_visible(
-                        around,
-                        IVec3::new(x as i32, y as i32, z as i32),
-                        side,
-                    )) << x;
-                }
-            }
-        }
+#[simd]
+#[inline(never)]
+fn find_faces<S: Simd>(
+    simd: S,
+    around: &Neighbourhood,
+    masks: &Masks,
+    side: Direction,
+    faces: &mut FaceSet,
+) {
+    let (own, beside) = (IVec3::ZERO, side.step().clamp(IVec3::NEG_ONE, IVec3::ONE));
+    let [open, tiled, picky, sealing] =
+        [Class::Open, Class::Tiled, Class::Picky, Class::Sealing].map(|class| &masks[class]);
+    faces.set(
+        masks.busy_layers,
+        #[inline(always)]
+        |y, z| {
+            (!open.rows(simd, y, z, own) | tiled.rows(simd, y, z, own))
+                & open.rows(simd, y, z, beside)
+        },
+    );
+    if masks.may_have(Class::Picky) || masks.may_have(Class::Sealing) {
+        faces.check(
+            simd,
+            #[inline(always)]
+            |y, z| picky.rows(simd, y, z, own) | sealing.rows(simd, y, z, beside),
+            |cell| is_visible(around, cell, side),
+        );
     }
 }
 

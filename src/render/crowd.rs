@@ -6,7 +6,10 @@ use super::{layouts::Layouts, sheet_texture::SheetTexture};
 use crate::{
     Atlas, Entities, EntityStats, ModelId, Result,
     entity::ModelMesh,
-    gpu::{Allocation, Arena, ArenaLayout, AtlasPages, AtlasTextures, Category, Gpu, Uploader},
+    gpu::{
+        Allocation, Arena, ArenaLayout, AtlasPages, AtlasTextures, Category, Gpu, PageKind,
+        Uploader,
+    },
 };
 
 const VERTEX_PAGE_WORDS: u64 = 16 << 10;
@@ -83,7 +86,7 @@ impl Crowd {
                 ArenaLayout {
                     category: Category::Entities,
                     label,
-                    usage,
+                    kind: PageKind::Buffer(usage),
                     unit_bytes: 4,
                     page_units,
                     binding: None,

@@ -42,14 +42,16 @@ impl DrawInstance {
 /// Consecutive commands that need the same bindings.
 struct Batch {
     generation: Generation,
-    /// Packed words, or vertices.
-    page: Arc<Page>,
-    indices: Option<Arc<Page>>,
+    pages: Pages,
     commands: Range<u32>,
 }
 
-/// The bindings that a part needs.
-type Bindings = (Generation, Serial, Option<Serial>);
+/// The page that the shader reads, and then any of vertices and indices.
+type Pages<Own = Arc<Page>> = (Own, Option<[Own; 2]>);
+
+fn map_pages<A, B>((read, fetched): &Pages<A>, map: impl Fn(&A) -> B) -> Pages<B> {
+    (map(read), fetched.as_ref().map(|pages| pages.each_ref().map(&map)))
+}
 
 struct Entry<'a> {
     part: &'a MeshPart,
@@ -57,16 +59,17 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    fn pages(&self) -> (&Arc<Page>, Option<&Arc<Page>>) {
+    fn pages(&self) -> Pages<&Arc<Page>> {
         match &self.part.placement {
             Placement::Packed { words, .. } => (&words.page, None),
-            Placement::Indexed { vertices, indices } => (&vertices.page, Some(&indices.page)),
+            Placement::Indexed { vertices, indices, attributes } => {
+                (&attributes.page, Some([&vertices.page, &indices.page]))
+            }
         }
     }
 
-    fn bindings(&self) -> Bindings {
-        let (page, indices) = self.pages();
-        (self.chunk.mesh.generation, page.serial, indices.map(|page| page.serial))
+    fn bindings(&self) -> (Generation, Pages<Serial>) {
+        (self.chunk.mesh.generation, map_pages(&self.pages(), |page| page.serial))
     }
 }
 
@@ -163,15 +166,15 @@ impl DrawList {
         let Some(Buffer { raw: list, .. }) = &self.buffer else { return };
         let instance_bytes = size_of_val(&self.instances[..]) as u64;
         pass.set_vertex_buffer(0, list.slice(..instance_bytes));
-        for Batch { generation, page, indices, commands: range } in &self.batches[stage as usize] {
+        for Batch { generation, pages: (page, fetched), commands: range } in
+            &self.batches[stage as usize]
+        {
             // wgpu drops these where the group is bound already.
             pass.set_bind_group(1, resident.bind_group(*generation), &[]);
-            match indices {
-                None => pass.set_bind_group(2, &page.bind_group, &[]),
-                Some(indices) => {
-                    pass.set_index_buffer(indices.buffer.raw.slice(..), wgpu::IndexFormat::Uint16);
-                    pass.set_vertex_buffer(1, page.buffer.raw.slice(..));
-                }
+            pass.set_bind_group(2, &page.bind_group, &[]);
+            if let Some([vertices, indices]) = fetched {
+                pass.set_index_buffer(indices.memory.buffer().slice(..), wgpu::IndexFormat::Uint16);
+                pass.set_vertex_buffer(1, vertices.memory.buffer().slice(..));
             }
             if self.is_batched {
                 let offset = u64::from(range.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
@@ -181,11 +184,11 @@ impl DrawList {
             let mut base = 0;
             for command in &self.commands[range.start as usize..range.end as usize] {
                 // WebGL has no base vertex.
-                if std::mem::replace(&mut base, command.base_vertex) != command.base_vertex {
-                    pass.set_vertex_buffer(
-                        1,
-                        page.buffer.raw.slice(base as u64 * size_of::<IndexedVertex>() as u64..),
-                    );
+                if let Some([vertices, _]) = fetched
+                    && std::mem::replace(&mut base, command.base_vertex) != command.base_vertex
+                {
+                    let offset = base as u64 * size_of::<IndexedVertex>() as u64;
+                    pass.set_vertex_buffer(1, vertices.memory.buffer().slice(offset..));
                 }
                 let DrawIndexedIndirectArgs { first_index, index_count, first_instance, .. } =
                     *command;
@@ -202,11 +205,9 @@ impl DrawList {
         const PER_QUAD: u32 = QUAD_INDICES.len() as u32;
         let (&Entry { part, chunk }, first) = (entry, self.commands.len() as u32);
         let (mut addresses, first_index, base_vertex) = match &part.placement {
-            Placement::Packed { words, tables, records } => {
-                ([records, tables].map(|word| words.first() + word), 0, 0)
-            }
-            Placement::Indexed { vertices, indices } => {
-                ([0; 2], (indices.offset() / 2) as u32, vertices.first() as i32)
+            Placement::Packed { words, layout } => (layout.addresses(words.first()), 0, 0),
+            Placement::Indexed { vertices, indices, attributes } => {
+                ([attributes.first(), 0], (indices.offset() / 2) as u32, vertices.first() as i32)
             }
         };
         addresses[1] |= u32::from(chunk.level.0) << 24;
@@ -240,19 +241,13 @@ impl DrawList {
         let place = chunk.offset.as_i16vec3().extend(chunk.mesh.kibibytes().cast_signed());
         self.instances.push(DrawInstance { chunk: place.into(), addresses });
         let batches = &mut self.batches[part.stage as usize];
-        let bindings = |batch: &Batch| {
-            (batch.generation, batch.page.serial, batch.indices.as_ref().map(|page| page.serial))
-        };
+        let bindings =
+            |batch: &Batch| (batch.generation, map_pages(&batch.pages, |page| page.serial));
         match batches.last_mut().filter(|last| bindings(last) == entry.bindings()) {
             Some(last) => last.commands.end = commands.end,
             None => {
-                let (page, indices) = entry.pages();
-                batches.push(Batch {
-                    generation: chunk.mesh.generation,
-                    page: page.clone(),
-                    indices: indices.cloned(),
-                    commands,
-                });
+                let pages = map_pages(&entry.pages(), |&page| page.clone());
+                batches.push(Batch { generation: chunk.mesh.generation, pages, commands });
             }
         }
     }

@@ -23,8 +23,8 @@ pub(super) struct Layouts {
     pub assets: wgpu::BindGroupLayout,
     /// Entities' records, and a view's list of them.
     pub crowd: wgpu::BindGroupLayout,
-    /// Only for packed quads.
-    pub page: Option<wgpu::BindGroupLayout>,
+    /// Of packed quads, or of the attributes of indexed vertices.
+    pub page: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     /// Stands in for the depth of entities, where a view needs none.
     no_depth: Texture,
@@ -92,7 +92,7 @@ impl Layouts {
                     (ShaderStages::FRAGMENT, pages),
                 ],
             ),
-            page,
+            page: page.unwrap_or_else(|| layout(device, "voxlean page", &[table])),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("voxlean atlas"),
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,

@@ -14,7 +14,7 @@ use crate::{
 const INDEXED_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<IndexedVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![2 => Uint32x3],
+    attributes: &wgpu::vertex_attr_array![2 => Uint32],
 };
 
 const MODEL_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
@@ -228,13 +228,13 @@ fn pipeline(
             (_, Geometry::Packed) => (
                 terrain_module,
                 "quad_vertex",
-                &[Some(view), Some(assets), page.as_ref(), own],
+                &[Some(view), Some(assets), Some(page), own],
                 &[Some(DrawInstance::LAYOUT)],
             ),
             (_, Geometry::Indexed) => (
                 terrain_module,
                 "quad_vertex",
-                &[Some(view), Some(assets), None, own],
+                &[Some(view), Some(assets), Some(page), own],
                 &[Some(DrawInstance::LAYOUT), Some(INDEXED_VERTICES)],
             ),
         };

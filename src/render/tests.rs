@@ -17,8 +17,8 @@ use crate::{
     Blocks, Generator, Reach, Stage, World, gpu::Serial, scene::Placement, testing::device,
 };
 
-/// A quad, by its page and the address of its record.
-type Quad = (Serial, u32);
+/// A quad, by its page, the origin of its part, and its number there.
+type Quad = ((Serial, u32), u32);
 
 struct Cluster {
     stage: Stage,
@@ -49,7 +49,7 @@ fn read_clusters(renderer: &Renderer, view: ViewId, queue: &wgpu::Queue) -> Vec<
             is_coarse: tables >> 24 > 0,
             stage: batch.stage,
             offset: [xy, xy >> 16, z].map(|half| i32::from(half as i16)).into(),
-            first: (batch.page.serial, records & 0xff_ffff),
+            first: ((batch.page.serial, tables & 0xff_ffff), records & 0xffff),
             quads: (records >> 24).min(indices / 6),
         });
         clusters.collect()
@@ -64,11 +64,12 @@ fn visible_on_cpu(renderer: &Renderer, view: ViewId) -> BTreeSet<Quad> {
     for chunk in viewpoint.visible_chunks(scene) {
         let shows = viewpoint.shows(&chunk, scene);
         for part in chunk.mesh.parts.iter().filter(|part| stages.contains(&part.stage)) {
-            let Placement::Packed { words, records, .. } = &part.placement else { unreachable!() };
-            let mut addresses = words.first() + records..;
+            let Placement::Packed { words, layout } = &part.placement else { unreachable!() };
+            let (part_key, mut numbers) =
+                ((words.page.serial, layout.addresses(words.first())[1]), 0..);
             for span in &part.spans {
-                let own = addresses.by_ref().take(span.quads as usize).filter(|_| shows(span));
-                quads.extend(own.map(|address| (words.page.serial, address)));
+                let own = numbers.by_ref().take(span.quads as usize).filter(|_| shows(span));
+                quads.extend(own.map(|number| (part_key, number)));
             }
         }
     }

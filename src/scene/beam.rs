@@ -40,7 +40,7 @@ impl Beam {
             return entries;
         }
         let cells = self.0.iter().zip(entries).flat_map(|(by_cell, portal)| {
-            crate::cpu::set_bits(portal).map(move |cell| by_cell[cell as usize])
+            crate::bits::set_bits(portal).map(move |cell| by_cell[cell as usize])
         });
         cells.fold([0; 3], |all, own| [0, 1, 2].map(|axis| all[axis] | own[axis]))
     }

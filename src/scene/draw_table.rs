@@ -7,7 +7,7 @@
 //! chunk     | y | where its parts start in the node | 31: is dark | 30..16: KiB | 15..0: parts | two words for each side |
 //! side      | for each of 7 rooms, a byte of the neighbour's rooms that it opens on |
 //!           | 7: is buried | 6..0: the rooms that open on this side at all |
-//! part      | 31..16: spans | 15..0: batch | address of its tables | of its records | each span |
+//! part      | 31..16: spans | 15..0: batch | the address of its origin | 23..16: the bits of a record | each span |
 //! span      | 31..24: rooms | 18..16: group | 15..0: quads |
 //! ```
 //!

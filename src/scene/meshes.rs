@@ -8,7 +8,7 @@ use crate::{
     Stage,
     block::Generation,
     gpu::{Allocation, Page, Serial},
-    mesh::{IndexedVertex, RoomSet, Rooms, Span, WaterLevel},
+    mesh::{IndexedVertex, PackedLayout, RoomSet, Rooms, Span, WaterLevel},
     world::Node,
 };
 
@@ -43,16 +43,8 @@ impl TerrainStats {
 
 #[derive(Clone)]
 pub(crate) enum Placement {
-    /// `tables` and `records` count words from the start of the range.
-    Packed {
-        words: Arc<Allocation>,
-        tables: u32,
-        records: u32,
-    },
-    Indexed {
-        vertices: Arc<Allocation>,
-        indices: Arc<Allocation>,
-    },
+    Packed { words: Arc<Allocation>, layout: PackedLayout },
+    Indexed { vertices: Arc<Allocation>, indices: Arc<Allocation>, attributes: Arc<Allocation> },
 }
 
 /// Quads of one stage that are drawn from the same ranges.
@@ -66,8 +58,10 @@ pub(crate) struct MeshPart {
 impl MeshPart {
     pub fn ranges(&self) -> impl Iterator<Item = &Allocation> {
         let ranges = match &self.placement {
-            Placement::Packed { words, .. } => [Some(&**words), None],
-            Placement::Indexed { vertices, indices } => [Some(&**vertices), Some(indices)],
+            Placement::Packed { words, .. } => [Some(&**words), None, None],
+            Placement::Indexed { vertices, indices, attributes } => {
+                [&**vertices, indices, attributes].map(Some)
+            }
         };
         ranges.into_iter().flatten()
     }
@@ -98,8 +92,10 @@ impl MeshPart {
 
     pub(super) fn range_mut(&mut self, serial: Serial) -> Option<&mut Arc<Allocation>> {
         let ranges = match &mut self.placement {
-            Placement::Packed { words, .. } => [Some(words), None],
-            Placement::Indexed { vertices, indices } => [Some(vertices), Some(indices)],
+            Placement::Packed { words, .. } => [Some(words), None, None],
+            Placement::Indexed { vertices, indices, attributes } => {
+                [vertices, indices, attributes].map(Some)
+            }
         };
         ranges.into_iter().flatten().find(|range| range.serial == serial)
     }

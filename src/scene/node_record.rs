@@ -43,11 +43,12 @@ pub(crate) fn node_record(
             words.extend([links as u32, (links >> 32) as u32]);
         }
         for part in &chunk.parts {
-            let Placement::Packed { words, tables, records } = &part.placement else {
+            let Placement::Packed { words, layout } = &part.placement else {
                 unreachable!("indexed terrain has no draw table");
             };
             let counts = (part.spans.len() as u32) << 16 | batch_of(chunk.generation, part);
-            parts.extend([counts, words.first() + tables, words.first() + records]);
+            let [records, origin] = layout.addresses(words.first());
+            parts.extend([counts, origin, records]);
             parts.extend(part.spans.iter().map(|span| {
                 let rooms = if scene.hides(stack, span) { 0 } else { span.rooms.0 };
                 u32::from(rooms) << 24 | u32::from(span.group) << 16 | span.quads

@@ -4,38 +4,46 @@ use std::sync::Arc;
 
 use crate::{
     Geometry, Result, Stage,
-    gpu::{Arena, ArenaLayout, Category, Gpu, Move, Owner, Uploader},
-    mesh::{EncodedPart, IndexedVertex, PartData},
+    gpu::{Arena, ArenaLayout, Category, Gpu, Move, Owner, PageKind, Uploader},
+    mesh::{ATTRIBUTES_A_ROW, Attributes, EncodedPart, PartData},
     scene::{MeshPart, Placement},
     world::NodeChunk,
 };
 
-/// The same for every arena, so that any page fits the hole that another leaves in wgpu's allocator.
+/// The same for every buffer, so that any page fits the hole that another leaves in wgpu's allocator.
 const PAGE_BYTES: u64 = 1 << 20;
+/// Attributes take about an eighth of what vertices do.
+const ATTRIBUTE_PAGE_BYTES: u64 = PAGE_BYTES / 8;
 
 impl Geometry {
-    /// One for words; or one for vertices and one for indices, as WebGL allows no buffer to hold both.
+    /// One for words; or one each for vertices, indices and attributes. WebGL allows no buffer to hold
+    /// both of the first, and its shaders read only textures.
     fn arenas(self, binding: Option<wgpu::BindGroupLayout>) -> Vec<ArenaLayout> {
-        let layout = |label, usage, unit_bytes, binding| ArenaLayout {
+        let buffers = |label, usage| ArenaLayout {
             category: Category::Meshes,
             label,
-            usage,
-            unit_bytes,
-            page_units: PAGE_BYTES / unit_bytes,
-            binding,
+            kind: PageKind::Buffer(usage),
+            unit_bytes: 4,
+            page_units: PAGE_BYTES / 4,
+            binding: None,
         };
+        let row_bytes = (ATTRIBUTES_A_ROW * size_of::<Attributes>()) as u64;
         match self {
-            Self::Packed => {
-                vec![layout("voxlean packed quads", wgpu::BufferUsages::STORAGE, 4, binding)]
-            }
+            Self::Packed => vec![ArenaLayout {
+                binding,
+                ..buffers("voxlean packed quads", wgpu::BufferUsages::STORAGE)
+            }],
             Self::Indexed => vec![
-                layout(
-                    "voxlean vertices",
-                    wgpu::BufferUsages::VERTEX,
-                    size_of::<IndexedVertex>() as u64,
-                    None,
-                ),
-                layout("voxlean indices", wgpu::BufferUsages::INDEX, 4, None),
+                buffers("voxlean vertices", wgpu::BufferUsages::VERTEX),
+                buffers("voxlean indices", wgpu::BufferUsages::INDEX),
+                ArenaLayout {
+                    category: Category::Meshes,
+                    label: "voxlean vertex attributes",
+                    kind: PageKind::Texture,
+                    unit_bytes: row_bytes,
+                    page_units: ATTRIBUTE_PAGE_BYTES / row_bytes,
+                    binding,
+                },
             ],
         }
     }
@@ -50,8 +58,14 @@ impl Geometry {
 pub(super) struct Arenas(Vec<Arena>);
 
 impl Arenas {
-    pub fn new(gpu: &Gpu, geometry: Geometry, binding: Option<wgpu::BindGroupLayout>) -> Self {
-        Self(geometry.arenas(binding).into_iter().map(|layout| Arena::new(gpu, layout)).collect())
+    pub fn new(gpu: &Gpu, geometry: Geometry, binding: wgpu::BindGroupLayout) -> Self {
+        Self(
+            geometry
+                .arenas(Some(binding))
+                .into_iter()
+                .map(|layout| Arena::new(gpu, layout))
+                .collect(),
+        )
     }
 
     /// Says what is to come, as a share of what they hold.
@@ -81,13 +95,16 @@ impl Arenas {
                 self.0[arena].allocate(bytes as u64, owner).map(Arc::new)
             };
             let placement = match part.data {
-                PartData::Packed { ref words, tables, records } => {
-                    Placement::Packed { words: range(0, size_of_val(&**words))?, tables, records }
+                PartData::Packed { ref words, layout } => {
+                    Placement::Packed { words: range(0, size_of_val(&**words))?, layout }
                 }
-                PartData::Indexed { ref vertices, ref indices } => Placement::Indexed {
-                    vertices: range(0, size_of_val(&**vertices))?,
-                    indices: range(1, size_of_val(&**indices))?,
-                },
+                PartData::Indexed { ref vertices, ref indices, ref attributes } => {
+                    Placement::Indexed {
+                        vertices: range(0, size_of_val(&**vertices))?,
+                        indices: range(1, size_of_val(&**indices))?,
+                        attributes: range(2, size_of_val(&**attributes))?,
+                    }
+                }
             };
             Ok(MeshPart { stage: part.stage, spans: part.spans.clone(), placement })
         };

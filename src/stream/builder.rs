@@ -138,12 +138,12 @@ impl ChunkBuilder {
         BuiltChunk {
             y: chunk.0.y,
             faces: mesh.face_count(),
-            rooms: mesh.rooms.clone(),
             is_dark,
             water: mesh.water_level(),
             parts,
             translucency,
             bakery: mesh.bakery.clone(),
+            rooms: self.mesher.rooms(),
         }
     }
 }

@@ -103,7 +103,7 @@ impl Bench {
 fn build(job: Job) -> BuiltNode {
     let chunk = |y| {
         let words = vec![0; CHUNK_BYTES as usize / 4].into();
-        let data = PartData::Packed { words, tables: 0, records: 0 };
+        let data = PartData::Packed { words, layout: Default::default() };
         let parts = vec![EncodedPart { stage: Stage::Solid, spans: Box::default(), data }];
         BuiltChunk { y, parts, is_dark: y < 0, ..BuiltChunk::default() }
     };

@@ -36,8 +36,8 @@ const SPRITES_A_STACK: usize = 256;
 /// How terrain is to be stored.
 pub(crate) struct Storage {
     pub geometry: Geometry,
-    /// How the packed shader reads a page.
-    pub page_layout: Option<wgpu::BindGroupLayout>,
+    /// How the vertex shader reads a page.
+    pub page_layout: wgpu::BindGroupLayout,
     /// Only with packed terrain.
     pub has_draw_table: bool,
 }
@@ -164,7 +164,7 @@ impl UploadStage {
         let placed = placed.collect::<Result<Vec<_>>>()?;
         let contents = encoded.flat_map(|(_, parts)| parts).flat_map(|part| part.ranges());
         for (range, bytes) in placed.iter().flatten().flat_map(|part| part.ranges()).zip(contents) {
-            self.uploader.write_buffer(range.buffer(), range.offset(), bytes)?;
+            range.write(bytes, &mut self.uploader)?;
         }
 
         let mut placed = placed.into_iter();

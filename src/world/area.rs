@@ -4,23 +4,26 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{ChunkPos, Column, Section, StackPos};
+use super::{ChunkPos, Column, ColumnPos, Section, StackPos};
 use crate::BlockId;
 
 pub(crate) struct Area {
     pub(super) stack: StackPos,
     /// The stack's 2×2 columns and the ring around them, in rows along X.
-    pub(super) columns: Vec<Arc<Column>>,
+    pub(super) columns: [Arc<Column>; 16],
 }
 
 impl Area {
-    /// Of columns that need be neither in a world's memory nor lit.
-    #[cfg(feature = "gltf")]
+    /// Its columns need be neither in a world's memory nor lit.
     pub fn gather<E>(
         stack: StackPos,
-        column_at: impl FnMut(super::ColumnPos) -> Result<Arc<Column>, E>,
+        mut column_at: impl FnMut(ColumnPos) -> Result<Arc<Column>, E>,
     ) -> Result<Self, E> {
-        Ok(Self { stack, columns: stack.columns(1).map(column_at).collect::<Result<_, E>>()? })
+        let mut columns = [const { None }; 16];
+        for (column, position) in columns.iter_mut().zip(stack.columns(1)) {
+            *column = Some(column_at(position)?);
+        }
+        Ok(Self { stack, columns: columns.map(|column| column.expect("there are 4×4")) })
     }
 
     /// In rows along X.

@@ -103,8 +103,7 @@ impl Store {
 
     /// `None` unless all of its columns are in memory.
     pub fn area(&self, stack: StackPos) -> Option<Area> {
-        let columns = stack.columns(1).map(|position| self.column(position).cloned());
-        Some(Area { stack, columns: columns.collect::<Option<_>>()? })
+        Area::gather(stack, |position| self.column(position).cloned().ok_or(())).ok()
     }
 
     pub fn is_lit(&self, stack: StackPos, generation: Generation) -> bool {

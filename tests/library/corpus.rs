@@ -17,7 +17,7 @@ pub fn open(name: &str) -> World {
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
-fn a_face_takes_at_most_5_bytes_packed_and_48_indexed_for_the_same_picture() {
+fn a_face_takes_at_most_3_8_bytes_packed_and_21_indexed_for_the_same_picture() {
     let gpu = Gpu::new();
     // The faces as an independent count found them.
     let regions = [
@@ -27,12 +27,12 @@ fn a_face_takes_at_most_5_bytes_packed_and_48_indexed_for_the_same_picture() {
     for (name, faces, eye, target) in regions {
         let mut world = open(name);
         let [packed, indexed] =
-            [(Geometry::Packed, 5), (Geometry::Indexed, 48)].map(|(geometry, limit)| {
+            [(Geometry::Packed, 38), (Geometry::Indexed, 210)].map(|(geometry, tenths)| {
                 let mut stage = Stage::new(&gpu, options(geometry));
                 let picture = stage.look(eye, target).shoot(&mut world);
                 let memory = stage.renderer.memory();
                 assert!(memory.terrain_stats.faces >= faces, "{name} has lost faces:\n{memory}");
-                assert!(memory.terrain.used_bytes <= faces * limit, "{name}:\n{memory}");
+                assert!(memory.terrain.used_bytes * 10 <= faces * tenths, "{name}:\n{memory}");
                 picture
             });
         packed.assert_like(&indexed, Tolerance::SAME_DEVICE);

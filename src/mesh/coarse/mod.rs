@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::{
     material::Material,
     output::{ANY_DIRECTION, Mesh},
-    quad::{Patch, Quad},
+    quad::{Patch, Place, Quad},
     shading::Shading,
 };
 use crate::{
@@ -63,11 +63,9 @@ impl CoarseMesher {
         greedy::merge(rectangles);
         let chunk_of = |rectangle: &Rectangle| rectangle.cell.y.div_euclid(CHUNK_SIZE);
         let (bakery, materials) = (Arc::clone(&colorist.bakery), colorist.materials(steps));
-        // Water is blended from its lowest quads up, as distant terrain is seen from above.
-        rectangles.sort_by_key(|own| {
-            let is_water = materials[usize::from(own.paint.color)].is_some_and(|own| own.is_water);
-            (chunk_of(own), is_water.then_some((own.cell.y, own.side == Direction::Up)))
-        });
+        // Water is blended from its lowest quads up, as distant terrain is seen from above. And quads
+        // of one height pack best side by side.
+        rectangles.sort_by_key(|own| (own.cell.y, own.side == Direction::Up));
         for chunk in rectangles.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
             mesh.reset(&bakery);
             mesh.is_coarse = true;
@@ -90,7 +88,8 @@ fn add(
     let template = TemplateId::tile(side, Default::default());
     let id = mesh.materials.intern(Material { template, ..material });
     let group = if material.stage == Stage::Translucent { ANY_DIRECTION } else { side as usize };
-    let patch = Patch::new(id, 0).at(cell & (CHUNK_SIZE - 1)).with_width(width).with_height(height);
+    let patch =
+        Patch::new(id, Place::of(cell & (CHUNK_SIZE - 1))).with_width(width).with_height(height);
     let flat = Shading::flat(paint.light);
     let shading = if paint.is_cut_face { flat.as_cut_face() } else { flat };
     mesh.group_mut(id.stage(), group).push(Quad { shading, patch });

@@ -31,7 +31,7 @@ fn map(page: &Page, stages: &BTreeMap<Serial, Option<Stage>>) -> PageMap {
     });
     let mut ranges = Vec::from_iter(ranges);
     ranges.sort_unstable_by_key(|range| range.offset);
-    let charge = &page.buffer.charge;
+    let charge = page.memory.charge();
     let label = charge.label().trim_start_matches(LABEL_PREFIX).into();
     PageMap { label, bytes: charge.reserved(), ranges }
 }

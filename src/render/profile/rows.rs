@@ -33,15 +33,17 @@ fn meshes(scene: &Scene, arenas: Usage) -> impl Iterator<Item = Row> + use<> {
     for part in scene.meshes().flat_map(|(_, mesh)| &mesh.parts) {
         let mut add = |kind, bytes| *kinds[part.stage as usize].entry(kind).or_default() += bytes;
         match &part.placement {
-            Placement::Packed { words, tables, records } => {
-                let [tables, records] = [tables, records].map(|&word| u64::from(word) * WORD_BYTES);
-                add("materials", tables);
-                add("shading", records - tables);
-                add("quad records", words.bytes() - records);
+            Placement::Packed { words, layout } => {
+                let [materials, origin] =
+                    [layout.materials, layout.origin].map(|word| u64::from(word) * WORD_BYTES);
+                add("shading", materials);
+                add("materials", origin - materials);
+                add("quad records", words.bytes() - origin);
             }
-            Placement::Indexed { vertices, indices } => {
+            Placement::Indexed { vertices, indices, attributes } => {
                 add("vertices", vertices.bytes());
                 add("indices", indices.bytes());
+                add("vertex attributes", attributes.bytes());
             }
         }
     }

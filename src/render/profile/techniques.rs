@@ -5,16 +5,14 @@ use glam::IVec3;
 use super::remesh;
 use crate::{
     Atlas, AtlasOptions, Basis, Blocks, ChunkPos, Comparison, Geometry, IndexedMesh, MeshOptions,
-    Mesher, PackedMesh, Result, Technique, Usage, World,
-    mesh::{IndexedVertex, QUAD_INDICES},
-    render::crowd::Crowd,
-    scene::Scene,
-    world::Area,
+    Mesher, PackedMesh, Result, Technique, Usage, World, mesh::QUAD_INDICES, render::crowd::Crowd,
+    scene::Scene, world::Area,
 };
 
 /// Four vertices of a position, a normal and texture coordinates, all in `f32`.
 const PLAIN_QUAD_BYTES: u64 = 4 * 32;
-const COMPACT_QUAD_BYTES: u64 = 4 * size_of::<IndexedVertex>() as u64;
+/// The same, each as three words of bit fields.
+const COMPACT_QUAD_BYTES: u64 = 4 * 12;
 
 #[derive(Default)]
 struct Tally {
@@ -70,7 +68,7 @@ pub(super) fn terrain(
         ),
         measured(
             "deduplicated",
-            "each distinct vertex once, with 16-bit indices",
+            "each distinct vertex and its attributes once, with 16-bit indices",
             sum(|tally| tally.deduplicated_bytes),
         ),
         measured(
@@ -79,7 +77,7 @@ pub(super) fn terrain(
             sum(|tally| tally.merged_bytes),
         )
         .in_use(geometry == Geometry::Indexed),
-        measured("packed", "a word a quad, and shared tables", sum(|tally| tally.packed_bytes))
+        measured("packed", "a record a quad, and shared tables", sum(|tally| tally.packed_bytes))
             .in_use(geometry == Geometry::Packed),
     ];
     Ok(Comparison { subject: "terrain".into(), techniques })

@@ -7,19 +7,16 @@
 mod plane;
 mod runs;
 mod sparse;
+mod unpack;
 
-use std::ops::Range;
-
+use fearless_simd::{Level, dispatch, prelude::*, u64x4};
 pub(crate) use plane::{Plane, rows_of};
 #[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
 pub(crate) use runs::Run;
 pub(crate) use runs::Runs;
-use sparse::Sparse;
+use sparse::{Sparse, VECTOR_WORDS};
 
-use crate::{
-    block::BlockId,
-    cpu::{Cpu, compiled_for, set_bits, with_best_cpu},
-};
+use crate::{bits::set_bits, block::BlockId};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct BlockGrid {
@@ -60,15 +57,18 @@ impl BlockGrid {
         }
         let planes = runs.planes(bits_for(palette.len()), &renumbered);
         let mut exceptions = [0; 64];
-        find(planes.as_flattened(), 64, palette.len() - 1, 0..64, &mut exceptions);
-        exceptions.iter_mut().for_each(|word| *word = !*word);
+        for (bit, plane) in planes.iter().enumerate() {
+            let background = (((palette.len() - 1) >> bit & 1) as u64).wrapping_neg();
+            exceptions
+                .iter_mut()
+                .zip(plane)
+                .for_each(|(differs, word)| *differs |= word ^ background);
+        }
         let exception_planes = &planes[..bits_for(palette.len() - 1)];
-        let sparse = with_best_cpu!(|cpu| Sparse::within(
-            cpu,
-            size_of_val(&*planes),
-            &exceptions,
-            exception_planes
-        ));
+        let limit = size_of_val(&*planes);
+        let sparse = dispatch!(Level::new(), simd => {
+            Sparse::within(simd, limit, &exceptions, exception_planes)
+        });
         let form = sparse.map_or(Form::Dense(planes), Form::Sparse);
         Some(Self { palette: palette.into(), form })
     }
@@ -91,45 +91,48 @@ impl BlockGrid {
         }]
     }
 
-    /// Sorts the cells of `words` into planes. `classes` gives a bit for each plane that a palette
+    /// Sorts the cells of the words that are `wanted`, a bit each, into planes. `classes` gives a bit for each plane that a palette
     /// entry belongs in. Returns those bits of all entries: no other plane is written.
     #[inline(always)]
     pub fn classify(
         &self,
-        cpu: impl Cpu,
+        simd: impl Simd,
         classes: impl Fn(usize, BlockId) -> u16,
-        words: Range<usize>,
+        wanted: u64,
         planes: &mut [Plane],
     ) -> u16 {
+        let words = wanted.trailing_zeros() as usize..64 - wanted.leading_zeros() as usize;
         let last = self.palette.len() - 1;
         // Exceptions are sorted as they are packed, and spread out once for each class.
-        let (source, stride, span, background) = match &self.form {
-            Form::Uniform => (&[][..], 64, words.clone(), None),
-            Form::Dense(planes) => (planes.as_flattened(), 64, words.clone(), None),
+        let (listed, stride, span, background) = match &self.form {
+            Form::Uniform | Form::Dense(_) => (&self.palette[..], 64, words, None),
             Form::Sparse(sparse) => {
-                let (planes, stride) = sparse.planes();
-                (
-                    planes,
-                    stride,
-                    sparse.packed_span(&words),
-                    Some(classes(last, self.palette[last])),
-                )
+                let background = Some(classes(last, self.palette[last]));
+                (&self.palette[..last], sparse.planes().1, sparse.packed_span(&words), background)
             }
         };
-        let (mut filled, mut matches) = (0, [0; 64]);
-        let listed = &self.palette[..last + usize::from(background.is_none())];
+        let (source, bits, mut filled) = (self.words(), bits_for(listed.len()), 0);
+        let vectors = span.start / VECTOR_WORDS..span.end.div_ceil(VECTOR_WORDS);
+        let mut matches = [u64x4::splat(simd, 0); 64 / VECTOR_WORDS];
         for (index, &block) in listed.iter().enumerate() {
             let classes = classes(index, block);
             if classes == 0 {
                 continue;
             }
-            let matches = &mut matches[span.clone()];
-            find(source, stride, index, span.clone(), matches);
+            let matches = &mut matches[vectors.clone()];
+            matches.fill(u64x4::splat(simd, u64::MAX));
+            for bit in 0..bits {
+                let invert = u64x4::splat(simd, ((index >> bit & 1) as u64).wrapping_sub(1));
+                let plane = source[bit * stride + vectors.start * VECTOR_WORDS..].as_chunks().0;
+                for (matched, words) in matches.iter_mut().zip(plane) {
+                    *matched &= u64x4::load_array_ref(simd, words) ^ invert;
+                }
+            }
             for class in set_bits(classes.into()) {
-                let plane = &mut planes[class as usize][span.clone()];
-                match filled >> class & 1 {
-                    0 => plane.copy_from_slice(matches),
-                    _ => plane.iter_mut().zip(&*matches).for_each(|(word, more)| *word |= more),
+                let kept = u64x4::splat(simd, u64::from(filled >> class & 1).wrapping_neg());
+                let plane = &mut planes[class as usize].as_chunks_mut().0[vectors.clone()];
+                for (words, &matched) in plane.iter_mut().zip(&*matches) {
+                    (u64x4::load_array_ref(simd, words) & kept | matched).store_array(words);
                 }
             }
             filled |= classes;
@@ -140,7 +143,7 @@ impl BlockGrid {
                 if filled >> class & 1 == 0 {
                     plane[span.clone()].fill(0);
                 }
-                sparse.spread(cpu, plane, background >> class & 1 == 1, words.clone());
+                sparse.spread(simd, plane, background >> class & 1 == 1, wanted);
             }
             filled |= background;
         }
@@ -150,36 +153,28 @@ impl BlockGrid {
     /// The cells that hold palette entry `index`.
     pub fn cells_of(&self, index: usize) -> Plane {
         let mut cells = [[0; 64]];
-        with_best_cpu!(|cpu| compiled_for!(cpu, {
-            self.classify(cpu, |entry, _| u16::from(entry == index), 0..64, &mut cells)
-        }));
+        dispatch!(Level::new(), simd => {
+            self.classify(simd, |entry, _| u16::from(entry == index), u64::MAX, &mut cells)
+        });
         cells[0]
     }
 
-    /// The planes of every cell's index, which may be put together in `scratch`.
-    pub fn planes<'a>(&'a self, cpu: impl Cpu, scratch: &'a mut Vec<Plane>) -> &'a [Plane] {
+    pub fn runs(&self) -> Runs {
         match &self.form {
-            Form::Uniform => &[],
-            Form::Dense(planes) => planes,
+            Form::Uniform => Runs::of_planes(&[]),
+            Form::Dense(planes) => Runs::of_planes(planes),
             Form::Sparse(sparse) => {
                 let (last, (packed, stride)) = (self.palette.len() - 1, sparse.planes());
-                scratch.resize(bits_for(self.palette.len()), [0; 64]);
-                compiled_for!(cpu, {
-                    for (bit, plane) in scratch.iter_mut().enumerate() {
-                        match packed.get(bit * stride..(bit + 1) * stride) {
-                            Some(packed) => plane[..stride].copy_from_slice(packed),
-                            None => plane[..stride].fill(0),
-                        }
-                        sparse.spread(cpu, plane, last >> bit & 1 == 1, 0..64);
-                    }
+                let mut planes = vec![[0; 64]; bits_for(self.palette.len())];
+                for (plane, packed) in planes.iter_mut().zip(packed.chunks(stride)) {
+                    plane[..stride].copy_from_slice(packed);
+                }
+                dispatch!(Level::new(), simd => for (bit, plane) in planes.iter_mut().enumerate() {
+                    sparse.spread(simd, plane, last >> bit & 1 == 1, u64::MAX);
                 });
-                scratch
+                Runs::of_planes(&planes)
             }
         }
-    }
-
-    pub fn runs(&self) -> Runs {
-        with_best_cpu!(|cpu| Runs::of_planes(self.planes(cpu, &mut Vec::new())))
     }
 
     pub fn to_dense(&self) -> [BlockId; 4096] {
@@ -201,22 +196,6 @@ impl BlockGrid {
             Form::Uniform => &[],
             Form::Sparse(sparse) => sparse.words(),
             Form::Dense(planes) => planes.as_flattened(),
-        }
-    }
-}
-
-/// Sets `matches` to the places in `words` where `planes`, each `stride` long, spell `index`.
-#[inline(always)]
-fn find(planes: &[u64], stride: usize, index: usize, words: Range<usize>, matches: &mut [u64]) {
-    matches.fill(u64::MAX);
-    for (bit, start) in
-        (0..).map(|bit| (bit, bit * stride)).take_while(|(_, start)| *start < planes.len())
-    {
-        let invert = ((index >> bit & 1) as u64).wrapping_sub(1);
-        for (matched, word) in
-            matches.iter_mut().zip(&planes[start + words.start..start + words.end])
-        {
-            *matched &= word ^ invert;
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Plane;
-use crate::cpu::set_bits;
+use crate::bits::set_bits;
 
 /// For each nibble, its bits in words of their own.
 static NIBBLE_BITS: [[u64; 4]; 16] = {

@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::Plane;
-use crate::cpu::{Cpu, compiled_for, set_bits};
+use crate::bits::{deposit, extract, set_bits};
+
+/// So many words can be read from anywhere in the planes.
+pub(super) const VECTOR_WORDS: usize = 4;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Sparse {
@@ -19,44 +24,43 @@ pub(super) struct Sparse {
 
 impl Sparse {
     /// The `exceptions` of `planes`, of which there is at least one, if they take less than `limit` bytes.
+    #[inline(always)]
     pub fn within(
-        cpu: impl Cpu,
+        simd: impl Simd,
         limit: usize,
         exceptions: &Plane,
         planes: &[Plane],
     ) -> Option<Self> {
-        compiled_for!(cpu, {
-            let occupied =
-                exceptions.iter().rfold(0, |occupied, &mask| occupied << 1 | u64::from(mask != 0));
-            let words = || set_bits(occupied).map(|word| word as usize);
-            let stride =
-                exceptions.iter().map(|mask| mask.count_ones()).sum::<u32>().div_ceil(64) as usize;
-            let (first_mask, masks) = (planes.len() * stride, occupied.count_ones() as usize);
-            let length = first_mask + masks + masks.div_ceil(4);
-            if length * size_of::<u64>() >= limit {
-                return None;
+        let occupied =
+            exceptions.iter().rfold(0, |occupied, &mask| occupied << 1 | u64::from(mask != 0));
+        let words = || set_bits(occupied).map(|word| word as usize);
+        let stride =
+            exceptions.iter().map(|mask| mask.count_ones()).sum::<u32>().div_ceil(64) as usize;
+        let (first_mask, masks) = (planes.len() * stride, occupied.count_ones() as usize);
+        let length = first_mask + (masks + masks.div_ceil(4)).max(VECTOR_WORDS - 1);
+        if length * size_of::<u64>() >= limit {
+            return None;
+        }
+        let (mut packed, mut before, mut count) = (Vec::with_capacity(length), [0_u16; 64], 0);
+        for (word, before) in words().zip(&mut before) {
+            *before = count;
+            count += exceptions[word].count_ones() as u16;
+        }
+        for plane in planes {
+            let mut stream = [0; 65];
+            for (word, &first) in words().zip(&before) {
+                let moved =
+                    u128::from(extract(simd, plane[word], exceptions[word])) << (first % 64);
+                stream[usize::from(first / 64)] |= moved as u64;
+                stream[usize::from(first / 64) + 1] = (moved >> 64) as u64;
             }
-            let (mut packed, mut before, mut count) = (Vec::with_capacity(length), [0_u16; 64], 0);
-            for (word, before) in words().zip(&mut before) {
-                *before = count;
-                count += exceptions[word].count_ones() as u16;
-            }
-            for plane in planes {
-                let mut stream = [0; 65];
-                for (word, &first) in words().zip(&before) {
-                    let moved =
-                        u128::from(cpu.extract(plane[word], exceptions[word])) << (first % 64);
-                    stream[usize::from(first / 64)] |= moved as u64;
-                    stream[usize::from(first / 64) + 1] = (moved >> 64) as u64;
-                }
-                packed.extend(&stream[..stride]);
-            }
-            packed.extend(words().map(|word| exceptions[word]));
-            packed.extend(&bytemuck::cast::<_, [u64; 16]>(before)[..masks.div_ceil(4)]);
-            let [stride, first_mask, first_count] =
-                [stride, first_mask, first_mask + masks].map(|at| at as u16);
-            Some(Self { occupied, words: packed.into(), stride, first_mask, first_count })
-        })
+            packed.extend(&stream[..stride]);
+        }
+        packed.extend(words().map(|word| exceptions[word]));
+        packed.extend(&bytemuck::cast::<_, [u64; 16]>(before)[..length - first_mask - masks]);
+        let [stride, first_mask, first_count] =
+            [stride, first_mask, first_mask + masks].map(|at| at as u16);
+        Some(Self { occupied, words: packed.into(), stride, first_mask, first_count })
     }
 
     /// The packed planes, and the words in each.
@@ -69,6 +73,12 @@ impl Sparse {
     #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
+    }
+
+    /// Each word of a plane that has exceptions, with their mask.
+    #[inline(always)]
+    pub fn exceptions(&self) -> impl Iterator<Item = (u32, u64)> {
+        set_bits(self.occupied).zip(self.masks().iter().copied())
     }
 
     #[inline(always)]
@@ -105,21 +115,20 @@ impl Sparse {
         before(words.start) / 64..before(words.end).div_ceil(64)
     }
 
-    /// Moves the packed bits at the start of `plane` out to the exceptions of `words`, and puts
-    /// `background` between them. It goes backwards, so no bit is overwritten before it is read.
+    /// Moves the packed bits at the start of `plane` out to the exceptions of the words that are
+    /// `wanted`, and puts `background` between them.
     #[inline(always)]
-    pub fn spread(&self, cpu: impl Cpu, plane: &mut Plane, background: bool, words: Range<usize>) {
+    pub fn spread(&self, simd: impl Simd, plane: &mut Plane, background: bool, wanted: u64) {
         let fill = u64::from(background).wrapping_neg();
-        let wanted = below(words.end) & !below(words.start);
-        let slots = self.masks_below(words.start)..self.masks_below(words.end);
-        let mut left = self.occupied & wanted;
-        for (&mask, &first) in self.masks()[slots.clone()].iter().zip(&self.before()[slots]).rev() {
-            let (word, at) = ((left | 1).ilog2(), usize::from(first / 64));
-            let pair = u128::from(plane[(at + 1) % 64]) << 64 | u128::from(plane[at % 64]);
-            plane[word as usize] = cpu.deposit((pair >> (first % 64)) as u64 ^ fill, mask) ^ fill;
-            left ^= 1 << word;
+        let (masks, before, packed) = (self.masks(), self.before(), *plane);
+        *plane = [fill; 64];
+        for word in set_bits(self.occupied & wanted) {
+            let slot = self.masks_below(word as usize);
+            let (first, at) = (before[slot], usize::from(before[slot] / 64));
+            let pair = u128::from(packed[(at + 1) % 64]) << 64 | u128::from(packed[at % 64]);
+            let bits = (pair >> (first % 64)) as u64 ^ fill;
+            plane[word as usize] = deposit(simd, bits, masks[slot]) ^ fill;
         }
-        set_bits(!self.occupied & wanted).for_each(|word| plane[word as usize] = fill);
     }
 
     #[inline(always)]

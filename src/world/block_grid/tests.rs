@@ -38,21 +38,30 @@ proptest! {
     fn every_way_of_reading_gives_the_cells_back(
         strokes in prop::collection::vec((0..4096_usize, 1..40_usize, any::<u32>()), 0..500),
         kinds in prop::sample::select(vec![2, 3, 4, 5, 9, 17, 300]),
-        words in (0..64_usize, 1..=64_usize),
+        wanted in 1..=u64::MAX,
+        shift in 0..64_u32,
     ) {
         let mut cells = [BlockId(1); 4096];
         for (start, length, block) in strokes {
             cells[start..(start + length).min(4096)].fill(BlockId(block % kinds));
         }
-        let (grid, words) = (BlockGrid::dense(&cells), words.0..(words.0 + words.1).min(64));
+        let (grid, wanted) = (BlockGrid::dense(&cells), (wanted | 1) << shift);
         prop_assert_eq!(grid.to_dense(), cells);
         prop_assert_eq!(std::array::from_fn(|cell| grid.get(cell as u16)), cells);
 
-        let mut planes = [[0xdead; 64]; 3];
-        let filled = grid.classify(crate::cpu::Portable, |_, block| block.0 as u16 & 7, words.clone(), &mut planes);
-        for (class, plane) in planes.iter().enumerate() {
-            let has = |cell: usize| filled >> class & 1 == 1 && plane[cell / 64] >> (cell % 64) & 1 == 1;
-            prop_assert!((words.start * 64..words.end * 64).all(|cell| has(cell) == (cells[cell].0 >> class & 1 == 1)));
+        for level in crate::testing::simd_levels() {
+            let (mut planes, mut rows) = ([[0xdead; 64]; 3], [[0; 16]; 256]);
+            let filled = dispatch!(level, simd => {
+                grid.unpack(simd, &mut [0; _], |y, z, indices| rows[y * 16 + z] = indices.into());
+                grid.classify(simd, |_, block| block.0 as u16 & 7, wanted, &mut planes)
+            });
+            let index = |block| grid.palette().iter().position(|&own| own == block).unwrap() as u8;
+            prop_assert_eq!(rows.as_flattened(), cells.map(index));
+            for (class, plane) in planes.iter().enumerate() {
+                let has = |cell: usize| filled >> class & 1 == 1 && plane[cell / 64] >> (cell % 64) & 1 == 1;
+                let mut asked = (0..4096).filter(|cell| wanted >> (cell / 64) & 1 == 1);
+                prop_assert!(asked.all(|cell| has(cell) == (cells[cell].0 >> class & 1 == 1)));
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     Scene,
     matter::{Matter, Matters},
 };
-use crate::{Column, ColumnPos, Result, cpu::set_bits, world::rows_of};
+use crate::{Column, ColumnPos, Result, bits::set_bits, world::rows_of};
 
 /// In blocks. A gap must also be as tall as what lies over it.
 const TALL: u32 = 16;
