@@ -200,7 +200,7 @@ fn an_orthographic_view_in_a_cave_has_that_cave_kept() {
     let camera = Camera::looking_at([0.0, -12.0, 0.0], [0.0, -20.0, 0.0])
         .with_projection(Projection::Orthographic { height: 140.0, depth: 9.0 });
     let [(whole, all), (lean, fewer)] = [64, 8].map(|mebibytes| {
-        let mut stage = Stage::new(&Gpu::new(), within(mebibytes, 160, Geometry::Packed));
+        let mut stage = Stage::new(&Gpu::new(), within(mebibytes, 192, Geometry::Packed));
         stage.renderer.set_camera(stage.view, camera).unwrap();
         (stage.shoot(&mut world), stage.renderer.memory().terrain_stats.quads)
     });
@@ -210,7 +210,7 @@ fn an_orthographic_view_in_a_cave_has_that_cave_kept() {
 
 #[test]
 fn a_budget_is_met_and_used_even_if_pages_were_made_for_far_more() {
-    let mut options = within(1, 256, Geometry::Indexed);
+    let mut options = within(1, 400, Geometry::Indexed);
     options.budget = None;
     let (mut world, mut stage) = (generated(), Stage::new(&Gpu::new(), options));
     stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]).settle(&mut world);
@@ -226,7 +226,7 @@ fn a_budget_is_met_and_used_even_if_pages_were_made_for_far_more() {
 
 #[test]
 fn a_large_page_that_holds_the_nearest_terrain_does_not_starve_a_small_budget() {
-    let mut options = within(1, 256, Geometry::Indexed);
+    let mut options = within(1, 400, Geometry::Indexed);
     options.budget = None;
     let (mut world, mut stage) = (generated(), Stage::new(&Gpu::new(), options));
     stage.look([0.0, 130.0, 0.0], [9.0, 128.0, 0.0]).settle(&mut world);
