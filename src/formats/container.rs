@@ -54,15 +54,11 @@ impl ReaderAt for Reopened {
 impl Container {
     /// Of a folder it lists what lies below one named `content`, and what lies near the top.
     pub fn open(files: &Files, path: &Path, content: &str) -> Result<Self, String> {
-        if !files.is_dir(path) {
-            return Self::open_zip(files, path);
+        if files.is_dir(path) {
+            let mut names = Vec::new();
+            list(files, path, "", content, &mut names).map_err(unreadable)?;
+            return Ok(Self { names, storage: Storage::Folder(files.clone(), path.into()) });
         }
-        let mut names = Vec::new();
-        list(files, path, "", content, &mut names).map_err(unreadable)?;
-        Ok(Self { names, storage: Storage::Folder(files.clone(), path.into()) })
-    }
-
-    pub fn open_zip(files: &Files, path: &Path) -> Result<Self, String> {
         let file = files.open(path).map_err(unreadable)?;
         let length = file.length().map_err(unreadable)?;
         Self::zip(Box::new(Held(file.into())), length)
@@ -99,15 +95,6 @@ impl Container {
 
     pub fn is_folder(&self) -> bool {
         matches!(self.storage, Storage::Folder(..))
-    }
-
-    /// How long a zip says that each of its files is. A folder says nothing.
-    pub fn stated_lengths(&self) -> impl Iterator<Item = u64> {
-        let places = match &self.storage {
-            Storage::Folder(..) => &[][..],
-            Storage::Zip(_, places) => places,
-        };
-        places.iter().map(|(place, _)| place.uncompressed_size_hint())
     }
 
     pub fn read(&self, number: usize, max_mebibytes: u64) -> Result<Vec<u8>, String> {

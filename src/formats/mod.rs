@@ -60,8 +60,6 @@ pub(crate) mod save;
 pub(crate) mod schematic;
 #[cfg(feature = "tables")]
 mod table;
-#[cfg(any(feature = "minecraft", feature = "packs"))]
-mod unzip;
 #[cfg(any(feature = "schematics", feature = "vox"))]
 mod volume;
 #[cfg(feature = "vox")]

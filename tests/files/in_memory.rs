@@ -1,4 +1,4 @@
-//! `Files` without a disk: its paths, how seldom it reads, and zips as folders.
+//! `Files` without a disk: its paths, and how seldom it reads.
 
 use std::{
     io::{self, ErrorKind, Read, Seek, SeekFrom},
@@ -14,7 +14,6 @@ use voxlean::{Blocks, ColumnPos, Files, MinecraftWorld, Schematic, World};
 
 use crate::{
     builds::seeded,
-    pack::Draft,
     save::{Loaded, Region},
 };
 
@@ -135,36 +134,4 @@ fn a_failed_read_names_the_file_and_is_tried_again() {
     let message = Schematic::open_in(&files, "a.schem").unwrap_err().to_string();
     assert!(message.starts_with("a.schem: ") && message.contains("unplugged"), "{message}");
     assert_eq!(text(&files, "a.schem").unwrap(), "ok");
-}
-
-fn unzipped(zip: Vec<u8>) -> voxlean::Result<Files> {
-    let mut files = Files::in_memory();
-    files.insert("in/a.zip", zip);
-    files.unzipped("in/a.zip")
-}
-
-#[test]
-fn a_zip_is_a_folder_of_what_lies_within_it() {
-    let names = ["b/c.txt", "b/", "../out.txt", "/root.txt", "__MACOSX/b/._c.txt"];
-    let contents = |name: &str| if name == "b/" { "" } else { "text" };
-    let draft =
-        names.into_iter().fold(Draft::default(), |own, name| own.file(name, contents(name)));
-    let files = unzipped(draft.zip()).unwrap();
-    assert_eq!(format!("{files:?}"), "Files(1 in memory)");
-    assert_eq!(text(&files, "in/a.zip/b/c.txt").unwrap(), "text");
-}
-
-#[test]
-fn a_damaged_zip_is_an_error() {
-    let deep = Draft::default().file(&format!("{}a", "a/".repeat(64)), "text").zip();
-    for (zip, problem) in [(b"PK".to_vec(), "not a zip"), (deep, "64 deep")] {
-        let message = unzipped(zip).unwrap_err().to_string();
-        assert!(message.starts_with("in/a.zip: ") && message.contains(problem), "{message}");
-    }
-    let mut zip = Draft::default().file("b.schem", "text").zip();
-    // The stated length, in the central directory.
-    let at = zip.windows(4).position(|own| own == b"PK\x01\x02").unwrap() + 24;
-    zip[at] = 200;
-    let refusal = Schematic::open_in(&unzipped(zip).unwrap(), "in/a.zip/b.schem").unwrap_err();
-    assert!(refusal.to_string().contains("not as long as its zip says"), "{refusal}");
 }

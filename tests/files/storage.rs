@@ -34,10 +34,7 @@ fn everywhere<T: Debug + PartialEq>(draft: &Draft, read: impl Fn(&Files, &Path) 
             Ok(())
         });
     }
-    let mut zipped = Files::in_memory();
-    zipped.insert("all.zip", draft.zip());
-    let zipped = zipped.unzipped("all.zip").unwrap();
-    for (files, top) in [(&whole, ""), (&whole, "."), (&lazy, "My Files"), (&zipped, "all.zip")] {
+    for (files, top) in [(&whole, ""), (&whole, "."), (&lazy, "My Files")] {
         assert_eq!(read(files, top.as_ref()), on_disk, "in `{top}`");
     }
     on_disk

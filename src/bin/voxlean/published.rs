@@ -52,7 +52,7 @@ impl From<Pose> for Camera {
 impl Facts {
     /// `None` if another program has published it.
     pub fn of(source: &PublishedWorld) -> Option<Self> {
-        serde_json::from_slice(source.host_data()).ok()
+        serde_json_lenient::from_slice(source.host_data()).ok()
     }
 
     #[cfg(feature = "cli")]

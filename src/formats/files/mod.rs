@@ -61,7 +61,7 @@ impl Files {
     /// [`disk`](Self::disk) first becomes [`in_memory`](Self::in_memory).
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
         let bytes = bytes.into();
-        self.insert_unbuffered(path.as_ref(), bytes.len() as u64, move |offset, buffer| {
+        self.memory_mut().insert(path.as_ref(), bytes.len() as u64, move |offset, buffer| {
             buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]);
             Ok(())
         });
@@ -105,16 +105,6 @@ impl Files {
     /// The files and folders in `folder`, joined to it and sorted; none if it cannot be listed.
     pub fn list(&self, folder: impl AsRef<Path>) -> Vec<PathBuf> {
         self.entries(folder.as_ref()).into_iter().flatten().map(|(path, _)| path).collect()
-    }
-
-    /// As [`insert_lazy`](Self::insert_lazy), where `read_at` is as fast as a page would be.
-    pub(super) fn insert_unbuffered(
-        &mut self,
-        path: &Path,
-        length: u64,
-        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
-    ) {
-        self.memory_mut().insert(path, length, read_at);
     }
 
     /// As [`list`](Self::list), with what each is. Links are not followed.

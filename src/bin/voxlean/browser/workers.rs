@@ -26,13 +26,13 @@ pub fn attach_workers(renderer: &mut Renderer, args: &SceneArgs) {
     };
     let path =
         |pack: &PackArg| if let PackArg::Path(path) = pack { Some(path.clone()) } else { None };
-    let replica = serde_json::json!(Replica {
+    let replica = serde_json_lenient::to_string(&Replica {
         input: args.input.clone(),
         dimension: args.world.dimension.clone(),
         seed: args.seed,
         packs: args.world.packs.iter().filter_map(path).collect(),
     });
-    let workers = (0..count).filter_map(|_| js::start_worker(&replica.to_string()).ok());
+    let workers = (0..count).filter_map(|_| js::start_worker(replica.as_ref().ok()?).ok());
     renderer.set_remote_workers(
         workers.map(|own| Box::new(WebWorker::new(own)) as Box<dyn Port>).collect(),
     );
@@ -47,7 +47,7 @@ pub async fn serve(replica: String) -> Result<(), JsError> {
 }
 
 async fn open(replica: &str) -> Result<Input> {
-    let Replica { input, dimension, seed, packs } = serde_json::from_str(replica)?;
+    let Replica { input, dimension, seed, packs } = serde_json_lenient::from_str(replica)?;
     let mut args = SceneArgs { input, ..SceneArgs::default() };
     (args.world.dimension, args.world.files) = (dimension, dropped::files());
     args.world.packs = packs.into_iter().map(PackArg::Path).collect();
