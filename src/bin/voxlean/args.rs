@@ -14,6 +14,12 @@ pub const OVERWORLD: &str = "overworld";
 pub const USUAL_FOV: f32 = 70.0;
 /// Of a picture, in pixels.
 pub const LARGEST_SIDE: u32 = 32_768;
+/// In blocks.
+pub const MAX_DISTANCE: u32 = 65_536;
+pub const MAX_DETAIL: u32 = 8192;
+pub const MAX_ENTITIES: u32 = 1_000_000;
+const USUAL_SIZE: [u32; 2] = [1280, 720];
+const NOON: f32 = 12.0;
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "cli", derive(Args))]
@@ -60,7 +66,7 @@ pub struct ModelArgs {
     pub animations: Vec<PathBuf>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[cfg_attr(feature = "cli", derive(Args))]
 pub struct SceneArgs {
     /// A Minecraft Java world's folder, a region folder, a .mca, .schem, .litematic, .nbt or .vox file, or a Bedrock or glTF model [default: a generated world]
@@ -79,10 +85,10 @@ pub struct SceneArgs {
     #[cfg_attr(feature = "cli", arg(long, value_enum))]
     pub geometry: Option<GeometryArg>,
     /// The view radius [default: 4096 in the viewer, and otherwise 256]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=65_536)))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DISTANCE))))]
     pub distance: Option<u32>,
     /// The radius of full detail; cells double in width each time the distance does [default: 512, and everything with --all]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=8192)))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DETAIL))))]
     pub detail: Option<u32>,
     /// Where distant terrain is kept between runs, or none [default: in the user's cache folder]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
@@ -97,7 +103,7 @@ pub struct SceneArgs {
     #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE"))]
     pub vram_budget: Option<ByteSize>,
     /// Stand this many entities on the terrain in view [default: herds roam the generated world]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=1_000_000)))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_ENTITIES))))]
     pub entities: Option<u32>,
     /// Where the camera is
     #[cfg_attr(feature = "cli", arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point))]
@@ -124,22 +130,47 @@ pub struct SceneArgs {
     #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = seconds))]
     pub time: f64,
     /// The time of day, from 0 to 24, as 6.5 or 6:30
-    #[cfg_attr(feature = "cli", arg(long, value_name = "H", default_value = "12", value_parser = hour))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "H", default_value_t = NOON, value_parser = hour))]
     pub hour: f32,
     /// Draw every resident quad
     #[cfg_attr(feature = "cli", arg(long))]
     pub no_cull: bool,
 }
 
+/// What an empty command line gives.
+impl Default for SceneArgs {
+    fn default() -> Self {
+        Self {
+            input: None,
+            world: WorldArgs::default(),
+            model: ModelArgs::default(),
+            seed: 0,
+            geometry: None,
+            distance: None,
+            detail: None,
+            cache: None,
+            quality: None,
+            all: false,
+            vram_budget: None,
+            entities: None,
+            eye: None,
+            look_at: None,
+            angle: None,
+            ortho: false,
+            fov: None,
+            size: USUAL_SIZE,
+            background: None,
+            time: 0.0,
+            hour: NOON,
+            no_cull: false,
+        }
+    }
+}
+
 impl SceneArgs {
     /// In degrees.
     pub fn fov(&self) -> f32 {
         self.fov.unwrap_or(USUAL_FOV)
-    }
-
-    /// Of the frustum's top plane: the tangent of half the field of view.
-    pub fn slope(&self) -> f64 {
-        (f64::from(self.fov()).to_radians() / 2.0).tan()
     }
 
     /// Whether the user says where the camera is or looks.
@@ -191,6 +222,11 @@ impl From<GeometryArg> for Geometry {
             GeometryArg::Indexed => Self::Indexed,
         }
     }
+}
+
+/// Of the frustum's top plane: the tangent of half a field of view, which is in degrees.
+pub fn slope(fov: f32) -> f64 {
+    (f64::from(fov).to_radians() / 2.0).tan()
 }
 
 /// The shortest spelling of a dimension that `--dimension` takes.

@@ -23,7 +23,7 @@ pub fn run(args: &AtlasArgs) -> Result<()> {
             (world.blocks().sprites_with(census.states.into_keys()), world)
         }
         None => {
-            let blocks = input::blocks(&args.world)?;
+            let blocks = input::blocks(&args.world, None)?;
             (blocks.all_sprites(), World::empty(blocks))
         }
     };

@@ -5,8 +5,8 @@ use std::path::Path;
 use voxlean::{AtomicFile, Column, Omissions};
 
 use crate::{
-    Result, cli::ConvertArgs, console, crop::Crop, export::Export, export_format::ExportFormat,
-    input::Input,
+    Result, cli::ConvertArgs, console, crop::Crop, error::refusal, export::Export,
+    export_format::ExportFormat, input::Input,
 };
 
 pub fn run(args: &ConvertArgs) -> Result<()> {
@@ -52,7 +52,7 @@ fn check_not_empty(input: &Input, path: &Path, crop: Option<Crop>) -> Result<()>
         return match crop {
             Some(crop) => Err(refusal(
                 path,
-                &format!("there is nothing in --crop {crop}; choose a box within its bounds"),
+                format!("there is nothing in --crop {crop}; choose a box within its bounds"),
             )),
             None => Ok(()),
         };
@@ -64,7 +64,7 @@ fn check_not_empty(input: &Input, path: &Path, crop: Option<Crop>) -> Result<()>
         "give a part of the world that was visited"
     };
     let problem = format!("{unfinished} chunks are unfinished and {damaged} damaged");
-    Err(refusal(path, &format!("there is nothing to convert, as {problem}; {remedy}")))
+    Err(refusal(path, format!("there is nothing to convert, as {problem}; {remedy}")))
 }
 
 fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_over: bool) {
@@ -86,8 +86,4 @@ fn tell_what_is_missing(input: &Input, args: &ConvertArgs, is_damage_carried_ove
             format!("{unfinished} unfinished chunks, which no player has seen, are left out");
         console::note(note);
     }
-}
-
-fn refusal(path: &Path, problem: &str) -> Box<dyn std::error::Error + Send + Sync> {
-    format!("{}: {problem}", path.display()).into()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Result;
+use crate::{Result, error::refusal, paths::ends_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
@@ -25,14 +25,10 @@ impl ExportFormat {
     }
 
     pub fn of(path: &Path) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default();
-        let format = Self::ALL.into_iter().find(|own| ending.eq_ignore_ascii_case(own.ending()));
-        Ok(format.ok_or_else(|| {
-            format!(
-                "{}: its ending names no format to write; end it in .voxlean, .schem, .vox or .glb",
-                path.display()
-            )
-        })?)
+        let problem =
+            "its ending names no format to write; end it in .voxlean, .schem, .vox or .glb";
+        let format = Self::ALL.into_iter().find(|own| ends_in(path, &[own.ending()]));
+        format.ok_or_else(|| refusal(path, problem))
     }
 }
 

@@ -1,13 +1,10 @@
 //! Which reader a path is for. A file's first bytes decide; its name counts only where they say nothing.
 
-use std::{
-    io::{Read, Seek, SeekFrom},
-    path::Path,
-};
+use std::{io::Read, path::Path};
 
 use voxlean::Files;
 
-use crate::Result;
+use crate::{Result, error::refusal, paths};
 
 /// Enough for every signature, after the blank lines that JSON may start with.
 const START_BYTES: u64 = 256;
@@ -34,12 +31,9 @@ impl Format {
     pub fn of(files: &Files, path: &Path) -> Result<Self> {
         let (start, length) = read_start(files, path).unzip();
         if let Some((what, remedy)) = start.as_deref().zip(length).and_then(foreign) {
-            return Err(format!("{}: this is {what}; {remedy}", path.display()).into());
+            return Err(refusal(path, format!("this is {what}; {remedy}")));
         }
-        let ends_in = |endings: &[&str]| {
-            path.extension()
-                .is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
-        };
+        let ends_in = |endings: &[&str]| paths::ends_in(path, endings);
         Ok(match start.as_deref() {
             Some([b'V', b'O', b'X', b' ', ..]) => Self::Vox,
             Some(start) if start.starts_with(b"SQLite format 3") => Self::Voxlean,
@@ -64,7 +58,7 @@ impl Format {
 fn read_start(files: &Files, path: &Path) -> Option<(Vec<u8>, u64)> {
     let (mut file, mut start) = (files.is_file(path).then(|| files.open(path))?.ok()?, Vec::new());
     file.by_ref().take(START_BYTES).read_to_end(&mut start).ok()?;
-    Some((start, file.seek(SeekFrom::End(0)).ok()?))
+    Some((start, file.length().ok()?))
 }
 
 fn opens_json_object(start: &[u8]) -> bool {

@@ -7,6 +7,8 @@ use std::{
 
 use voxlean::{Files, MinecraftWorld};
 
+use crate::paths::ends_in;
+
 /// From a game's folder up to its launcher's, as in `PrismLauncher/instances/NAME/minecraft`.
 const MOST_FOLDERS_UP: usize = 4;
 
@@ -29,10 +31,7 @@ impl GameFiles {
         let version = world.game_version().filter(|_| game.is_some());
         let jar = game.zip(version).and_then(|(game, version)| client_jar(game, version));
         let missing_version = version.filter(|_| jar.is_none()).map(String::from);
-        let has_jars = |mods: &PathBuf| {
-            entries(mods)
-                .any(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("jar")))
-        };
+        let has_jars = |mods: &PathBuf| entries(mods).any(|file| ends_in(&file, &["jar"]));
         let mods = game.or(server).map(|home| home.join("mods")).filter(has_jars);
         let own = ["resourcepacks/resources.zip", "resources.zip"].map(|name| folder.join(name));
         let packs = [jar, mods, own.into_iter().find(|pack| files.is_file(pack))];

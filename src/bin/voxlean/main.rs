@@ -25,6 +25,7 @@ mod model;
 mod offscreen;
 mod output;
 mod packs;
+mod paths;
 mod picture;
 mod population;
 mod process;

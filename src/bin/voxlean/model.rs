@@ -7,7 +7,9 @@ use voxlean::{BedrockModel, Files, GltfModel, LoadedModel, Model, VoxScene};
 use crate::{
     Result,
     args::{ModelArgs, SceneArgs},
-    console, files_read,
+    console,
+    error::refusal,
+    files_read,
     format::Format,
 };
 
@@ -39,7 +41,7 @@ impl ModelArgs {
 
     /// Reads the model at `path` with these skins and clips, and prints its warnings.
     pub fn load(&self, files: &Files, path: &Path) -> Result<Loaded> {
-        let refuse = |problem| Err(format!("{}: {problem}", path.display()).into());
+        let refuse = |problem| Err(refusal(path, problem));
         files_read::note([path]);
         match Format::of(files, path)? {
             Format::Vox if self.is_dressed() => {

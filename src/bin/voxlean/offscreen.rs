@@ -1,7 +1,7 @@
 //! A scene that is loaded to the end and drawn once, without a window.
 
 use glam::DVec3;
-use voxlean::{Camera, Mood, Projection, Quality, Renderer, Target, World, wgpu};
+use voxlean::{Camera, Mood, Quality, Renderer, Target, World, wgpu};
 
 use crate::{
     Result,
@@ -18,7 +18,7 @@ use crate::{
 const TILE_SIDE: u32 = 2048;
 
 #[derive(Clone, Copy)]
-pub struct Setup {
+pub struct OffscreenOptions {
     pub reproducible: bool,
     pub order: DrawOrder,
     /// Whether the canvas may be smaller than the picture.
@@ -45,11 +45,19 @@ impl Offscreen {
     /// For measuring, and so with the viewer's lens whatever the other options are.
     pub fn load(scene: &SceneArgs, reproducible: bool, order: DrawOrder) -> Result<Self> {
         let scene = &SceneArgs { fov: Some(scene.fov()), ..scene.clone() };
-        Self::set_up(scene, Setup { reproducible, order, is_tiled: false, turns: 1 }, &mut None)
+        Self::set_up(
+            scene,
+            OffscreenOptions { reproducible, order, is_tiled: false, turns: 1 },
+            &mut None,
+        )
     }
 
     /// Opens a device if `shared` has none, and leaves it there for the next scene.
-    pub fn set_up(scene: &SceneArgs, setup: Setup, shared: &mut Option<Gpu>) -> Result<Self> {
+    pub fn set_up(
+        scene: &SceneArgs,
+        setup: OffscreenOptions,
+        shared: &mut Option<Gpu>,
+    ) -> Result<Self> {
         let mut input = Input::of(scene)?;
         if let Some(showcase) = &mut input.showcase {
             showcase.keep_to_present_clip();
@@ -71,11 +79,7 @@ impl Offscreen {
         let Framing { camera, pivot } =
             framing::for_picture(scene, &input, setup.turns, &mut options)?;
         let mut renderer = Renderer::new(&gpu.device, options)?;
-        let fov = match camera.projection {
-            Projection::Perspective { fov_y, .. } => scene.fov.or(Some(fov_y.to_degrees())),
-            _ => None,
-        };
-        let mood = input.mood(&SceneArgs { fov, ..scene.clone() }, options.reach);
+        let mood = input.mood(scene, camera.projection, options.reach);
         renderer.set_mood(mood);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let whole = Target::new(scene.size, format);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use voxlean::{AtomicFile, Image};
 
-use crate::{Result, files_read};
+use crate::{Result, error::refusal, files_read, paths::ends_in};
 
 /// A path that was checked before the work began.
 pub struct OutputFile(PathBuf);
@@ -12,22 +12,15 @@ pub struct OutputFile(PathBuf);
 impl OutputFile {
     /// Its name may have no ending, or one of `endings`.
     pub fn at(path: &Path, endings: &[&str]) -> Result<Self> {
-        let (shown, usual) = (path.display(), endings[0]);
-        if path
-            .extension()
-            .is_some_and(|ending| !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-        {
-            let format = usual.to_uppercase();
-            return Err(format!(
-                "{shown}: the output is in {format}; give it a name that ends in .{usual}"
-            )
-            .into());
+        if path.extension().is_some() && !ends_in(path, endings) {
+            let (usual, format) = (endings[0], endings[0].to_uppercase());
+            let problem =
+                format!("the output is in {format}; give it a name that ends in .{usual}");
+            return Err(refusal(path, problem));
         }
         if !std::path::absolute(path)?.parent().is_some_and(Path::is_dir) {
-            return Err(format!(
-                "{shown}: cannot be written, as its folder does not exist; choose another output"
-            )
-            .into());
+            let problem = "cannot be written, as its folder does not exist; choose another output";
+            return Err(refusal(path, problem));
         }
         Ok(Self(path.into()))
     }

@@ -20,6 +20,7 @@ mod input;
 mod launcher;
 mod model;
 mod packs;
+mod paths;
 mod population;
 mod published;
 mod remark;

@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
-use clap::{Args, Parser};
-use voxlean::{Pack, Publication, PublishOptions, PublishedWorld, printable};
+use clap::Args;
+use voxlean::{Publication, PublishOptions, PublishedWorld, printable};
 
 use crate::{
-    Cli, Result,
+    Result,
     args::{SceneArgs, WorldArgs},
     console,
     crop::Crop,
+    error::refusal,
     export::advise_crop,
     framing,
     input::Input,
-    packs::PackArg,
+    paths,
     published::{FOLDER, Facts},
 };
 
@@ -47,7 +48,7 @@ pub fn folder_at(path: &Path) -> Option<PathBuf> {
 
 pub fn run(args: &PublishArgs) -> Result<()> {
     let folder = args.site.join(FOLDER);
-    let refuse = |path: &Path, problem| Err(format!("{}: {problem}", path.display()).into());
+    let refuse = |path: &Path, problem| Err(refusal(path, problem));
     if folder_at(&args.input).is_some() {
         return refuse(
             &args.input,
@@ -61,18 +62,18 @@ pub fn run(args: &PublishArgs) -> Result<()> {
     let scene = SceneArgs {
         input: Some(args.input.clone()),
         world: args.world.clone(),
-        ..Cli::parse_from(["voxlean"]).view
+        ..SceneArgs::default()
     };
     let input = Input::of(&scene)?;
     if input.showcase.is_some() {
         return refuse(&args.input, "it is a model, which has no blocks; give a world or a build");
     }
-    let title = args.title.clone().unwrap_or_else(|| name_of(&args.input));
+    let title = args.title.clone().or_else(|| paths::stem(&args.input)).unwrap_or_default();
 
     let mut options = PublishOptions::default();
     options.underground = args.underground || input.build.is_some();
     options.crop = args.world.crop.map(Crop::bounds);
-    options.packs = packs_of(&input, &args.world.packs);
+    options.packs.clone_from(&input.packs);
     options.tables.clone_from(&args.world.blocks);
     options.host_data =
         serde_json::to_vec(&Facts::new(title, &input, framing::at_start(&scene, &input)))?;
@@ -94,23 +95,6 @@ pub fn run(args: &PublishArgs) -> Result<()> {
 
 fn is_minecraft_world(folder: &Path) -> bool {
     folder.join("level.dat").exists() || folder.join("region").is_dir()
-}
-
-fn name_of(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_default();
-    let whole = whole.parent().filter(|_| whole.ends_with("level.dat")).unwrap_or(&whole);
-    let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
-    name.unwrap_or_default().to_string_lossy().into()
-}
-
-/// Those that the input was opened with. It has told of any that cannot be.
-fn packs_of(input: &Input, arguments: &[PackArg]) -> Vec<Pack> {
-    let paths = arguments.iter().flat_map(|argument| match argument {
-        PackArg::Path(path) => std::slice::from_ref(path),
-        PackArg::Auto if !arguments.contains(&PackArg::None) => &input.game_files.packs,
-        PackArg::Auto | PackArg::None => &[],
-    });
-    paths.filter_map(|path| Pack::open(path).ok()).collect()
 }
 
 fn summary(publication: &Publication) -> String {

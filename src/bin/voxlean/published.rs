@@ -10,6 +10,7 @@ use crate::{
     framing::Build,
     input::{self, BUILD_MARK, END_MARK, Input},
     launcher::GameFiles,
+    packs,
 };
 
 /// The folder beside the viewer's files that holds the world's.
@@ -76,12 +77,14 @@ impl Input {
     pub fn published(source: PublishedWorld, args: &WorldArgs) -> Result<Self> {
         let (facts, own_packs) = (Facts::of(&source), source.packs()?);
         let mut world = World::new(Blocks::vanilla(), source);
-        input::dress(world.blocks(), own_packs.clone(), args, &GameFiles::default())?;
+        let packs = packs::open(&args.files, &args.packs, &GameFiles::default())?;
+        input::dress(world.blocks(), [&own_packs[..], &packs].concat(), args)?;
         let Some(Facts { title, camera, start, kind, has_roof }) = facts else {
             let first = || world.columns().ok()?.next();
             let column = world.spawn().map(ColumnPos::containing).or_else(first);
             return Ok(Self {
                 own_packs,
+                packs,
                 ..Self::starting_near(world, column.unwrap_or_default())
             });
         };
@@ -102,6 +105,7 @@ impl Input {
             title,
             first_view,
             own_packs,
+            packs,
             backdrop,
             build,
             under_roof,

@@ -15,11 +15,15 @@ use crate::{
     cli::RenderArgs,
     console,
     device::{DrawOrder, Gpu},
+    error::refusal,
     files_read,
-    offscreen::{Offscreen, Setup},
+    offscreen::{Offscreen, OffscreenOptions},
     output::OutputFile,
+    paths,
     picture::{self, PictureFile},
 };
+
+const ENDINGS: &[&str] = &["png", "gif"];
 
 pub fn run(args: &RenderArgs) -> Result<()> {
     let quality = args.scene.quality.or(Some(QualityArg::High));
@@ -34,24 +38,19 @@ pub fn run(args: &RenderArgs) -> Result<()> {
             &args.output,
             frames,
         ),
-        _ => render(&scene, &OutputFile::at(&args.output, &["png", "gif"])?, frames, &mut None),
+        _ => render(&scene, &OutputFile::at(&args.output, ENDINGS)?, frames, &mut None),
     }
 }
 
 /// An input that fails costs only its own picture.
 fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32) -> Result<()> {
-    let shown = folder.display();
-    let is_picture = |ending| ["png", "gif"].iter().any(|own| *own == ending);
-    if !folder.is_dir()
-        && folder.extension().is_some_and(|own| is_picture(own.to_ascii_lowercase()))
-    {
-        return Err(format!(
-            "{shown}: each input needs a picture of its own; give a folder as the output"
-        )
-        .into());
+    if !folder.is_dir() && paths::ends_in(folder, ENDINGS) {
+        let problem = "each input needs a picture of its own; give a folder as the output";
+        return Err(refusal(folder, problem));
     }
-    std::fs::create_dir_all(folder)
-        .map_err(|error| format!("{shown}: cannot be made ({error}); choose another folder"))?;
+    std::fs::create_dir_all(folder).map_err(|error| {
+        refusal(folder, format!("cannot be made ({error}); choose another folder"))
+    })?;
     files_read::note(inputs);
     inputs.iter().for_each(|input| scene.model.note_files(&scene.world.files, input));
     let (mut gpu, mut taken, mut failures) = (None, HashSet::new(), 0);
@@ -76,12 +75,7 @@ fn thumbnails(scene: &SceneArgs, inputs: &[&PathBuf], folder: &Path, frames: u32
 
 /// The input's name without its ending, and with a number if that is `taken` in any case of letters.
 fn picture_name(input: &Path, taken: &mut HashSet<String>) -> String {
-    let mut named = std::path::absolute(input).unwrap_or_default();
-    if named.ends_with("level.dat") || named.ends_with("region") {
-        named.pop();
-    }
-    let stem = if named.is_dir() { named.file_name() } else { named.file_stem() };
-    let stem = stem.map_or("picture".into(), |stem| stem.to_string_lossy());
+    let stem = paths::stem(input).unwrap_or_else(|| "picture".into());
     let mut names =
         std::iter::once(format!("{stem}.png")).chain((2..).map(|n| format!("{stem}-{n}.png")));
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
@@ -95,7 +89,8 @@ fn render(
 ) -> Result<()> {
     // Where a budget ends the terrain depends on the order in which it arrives.
     let reproducible = scene.vram_budget.is_some() && scene.world.workers.is_none();
-    let setup = Setup { reproducible, order: DrawOrder::Fixed, is_tiled: true, turns: frames };
+    let setup =
+        OffscreenOptions { reproducible, order: DrawOrder::Fixed, is_tiled: true, turns: frames };
     let mut offscreen = Offscreen::set_up(scene, setup, gpu)?;
     offscreen.settle()?;
 
@@ -130,8 +125,8 @@ fn draw(
     size: [u32; 2],
     mut strip: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<u64> {
-    let mut hasher = DefaultHasher::new();
-    picture::draw(offscreen.studio(), size, |rows| {
+    let (mut hasher, color) = (DefaultHasher::new(), offscreen.color.clone());
+    picture::draw(offscreen.studio(), &color, size, |rows| {
         hasher.write(rows);
         strip(rows)
     })?;

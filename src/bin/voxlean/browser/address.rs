@@ -8,7 +8,7 @@ use voxlean::{Camera, Quality, Reach};
 
 use super::js;
 use crate::{
-    args::{self, SceneArgs, USUAL_FOV},
+    args::{self, MAX_DETAIL, MAX_DISTANCE, MAX_ENTITIES, SceneArgs, USUAL_FOV},
     console,
     crop::FARTHEST,
     viewer::{
@@ -34,7 +34,7 @@ impl Address {
     pub fn choose_scene(&self, args: &mut SceneArgs) {
         args.seed = self.get("seed", within(i64::MIN..=i64::MAX)).unwrap_or_default();
         args.time = self.get("time", args::seconds).unwrap_or_default();
-        args.entities = self.get("entities", within(0..=1_000_000));
+        args.entities = self.get("entities", within(0..=MAX_ENTITIES));
     }
 
     pub fn workers(&self) -> Option<u8> {
@@ -53,8 +53,9 @@ impl Address {
             (settings.load.quality, settings.has_msaa) = (quality, quality > Quality::Low);
         }
         let load = &mut settings.load;
-        load.reach = self.get("distance", within(1..=65_536)).map_or(load.reach, Reach::Distance);
-        load.detail = self.get("detail", within(1..=8192)).or(load.detail);
+        load.reach =
+            self.get("distance", within(1..=MAX_DISTANCE)).map_or(load.reach, Reach::Distance);
+        load.detail = self.get("detail", within(1..=MAX_DETAIL)).or(load.detail);
         settings.hour = self.get("hour", args::hour).unwrap_or(settings.hour);
         settings.fov = self.get("fov", args::fov).unwrap_or(USUAL_FOV);
         settings.cut = self.cut();

@@ -28,7 +28,7 @@ pub struct Document {
     name: String,
     /// As it was last written or read. `None` for a dropped file, which no link could bring back.
     address: Option<Address>,
-    last_written: Instant,
+    last_flush: Instant,
     place: Option<Place>,
     pub fov: f32,
     /// Each is downloaded as a schematic: all of a build, or else a box around each group of edits.
@@ -48,7 +48,7 @@ impl Document {
         Ok(Self {
             name,
             address: args.input.is_none().then(Address::present),
-            last_written: Instant::now(),
+            last_flush: Instant::now(),
             place: None,
             fov: USUAL_FOV,
             boxes: Vec::from_iter(input.build.map(|_| Crop::OPEN)),
@@ -89,18 +89,19 @@ impl Document {
     /// Call it in each frame.
     pub fn follow(&mut self, place: Place) {
         self.place = Some(place);
-        if self.last_written.elapsed() >= ADDRESS_INTERVAL {
+        if self.last_flush.elapsed() >= ADDRESS_INTERVAL {
             self.flush();
         }
     }
 
     /// Puts the latest place in the address.
     pub fn flush(&mut self) {
+        self.last_flush = Instant::now();
         let (Some(address), Some(place)) = (&mut self.address, self.place) else { return };
         let new = address.clone().at(place, self.fov);
         if new != *address {
             js::set_address(&new.to_string());
-            (*address, self.last_written) = (Address::present(), Instant::now());
+            *address = Address::present();
         }
     }
 

@@ -5,7 +5,11 @@ use std::{io, path::PathBuf};
 use voxlean::Files;
 
 use super::js;
-use crate::{format::Format, model, viewer::opening::is_pack};
+use crate::{
+    format::Format,
+    model,
+    viewer::{command::Command, opening::is_pack},
+};
 
 /// All so far.
 pub fn files() -> Files {
@@ -21,7 +25,7 @@ pub fn files() -> Files {
 
 /// Of the files and folders that were dropped together: every pack, and one thing to show. Several
 /// regions are one world, and what comes with a model is its own.
-pub fn to_open(files: &Files, paths: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn to_open(files: &Files, paths: Vec<PathBuf>) -> impl Iterator<Item = Command> + use<> {
     let (packs, others): (Vec<_>, Vec<_>) =
         paths.into_iter().partition(|path| is_pack(files, path));
     let is_region =
@@ -35,5 +39,5 @@ pub fn to_open(files: &Files, paths: Vec<PathBuf>) -> impl Iterator<Item = PathB
             .into_iter()
             .min_by_key(|path| (is_clips(path), !model::is_model(files, path), is_unknown(path))),
     };
-    packs.into_iter().chain(shown)
+    packs.into_iter().map(Command::AddPack).chain(shown.map(Command::Open))
 }

@@ -67,7 +67,7 @@ pub async fn view(width: u32, height: u32) {
 }
 
 async fn start(size: [u32; 2]) -> Result<Start> {
-    let mut args = SceneArgs { size, hour: 12.0, ..SceneArgs::default() };
+    let mut args = SceneArgs { size, ..SceneArgs::default() };
     args.world.files = dropped::files();
     let address = Address::present();
     address.choose_scene(&mut args);

@@ -34,9 +34,7 @@ impl Shell {
         if let Some(paths) = js::take_drop() {
             scene.args.world.files = dropped::files();
             let paths = paths.iter().filter_map(|path| path.as_string().map(Into::into));
-            self.commands.extend(
-                dropped::to_open(&scene.args.world.files, paths.collect()).map(Command::Open),
-            );
+            self.commands.extend(dropped::to_open(&scene.args.world.files, paths.collect()));
         }
         // The browser takes the Esc that frees the mouse.
         self.commands.extend((js::take_mouse_release() && has_mouse).then_some(Command::Cancel));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     args::{OVERWORLD, SceneArgs, short_name},
-    model,
+    model, paths,
 };
 
 /// Equal for all spellings of one world's path and dimension.
@@ -55,8 +55,7 @@ impl Origin {
         let Some(path) = &self.path else {
             return format!("seed {}", self.seed.unwrap_or_default());
         };
-        let mut names = Path::new(path).iter().rev().filter(|name| *name != "region");
-        let name = names.next().unwrap_or_default().display();
+        let name = paths::whole(path.as_ref()).file_name().unwrap_or(path.as_ref()).display();
         match &self.dimension {
             Some(dimension) => format!("{name} ({dimension})"),
             None => name.to_string(),

@@ -177,6 +177,12 @@ mod tests {
     }
 
     #[test]
+    fn the_default_scene_is_that_of_an_empty_command_line() {
+        let typed = Cli::parse_from(["voxlean"]).view;
+        assert_eq!(line(&SceneArgs::default()).unwrap(), line(&typed).unwrap());
+    }
+
+    #[test]
     fn every_option_comes_back_through_a_shell() {
         let typed = r#"voxlean render "/it's a/\$(world)" --dimension 'my mod:moon' --pack auto
             --pack '/a b.zip' --blocks /b.csv --model /m.json --texture /t.png --animation /a.json

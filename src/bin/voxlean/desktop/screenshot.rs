@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use voxlean::wgpu::TextureUsages;
+
 use crate::{
     Result,
     args::LARGEST_SIDE,
@@ -28,6 +30,8 @@ pub fn save(scene: &mut Scene, gpu: &Gpu, scale: u32) -> Result<PathBuf> {
         herds.settle(&mut input.world, controller.pose.eye(), args.time)?;
     }
     let world = cut.as_mut().map_or(&mut input.world, |cut| &mut cut.world);
-    picture::draw(Studio { gpu, renderer, world, canvas }, size, |rows| file.write(rows))?;
+    let format = canvas.target.color.ok_or("a picture needs a target with colour")?;
+    let color = gpu.attachment("picture", canvas.target.size, format, TextureUsages::COPY_SRC);
+    picture::draw(Studio { gpu, renderer, world, canvas }, &color, size, |rows| file.write(rows))?;
     file.finish().map(|()| path)
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use voxlean::World;
 
-use super::sight::{Cell, Sight, Step, steps};
+use super::reader::{BlockReader, Cell, Step, steps};
 use crate::Result;
 
 /// From a build to the eye, in order of preference. The first is lower than an overview, and more
@@ -32,32 +32,32 @@ pub struct Build {
 impl Build {
     /// It depends on the blocks alone, so a saved copy gives the same.
     pub fn survey(world: &World) -> Result<Self> {
-        let mut sight = Sight::new(world);
-        let boxes = world.columns()?.filter_map(|position| sight.bounds(position));
+        let mut reader = BlockReader::new(world);
+        let boxes = world.columns()?.filter_map(|position| reader.bounds(position));
         let [min, max] = boxes
             .reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])
             .unwrap_or_default();
         let space = [min.as_dvec3(), max.as_dvec3() + 1.0];
-        Ok(Self { space, towards_eye: open_side(&mut sight, space) })
+        Ok(Self { space, towards_eye: open_side(&mut reader, space) })
     }
 }
 
-fn open_side(sight: &mut Sight, space: [DVec3; 2]) -> DVec3 {
+fn open_side(reader: &mut BlockReader, space: [DVec3; 2]) -> DVec3 {
     let [usual, others @ ..] = THREE_QUARTERS;
     if space[0].distance(space[1]) / 2.0 > LARGEST_RADIUS {
         return usual;
     }
-    let screened = screened_share(sight, space, usual);
+    let screened = screened_share(reader, space, usual);
     if screened <= TOLERABLE_SCREENING {
         return usual;
     }
-    let others = others.map(|side| (side, screened_share(sight, space, side)));
+    let others = others.map(|side| (side, screened_share(reader, space, side)));
     let better = others.into_iter().filter(|&(_, share)| share < screened * CLEAR_GAIN);
     better.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(usual, |(side, _)| side)
 }
 
 /// Of the rays that meet the build, the share that a flat wall keeps from something behind it.
-fn screened_share(sight: &mut Sight, [min, max]: [DVec3; 2], towards_eye: DVec3) -> f64 {
+fn screened_share(reader: &mut BlockReader, [min, max]: [DVec3; 2], towards_eye: DVec3) -> f64 {
     let (direction, radius) = (-towards_eye.normalize(), min.distance(max) / 2.0);
     let right = direction.cross(DVec3::Y).normalize();
     let up = right.cross(direction);
@@ -69,12 +69,12 @@ fn screened_share(sight: &mut Sight, [min, max]: [DVec3; 2], towards_eye: DVec3)
         let mut within = steps(origin, direction, 2.0 * radius).filter(|step| {
             step.cell.cmpge(min.as_ivec3()).all() && step.cell.cmplt(max.as_ivec3()).all()
         });
-        let Some(first) = within.find(|step| sight.cell(step.cell) != Cell::Empty) else {
+        let Some(first) = within.find(|step| reader.cell(step.cell) != Cell::Empty) else {
             continue;
         };
         met += 1;
-        if is_flat_wall(sight, first, direction) {
-            let cells = within.map(|step| sight.cell(step.cell));
+        if is_flat_wall(reader, first, direction) {
+            let cells = within.map(|step| reader.cell(step.cell));
             let mut behind = cells.skip_while(|&cell| cell != Cell::Empty);
             screened += u32::from(behind.any(|cell| cell != Cell::Empty));
         }
@@ -83,10 +83,10 @@ fn screened_share(sight: &mut Sight, [min, max]: [DVec3; 2], towards_eye: DVec3)
 }
 
 /// Whether the face is upright and opaque, and goes on to at least three of its four sides.
-fn is_flat_wall(sight: &mut Sight, Step { cell, axis, .. }: Step, direction: DVec3) -> bool {
+fn is_flat_wall(reader: &mut BlockReader, Step { cell, axis, .. }: Step, direction: DVec3) -> bool {
     let outwards = IVec3::AXES[axis] * -direction[axis].signum() as i32;
     let mut is_bare =
-        |cell| sight.cell(cell) == Cell::Opaque && sight.cell(cell + outwards) == Cell::Empty;
+        |cell| reader.cell(cell) == Cell::Opaque && reader.cell(cell + outwards) == Cell::Empty;
     let along = IVec3::AXES[2 - axis];
     let sides = [along, -along, IVec3::Y, IVec3::NEG_Y];
     axis != 1 && is_bare(cell) && sides.into_iter().filter(|&to| is_bare(cell + to)).count() >= 3

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3};
 use voxlean::{Camera, Projection};
 
 use super::{Framing, hull::Hull, perspective, turn};
-use crate::args::SceneArgs;
+use crate::args::{SceneArgs, slope};
 
 /// The share of the picture that a fitted input fills.
 const FILL: f64 = 0.97;
@@ -20,7 +20,8 @@ pub enum Aim {
 }
 
 /// On each axis of the picture, slides the two planes of the frustum in until they touch the hull.
-pub fn fit(hull: &Hull, rotation: DQuat, scene: &SceneArgs, aim: Aim) -> Framing {
+/// `fov` is in degrees.
+pub fn fit(hull: &Hull, rotation: DQuat, scene: &SceneArgs, fov: f32, aim: Aim) -> Framing {
     let (pivot, [width, height]) = (hull.centre(), scene.size.map(f64::from));
     let turns = if let Aim::Tight { turns } = aim { turns } else { 1 };
     // From here on, all is in the camera's axes, about the pivot.
@@ -30,7 +31,7 @@ pub fn fit(hull: &Hull, rotation: DQuat, scene: &SceneArgs, aim: Aim) -> Framing
         each.fold(f64::MIN, f64::max)
     };
     let spans = DVec2::new(width / height, 1.0) * FILL;
-    let slopes = spans * if scene.ortho { 0.0 } else { scene.slope() };
+    let slopes = spans * if scene.ortho { 0.0 } else { slope(fov) };
     let [ahead, back] = [1.0, -1.0].map(|sign| {
         DVec2::new(
             support(DVec3::new(sign, 0.0, slopes.x)),
@@ -46,7 +47,7 @@ pub fn fit(hull: &Hull, rotation: DQuat, scene: &SceneArgs, aim: Aim) -> Framing
         let height = 2.0 * (reach / spans).max_element() as f32;
         (front, Projection::Orthographic { height, depth: (front + rear) as f32 })
     } else {
-        ((reach / slopes).max_element(), perspective(scene))
+        ((reach / slopes).max_element(), perspective(fov))
     };
     let position = pivot + rotation * shift.extend(distance);
     let camera = Camera::new(position.into(), rotation.as_quat().into());

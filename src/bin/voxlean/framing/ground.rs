@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use voxlean::{ColumnPos, World};
 
-use super::sight::Sight;
+use super::reader::BlockReader;
 
 /// In columns.
 const FARTHEST_LOOK: i32 = 12;
@@ -16,9 +16,9 @@ pub fn ground_near(world: &World, column: ColumnPos) -> DVec3 {
     let span = || -FARTHEST_LOOK..=FARTHEST_LOOK;
     let mut offsets = Vec::from_iter(span().flat_map(|z| span().map(move |x| (x, z))));
     offsets.sort_by_key(|(x, z)| x * x + z * z);
-    let mut sight = Sight::new(world);
+    let mut reader = BlockReader::new(world);
     let found = offsets.into_iter().find_map(|(x, z)| {
-        ground(&mut sight, ColumnPos::new(column.x + x, column.z + z), world.has_sky())
+        ground(&mut reader, ColumnPos::new(column.x + x, column.z + z), world.has_sky())
     });
     (found.unwrap_or(middle(column).with_y(SEA_LEVEL)) + IVec3::Y).as_dvec3()
 }
@@ -38,9 +38,9 @@ fn inland(world: &World, start: ColumnPos) -> ColumnPos {
 
 /// The top of the middle of a column, or without a sky the floor of the tallest cave there. If the
 /// middle is empty, the top of what the column shows.
-fn ground(sight: &mut Sight, column: ColumnPos, has_sky: bool) -> Option<IVec3> {
-    let ([min, max], middle) = (sight.bounds(column)?, middle(column));
-    let pillar = sight.pillar(middle.x, middle.z);
+fn ground(reader: &mut BlockReader, column: ColumnPos, has_sky: bool) -> Option<IVec3> {
+    let ([min, max], middle) = (reader.bounds(column)?, middle(column));
+    let pillar = reader.pillar(middle.x, middle.z);
     let cave = pillar
         .windows(2)
         .filter(|ends| !has_sky && ends[1] - ends[0] > 4)

@@ -4,21 +4,25 @@ mod build;
 mod fit;
 mod ground;
 mod hull;
+mod reader;
 mod roof;
-mod sight;
 
 use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3, Quat, Vec3Swizzles};
 use voxlean::{Camera, ColumnPos, Options, Projection, Reach};
 
-pub use self::{build::Build, ground::ground_near, roof::view_under_roof, sight::visible_heights};
+pub use self::{build::Build, ground::ground_near, reader::visible_heights, roof::view_under_roof};
 use self::{
     fit::{Aim, fit},
     hull::{Hull, WHOLLY_READ_COLUMNS},
-    sight::Sight,
+    reader::BlockReader,
 };
-use crate::{Result, args::SceneArgs, input::Input};
+use crate::{
+    Result,
+    args::{SceneArgs, USUAL_FOV, slope},
+    input::Input,
+};
 
 /// From what is shown to the eye: south-east of it, and above.
 const OVERVIEW: DVec3 = DVec3::new(0.48, 0.73, 0.48);
@@ -57,8 +61,9 @@ impl Framing {
 /// The viewer's first camera. It faces the centre of a model or a build, which it will orbit.
 pub fn at_start(scene: &SceneArgs, input: &Input) -> Camera {
     let object = input.object().zip(side_of_object(input)).filter(|_| !scene.is_placed());
-    let fitted = object
-        .map(|(space, side)| fit(&Hull::of_box(space), rotation(scene, side), scene, Aim::Centre));
+    let fitted = object.map(|(space, side)| {
+        fit(&Hull::of_box(space), rotation(scene, side), scene, scene.fov(), Aim::Centre)
+    });
     fitted.filter(|own| is_in_reach(own, scene)).unwrap_or_else(|| in_world(scene, input)).camera
 }
 
@@ -91,8 +96,8 @@ pub fn for_picture(
     // Where detail or a budget goes by the distance, the camera stays near.
     let is_all_kept =
         options.detail.is_none() && options.budget.is_none() && scene.distance.is_none();
-    let lens = SceneArgs { fov: scene.fov.or(is_all_kept.then_some(FITTED_FOV)), ..scene.clone() };
-    let fitted = hull.map(|hull| fit(&hull, rotation, &lens, Aim::Tight { turns }));
+    let fov = scene.fov.unwrap_or(if is_all_kept { FITTED_FOV } else { USUAL_FOV });
+    let fitted = hull.map(|hull| fit(&hull, rotation, scene, fov, Aim::Tight { turns }));
     let fitted = fitted.filter(|own| input.showcase.is_some() || is_in_reach(own, scene));
     let framing = fitted.unwrap_or_else(|| in_world(scene, input));
     if let (Reach::Distance(usual), None) = (options.reach, scene.distance) {
@@ -128,14 +133,14 @@ fn turn(index: u32, count: u32) -> DQuat {
     DQuat::from_rotation_y(TAU * f64::from(index) / f64::from(count))
 }
 
-fn perspective(scene: &SceneArgs) -> Projection {
-    Projection::Perspective { fov_y: scene.fov().to_radians(), near: 0.05 }
+fn perspective(fov: f32) -> Projection {
+    Projection::Perspective { fov_y: fov.to_radians(), near: 0.05 }
 }
 
 /// A camera that is not fitted. Without perspective, it spans what it would with it at the pivot.
 fn in_world(scene: &SceneArgs, input: &Input) -> Framing {
     let target = scene.look_at.map_or(input.start, DVec3::from);
-    let span = |distance: f64| 2.0 * distance * scene.slope();
+    let span = |distance: f64| 2.0 * distance * slope(scene.fov());
     let looking = |eye: DVec3, target: DVec3| {
         (Camera::looking_at(eye.into(), target.into()), target, eye.distance(target))
     };
@@ -161,7 +166,7 @@ fn in_world(scene: &SceneArgs, input: &Input) -> Framing {
             height: span(distance).max(0.01) as f32,
             depth: ORTHO_DEPTH.max(2.0 * distance as f32),
         },
-        false => perspective(scene),
+        false => perspective(scene.fov()),
     };
     Framing { camera: camera.with_projection(projection), pivot }
 }
@@ -174,7 +179,7 @@ fn over_start(scene: &SceneArgs, Input { world, start, build, .. }: &Input) -> (
     };
     let ahead = ColumnPos::containing(target.as_ivec3().into());
     let reaches_start = scene.distance.is_none_or(|distance| AHEAD.length() < distance.into());
-    match build.is_none() && reaches_start && Sight::new(world).bounds(ahead).is_none() {
+    match build.is_none() && reaches_start && BlockReader::new(world).bounds(ahead).is_none() {
         true => (start - AHEAD, *start),
         false => (eye, target),
     }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec3, IVec3};
 use voxlean::{Backdrop, Camera, World};
 
-use super::sight::{Cell, Sight, steps};
+use super::reader::{BlockReader, Cell, steps};
 
 /// In blocks, between the places that are tried.
 const SPACING: i32 = 8;
@@ -24,11 +24,11 @@ const SLOPES: [f64; 3] = [-0.6, -0.2, 0.2];
 
 /// The most open view near `start`. `None` if there is no roof there, or no room under it.
 pub fn view_under_roof(world: &World, backdrop: Backdrop, start: DVec3) -> Option<Camera> {
-    let (mut sight, start) = (Sight::new(world), start.as_ivec3());
-    let roof = roof_height(&mut sight, world, backdrop, start)?;
+    let (mut reader, start) = (BlockReader::new(world), start.as_ivec3());
+    let roof = roof_height(&mut reader, world, backdrop, start)?;
     let mut eyes = Vec::new();
     for [x, z] in places(start, SEARCH_STEPS) {
-        let pillar = sight.pillar(x, z);
+        let pillar = reader.pillar(x, z);
         let caves = pillar.windows(2).filter(|ends| ends[1] <= roof);
         for ends in caves.filter(|ends| ends[1] - ends[0] > LEAST_HEADROOM) {
             // From high up, a small floor is out of sight.
@@ -38,7 +38,7 @@ pub fn view_under_roof(world: &World, backdrop: Backdrop, start: DVec3) -> Optio
         }
     }
     let views = eyes.into_iter().flat_map(|eye| {
-        let depths: [f64; HEADINGS] = std::array::from_fn(|at| depth(&mut sight, eye, at));
+        let depths: [f64; HEADINGS] = std::array::from_fn(|at| depth(&mut reader, eye, at));
         (0..HEADINGS).map(move |first| {
             let in_view = depths.iter().cycle().skip(first).take(HEADINGS_IN_VIEW);
             (in_view.sum::<f64>(), eye, first + HEADINGS_IN_VIEW / 2)
@@ -49,13 +49,19 @@ pub fn view_under_roof(world: &World, backdrop: Backdrop, start: DVec3) -> Optio
 }
 
 /// A roof is a level top over most of the terrain. Only in the Nether may it be other than bedrock.
-fn roof_height(sight: &mut Sight, world: &World, backdrop: Backdrop, start: IVec3) -> Option<i32> {
-    let top = |[x, z]: [i32; 2]| Some(IVec3::new(x, *sight.pillar(x, z).last()?, z));
+fn roof_height(
+    reader: &mut BlockReader,
+    world: &World,
+    backdrop: Backdrop,
+    start: IVec3,
+) -> Option<i32> {
+    let top = |[x, z]: [i32; 2]| Some(IVec3::new(x, *reader.pillar(x, z).last()?, z));
     let mut tops = Vec::from_iter(places(start, ROOF_STEPS).filter_map(top));
     tops.sort_by_key(|top| top.y);
     let height = tops.get(tops.len() / 2)?.y;
     let level = tops.iter().filter(|top| top.y == height).filter(|&&top| {
-        backdrop == Backdrop::Nether || world.blocks().name(sight.block(top)) == "minecraft:bedrock"
+        backdrop == Backdrop::Nether
+            || world.blocks().name(reader.block(top)) == "minecraft:bedrock"
     });
     (level.count() * 2 > tops.len()).then_some(height)
 }
@@ -67,10 +73,10 @@ fn places(centre: IVec3, steps: i32) -> impl Iterator<Item = [i32; 2]> {
 
 /// How open one heading is. By logarithms, so that a far sight makes up for no wall in the face.
 /// A ray that meets nothing counts for nothing, as it may have left the saved terrain.
-fn depth(sight: &mut Sight, eye: DVec3, heading: usize) -> f64 {
+fn depth(reader: &mut BlockReader, eye: DVec3, heading: usize) -> f64 {
     let hits = SLOPES.into_iter().filter_map(|slope| {
         steps(eye, direction(heading, slope), REACH)
-            .find(|step| sight.cell(step.cell) != Cell::Empty)
+            .find(|step| reader.cell(step.cell) != Cell::Empty)
     });
     hits.map(|hit| hit.distance.ln_1p()).sum()
 }

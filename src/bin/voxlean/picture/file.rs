@@ -8,7 +8,7 @@ use std::{
 
 use voxlean::AtomicFile;
 
-use crate::{Result, files_read};
+use crate::{Result, files_read, paths::ends_in};
 
 /// How long a frame shows, in hundredths of a second.
 const FRAME_DELAY: u16 = 4;
@@ -34,7 +34,7 @@ enum Encoder {
 impl PictureFile {
     /// A GIF if `path` ends so, and otherwise a PNG. With more than one frame it loops.
     pub fn create(path: &Path, size @ [width, height]: [u32; 2], frames: u32) -> Result<Self> {
-        let is_gif = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+        let is_gif = ends_in(path, &["gif"]);
         if (is_gif || frames > 1) && width.max(height) > LARGEST_ANIMATION_SIDE {
             let problem =
                 format!("a GIF or a turntable may have {LARGEST_ANIMATION_SIDE} pixels a side");

@@ -27,14 +27,15 @@ pub fn first_tile(mut target: Target, size: [u32; 2]) -> Target {
     target
 }
 
-/// Waits for loading and draws the canvas's view at `size`. `strip` gets whole rows of RGBA, from the
-/// top down. The view is left with the canvas's target.
+/// Waits for loading and draws the canvas's view at `size`, each tile into `color`. `strip` gets whole
+/// rows of RGBA, from the top down. The view is left with the canvas's target.
 pub fn draw(
     mut studio: Studio,
+    color: &wgpu::Texture,
     size: [u32; 2],
     mut strip: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let drawn = studio.draw_tiles(size, &mut strip);
+    let drawn = studio.draw_tiles(color, size, &mut strip);
     studio.renderer.set_target(studio.canvas.view, studio.canvas.target)?;
     drawn
 }
@@ -57,13 +58,12 @@ impl Studio<'_> {
 
     fn draw_tiles(
         &mut self,
+        color: &wgpu::Texture,
         size: [u32; 2],
         strip: &mut impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let (mut canvas, tile) = (self.canvas.clone(), self.canvas.target.size);
         let background = std::mem::replace(&mut canvas.background, Background::Transparent);
-        let format = canvas.target.color.ok_or("a picture needs a target with colour")?;
-        let color = self.gpu.attachment("picture", tile, format, wgpu::TextureUsages::COPY_SRC);
         // Even, so that derivatives pair the same pixels in every tile.
         let overlap = [0, 1].map(|axis| match size[axis] > tile[axis] {
             true => (size[1] / 50).min(tile[axis] / 8) & !1,
@@ -83,9 +83,9 @@ impl Studio<'_> {
                 self.renderer.set_target(canvas.view, target)?;
                 self.finish_loading()?;
                 let uploads = self.renderer.prepare(self.world)?;
-                canvas.draw(self.gpu, self.renderer, uploads, &color);
+                canvas.draw(self.gpu, self.renderer, uploads, color);
 
-                let (image, kept) = (self.gpu.read(&color)?, across.min(width - left));
+                let (image, kept) = (self.gpu.read(color)?, across.min(width - left));
                 let rows = image.rgba().as_chunks().0.chunks(tile[0] as usize);
                 for (row, drawn) in pixels.chunks_mut(width).zip(rows.skip(overlap[1] as usize)) {
                     row[left..][..kept].copy_from_slice(&drawn[overlap[0] as usize..][..kept]);

@@ -5,24 +5,22 @@ use std::path::Path;
 use voxlean::{Atlas, AtlasOptions, MemoryReport, MinecraftWorld, Pack, World};
 
 use super::page::Pictures;
-use crate::{Result, cli::ProfileArgs, console, input, packs::PackArg};
+use crate::{Result, cli::ProfileArgs, console, error::refusal, input, packs};
 
 /// The same for every pack, as comparing two is the point of a baseline.
 const SCENE: &str = "a pack alone";
 
 /// `None` if `path` is no pack. Those of `--pack` lie under it.
 pub fn profile(path: &Path, args: &ProfileArgs) -> Result<Option<(MemoryReport, Pictures)>> {
-    let refuse = |problem: &str| Err(format!("{}: {problem}", path.display()).into());
-    let is_archive = path.extension().is_some_and(|own| {
-        path.is_file() && ["zip", "jar"].iter().any(|ending| own.eq_ignore_ascii_case(ending))
-    });
+    let refuse = |problem: &str| Err(refusal(path, problem));
+    let is_archive = path.is_file() && packs::is_archive(path);
     // A server's folder has jars too, and a launcher's has assets.
     let is_marked = is_archive || path.join("pack.mcmeta").is_file();
     if !(path.is_file() || path.is_dir() && MinecraftWorld::open(path).is_err()) {
         return Ok(None);
     }
-    match Pack::open(path) {
-        Ok(_) => {}
+    let pack = match Pack::open(path) {
+        Ok(pack) => pack,
         Err(error) if is_archive => {
             return Err(format!(
                 "{error}. No other zip archive is read; unpack it if it holds a world"
@@ -31,11 +29,9 @@ pub fn profile(path: &Path, args: &ProfileArgs) -> Result<Option<(MemoryReport, 
         }
         Err(error) if is_marked => return Err(error.into()),
         Err(_) => return Ok(None),
-    }
+    };
 
-    let mut world_args = args.scene.world.clone();
-    world_args.packs.push(PackArg::Path(path.into()));
-    let blocks = input::blocks(&world_args)?;
+    let blocks = input::blocks(&args.scene.world, Some(pack))?;
     let atlas = Atlas::pack(&blocks.all_sprites(), AtlasOptions::default())?;
     let mut report = blocks.profile(&atlas);
     let warnings = World::empty(blocks).take_warnings();

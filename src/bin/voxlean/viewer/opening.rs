@@ -52,10 +52,7 @@ pub fn open_dimension(name: String, scene: &mut Scene, gpu: &Gpu) -> Result<()> 
 
 /// Whether it is a pack, or meant as one.
 pub fn is_pack(files: &Files, path: &Path) -> bool {
-    let is_archive = |ending: &std::ffi::OsStr| {
-        ["zip", "jar"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-    };
-    path.extension().is_some_and(is_archive)
+    packs::is_archive(path)
         || files.is_file(path.join("pack.mcmeta"))
         || (!model::is_model(files, path)
             && !files.is_file(path.join("level.dat"))
@@ -72,9 +69,8 @@ pub fn add_pack(path: &Path, scene: &mut Scene) -> Result<()> {
 /// A failure changes nothing.
 pub fn set_packs(arguments: Vec<PackArg>, scene: &mut Scene) -> Result<()> {
     let packs = packs::open(&scene.args.world.files, &arguments, &scene.input.game_files)?;
-    let packs = packs.into_iter().map(|(_, pack)| pack);
-    scene.input.world.blocks().set_packs(scene.input.own_packs.iter().cloned().chain(packs));
-    scene.args.world.packs = arguments;
+    scene.input.world.blocks().set_packs(scene.input.own_packs.iter().chain(&packs).cloned());
+    (scene.input.packs, scene.args.world.packs) = (packs, arguments);
     platform::attach_workers(&mut scene.renderer, &scene.args);
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::{
     command::Destination,
     cut::{self, Cut},
     editor::Editor,
-    lookout::Lookout,
+    empty_view::EmptyViewDetector,
     settings::{Load, Settings},
     start, surface,
 };
@@ -45,7 +45,7 @@ pub struct Scene {
     pub controller: CameraController,
     pub editor: Editor,
     pub population: Population,
-    pub lookout: Lookout,
+    pub empty_view: EmptyViewDetector,
     /// One that waits for loading, with its scale. The camera and the clocks wait with it.
     pub screenshot: Option<(Pose, u32)>,
     /// Those in force. Change them with [`apply`](Self::apply).
@@ -92,7 +92,7 @@ impl Scene {
             controller,
             editor,
             population,
-            lookout: Lookout::default(),
+            empty_view: EmptyViewDetector::default(),
             screenshot: None,
             settings,
             met: settings.load,
@@ -159,7 +159,8 @@ impl Scene {
     /// If the load turns out to be too much, the last one that was met comes back.
     pub fn prepare(&mut self, gpu: &Gpu) -> Result<Uploads> {
         let camera = self.camera();
-        self.renderer.set_mood(self.input.mood(&self.view(), self.settings.load.reach));
+        let mood = self.input.mood(&self.view(), camera.projection, self.settings.load.reach);
+        self.renderer.set_mood(mood);
         self.renderer.set_camera(self.canvas.view, camera)?;
         self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
         let shown = self.cut.as_mut().map_or(&mut self.input.world, |cut| &mut cut.world);
@@ -171,7 +172,7 @@ impl Scene {
         }
         if self.input.showcase.is_none() {
             let Canvas { view, target, .. } = self.canvas;
-            self.lookout.watch(&self.renderer, view, camera, target.size);
+            self.empty_view.watch(&self.renderer, view, camera, target.size);
         }
         Ok(prepared?)
     }

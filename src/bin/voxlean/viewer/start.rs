@@ -4,7 +4,12 @@ use glam::DVec3;
 use voxlean::Projection;
 
 use super::camera_controller::{CameraController, Pose};
-use crate::{args::SceneArgs, framing, input::Input, platform};
+use crate::{
+    args::{SceneArgs, slope},
+    framing,
+    input::Input,
+    platform,
+};
 
 /// In blocks: about how far ahead a world's first camera meets the ground.
 const GROUND_DISTANCE: f64 = 64.0;
@@ -19,9 +24,7 @@ pub fn controller(args: &SceneArgs, input: &Input) -> CameraController {
     let mut camera = framing::at_start(args, input);
     let (eye, target) = (DVec3::from(camera.position), args.look_at.map(DVec3::from));
     let distance = match camera.projection {
-        Projection::Orthographic { height, .. } => {
-            f64::from(height / 2.0 / (args.fov().to_radians() / 2.0).tan())
-        }
+        Projection::Orthographic { height, .. } => f64::from(height) / 2.0 / slope(args.fov()),
         _ => target.map_or(GROUND_DISTANCE, |target| target.distance(eye)),
     };
     let object =

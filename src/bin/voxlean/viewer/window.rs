@@ -22,7 +22,9 @@ use super::{
     scene::Scene,
     timer::Timer,
 };
-use crate::{Result, canvas::timestamps, console, platform::Shell, showcase::Showcase};
+use crate::{
+    Result, args::slope, canvas::timestamps, console, platform::Shell, showcase::Showcase,
+};
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -87,6 +89,12 @@ impl Viewer {
             }
         };
         for command in commands {
+            let command = match command {
+                Command::Open(path) if opening::is_pack(&self.scene.args.world.files, &path) => {
+                    Command::AddPack(path)
+                }
+                other => other,
+            };
             let outcome = self.admit(command).map_or(Ok(()), |command| self.obey(command, events));
             self.interface.notices.check(outcome);
         }
@@ -142,11 +150,11 @@ impl Viewer {
 
     /// Holds back a command that would lose edits or cut a save off, and asks the user if need be.
     fn admit(&mut self, command: Command) -> Option<Command> {
-        let drops_scene = match &command {
-            Command::Discard => return self.waiting.take(),
-            Command::Open(path) => !opening::is_pack(&self.scene.args.world.files, path),
-            other => matches!(other, Command::Dimension(_) | Command::Quit),
-        };
+        if command == Command::Discard {
+            return self.waiting.take();
+        }
+        let drops_scene =
+            matches!(command, Command::Open(_) | Command::Dimension(_) | Command::Quit);
         let is_saving = self.scene.document.saving_percent().is_some();
         if !(drops_scene && (is_saving || self.scene.has_unsaved_edits())) {
             return Some(command);
@@ -203,7 +211,7 @@ impl Viewer {
                 scene.set_cut(scene.settings.cut.map(|own| own + layers))
             }
             (Command::ToggleAnimation, _) => scene.settings.is_animated ^= true,
-            (Command::Open(path), _) if opening::is_pack(&scene.args.world.files, &path) => {
+            (Command::AddPack(path), _) => {
                 opening::add_pack(&path, scene)?;
                 interface.notices.tell("opened", &path.display());
             }
@@ -216,7 +224,6 @@ impl Viewer {
                 opening::open_dimension(name, scene, &display.gpu)?;
                 self.welcome();
             }
-            (Command::AddPack(path), _) => opening::add_pack(&path, scene)?,
             (Command::SetPacks(packs), _) => opening::set_packs(packs, scene)?,
             (Command::Screenshot { is_large }, _) => {
                 let scale = if is_large { scene.settings.screenshot_scale } else { 1 };
@@ -276,7 +283,7 @@ impl Viewer {
         let seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         let height = f64::from(size[1]) / self.display.window.scale_factor();
-        self.scene.controller.pixel_span = 2.0 * self.scene.view().slope() / height;
+        self.scene.controller.pixel_span = 2.0 * slope(self.scene.settings.fov) / height;
         self.interface.notices.check(self.scene.advance(seconds));
         self.interface.shows_how_to_move &= !self.scene.controller.has_moved;
         self.history.record(seconds, &self.scene.renderer.memory());

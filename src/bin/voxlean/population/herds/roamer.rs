@@ -3,7 +3,7 @@
 use glam::Quat;
 use voxlean::{ClipId, Entities, EntityId, Model, ModelId, Playback, Transform};
 
-use super::route::{Route, Stint, WALKING_SPEED};
+use super::route::{Phase, Route, WALKING_SPEED};
 use crate::{Result, population::random::Random};
 
 const FADE_SECONDS: f32 = 0.3;
@@ -38,7 +38,7 @@ pub struct Roamer {
     /// How far its timetable is ahead of the clock.
     head_start: f64,
     /// The one whose clip it plays.
-    stint: Option<Stint>,
+    phase: Option<Phase>,
 }
 
 impl Roamer {
@@ -53,7 +53,7 @@ impl Roamer {
         let skins = entities.skins(species.model)?;
         entities.set_skin(entity, skins[random.below(skins.len())])?;
         let (scale, head_start) = (random.within(0.85..1.25) as f32, random.within(0.0..600.0));
-        Ok(Self { entity, species: *species, scale, route, head_start, stint: None })
+        Ok(Self { entity, species: *species, scale, route, head_start, phase: None })
     }
 
     pub fn remove(self, entities: &mut Entities) -> Result<()> {
@@ -67,19 +67,19 @@ impl Roamer {
         transform.rotation =
             (Quat::from_rotation_y(moment.yaw) * Quat::from_rotation_z(roll)).into();
         entities.set_transform(self.entity, transform)?;
-        if self.stint.replace(moment.stint) != Some(moment.stint) {
-            entities.play(self.entity, Some(self.playback(moment.former_stint)))?;
-            entities.fade_to(self.entity, self.playback(moment.stint), FADE_SECONDS)?;
+        if self.phase.replace(moment.phase) != Some(moment.phase) {
+            entities.play(self.entity, Some(self.playback(moment.former_phase)))?;
+            entities.fade_to(self.entity, self.playback(moment.phase), FADE_SECONDS)?;
         }
         Ok(())
     }
 
-    fn playback(&self, stint: Stint) -> Playback {
+    fn playback(&self, phase: Phase) -> Playback {
         let playback = match self.species.fly {
             Some(fly) => Playback::new(fly),
-            None if stint.is_rest => Playback::new(self.species.idle),
+            None if phase.is_rest => Playback::new(self.species.idle),
             None => Playback::new(self.species.walk).with_speed(WALKING_SPEED as f32 / self.scale),
         };
-        playback.starting_at(stint.start - self.head_start)
+        playback.starting_at(phase.start - self.head_start)
     }
 }

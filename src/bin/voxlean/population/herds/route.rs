@@ -19,7 +19,7 @@ struct Waypoint {
 
 /// A stretch of time in which a creature either moves or rests.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Stint {
+pub struct Phase {
     pub start: f64,
     pub is_rest: bool,
 }
@@ -30,15 +30,15 @@ pub struct Moment {
     pub yaw: f32,
     /// In radians a second, to the left.
     pub turning: f32,
-    pub stint: Stint,
-    pub former_stint: Stint,
+    pub phase: Phase,
+    pub former_phase: Phase,
 }
 
 pub struct Route {
     /// One lap from time zero. The last is where the first is.
     waypoints: Vec<Waypoint>,
     /// Those of one lap; none in flight, which never changes.
-    stints: Vec<Stint>,
+    phases: Vec<Phase>,
 }
 
 impl Route {
@@ -66,22 +66,22 @@ impl Route {
     }
 
     fn timed(points: &[DVec3], speed: f64, mut rest_at: impl FnMut(usize) -> Option<f64>) -> Self {
-        let (mut waypoints, mut stints, mut time) = (Vec::new(), Vec::new(), 0.0);
+        let (mut waypoints, mut phases, mut time) = (Vec::new(), Vec::new(), 0.0);
         for (index, &position) in points.iter().enumerate() {
             let [behind, ahead] =
                 [points.len() - 1, 1].map(|step| points[(index + step) % points.len()]);
             let heading = (ahead - behind).with_y(0.0).normalize();
             if let Some(seconds) = rest_at(index) {
                 waypoints.push(Waypoint { time, position, heading });
-                stints.push(Stint { start: time, is_rest: true });
+                phases.push(Phase { start: time, is_rest: true });
                 time += seconds;
-                stints.push(Stint { start: time, is_rest: false });
+                phases.push(Phase { start: time, is_rest: false });
             }
             waypoints.push(Waypoint { time, position, heading });
             time += position.xz().distance(ahead.xz()) / speed;
         }
         waypoints.push(Waypoint { time, ..waypoints[0] });
-        Self { waypoints, stints }
+        Self { waypoints, phases }
     }
 
     pub fn at(&self, clock: f64) -> Moment {
@@ -93,21 +93,21 @@ impl Route {
         let share = f64::inverse_lerp(from.time, to.time, time);
         let heading = from.heading.lerp(to.heading, share);
 
-        let begun = self.stints.partition_point(|stint| stint.start <= time);
-        let stint = |back: usize| {
+        let begun = self.phases.partition_point(|phase| phase.start <= time);
+        let phase = |back: usize| {
             let (index, laps) = match begun.checked_sub(back) {
                 Some(index) => (index, laps),
-                None => (self.stints.len().saturating_sub(1), laps - 1.0),
+                None => (self.phases.len().saturating_sub(1), laps - 1.0),
             };
-            let in_this_lap = |stint: &Stint| Stint { start: laps * lap + stint.start, ..*stint };
-            self.stints.get(index).map_or(Stint { start: 0.0, is_rest: false }, in_this_lap)
+            let in_this_lap = |phase: &Phase| Phase { start: laps * lap + phase.start, ..*phase };
+            self.phases.get(index).map_or(Phase { start: 0.0, is_rest: false }, in_this_lap)
         };
         Moment {
             position: from.position + (to.position - from.position) * share,
             yaw: (-heading.x).atan2(-heading.z) as f32,
             turning: (from.heading.cross(to.heading).y / (to.time - from.time)) as f32,
-            stint: stint(1),
-            former_stint: stint(2),
+            phase: phase(1),
+            former_phase: phase(2),
         }
     }
 }

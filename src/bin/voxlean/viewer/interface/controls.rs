@@ -10,6 +10,7 @@ use voxlean::{Geometry, Options, Overlay, Quality, Reach};
 
 use super::pack_list;
 use crate::{
+    args::MAX_DISTANCE,
     args::{OVERWORLD, short_name},
     viewer::{
         camera_controller::CameraController,
@@ -153,7 +154,8 @@ fn picture(ui: &mut Ui, settings: &mut Settings) {
         Reach::Whole => "View distance (now the whole input)",
         _ => "View distance",
     };
-    if labelled(ui, label, log_slider(&mut distance, 32..=65_536).suffix(" blocks")).changed() {
+    if labelled(ui, label, log_slider(&mut distance, 32..=MAX_DISTANCE).suffix(" blocks")).changed()
+    {
         load.reach = Reach::Distance(distance);
     }
     let mut options = Options::default();

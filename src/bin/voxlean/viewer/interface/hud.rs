@@ -47,7 +47,7 @@ pub fn show(
         ));
     });
     card(ui, "status", Align2::LEFT_BOTTOM, |ui| {
-        if scene.lookout.sees_no_terrain {
+        if scene.empty_view.sees_no_terrain {
             let [x, y, z] = scene.input.start.floor().to_array();
             ui.strong(format!("no terrain is in view; turn, or go to {x},{y},{z}"));
         }

@@ -24,12 +24,12 @@ pub struct Step {
 }
 
 /// It reads from the source and keeps its own columns, so the world's memory stays as it was.
-pub struct Sight<'a> {
+pub struct BlockReader<'a> {
     world: &'a World,
     columns: HashMap<ColumnPos, Column>,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> BlockReader<'a> {
     pub fn new(world: &'a World) -> Self {
         Self { world, columns: HashMap::new() }
     }
