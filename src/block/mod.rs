@@ -12,6 +12,7 @@ mod climate;
 mod definition;
 mod direction;
 mod icon;
+mod id;
 mod inference;
 #[cfg_attr(not(all(feature = "minecraft", feature = "packs")), allow(dead_code))]
 pub(crate) mod markings;
@@ -20,6 +21,7 @@ pub(crate) mod model;
 mod model_baker;
 mod optics;
 mod paint;
+mod queries;
 pub(crate) mod rule;
 mod schema;
 mod shapes;
@@ -46,6 +48,7 @@ pub(crate) use bulk::Bulk;
 pub(crate) use definition::parse_color;
 pub use definition::{Block, Fluid, Tint};
 pub use direction::Direction;
+pub use id::BlockId;
 #[cfg(feature = "png")]
 pub(crate) use mean_color::MeanColor;
 pub(crate) use mean_color::MeanColors;
@@ -56,5 +59,5 @@ pub(crate) use sprite_loader::MAX_IMAGE_BYTES;
 #[cfg(feature = "wire")]
 pub(crate) use state::State;
 pub(crate) use swatch::Swatch;
-pub use table::{BlockId, Blocks};
+pub use table::Blocks;
 pub(crate) use template::{Orientation, Template, TemplateId};

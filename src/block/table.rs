@@ -13,38 +13,16 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Block, Bulk, Optics, Shape,
+    Block, BlockId, Optics, Shape,
     bakery::Bakery,
     biome_table::Biomes,
     climate::Colormaps,
-    markings,
     state::{Properties, State, namespaced},
     swatch::Swatch,
     theme::Theme,
     vanilla,
 };
-use crate::{Result, error::Warnings};
-
-/// Names a block state in one [`Blocks`] table, for as long as that table lives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BlockId(pub(crate) u32);
-
-impl BlockId {
-    /// Nothing at all, in every table.
-    pub const AIR: Self = Self(0);
-
-    /// Its place in its table, counted from zero without gaps, for a host's own arrays. It depends on
-    /// the order in which states were first used, so store names and not this.
-    pub const fn index(self) -> u32 {
-        self.0
-    }
-
-    /// `optics` is by id.
-    #[inline]
-    pub(crate) fn bulk(self, optics: &[Optics]) -> Bulk {
-        optics.get(self.0 as usize).map_or(Bulk::Nothing, |optics| optics.bulk)
-    }
-}
+use crate::error::Warnings;
 
 /// The blocks and biomes of a world. It only grows, so ids stay valid.
 ///
@@ -92,7 +70,7 @@ pub(super) struct Resolved {
     pub properties: Properties,
 }
 
-const AIRS: [&str; 3] = ["minecraft:air", "minecraft:cave_air", "minecraft:void_air"];
+pub(super) const AIRS: [&str; 3] = ["minecraft:air", "minecraft:cave_air", "minecraft:void_air"];
 
 impl Blocks {
     /// A table with nothing but air.
@@ -129,21 +107,6 @@ impl Blocks {
         self.intern(state)
     }
 
-    /// The id of a state such as `stone` or `minecraft:oak_log[axis=x]`. Properties that are left
-    /// out take their defaults. A block that the table lacks is inferred from a pack's model of it,
-    /// or else from its name, with a warning.
-    ///
-    /// Every table knows `vox:RRGGBB`, a cube of that flat colour. It may have `glass`, from 0 to 100
-    /// percent clear, and `light`, a level from 0 to 15: `vox:ff8800[glass=60,light=12]`.
-    ///
-    /// # Errors
-    /// If `text` is not of that form, or has a property or a value that its block does not. A block
-    /// of your own has those of its [`Shape`] and `waterlogged`, and those that it declares or its table's row names.
-    pub fn state(&self, text: &str) -> Result<BlockId> {
-        let state = self.parse(text)?;
-        self.check(&state).map(|()| self.completed_state(state))
-    }
-
     /// The id of a state exactly as a file lists it. It looks as if the missing properties had their
     /// defaults, but [`describe`](Self::describe) gives back only these.
     pub fn saved_state<'a>(
@@ -152,45 +115,6 @@ impl Blocks {
         properties: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> BlockId {
         self.intern(State { name: namespaced(name), properties: Properties::new(properties) })
-    }
-
-    /// The namespaced name of the block that `id` is a state of. An id that this table never gave
-    /// out is air, here and everywhere.
-    pub fn name(&self, id: BlockId) -> String {
-        self.state_of(id).name.clone()
-    }
-
-    /// The whole state, as `minecraft:oak_log[axis=y]`, with its properties sorted.
-    pub fn describe(&self, id: BlockId) -> String {
-        self.state_of(id).unmarked().to_string()
-    }
-
-    /// Each property of `id` with its value, sorted. One that a file left out has its default.
-    pub fn properties(&self, id: BlockId) -> Vec<(String, String)> {
-        self.resolve(id)
-            .properties
-            .iter()
-            .filter(|(name, _)| !markings::is_marking(name))
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect()
-    }
-
-    /// The value of one of those, if it has that.
-    pub fn property(&self, id: BlockId, name: &str) -> Option<String> {
-        Some(self.resolve(id).properties.get(name).to_owned()).filter(|value| !value.is_empty())
-    }
-
-    /// The state that differs from `id` in one property.
-    ///
-    /// # Errors
-    /// If its block lacks that property or value.
-    pub fn with_property(&self, id: BlockId, name: &str, value: impl ToString) -> Result<BlockId> {
-        let (state, changed) = (self.state_of(id), Properties::new([(name, &*value.to_string())]));
-        self.check(&State { name: state.name.clone(), properties: changed.clone() })?;
-        Ok(self.completed_state(State {
-            name: state.name.clone(),
-            properties: changed.or(&state.properties),
-        }))
     }
 
     /// Every state so far, by [`BlockId::index`]. States are added as they are first used.
@@ -215,26 +139,6 @@ impl Blocks {
         Some(self.defined_kind(&namespaced(name))?.name.clone())
     }
 
-    /// Whether `id` is one of the kinds of air.
-    pub fn is_air(&self, id: BlockId) -> bool {
-        AIRS.contains(&self.state_of(id).name.as_str())
-    }
-
-    /// Whether `id` has a shape or a fluid to draw. Air, barriers and light blocks have none.
-    pub fn is_visible(&self, id: BlockId) -> bool {
-        self.optics_of(id).bulk != Bulk::Nothing
-    }
-
-    /// The level of light that `id` gives off, from 0 to 15.
-    pub fn emission(&self, id: BlockId) -> u8 {
-        self.optics_of(id).emission
-    }
-
-    /// How many levels light loses in passing through `id`, from 0 to 15.
-    pub fn opacity(&self, id: BlockId) -> u8 {
-        self.optics_of(id).opacity
-    }
-
     /// The files that its tables' images were read from, and all that its packs' folders hold, so that
     /// no output is written over one.
     pub fn files(&self) -> Vec<PathBuf> {
@@ -251,33 +155,6 @@ impl Blocks {
     pub(crate) fn completed_state(&self, state: State) -> BlockId {
         let properties = state.properties.or(&self.kind(&state).defaults);
         self.intern(State { properties, ..state })
-    }
-
-    fn check(&self, state: &State) -> Result<()> {
-        // A pack's blockstate may know more of a mod's block than a table's row does.
-        let is_open = |block: &Block| !block.is_vanilla && self.is_in_theme(&block.name);
-        match self.defined_kind(&state.name) {
-            Some(block) if is_open(&block) => Ok(()),
-            Some(block) => state
-                .properties
-                .iter()
-                .try_for_each(|(key, value)| block.check_property(key, value)),
-            None => Swatch::check(state),
-        }
-    }
-
-    /// The name of a block that is defined may have any characters.
-    fn parse(&self, text: &str) -> Result<State> {
-        let with_list = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
-        let mut readings = [(text, "")].into_iter().chain(with_list);
-        match readings.find(|(name, _)| self.defined_kind(&namespaced(name)).is_some()) {
-            Some((name, list)) => Ok(State { name: namespaced(name), properties: list.parse()? }),
-            None => text.parse(),
-        }
-    }
-
-    fn is_in_theme(&self, name: &str) -> bool {
-        self.bakery().theme.as_ref().is_some_and(|theme| theme.has_block(name))
     }
 
     pub(crate) fn warnings(&self) -> &Warnings {
@@ -297,10 +174,6 @@ impl Blocks {
     pub(crate) fn shapes_hash(&self) -> u64 {
         self.0.table.read().shapes
             ^ self.bakery().theme.as_ref().map_or(0, |theme| theme.mods_hash())
-    }
-
-    fn optics_of(&self, id: BlockId) -> Optics {
-        self.optics().get(id.0 as usize).copied().unwrap_or_default()
     }
 
     /// The bakery of the current generation.

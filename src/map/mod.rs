@@ -16,9 +16,12 @@ use std::{fmt, sync::Arc};
 use glam::{IVec2, IVec3, Vec3Swizzles, Vec4};
 
 use self::{coverage::Coverage, frame::Frame, rows::Rows, sampling::Sampler};
-use crate::{Error, Result, World, atlas::to_srgb, threads::Pool, world::Terrain};
-
-const OPEN: [[i32; 3]; 2] = [[i32::MIN; 3], [i32::MAX; 3]];
+use crate::{
+    Error, Result, World,
+    atlas::to_srgb,
+    threads::Pool,
+    world::{Terrain, crop::OPEN_BOX},
+};
 
 /// What [`World::map`] draws.
 #[derive(Clone, Debug)]
@@ -37,7 +40,7 @@ pub struct MapOptions {
 
 impl Default for MapOptions {
     fn default() -> Self {
-        Self { scale: 1.0, crop: OPEN, threads: 1 }
+        Self { scale: 1.0, crop: OPEN_BOX, threads: 1 }
     }
 }
 
@@ -90,7 +93,7 @@ impl World {
     }
 
     fn part_to_draw(&self, crop: [[i32; 3]; 2], cut: Option<i32>) -> Arc<Terrain> {
-        if crop == OPEN {
+        if crop == OPEN_BOX {
             return self.terrain.clone();
         }
         let cropped = self.cropped(crop);

@@ -18,6 +18,7 @@ mod text;
 mod verdict;
 
 pub use advice::Advice;
+pub(crate) use advice::{MEDIUM_CASCADES, MEDIUM_SIDE};
 pub use balance::Balance;
 pub use change::Change;
 pub use comparison::{Basis, Comparison, Technique};

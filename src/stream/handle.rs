@@ -15,8 +15,8 @@ use web_time::Instant;
 #[cfg(feature = "workers")]
 use super::remote::{Dispatcher, Ports};
 use super::{
-    message::{Event, Gauges, Message, Orders},
-    scheduler::Progress,
+    message::{Counters, Event, Message, Orders},
+    progress::Progress,
     streamer::Streamer,
     upload_stage::{Storage, UploadStage},
     worker::{Activity, Worker, job_channels},
@@ -53,7 +53,7 @@ pub(crate) struct Stream {
     pool: Arc<StagingPool>,
     events: Sender<Event>,
     messages: Receiver<Message>,
-    gauges: Arc<Gauges>,
+    counters: Arc<Counters>,
     thread: Option<JoinHandle<()>>,
     inline: Option<Inline>,
     changes: Arc<Mutex<Changes>>,
@@ -90,13 +90,14 @@ impl Stream {
         let pool = StagingPool::new(gpu, label, bytes..=bytes, STAGING_BUFFERS, shortage);
 
         let ((answers, messages), (events, inbox)) = (unbounded(), unbounded());
-        let ((job_sender, jobs), gauges) = (job_channels(), Arc::<Gauges>::default());
+        let ((job_sender, jobs), counters) = (job_channels(), Arc::<Counters>::default());
         let (blocks, geometry) = (terrain.blocks.clone(), storage.geometry);
         let stage = UploadStage::new(gpu, storage, blocks, pool.clone(), answers.clone());
         let mut streamer =
-            Streamer::new(terrain.clone(), stage, job_sender, capacity, gauges.clone());
-        let new_worker =
-            || Worker::new(terrain.clone(), geometry, jobs.clone(), events.clone(), gauges.clone());
+            Streamer::new(terrain.clone(), stage, job_sender, capacity, counters.clone());
+        let new_worker = || {
+            Worker::new(terrain.clone(), geometry, jobs.clone(), events.clone(), counters.clone())
+        };
         let (thread, inline) = match threading {
             Threading::Inline { is_reproducible } => (
                 None,
@@ -132,7 +133,7 @@ impl Stream {
             pool,
             events,
             messages,
-            gauges,
+            counters,
             thread,
             inline,
             changes: terrain.listen(),
@@ -152,7 +153,8 @@ impl Stream {
             && !ports.is_empty()
             && !dispatcher.as_ref().is_some_and(|own| own.serves(ports))
         {
-            *dispatcher = Some(Dispatcher::new(ports, world, geometry, &self.events, &self.gauges));
+            *dispatcher =
+                Some(Dispatcher::new(ports, world, geometry, &self.events, &self.counters));
         }
     }
 
@@ -196,13 +198,13 @@ impl Stream {
 
     /// The main memory in which the workers mesh and encode.
     pub fn scratch_bytes(&self) -> u64 {
-        self.gauges.scratch_bytes.load(Relaxed)
+        self.counters.scratch_bytes.load(Relaxed)
     }
 
     /// As the streamer last saw it, which may be before the latest orders.
     pub fn progress(&self) -> Progress {
         let [pending, total] =
-            [&self.gauges.pending, &self.gauges.total].map(|own| own.load(Relaxed));
+            [&self.counters.pending, &self.counters.total].map(|own| own.load(Relaxed));
         Progress { pending, total: total.max(pending) }
     }
 

@@ -47,7 +47,7 @@ pub(crate) enum Message {
 
 /// Figures that the render thread reads whenever it likes.
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(super) struct Counters {
     pub pending: AtomicU32,
     pub total: AtomicU32,
     /// The sum of the workers' own.

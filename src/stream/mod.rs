@@ -18,6 +18,7 @@ mod message;
 mod node_state;
 mod nodes;
 mod priority;
+mod progress;
 mod quadtree;
 #[cfg(test)]
 mod quadtree_tests;
@@ -40,11 +41,11 @@ pub(crate) use focus::{Eye, Focus};
 pub(crate) use handle::{LEAST_STAGING_BYTES, Stream, Threading};
 pub(crate) use lens::{Lens, MAX_DETAIL};
 pub(crate) use message::{Message, Orders};
+pub use progress::Progress;
 #[cfg(feature = "workers")]
 pub(crate) use remote::Ports;
 #[cfg(all(feature = "workers", target_family = "wasm"))]
 pub use remote::WebWorker;
 #[cfg(feature = "workers")]
 pub use remote::{Port, RemoteWorker, WorkerState};
-pub use scheduler::Progress;
 pub(crate) use upload_stage::Storage;

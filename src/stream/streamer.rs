@@ -10,10 +10,11 @@ use crossbeam_channel::Receiver;
 use web_time::Instant;
 
 use super::{
-    message::{Event, Gauges},
-    scheduler::{Progress, Scheduler},
+    message::{Counters, Event},
+    progress::Progress,
+    scheduler::Scheduler,
     unloading::HoldUpdate,
-    upload_stage::{Edition, Occasion, UploadStage},
+    upload_stage::{SceneNumber, UploadStage, Urgency},
     worker::JobSender,
 };
 use crate::{
@@ -33,10 +34,10 @@ pub(super) struct Streamer {
     jobs: JobSender,
     /// How many jobs may be under way.
     pub capacity: usize,
-    gauges: Arc<Gauges>,
+    counters: Arc<Counters>,
     viewpoints: Vec<Viewpoint>,
     /// The scene that they have looked at and whether it was loading, if they have not moved since.
-    looked_at: Option<(Edition, bool)>,
+    looked_at: Option<(SceneNumber, bool)>,
     was_overdrawn: bool,
 }
 
@@ -46,7 +47,7 @@ impl Streamer {
         stage: UploadStage,
         jobs: JobSender,
         capacity: usize,
-        gauges: Arc<Gauges>,
+        counters: Arc<Counters>,
     ) -> Self {
         Self {
             hold: terrain.hold(),
@@ -55,7 +56,7 @@ impl Streamer {
             stage,
             jobs,
             capacity,
-            gauges,
+            counters,
             viewpoints: Vec::new(),
             looked_at: None,
             was_overdrawn: false,
@@ -125,13 +126,13 @@ impl Streamer {
 
         self.stage.compact(is_short)?;
         if self.scheduler.jobs_under_way() == 0 {
-            self.stage.publish(Occasion::Idle)?;
+            self.stage.publish(Urgency::Idle)?;
         } else if is_short || shows_edit {
-            self.stage.publish(Occasion::Urgent)?;
+            self.stage.publish(Urgency::Urgent)?;
         }
         let Progress { pending, total } = self.scheduler.progress();
-        self.gauges.pending.store(pending, Relaxed);
-        self.gauges.total.store(total, Relaxed);
+        self.counters.pending.store(pending, Relaxed);
+        self.counters.total.store(total, Relaxed);
 
         // Unless it is quiet, a frame will answer.
         if self.stage.is_quiet() {
@@ -154,7 +155,7 @@ impl Streamer {
     /// Sends what has been uploaded so far.
     pub fn publish(&mut self) -> Result<()> {
         let is_more_coming = self.scheduler.jobs_under_way() >= self.capacity;
-        self.stage.publish(if is_more_coming { Occasion::Routine } else { Occasion::Urgent })
+        self.stage.publish(if is_more_coming { Urgency::Routine } else { Urgency::Urgent })
     }
 
     fn fit_budget(&mut self) -> Result<()> {
@@ -164,9 +165,9 @@ impl Streamer {
         if std::mem::replace(&mut self.was_overdrawn, is_overdrawn) && !is_overdrawn {
             scheduler.relax();
         }
-        let (edition, is_loading) = (stage.published, scheduler.growth() > 0.0);
+        let (number, is_loading) = (stage.published, scheduler.growth() > 0.0);
         scheduler.fit_budget(stage.allowance(), || {
-            let is_new = looked_at.replace((edition, is_loading)) != Some((edition, is_loading));
+            let is_new = looked_at.replace((number, is_loading)) != Some((number, is_loading));
             let viewpoints = viewpoints.iter().filter(|_| is_new);
             viewpoints.flat_map(|own| visible_dark_chunks(own, &stage.scene, is_loading)).collect()
         });

@@ -42,9 +42,9 @@ pub(crate) struct Storage {
     pub has_draw_table: bool,
 }
 
-/// Why a scene is being published.
+/// How soon a scene must show.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Occasion {
+pub(super) enum Urgency {
     /// Its changes have waited for a while, and more are coming.
     Routine,
     /// They are to show, or to free memory, even if that takes a repacking.
@@ -55,7 +55,7 @@ pub(super) enum Occasion {
 
 /// Numbers the scenes that are published.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub(super) struct Edition(u64);
+pub(super) struct SceneNumber(u64);
 
 pub(super) struct UploadStage {
     gpu: Gpu,
@@ -78,13 +78,13 @@ pub(super) struct UploadStage {
     /// The nodes that wait under a coarser one, until that is replaced.
     staged: Scene,
     waiting_since: Option<Instant>,
-    pub published: Edition,
+    pub published: SceneNumber,
     /// The last one that frames have moved on to. What it replaced has been freed.
-    applied: Edition,
+    applied: SceneNumber,
     /// The one that went with the last assets. Until it is applied, their forerunners take memory.
-    assets_sent: Edition,
+    assets_sent: SceneNumber,
     /// The one that has, or will have, the last round of compaction.
-    compacted: Edition,
+    compacted: SceneNumber,
     /// Set while the assets wait for room, and the meshes for them.
     pub lacks_room: bool,
     settled: Option<Sequence>,
@@ -117,10 +117,10 @@ impl UploadStage {
             edit: Vec::new(),
             staged: Scene::default(),
             waiting_since: None,
-            published: Edition::default(),
-            applied: Edition::default(),
-            assets_sent: Edition::default(),
-            compacted: Edition::default(),
+            published: SceneNumber::default(),
+            applied: SceneNumber::default(),
+            assets_sent: SceneNumber::default(),
+            compacted: SceneNumber::default(),
             lacks_room: false,
             settled: None,
         }
@@ -249,7 +249,7 @@ impl UploadStage {
                     self.scene.relocate(copy);
                 }
             }
-            self.compacted = Edition(self.published.0 + 1);
+            self.compacted = SceneNumber(self.published.0 + 1);
             self.note_change();
         }
         Ok(())
@@ -267,10 +267,10 @@ impl UploadStage {
         Some(self.waiting_since? + if has_spare { PATIENCE } else { PATIENCE_IN_SHORTAGE })
     }
 
-    pub fn publish(&mut self, occasion: Occasion) -> Result<()> {
+    pub fn publish(&mut self, urgency: Urgency) -> Result<()> {
         let _span = tracing::debug_span!("publish", updates = self.updates.len()).entered();
         let mut messages = Vec::new();
-        self.lacks_room = match self.update_assets(occasion, &mut messages) {
+        self.lacks_room = match self.update_assets(urgency, &mut messages) {
             Err(Error::OutOfMemory { .. }) => true,
             updated => updated.map(|()| false)?,
         };
@@ -338,13 +338,13 @@ impl UploadStage {
     }
 
     /// Goes on with the round that is under way, and begins another if that is due.
-    fn update_assets(&mut self, occasion: Occasion, messages: &mut Vec<Message>) -> Result<()> {
+    fn update_assets(&mut self, urgency: Urgency, messages: &mut Vec<Message>) -> Result<()> {
         let Self { assets, uploader, .. } = self;
-        let is_idle = occasion == Occasion::Idle;
+        let is_idle = urgency == Urgency::Idle;
         assets.advance(is_idle, uploader, |textures| messages.push(Message::Assets(textures)))?;
         let may_repack = messages.is_empty()
             && self.applied >= self.assets_sent
-            && (occasion != Occasion::Routine
+            && (urgency != Urgency::Routine
                 || self.updates.len() >= assets.sprite_count() / SPRITES_A_STACK);
         if assets.is_in_round() || (!may_repack && assets.is_stale(is_idle)) {
             return Ok(());

@@ -12,7 +12,7 @@ use web_time::Instant;
 use super::{
     builder::{ChunkBuilder, Step, Task},
     job::Job,
-    message::{Event, Gauges},
+    message::{Counters, Event},
 };
 use crate::{Geometry, threads::without_panic, world::Terrain};
 
@@ -74,7 +74,7 @@ pub(super) struct Worker {
     terrain: Arc<Terrain>,
     jobs: JobReceiver,
     events: Sender<Event>,
-    gauges: Arc<Gauges>,
+    counters: Arc<Counters>,
     builder: ChunkBuilder,
     task: Option<Task>,
 }
@@ -85,9 +85,9 @@ impl Worker {
         geometry: Geometry,
         jobs: JobReceiver,
         events: Sender<Event>,
-        gauges: Arc<Gauges>,
+        counters: Arc<Counters>,
     ) -> Self {
-        Self { terrain, jobs, events, gauges, builder: ChunkBuilder::new(geometry), task: None }
+        Self { terrain, jobs, events, counters, builder: ChunkBuilder::new(geometry), task: None }
     }
 
     pub fn run(mut self) {
@@ -130,7 +130,7 @@ impl Worker {
         };
         let scratch_bytes = self.builder.scratch_bytes;
         let step = self.builder.step(task, &self.terrain);
-        self.gauges.scratch_bytes.fetch_add(self.builder.scratch_bytes - scratch_bytes, Relaxed);
+        self.counters.scratch_bytes.fetch_add(self.builder.scratch_bytes - scratch_bytes, Relaxed);
         match step {
             Step::Worked(task) => self.task = Some(task),
             Step::Waits(task) => {

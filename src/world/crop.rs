@@ -10,6 +10,9 @@ use super::{
 };
 use crate::BlockId;
 
+/// The bounds that leave every side open.
+#[cfg(feature = "png")]
+pub(crate) const OPEN_BOX: [[i32; 3]; 2] = [[i32::MIN; 3], [i32::MAX; 3]];
 /// A box with more columns of an endless world is endless too, as listing them would take too long.
 const MOST_LISTED_COLUMNS: i64 = 1 << 22;
 

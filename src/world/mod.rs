@@ -6,7 +6,7 @@ mod cell;
 mod changes;
 mod coarse;
 mod column;
-mod crop;
+pub(crate) mod crop;
 mod edit;
 mod generator;
 mod handle;

@@ -7,7 +7,7 @@ use serde_json_lenient::Value;
 use super::{blob::Digest, footprint::Footprint, leaf};
 use crate::{
     formats::json,
-    world::{Level, Node},
+    world::{Level, Node, crop::OPEN_BOX},
 };
 
 const FORMAT: &str = "voxlean published world";
@@ -93,7 +93,7 @@ impl Index {
     /// Whether it was told to leave out anything that `former` was not.
     pub fn hides_more_than(&self, former: &Self) -> bool {
         let [[min, max], [former_min, former_max]] =
-            [self, former].map(|index| index.crop.unwrap_or([[i32::MIN; 3], [i32::MAX; 3]]));
+            [self, former].map(|index| index.crop.unwrap_or(OPEN_BOX));
         (former.underground && !self.underground)
             || (0..3).any(|axis| min[axis] > former_min[axis] || max[axis] < former_max[axis])
     }

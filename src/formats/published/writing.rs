@@ -23,7 +23,7 @@ use crate::{
     Column, ColumnPos, Error, Pack, Result, World,
     formats::cells_record::CellsRecord,
     threads::Pool,
-    world::{Cells, Level, Node, downsample_children, downsample_columns},
+    world::{Cells, Level, Node, crop::OPEN_BOX, downsample_children, downsample_columns},
 };
 
 /// The columns of such a node are read at once, and its leaves are made side by side.
@@ -93,7 +93,7 @@ impl World {
 
         let folder = Folder::open(folder.as_ref())?;
         let mut writer = Writer {
-            maker: Maker { world, options, folder: &folder },
+            builder: NodeBuilder { world, options, folder: &folder },
             pool: Pool::new(options.threads)?,
             occupied,
             batch: FxHashMap::default(),
@@ -157,7 +157,7 @@ struct Written {
 }
 
 struct Writer<'a> {
-    maker: Maker<'a>,
+    builder: NodeBuilder<'a>,
     pool: Pool,
     /// The nodes that may have blocks.
     occupied: FxHashSet<Node>,
@@ -188,18 +188,18 @@ impl Writer<'_> {
             true => downsample_children(node.level, &children),
             false => Cells::default(),
         };
-        links.iter().any(Option::is_some).then(|| self.maker.node(links, cells())).transpose()
+        links.iter().any(Option::is_some).then(|| self.builder.node(links, cells())).transpose()
     }
 
     fn write_batch(&mut self, node: Node) -> Result<()> {
-        let Self { maker, pool, occupied, .. } = &*self;
+        let Self { builder, pool, occupied, .. } = &*self;
         let leaves = node.children().into_iter().flat_map(Node::children);
         let leaves = Vec::from_iter(leaves.filter(|own| occupied.contains(own)));
-        let places = leaves.iter().flat_map(|&own| leaf::columns(own, maker.margin()));
+        let places = leaves.iter().flat_map(|&own| leaf::columns(own, builder.margin()));
         let places = Vec::from_iter(BTreeSet::from_iter(places));
-        let columns = pool.map(&places, |&position| maker.world.terrain.peek(position))?;
+        let columns = pool.map(&places, |&position| builder.world.terrain.peek(position))?;
         let columns = FxHashMap::from_iter(places.into_iter().zip(columns));
-        let made = pool.map(&leaves, |&own| maker.leaf(own, &columns))?;
+        let made = pool.map(&leaves, |&own| builder.leaf(own, &columns))?;
 
         (self.advance)(leaves.len() as u64);
         for (node, made) in leaves.into_iter().zip(made) {
@@ -214,13 +214,13 @@ impl Writer<'_> {
 }
 
 /// What the threads share.
-struct Maker<'a> {
+struct NodeBuilder<'a> {
     world: &'a World,
     options: &'a PublishOptions,
     folder: &'a Folder,
 }
 
-impl Maker<'_> {
+impl NodeBuilder<'_> {
     /// The rings of columns around a leaf that it is sure to need.
     fn margin(&self) -> i32 {
         if self.options.underground { 0 } else { surface::MARGIN }
@@ -239,8 +239,7 @@ impl Maker<'_> {
         let columns = match self.options.underground {
             true => leaf::columns(node, 0).map(|position| read[&position].clone()).collect(),
             false => {
-                let crop =
-                    self.options.crop.map_or([IVec3::MIN, IVec3::MAX], |own| own.map(IVec3::from));
+                let crop = self.options.crop.unwrap_or(OPEN_BOX).map(IVec3::from);
                 let read =
                     &|at| read.get(&at).cloned().map_or_else(|| self.world.terrain.peek(at), Ok);
                 Scene { blocks, has_sky, crop, read }.surface(node)?

@@ -14,6 +14,7 @@ use crate::{
         pipelines::{Pipelines, Style},
         view::{Frame, View},
     },
+    report::{MEDIUM_CASCADES, MEDIUM_SIDE},
     world::CHUNK_SIZE,
 };
 
@@ -35,7 +36,7 @@ pub(super) struct Resolution {
 
 impl Resolution {
     pub const HIGH: Self = Self { cascades: 4, side: 1152 };
-    const MEDIUM: Self = Self { cascades: 3, side: 768 };
+    const MEDIUM: Self = Self { cascades: MEDIUM_CASCADES, side: MEDIUM_SIDE };
 
     /// So many `steps` below what `quality` and `budget` allow. `None` for no shadows.
     pub fn of(quality: Quality, budget: Option<u64>, steps: usize) -> Option<Self> {

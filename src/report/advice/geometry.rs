@@ -1,13 +1,16 @@
 //! Advice to store terrain packed.
 
 use super::Advice;
-use crate::{Geometry, MemoryReport};
+use crate::{
+    Geometry, MemoryReport,
+    mesh::{MAX_PART_QUADS, QUAD_INDICES},
+};
 
 /// What packed meshes and their tables take of indexed ones. Real scenes range from 0.11 to 0.17,
 /// which moves the saving by a thirtieth either way.
 const PACKED_SHARE: f64 = 0.14;
 /// The one index buffer that packed quads share.
-const QUAD_INDEX_BYTES: f64 = 98_304.0;
+const QUAD_INDEX_BYTES: f64 = (MAX_PART_QUADS as usize * size_of_val(&QUAD_INDICES)) as f64;
 
 pub(super) fn advise(report: &MemoryReport) -> Vec<Advice> {
     let can_pack =

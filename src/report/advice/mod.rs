@@ -9,6 +9,7 @@ mod skins;
 use std::cmp::Reverse;
 
 use super::{MemoryReport, Row};
+pub(crate) use shadows::{MEDIUM_CASCADES, MEDIUM_SIDE};
 
 /// A smaller saving is not worth a line: in bytes, and as a share of what the renderer uses.
 const LEAST_SAVING: f64 = 65_536.0;

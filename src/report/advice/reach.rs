@@ -5,6 +5,7 @@ use glam::IVec2;
 use super::Advice;
 use crate::{
     Geometry, MemoryReport, Settings,
+    stream::MAX_DETAIL,
     world::{Level, Node},
 };
 
@@ -89,7 +90,7 @@ impl<'a> Terrain<'a> {
         let stacks = self.nodes.iter().filter(|(node, _)| !node.is_coarse());
         let farthest = || stacks.map(|(node, _)| node.distance(&[self.eye])).max();
         let now = settings.detail.or(settings.distance).or_else(farthest)?;
-        let first = (now / 2).min(8192).checked_ilog2().filter(|_| !settings.is_zoomed)?;
+        let first = (now / 2).min(MAX_DETAIL).checked_ilog2().filter(|_| !settings.is_zoomed)?;
         (LEAST_RADIUS.ilog2()..=first).rev().map(|power| 1 << power).find_map(|radius| {
             let saving = self.sure_saving(self.with_detail(radius, settings.detail.is_none()))?;
             let text = format!(

@@ -3,8 +3,10 @@
 use super::Advice;
 use crate::MemoryReport;
 
-/// Three maps of 768² texels in 16 bits.
-const MEDIUM_BYTES: f64 = 3_538_944.0;
+/// The shadow maps of medium quality, which the renderer makes by these figures.
+pub(crate) const MEDIUM_CASCADES: u32 = 3;
+pub(crate) const MEDIUM_SIDE: u32 = 768;
+const MEDIUM_BYTES: f64 = (MEDIUM_CASCADES * MEDIUM_SIDE.pow(2) * u16::BITS / 8) as f64;
 
 pub(super) fn advise(report: &MemoryReport) -> Vec<Advice> {
     let maps = report.lighting.used_bytes as f64;

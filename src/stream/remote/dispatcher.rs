@@ -16,7 +16,7 @@ use crate::{
     Geometry, World,
     stream::{
         job::Job,
-        message::{Event, Gauges},
+        message::{Counters, Event},
         scheduler::Scheduler,
         worker::JobReceiver,
     },
@@ -53,7 +53,7 @@ impl Dispatcher {
         world: &World,
         geometry: Geometry,
         events: &Sender<Event>,
-        gauges: &Arc<Gauges>,
+        counters: &Arc<Counters>,
     ) -> Self {
         let (epoch, terrain, bakery) =
             (Epoch::unique(), world.terrain.clone(), world.blocks().bakery());
@@ -65,7 +65,7 @@ impl Dispatcher {
             terrain,
             bakery,
             events: events.clone(),
-            gauges: gauges.clone(),
+            counters: counters.clone(),
         });
         let begin = Request::Begin { epoch, geometry, crops };
         let links = ports.0.iter().map(|port| Link::new(port.clone(), recipient.clone()));

@@ -15,7 +15,7 @@ use crate::{
     mesh::Renumbering,
     stream::{
         job::{BuiltChunk, Job, Outcome},
-        message::{Event, Gauges},
+        message::{Counters, Event},
     },
     world::{CHUNK_SIZE, Level, Loan, Node, Reduction, Terrain},
 };
@@ -29,7 +29,7 @@ pub(super) struct Recipient {
     pub terrain: Arc<Terrain>,
     pub bakery: Arc<Bakery>,
     pub events: Sender<Event>,
-    pub gauges: Arc<Gauges>,
+    pub counters: Arc<Counters>,
 }
 
 /// Dropping it gives its jobs back to the scheduler.
@@ -120,12 +120,12 @@ impl Link {
     }
 
     fn take_report(&mut self, report: Report) -> Result<()> {
-        let Recipient { terrain, bakery, events, gauges, .. } = &*self.recipient;
+        let Recipient { terrain, bakery, events, counters, .. } = &*self.recipient;
         match report {
             Report::Assets(assets) => assets.add_to(bakery, &mut self.ids)?,
             Report::Finished { outcome, scratch_bytes } => {
                 let growth = scratch_bytes.saturating_sub(self.scratch_bytes);
-                gauges.scratch_bytes.fetch_add(growth, Relaxed);
+                counters.scratch_bytes.fetch_add(growth, Relaxed);
                 self.scratch_bytes += growth;
                 self.finish(outcome)?;
             }
@@ -173,11 +173,11 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        let Recipient { terrain, events, gauges, .. } = &*self.recipient;
+        let Recipient { terrain, events, counters, .. } = &*self.recipient;
         for job in self.jobs.drain(..) {
             drop(events.send(Event::Finished(Outcome::NotYet(job))));
         }
         self.loan.into_iter().for_each(|loan| terrain.end_loan(loan, None));
-        gauges.scratch_bytes.fetch_sub(self.scratch_bytes, Relaxed);
+        counters.scratch_bytes.fetch_sub(self.scratch_bytes, Relaxed);
     }
 }

@@ -28,13 +28,13 @@ const RETRY_AFTER: Duration = Duration::from_millis(8);
 /// How long that goes on before the renderer is told, and can ask for something else.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-enum Errand {
+enum Assignment {
     Build(Job),
     Lend(Node),
 }
 
 struct Queued {
-    errand: Errand,
+    assignment: Assignment,
     /// Once the source has said "not yet": when it first did, and when to ask again.
     parked: Option<[Instant; 2]>,
 }
@@ -96,33 +96,33 @@ impl Replica {
 
     pub fn queue_job(&mut self, mut job: Job, resumes: bool) {
         // A node has one job at a time, so an earlier one has been called off.
-        let is_void =
-            |own: &mut Queued| matches!(&own.errand, Errand::Build(own) if own.node == job.node);
+        let is_void = |own: &mut Queued| matches!(&own.assignment, Assignment::Build(own) if own.node == job.node);
         for void in Vec::from_iter(self.queue.extract_if(.., is_void)) {
-            self.give_back(void.errand);
+            self.give_back(void.assignment);
         }
         job.reduction = self.reductions.remove(&job.node).filter(|_| resumes);
-        self.queue.push(Queued { errand: Errand::Build(job), parked: None });
+        self.queue.push(Queued { assignment: Assignment::Build(job), parked: None });
     }
 
     pub fn queue_loan(&mut self, stack: Node) {
-        self.queue.insert(0, Queued { errand: Errand::Lend(stack), parked: None });
+        self.queue.insert(0, Queued { assignment: Assignment::Lend(stack), parked: None });
     }
 
-    /// Does one errand, an edit if there is one. Returns how soon there is more to do, if there is.
+    /// Does one assignment, an edit if there is one. Returns how soon there is more to do, if there is.
     pub fn work(&mut self) -> Option<Instant> {
         let (next_retry, now) = (self.terrain.retry(), Instant::now());
         let due = |own: &Queued| own.parked.map_or(now, |[_, due]| due);
-        let is_edit = |own: &Queued| matches!(&own.errand, Errand::Build(job) if job.is_edit);
+        let is_edit =
+            |own: &Queued| matches!(&own.assignment, Assignment::Build(job) if job.is_edit);
         let ready = self.queue.iter().enumerate().filter(|(_, own)| due(own) <= now);
         if let Some((place, _)) = ready.min_by_key(|(_, own)| !is_edit(own)) {
-            let Queued { errand, parked } = self.queue.remove(place);
-            if let Some(errand) = self.run(errand) {
+            let Queued { assignment, parked } = self.queue.remove(place);
+            if let Some(assignment) = self.run(assignment) {
                 let since = parked.map_or(now, |[since, _]| since);
                 let parked = Some([since, Instant::now() + RETRY_AFTER]);
                 match now - since < PATIENCE {
-                    true => self.queue.push(Queued { errand, parked }),
-                    false => self.give_back(errand),
+                    true => self.queue.push(Queued { assignment, parked }),
+                    false => self.give_back(assignment),
                 }
             }
         }
@@ -131,16 +131,18 @@ impl Replica {
     }
 
     /// Returns it if the source has to be asked again.
-    fn run(&mut self, errand: Errand) -> Option<Errand> {
-        match errand {
-            Errand::Lend(stack) => {
+    fn run(&mut self, assignment: Assignment) -> Option<Assignment> {
+        match assignment {
+            Assignment::Lend(stack) => {
                 self.keep(stack);
-                let Some(columns) = self.terrain.lend(stack.stack()) else { return Some(errand) };
+                let Some(columns) = self.terrain.lend(stack.stack()) else {
+                    return Some(assignment);
+                };
                 self.reports
                     .push(Report::Lent(Some(ColumnsRecord::of(&columns, &self.terrain.blocks))));
             }
-            Errand::Build(job) => match self.build(job) {
-                Outcome::NotYet(job) => return Some(Errand::Build(job)),
+            Assignment::Build(job) => match self.build(job) {
+                Outcome::NotYet(job) => return Some(Assignment::Build(job)),
                 outcome => self.finish(outcome),
             },
         }
@@ -170,10 +172,10 @@ impl Replica {
         }
     }
 
-    fn give_back(&mut self, errand: Errand) {
-        match errand {
-            Errand::Build(job) => self.finish(Outcome::NotYet(job)),
-            Errand::Lend(_) => self.reports.push(Report::Lent(None)),
+    fn give_back(&mut self, assignment: Assignment) {
+        match assignment {
+            Assignment::Build(job) => self.finish(Outcome::NotYet(job)),
+            Assignment::Lend(_) => self.reports.push(Report::Lent(None)),
         }
     }
 

@@ -21,11 +21,11 @@ const RETRY_AFTER: i32 = 10;
 #[derive(Debug)]
 pub struct WebWorker {
     worker: Worker,
-    mail: Arc<Mutex<Mail>>,
+    mail: Arc<Mutex<Mailbox>>,
 }
 
 #[derive(Debug, Default)]
-struct Mail {
+struct Mailbox {
     received: VecDeque<ArrayBuffer>,
     /// Until the worker says that it listens, as it would miss them.
     held_back: Option<Vec<Vec<u8>>>,
@@ -35,7 +35,8 @@ struct Mail {
 impl WebWorker {
     /// The worker may still be starting. An error that it does not catch closes the port.
     pub fn new(worker: Worker) -> Self {
-        let mail = Arc::new(Mutex::new(Mail { held_back: Some(Vec::new()), ..Mail::default() }));
+        let mail =
+            Arc::new(Mutex::new(Mailbox { held_back: Some(Vec::new()), ..Mailbox::default() }));
         let (shared, far_end) = (mail.clone(), worker.clone());
         on_buffer(&worker, move |buffer| {
             let mut mail = shared.lock();

@@ -1,25 +1,24 @@
 //! Joins the quadtree, the job queue and the budget policy. It knows no GPU and no thread: orders and
 //! results go in, and jobs and removals come out.
 
-use std::{
-    collections::{BTreeSet, VecDeque},
-    time::Duration,
-};
+mod jobs;
+
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
-use web_time::Instant;
 
 use super::{
     budget::Allowance,
     budget_fit::BudgetFit,
     detail_fit::{DetailFit, Load},
     focus::{Focus, Reach},
-    job::{BuiltNode, Job, Outcome, SORTED_CHUNKS, Ticket},
+    job::{BuiltNode, SORTED_CHUNKS, Ticket},
     node_state::NodeState,
     nodes::Nodes,
     priority::priorities,
+    progress::Progress,
     quadtree::{Change, Quadtree, Role},
-    queue::{Heights, JobQueue},
+    queue::JobQueue,
     unloading::{HoldUpdate, Unloading},
 };
 use crate::{
@@ -29,29 +28,8 @@ use crate::{
     world::{CHUNK_SIZE, Changes, ColumnPos, Level, Node},
 };
 
-/// Of a whole world, no node ever leaves by distance. So no more than these are kept that are all air.
-const MAX_EMPTY_NODES: usize = 1024;
 /// Within this distance no chunk counts as hidden.
 const NEAR: u32 = 48;
-/// How soon a source that said "not yet" is asked again.
-const RETRY_AFTER: Duration = Duration::from_millis(25);
-
-/// How much terrain is still to be loaded, meshed or uploaded, in pieces of no promised size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The pieces that are not up to date.
-    pub pending: u32,
-    /// All pieces within reach.
-    pub total: u32,
-}
-
-impl Progress {
-    /// Whether what is drawn is final, until a camera or the world changes.
-    pub fn is_finished(self) -> bool {
-        self.pending == 0
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Scheduler {
@@ -211,87 +189,9 @@ impl Scheduler {
         }
     }
 
-    /// An edit or else, with fewer than `capacity` jobs under way, a load.
-    pub fn next_job(&mut self, capacity: usize, now: Instant) -> Option<Job> {
-        self.queue.wake(now, priorities(&self.focus, &self.tree, &self.nodes));
-        loop {
-            let is_free = |node| self.nodes.get(node).is_some_and(|state| state.job.is_none());
-            if let Some((node, heights)) = self.queue.pop_edit(is_free) {
-                return self.begin(node, Some(heights));
-            }
-            if self.jobs_under_way() >= capacity || !self.queue.has_loads() {
-                return None;
-            }
-            if let Some(node) = self.queue.pop_load().filter(|&node| self.needs_job(node)) {
-                return self.begin(node, None);
-            }
-        }
-    }
-
-    pub fn finish(&mut self, outcome: Outcome, now: Instant) {
-        self.running -= 1;
-        let &Job { node, ticket, .. } = outcome.job();
-        if self.nodes.get(node).is_none_or(|state| state.job != Some(ticket)) {
-            return;
-        }
-        match outcome {
-            Outcome::Built(built) => {
-                self.nodes.change(node, |state| state.record(&built));
-                self.built.push_back(built);
-            }
-            // If it was part of an edit, it comes later and by itself.
-            Outcome::NotYet(job) => {
-                self.queue.abandon_edit(node);
-                self.queue.delay_load(node, now + RETRY_AFTER);
-                self.set_aside(job);
-            }
-            Outcome::Declined(_) if self.nodes.get(node).is_some_and(NodeState::is_draft) => {
-                self.remove(node, Update::Evicted);
-                self.tree.note_declined(node);
-                self.settle_tree();
-            }
-            Outcome::Paused(job) | Outcome::Declined(job) => {
-                self.set_aside(job);
-                self.review(node);
-            }
-        }
-    }
-
-    /// Gives `upload` each node that has been built, until it fails. That one comes again.
-    pub fn upload(&mut self, mut upload: impl FnMut(&BuiltNode) -> Result<()>) -> Result<()> {
-        while let Some(built) = self.built.front_mut() {
-            let (node, is_edit) = (built.job.node, built.job.is_edit);
-            if self.nodes.is_lean() {
-                let is_new = |y| built.chunks.iter().any(|chunk| chunk.y == y);
-                let hidden = self.nodes.change(node, |state| state.hollow_out(is_new));
-                let is_hidden = |y| hidden.as_ref().is_some_and(|hidden| hidden.contains(&y));
-                let chunks = built.chunks.iter_mut().filter(|chunk| is_hidden(chunk.y));
-                chunks.for_each(|chunk| chunk.parts.clear());
-            }
-            upload(built)?;
-            self.built.pop_front();
-            if is_edit { self.queue.finish_edit(node) } else { self.release(node) }
-        }
-        Ok(())
-    }
-
-    /// Ends the batch of edits if all of it has been uploaded, and says whether it has.
-    pub fn end_edit(&mut self) -> bool {
-        let Some(nodes) = self.queue.take_finished_batch() else { return false };
-        nodes.into_iter().for_each(|node| self.release(node));
-        // It needed room for both the old meshes and the new.
-        self.fit.relax();
-        true
-    }
-
     /// See [`Unloading::due`].
     pub fn hold_update(&mut self) -> Option<HoldUpdate> {
         self.unloading.due(&self.nodes)
-    }
-
-    /// When a job that was put off is due.
-    pub fn next_retry(&self) -> Option<Instant> {
-        self.queue.next_due()
     }
 
     pub fn jobs_under_way(&self) -> usize {
@@ -402,79 +302,6 @@ impl Scheduler {
                 let mut disordered = state.disordered(node.stack(), self.focus.first_eye());
                 !state.work.is_empty() || disordered.next().is_some()
             })
-    }
-
-    /// Gives out all of the node's work, with the chunks of an `edit`.
-    fn begin(&mut self, node: Node, edit: Option<Heights>) -> Option<Job> {
-        self.last_ticket.0 += 1;
-        let (ticket, eye, is_edit) = (self.last_ticket, self.focus.first_eye(), edit.is_some());
-        self.nodes.change(node, |state| {
-            self.running += 1;
-            state.job = Some(ticket);
-            state.work.heights.extend(edit.into_iter().flatten());
-            let sorts = state.disordered(node.stack(), eye).collect();
-            let work = std::mem::take(&mut state.work);
-            let (is_draft, reduction) = (state.is_draft(), state.reduction.take());
-            state.is_outdated &= reduction.is_some();
-            let (needs_skirts, sequence) = (self.focus.detail.is_some(), self.sequence);
-            Job {
-                node,
-                ticket,
-                is_edit,
-                is_draft,
-                needs_skirts,
-                work,
-                reduction,
-                sorts,
-                eye,
-                sequence,
-            }
-        })
-    }
-
-    /// Takes back a job that is not finished.
-    fn set_aside(&mut self, Job { node, mut work, reduction, .. }: Job) {
-        self.nodes.change(node, |state| {
-            (state.job, state.reduction) = (None, reduction);
-            state.work.everything |= work.everything;
-            state.work.heights.append(&mut work.heights);
-        });
-    }
-
-    /// Ends a job whose meshes are on their way to a frame.
-    fn release(&mut self, node: Node) {
-        self.nodes.change(node, |state| {
-            (state.is_built, state.job) = (true, None);
-            state.work.everything |= state.is_outdated;
-        });
-        let Some(state) = self.nodes.get(node) else { return };
-        if state.has_translucency() {
-            self.sortable.insert(node);
-        }
-        if self.focus.wants_all_stacks() && state.is_empty() {
-            self.emptied.push_back(node);
-        }
-        let heights = state
-            .heights()
-            .map(|[low, high]| [node.chunk(low).first().0.y, node.chunk(high).last().0.y]);
-        self.tree.note_built(node, heights);
-        self.settle_tree();
-        self.review(node);
-        if self.emptied.len() > MAX_EMPTY_NODES {
-            self.forget_oldest_empty();
-        }
-    }
-
-    /// The next write to it brings it back.
-    fn forget_oldest_empty(&mut self) {
-        let Some(node) = self.emptied.pop_front() else { return };
-        let is_idle = |state: &NodeState| state.job.is_none() && state.work.is_empty();
-        if self.nodes.get(node).is_some_and(|state| state.is_empty() && is_idle(state))
-            && !self.queue.has_edit(node)
-            && self.focus.wants_all_stacks()
-        {
-            self.remove(node, Update::Evicted);
-        }
     }
 
     fn evict(&mut self, node: Node, removal: fn(Node) -> Update) {
