@@ -20,6 +20,15 @@ jobs:
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
       - run: scripts/test
 
+  demo:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
+      - run: scripts/demo
+      - run: test -s target/demo.png
+
   page:
     runs-on: ubuntu-latest
     timeout-minutes: 60
