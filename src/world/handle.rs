@@ -122,7 +122,7 @@ impl World {
         let section = SectionPos::containing(position);
         section.check()?;
         let area = self.terrain.area(section.column().stack())?;
-        let column = area.own_columns().nth(((section.z & 1) * 2 + (section.x & 1)) as usize);
+        let column = area.own_columns().nth(section.column().quarter());
         Ok(column.map_or([15, 0], |column| column.light(position, self.has_sky())))
     }
 

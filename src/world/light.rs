@@ -62,13 +62,17 @@ impl LightLevels {
 
     /// Two cells to a byte, the low half first, with X running fastest and then Z.
     pub fn from_nibbles(nibbles: &[u8; 2048]) -> Self {
-        let level = nibbles[0] & 15;
-        if *nibbles == [level * 0x11; 2048] {
+        let rows = nibbles.as_chunks::<8>().0;
+        Self::from_rows(&std::array::from_fn(|row| u64::from_le_bytes(rows[row])))
+    }
+
+    /// Each is as [`row`](Self::row) gives it.
+    pub(crate) fn from_rows(rows: &[u64; 256]) -> Self {
+        let level = rows[0] as u8 & 15;
+        if rows.iter().all(|&row| row == UNIFORM_ROWS[usize::from(level)]) {
             return Self::uniform(level);
         }
-        let rows = nibbles.as_chunks::<8>().0;
-        let rows = std::array::from_fn(|row| u64::from_le_bytes(rows[row]));
-        Self(shared(&rows).map_or_else(|| Form::Dense(Arc::new(rows)), Form::Shared))
+        Self(shared(rows).map_or_else(|| Form::Dense(Arc::new(*rows)), Form::Shared))
     }
 
     /// The level that `level` gives for each `[x, y, z]`. Above 15 counts as 15.

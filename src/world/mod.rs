@@ -1,5 +1,6 @@
 //! Everything about a world that lives on the CPU: its chunks, their light, and where they come from.
 
+mod advance;
 mod area;
 mod block_grid;
 mod cell;
@@ -39,8 +40,12 @@ mod source;
 mod storage;
 mod store;
 mod terrain;
+mod writing;
 
+pub(crate) use advance::{Advance, LitColumns};
 pub(crate) use area::Area;
+#[cfg(feature = "minecraft")]
+pub(crate) use block_grid::planes_of;
 pub(crate) use block_grid::{Plane, rows_of};
 
 #[cfg(any(feature = "published", feature = "saves", feature = "wire"))]
@@ -79,6 +84,6 @@ pub(crate) use replica::{ColumnVersion, WriteLog};
 pub use section::Section;
 pub use source::{ChunkRequest, ChunkSource, ChunkWriter, Identity, SourceError, Supply};
 pub use storage::ChangedColumn;
-pub(crate) use terrain::{Advance, LitColumns, Terrain};
+pub(crate) use terrain::Terrain;
 #[cfg(feature = "saves")]
 pub(crate) use {snapshot::TerrainSnapshot, store::Edition};

@@ -41,6 +41,11 @@ impl ColumnPos {
     pub(crate) fn stack(self) -> StackPos {
         StackPos(IVec2::new(self.x, self.z) >> 1)
     }
+
+    /// Which of its stack's four it is, in rows along X.
+    pub(super) fn quarter(self) -> usize {
+        ((self.z & 1) * 2 + (self.x & 1)) as usize
+    }
 }
 
 /// A cube of 16³ blocks, counted in sections.

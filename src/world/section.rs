@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::{
     Light,
-    block_grid::BlockGrid,
+    block_grid::{BlockGrid, Plane, planes_of_indices},
     cell::{cell_at, row_of},
     ram::ARC_HEADER_BYTES,
     rows_of,
@@ -48,7 +48,10 @@ pub(crate) enum Biomes {
 impl Section {
     /// One block throughout.
     pub fn uniform(block: BlockId) -> Self {
-        Self::of(BlockGrid::uniform(block))
+        match block {
+            BlockId::AIR => Self::empty().clone(),
+            _ => Self::of(BlockGrid::uniform(block)),
+        }
     }
 
     /// From a block for each cell.
@@ -66,7 +69,12 @@ impl Section {
     /// # Errors
     /// If an index is past the end of the palette.
     pub fn paletted(palette: &[BlockId], indices: &[u16; 4096]) -> Result<Self> {
-        BlockGrid::paletted(palette, indices).map(Self::of).ok_or_else(|| {
+        Self::of_planes(palette, &planes_of_indices(indices))
+    }
+
+    /// As [`paletted`](Self::paletted), from a plane for each bit of the indices.
+    pub(crate) fn of_planes(palette: &[BlockId], planes: &[Plane]) -> Result<Self> {
+        BlockGrid::from_planes(palette, planes).map(Self::of).ok_or_else(|| {
             Error::invalid(format!(
                 "a block index is past the end of a palette of {}",
                 palette.len()
@@ -151,12 +159,8 @@ impl Section {
     /// What stands in for a section that a column lacks.
     #[inline]
     pub(crate) fn empty() -> &'static Self {
-        static EMPTY: LazyLock<Section> = LazyLock::new(|| Section {
-            blocks: Arc::new(BlockGrid::uniform(BlockId::AIR)),
-            biomes: Biomes::Uniform(BiomeId::default()),
-            light: None,
-            is_light_computed: false,
-        });
+        static EMPTY: LazyLock<Section> =
+            LazyLock::new(|| Section::bare(BlockGrid::uniform(BlockId::AIR)));
         &EMPTY
     }
 
@@ -200,7 +204,12 @@ impl Section {
     pub(crate) fn of(blocks: BlockGrid) -> Self {
         match blocks.palette() {
             [BlockId::AIR] => Self::empty().clone(),
-            _ => Self { blocks: Arc::new(blocks), ..Self::empty().clone() },
+            _ => Self::bare(blocks),
         }
+    }
+
+    fn bare(blocks: BlockGrid) -> Self {
+        let biomes = Biomes::Uniform(BiomeId::default());
+        Self { blocks: Arc::new(blocks), biomes, light: None, is_light_computed: false }
     }
 }

@@ -106,6 +106,12 @@ impl Store {
         Area::gather(stack, |position| self.column(position).cloned().ok_or(())).ok()
     }
 
+    /// Those in memory of a column and its eight neighbours.
+    pub fn around(&self, position: ColumnPos) -> impl Iterator<Item = (ColumnPos, &Column)> {
+        let around = (0..9).map(move |step| position.offset(step % 3 - 1, step / 3 - 1));
+        around.filter_map(|at| Some((at, &**self.column(at)?)))
+    }
+
     pub fn is_lit(&self, stack: StackPos, generation: Generation) -> bool {
         self.light.get(&stack) == Some(&LightState::Done(generation))
     }

@@ -1,44 +1,23 @@
-//! Loads and lights columns on behalf of a world and of the workers that mesh it.
+//! A world's columns, loaded on behalf of the world and of the workers that mesh it.
 
 use std::sync::{Arc, Weak};
 
-use glam::IVec3;
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use web_time::Instant;
 
 use super::{
-    Area, Changes, ChunkPos, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Provenance,
-    SectionPos, StackPos, Supply,
+    Changes, ChunkRequest, ChunkSource, ChunkWriter, Column, ColumnPos, Provenance, SectionPos,
+    Supply,
     hold::HeldNodes,
-    lighting::{LightBox, StackLight},
     omissions::OmissionLog,
-    points,
-    push::Push,
     pyramid::Pyramid,
-    store::{LightState, Slot, Store, Unwritten},
+    store::{Store, Unwritten},
 };
 use crate::{
     Error, Result,
     block::{BlockId, Blocks},
 };
-
-/// How far [`Terrain::advance`] got.
-pub(crate) enum Advance {
-    Ready(Area),
-    /// One piece of work was done, and there may be more.
-    Stepped,
-    /// All that is left is in another worker's hands.
-    Busy,
-    /// The source has to be asked again later.
-    NotYet,
-}
-
-/// The columns that one caller of [`Terrain::advance`] has lit. It makes do with those if a write
-/// outdates them, or else a host that writes in every frame could keep it from ever finishing.
-/// That write has their chunks meshed again anyway.
-#[derive(Default)]
-pub(crate) struct LitColumns(FxHashMap<ColumnPos, Arc<Column>>);
 
 pub(crate) struct Terrain {
     pub blocks: Blocks,
@@ -198,131 +177,6 @@ impl Terrain {
         Some(now)
     }
 
-    /// The stack's area, loaded and lit on this thread if need be.
-    pub fn area(&self, stack: StackPos) -> Result<Area> {
-        let mut lit = LitColumns::default();
-        loop {
-            match self.advance(stack, &mut lit) {
-                Advance::Ready(area) => return Ok(area),
-                Advance::NotYet => return Err(Error::NotLoaded),
-                Advance::Stepped => {}
-                Advance::Busy => std::thread::yield_now(),
-            }
-        }
-    }
-
-    /// Loads one column or lights one stack of those that meshing `stack` needs, leaving to other
-    /// workers what they have begun. `lit` starts empty, and is passed in again with each call.
-    pub fn advance(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
-        let generation = self.blocks.bakery().generation;
-        let store = self.store.read();
-        let Some(mut area) = store.area(stack) else {
-            drop(store);
-            return self.load_one(stack);
-        };
-        let mut unlit = Vec::new();
-        for (position, column) in stack.columns(1).zip(&mut area.columns) {
-            if !column.has_own_light() && !store.is_lit(position.stack(), generation) {
-                match lit.0.get(&position) {
-                    Some(own) => column.clone_from(own),
-                    None => unlit.push(position.stack()),
-                }
-            }
-        }
-        if unlit.is_empty() {
-            return Advance::Ready(area);
-        }
-        let Some(unlit) = unlit.into_iter().find(|&unlit| !store.is_being_lit(unlit)) else {
-            return Advance::Busy;
-        };
-        drop(store);
-        self.light(unlit, lit)
-    }
-
-    /// Puts the host's versions of columns in place, all at once. They then stay in memory. Each
-    /// comes after the column that it was made from.
-    pub(super) fn write(
-        &self,
-        columns: impl IntoIterator<Item = (ColumnPos, (Arc<Column>, Column))>,
-        changes: &Changes,
-    ) {
-        let mut store = self.store.write();
-        for (position, (former, column)) in columns {
-            if store.is_unknown(position) {
-                continue;
-            }
-            // A worker may have unloaded it since, and failed to load it again.
-            store.placeholders.remove(position);
-            store.write(position, &former, column);
-        }
-        drop(store);
-        self.announce(changes);
-    }
-
-    /// If the source is not ready, the push shows at once and is laid over its column later.
-    pub(super) fn push(&self, position: SectionPos, push: Push) -> Result<()> {
-        position.check()?;
-        let (at, y) = (position.column(), position.y);
-        let loaded = match self.load(at) {
-            Err(Error::NotLoaded) => None,
-            loaded => Some(loaded?),
-        };
-        let mut store = self.store.write();
-        let former = match store.whole_column(at).cloned().or(loaded) {
-            Some(whole) => {
-                store.placeholders.remove(at);
-                whole
-            }
-            None => {
-                store.placeholders.get_or_add(at).pushes.add(y, push.clone());
-                store.column(at).unwrap_or(&self.empty).clone()
-            }
-        };
-        let mut column = Column::clone(&former);
-        push.apply(y, &mut column);
-
-        let min = IVec3::from(position.min_block());
-        let mut chunks: FxHashSet<ChunkPos> = ChunkPos::affected_by(min, min + 15).collect();
-        let around = LightBox::by_column(&[LightBox::with_any_shadow(min, min + 15)]);
-        let around = around.iter().filter_map(|(&at, spans)| Some((at, spans, store.column(at)?)));
-        // Light that the host gave stays as it is, so it outdates no further meshes.
-        if !column.has_own_light()
-            || around.clone().any(|(_, _, near)| !near.is_empty() && !near.has_own_light())
-        {
-            chunks
-                .extend(around.flat_map(|(at, spans, near)| near.chunks_at(at, spans[0].clone())));
-        }
-        store.write(at, &former, column);
-        drop(store);
-        self.announce(&Changes { pushed: chunks, ..Changes::default() });
-        Ok(())
-    }
-
-    /// Replaces all of a column without asking the source. With `None`, a world that has no source forgets it.
-    pub(super) fn replace(&self, position: ColumnPos, column: Option<Column>) -> Result<()> {
-        position.section(0).check()?;
-        let (is_forgotten, column) =
-            (column.is_none() && self.source.is_none(), column.unwrap_or_default());
-        let mut store = self.store.write();
-        let former = store.column(position).unwrap_or(&self.empty).clone();
-        let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1))
-            .map(|step| position.offset(step.x, step.z));
-        let around = around.filter_map(|at| Some((at, &**store.column(at)?)));
-        let changes = Changes::of_arrival(around.chain([(position, &column)]));
-        if self.source.is_some() {
-            // Whatever the source has there is to be hidden, as under a placeholder.
-            store.placeholders.get_or_add(position);
-        }
-        store.write(position, &former, column);
-        store.placeholders.remove(position);
-        if is_forgotten {
-            store.forget(position);
-        }
-        drop(store);
-        self.announce(&changes);
-        Ok(())
-    }
-
     pub(super) fn announce(&self, changes: &Changes) {
         self.listeners
             .lock()
@@ -330,7 +184,7 @@ impl Terrain {
     }
 
     /// Puts the source's column in its slot or, if that cannot be read, a placeholder.
-    fn fill_slot(&self, position: ColumnPos) -> Result<Arc<Column>> {
+    pub(super) fn fill_slot(&self, position: ColumnPos) -> Result<Arc<Column>> {
         loop {
             let store = self.store.read();
             if let Some(column) = store.whole_column(position) {
@@ -361,54 +215,11 @@ impl Terrain {
             let column = Arc::new(placeholder.pushes.over(supplied.unwrap_or_default()));
             store.outdate_light_around(position);
             store.put(position, column.clone());
-            let around = points(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1));
-            let around = around.map(|step| position.offset(step.x, step.z));
-            let changes =
-                Changes::of_arrival(around.filter_map(|at| Some((at, &**store.column(at)?))));
+            let changes = Changes::of_arrival(store.around(position));
             drop(store);
             self.announce(&changes);
             return Ok(column);
         }
-    }
-
-    fn load_one(&self, stack: StackPos) -> Advance {
-        let mut outcome = Advance::Busy;
-        for claim in stack.columns(1).filter_map(|position| Claim::new(self, position)) {
-            match self.fill_slot(claim.position) {
-                // The rest are asked for too, so that a slow source can fetch them all at once.
-                Err(Error::NotLoaded) => outcome = Advance::NotYet,
-                _ => return Advance::Stepped,
-            }
-        }
-        outcome
-    }
-
-    pub(super) fn light(&self, stack: StackPos, lit: &mut LitColumns) -> Advance {
-        let generation = self.blocks.bakery().generation;
-        let mut store = self.store.write();
-        let Some(area) = store.area(stack) else {
-            drop(store);
-            return self.load_one(stack);
-        };
-        let ticket = store.begin_lighting(stack, LightState::Computing);
-        drop(store);
-
-        let light = StackLight::compute(&area, &self.blocks.optics(), self.has_sky);
-        for (index, (position, column)) in stack.columns(0).zip(area.own_columns()).enumerate() {
-            let changed = StackLight::apply(light.as_ref(), index, column);
-            lit.0.insert(position, changed.map_or_else(|| column.clone(), Arc::new));
-        }
-        let mut store = self.store.write();
-        if store.light.get(&stack) == Some(&LightState::Computing(ticket)) {
-            store.light.insert(stack, LightState::Done(generation));
-            store.relit.insert(stack);
-            for position in stack.columns(0) {
-                if let Some(Slot::Loaded(column)) = store.slots.get_mut(&position) {
-                    column.clone_from(&lit.0[&position]);
-                }
-            }
-        }
-        Advance::Stepped
     }
 }
 
@@ -417,30 +228,5 @@ pub(super) fn skip_damage<T: Default>(read: Result<T>) -> Result<T> {
     match read {
         Err(Error::Damaged { .. }) => Ok(T::default()),
         read => read,
-    }
-}
-
-/// Keeps other workers from loading a column, and gives it up even if the source panics.
-struct Claim<'a> {
-    terrain: &'a Terrain,
-    position: ColumnPos,
-}
-
-impl<'a> Claim<'a> {
-    fn new(terrain: &'a Terrain, position: ColumnPos) -> Option<Self> {
-        let slots = &mut terrain.store.write().slots;
-        (!slots.contains_key(&position)).then(|| {
-            slots.insert(position, Slot::Loading);
-            Self { terrain, position }
-        })
-    }
-}
-
-impl Drop for Claim<'_> {
-    fn drop(&mut self) {
-        let slots = &mut self.terrain.store.write().slots;
-        if matches!(slots.get(&self.position), Some(Slot::Loading)) {
-            slots.remove(&self.position);
-        }
     }
 }

@@ -30,9 +30,11 @@ fn undecodable_data_is_skipped() {
     let checksum = 17;
     lz4[checksum] ^= 1;
     let bottomless = [10, 0, 0].repeat(100_000);
-    let cases: [(u8, &[u8], &str); 7] = [
+    let zlib = Compression::Zlib.apply(&sound);
+    let cases: [(u8, &[u8], &str); 8] = [
         (1, b"this is not gzip", "gzip"),
         (2, b"this is not zlib", "deflate"),
+        (2, &zlib[..zlib.len() - 2], "cut short"),
         (3, &Compression::None.apply(&sound)[..40], "cut short"),
         (3, &bottomless, "nested"),
         (4, &lz4, "LZ4"),
@@ -68,6 +70,15 @@ fn senseless_contents_are_skipped_and_never_become_air() {
         (with_section(nbt!({ "SkyLight": [B; 1, 2] })), "light"),
         (with_section(nbt!({ "biomes": { "palette": ["desert", "swamp"] } })), "biomes"),
         (with_section(nbt!({ "Y": 30_000 })), "high"),
+        (with_section(nbt!({ "Y": "up" })), "`Y` has the wrong type"),
+        (
+            with_section(nbt!({ "Y": (1_i64 << 32) })),
+            "`Y` has the wrong type or an impossible value",
+        ),
+        (with_section(nbt!({ "block_states": { "data": [1, 2] } })), "`data` has the wrong type"),
+        (with_section(nbt!({ "block_states": { "palette": [7] } })), "a block name"),
+        (chunk(BAD, vec![nbt!({})]), "no `Y`"),
+        (chunk(BAD, vec![nbt!(STONE)]), "items of the wrong type"),
         (filled_chunk([9, 9], STONE), "chunk 9,9"),
         (numbered_chunk(BAD), "before Minecraft 1.13"),
     ];

@@ -1,6 +1,9 @@
 //! Small files that would take vast amounts of memory or time are refused, by the limit's name.
 
+use std::io::{self, Read};
+
 use fastnbt::{Value, nbt};
+use flate2::read::ZlibEncoder;
 use serde_json::json;
 use voxlean::{BedrockModel, Blocks, MemoryReport, MinecraftWorld, Pack, Row, Usage};
 
@@ -43,6 +46,17 @@ fn a_chunk_past_a_limit_is_skipped() {
         let region = Region::of_stone(&[[0, 0], [2, 0]]).raw([1, 0], 3, &data);
         Save::new().file("r.0.0.mca", region).load().assert_one_warning(&["chunk 1,0", limit]);
     }
+}
+
+#[test]
+fn a_chunk_is_inflated_up_to_the_limit() {
+    let padded = with(filled_chunk([0, 0], STONE), nbt!({ "padding": (vec![7_i64; 100_000]) }));
+    let (zeros, mut oversized) = (io::repeat(0).take((128 << 20) + 1), Vec::new());
+    ZlibEncoder::new(zeros, flate2::Compression::fast()).read_to_end(&mut oversized).unwrap();
+    let region = Region::of_stone(&[[2, 0]]).chunk([0, 0], &padded).raw([1, 0], 2, &oversized);
+    let loaded = Save::new().file("r.0.0.mca", region).load();
+    loaded.assert_one_warning(&["chunk 1,0", "128 MiB"]);
+    assert_eq!(loaded.columns, [[0, 0], [2, 0]]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The forms of a palette entry, and names that the block table has under another name or lacks.
 
+use std::sync::Arc;
+
 use fastnbt::{Value, nbt};
-use voxlean::{ChunkPos, Mesher};
+use voxlean::{Block, Blocks, ChunkPos, ColumnPos, Mesher, MinecraftWorld, World};
 
 use crate::{
-    nbt::{chunk, cycling_section, filled_chunk},
+    nbt::{chunk, cycling_section, filled_chunk, with},
     save::{Loaded, Region, Save},
 };
 
@@ -39,6 +41,30 @@ fn old_states_gain_no_properties_of_later_versions() {
     let properties = nbt!({ "persistent": "false", "distance": "3" });
     let states = states_of(vec![nbt!({ "Name": "oak_leaves", "Properties": properties })]);
     assert_eq!(states, ["minecraft:oak_leaves[distance=3,persistent=false]"]);
+}
+
+#[test]
+fn an_entry_is_read_anew_for_another_table_or_definition_or_version() {
+    let of = |x, entry| chunk([x, 0], vec![cycling_section(vec![entry])]);
+    let pumpkin = nbt!({ "Name": "pumpkin" });
+    let region = Region::new()
+        .chunk([0, 0], &of(0, nbt!("mod:gear")))
+        .chunk([1, 0], &of(1, pumpkin.clone()))
+        .chunk([2, 0], &with(of(2, pumpkin), nbt!({ "DataVersion": 1470 })));
+    let save = Save::new().file("r.0.0.mca", region);
+    let source = Arc::new(MinecraftWorld::open(save.path()).unwrap());
+    let [first, second] =
+        [Blocks::vanilla(), Blocks::new()].map(|own| World::new(own, source.clone()));
+    let read = |world: &World, x| {
+        let column = world.read_source(ColumnPos::new(x, 0)).unwrap().unwrap();
+        world.blocks().describe(column.block([0; 3]))
+    };
+    first.blocks().state("stone").unwrap();
+    assert_eq!([read(&first, 0), read(&second, 0)], ["mod:gear"; 2]);
+    second.blocks().define(Block::new("mod:gear").property("teeth", [8, 12]));
+    assert_eq!(read(&second, 0), "mod:gear[teeth=8]");
+    let pumpkins = ["pumpkin", "carved_pumpkin", "pumpkin"].map(|name| format!("minecraft:{name}"));
+    assert_eq!([1, 2, 1].map(|x| read(&first, x)), pumpkins);
 }
 
 /// The faces and quads of a section of `block`.

@@ -1,58 +1,55 @@
 //! A chunk's biomes: named in each section, or numbered for the whole column before 1.18.
 
-use fastnbt::Value;
-
-use super::chunk::{Chunk, Paletted};
-use crate::{
-    Backdrop, BiomeId, Blocks, SourceError,
-    formats::nbt::{Packing, Text},
+use super::{
+    chunk::{Chunk, Paletted},
+    palettes::Resolver,
 };
+use crate::{Backdrop, BiomeId, Blocks, SourceError, formats::nbt::Packing};
 
 /// Which kind of world the chunk is from.
 pub(super) fn backdrop(chunk: &Chunk) -> Backdrop {
-    let named = chunk.sections.iter().find_map(|section| section.biomes.as_ref()?.palette.first());
-    let name = named.map(|name| &*name.0).or(numbers(chunk).first().map(|&number| name_of(number)));
+    let mut palettes = chunk.sections.iter().filter_map(|section| section.biomes.as_ref());
+    let named = palettes.find_map(|biomes| biomes.palette.clone().next()?.identifier().ok());
+    let name = named.or(chunk.numbered_biomes.first().map(|&number| name_of(number)));
     name.map(Backdrop::of_biome).unwrap_or_default()
 }
 
 /// The biome of each cube of 4³ blocks in the section at height `y`.
 pub(super) fn read(
     chunk: &Chunk,
-    named: Option<&Paletted<Text>>,
+    named: Option<&Paletted>,
     y: i32,
-    blocks: &Blocks,
+    resolver: &mut Resolver,
 ) -> Result<[BiomeId; 64], SourceError> {
-    match named {
-        Some(named) => read_named(named, blocks)
-            .ok_or_else(|| format!("section {y} has malformed biomes").into()),
-        None => Ok(read_numbered(numbers(chunk), y, blocks)),
-    }
+    let Some(Paletted { palette, longs }) = named else {
+        return Ok(read_numbered(chunk.numbered_biomes, y, resolver.blocks));
+    };
+    let palette = palette.clone().map(|name| resolver.biome(name));
+    unpack(&palette.collect::<Result<Vec<_>, _>>()?, longs)
+        .ok_or_else(|| format!("section {y} has malformed biomes").into())
 }
 
-fn read_named(named: &Paletted<Text>, blocks: &Blocks) -> Option<[BiomeId; 64]> {
-    let palette: Vec<BiomeId> =
-        named.palette.iter().map(|name| blocks.saved_biome(&name.0)).collect();
+fn unpack(palette: &[BiomeId], longs: &[[u8; 8]]) -> Option<[BiomeId; 64]> {
+    let mut biomes = [palette.first().copied().unwrap_or_default(); 64];
     if palette.len() <= 1 {
-        return Some([palette.first().copied().unwrap_or_default(); 64]);
+        return Some(biomes);
     }
-    let longs = named.longs();
-    let indices: [u16; 64] = match Packing::infer(palette.len(), 64, longs) {
+    let packing = |count| Packing::infer(palette.len(), count, longs.len());
+    let indices: [u16; 64] = match packing(64) {
         Some(packing) => packing.unpack(longs),
         None => {
-            let per_block: [u16; 4096] = Packing::infer(palette.len(), 4096, longs)?.unpack(longs);
+            let per_block: [u16; 4096] = packing(4096)?.unpack(longs);
             std::array::from_fn(|cell| per_block[(cell >> 4 << 10) + 512 + middle_of(cell)])
         }
     };
-    indices
-        .iter()
-        .map(|&index| palette.get(usize::from(index)).copied())
-        .collect::<Option<Vec<_>>>()?
-        .try_into()
-        .ok()
+    for (biome, index) in biomes.iter_mut().zip(indices) {
+        *biome = *palette.get(usize::from(index))?;
+    }
+    Some(biomes)
 }
 
 /// There are 256 numbers, one for each block of a layer, or else 16 for every four layers.
-fn read_numbered(numbers: &[i32], y: i32, blocks: &Blocks) -> [BiomeId; 64] {
+fn read_numbered(numbers: &[[u8; 4]], y: i32, blocks: &Blocks) -> [BiomeId; 64] {
     let Some(top_layer) = (numbers.len() / 16).checked_sub(1) else {
         return [BiomeId::default(); 64];
     };
@@ -71,16 +68,9 @@ fn middle_of(cell: usize) -> usize {
     ((cell >> 2 & 3) * 4 + 2) * 16 + (cell & 3) * 4 + 2
 }
 
-fn numbers<'a>(chunk: &'a Chunk) -> &'a [i32] {
-    match &chunk.numbered_biomes {
-        Some(Value::IntArray(numbers)) => numbers,
-        _ => &[],
-    }
-}
-
-/// The present name of the biome that had `number`.
-fn name_of(number: i32) -> &'static str {
-    match number {
+/// The present name of the biome that had the big-endian `number`.
+fn name_of(number: [u8; 4]) -> &'static str {
+    match i32::from_be_bytes(number) {
         0 => "ocean",
         2 | 17 | 130 => "desert",
         3 | 20 => "windswept_hills",

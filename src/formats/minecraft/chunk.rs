@@ -1,11 +1,8 @@
 //! A chunk's NBT, in every layout from 1.13 on.
 
-use fastnbt::{ByteArray, LongArray, Value};
-use serde::{Deserialize, de::IgnoredAny};
-
 use crate::{
     ColumnPos, SourceError,
-    formats::nbt::{self, FLATTENING, PaletteEntry, Text},
+    formats::nbt::{COMPOUND, FLATTENING, Tag, Tags, Tree},
 };
 
 /// Sound data that is not what we draw.
@@ -21,117 +18,102 @@ pub(super) enum Unusable {
     NotTerrain,
 }
 
-#[derive(Deserialize)]
+#[derive(Default)]
 pub(super) struct Chunk<'a> {
-    #[serde(rename = "DataVersion")]
     pub version: Option<i32>,
     /// All of it, for its block entities, which are seldom needed.
-    #[serde(skip)]
     pub bytes: &'a [u8],
-    /// Before 1.18 everything but the version is in here.
-    #[serde(borrow, rename = "Level")]
-    level: Option<Box<Chunk<'a>>>,
-    #[serde(rename = "xPos")]
     x: Option<i32>,
-    #[serde(rename = "zPos")]
     z: Option<i32>,
-    #[serde(borrow, alias = "Status")]
-    status: Option<Text<'a>>,
-    #[serde(borrow, alias = "below_zero_retrogen")]
-    retrogen: Option<Retrogen<'a>>,
-    /// What stood in for the status before 1.13. The oldest chunks have no version to go by.
-    #[serde(rename = "TerrainPopulated")]
-    populated: Option<IgnoredAny>,
-    /// Set by the upgrade to 1.13.
-    #[serde(rename = "hasLegacyStructureData")]
-    legacy_structures: Option<IgnoredAny>,
-    /// In ticks: how long players have been near.
-    #[serde(rename = "InhabitedTime")]
-    inhabited_time: Option<i64>,
-    #[serde(rename = "isLightOn")]
-    pub is_light_on: Option<i8>,
-    #[serde(borrow, default, alias = "Sections")]
+    status: Option<&'a str>,
+    /// How far a chunk from before 1.18, which the game has yet to extend downwards, had been generated.
+    target_status: Option<Option<&'a str>>,
+    /// Whether it has what stood in for the status before 1.13. The oldest have no version to go by.
+    is_populated: bool,
+    /// Whether players have been near, or it has been upgraded to 1.13.
+    has_been_played: bool,
+    pub is_light_on: bool,
+    /// By rising height.
     pub sections: Vec<StoredSection<'a>>,
-    /// Numeric ids for the whole column, before 1.18.
-    #[serde(rename = "Biomes")]
-    pub numbered_biomes: Option<Value>,
+    /// Big-endian ids for the whole column, before 1.18.
+    pub numbered_biomes: &'a [[u8; 4]],
 }
 
-/// Marks a chunk from before 1.18 that the game has yet to extend downwards.
-#[derive(Deserialize)]
-struct Retrogen<'a> {
-    /// How far it had been generated.
-    #[serde(borrow)]
-    target_status: Option<Text<'a>>,
-}
-
-#[derive(Deserialize)]
+#[derive(Default)]
 pub(super) struct StoredSection<'a> {
-    #[serde(rename = "Y")]
-    pub y: i16,
-    #[serde(borrow)]
-    block_states: Option<Paletted<PaletteEntry<'a>>>,
-    #[serde(borrow, rename = "Palette")]
-    palette: Option<Vec<PaletteEntry<'a>>>,
-    #[serde(rename = "BlockStates")]
-    data: Option<LongArray>,
-    #[serde(rename = "Blocks")]
-    numbered_blocks: Option<IgnoredAny>,
-    #[serde(borrow)]
-    pub biomes: Option<Paletted<Text<'a>>>,
-    #[serde(rename = "SkyLight")]
-    pub sky_light: Option<ByteArray>,
-    #[serde(rename = "BlockLight")]
-    pub block_light: Option<ByteArray>,
+    pub y: i32,
+    /// Empty in a section that only holds light.
+    pub blocks: Paletted<'a>,
+    has_numbered_blocks: bool,
+    pub biomes: Option<Paletted<'a>>,
+    pub sky_light: Option<&'a [u8]>,
+    pub block_light: Option<&'a [u8]>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Paletted<T> {
-    #[serde(default = "Vec::new")]
-    pub palette: Vec<T>,
-    data: Option<LongArray>,
-}
-
-impl<T> Paletted<T> {
-    pub fn longs(&self) -> &[i64] {
-        self.data.as_deref().unwrap_or_default()
-    }
-}
-
-impl StoredSection<'_> {
-    /// The palette and the packed indices. Both are empty in a section that only holds light.
-    pub fn blocks(&self) -> (&[PaletteEntry<'_>], &[i64]) {
-        match &self.block_states {
-            Some(states) => (&states.palette, states.longs()),
-            None => (
-                self.palette.as_deref().unwrap_or_default(),
-                self.data.as_deref().unwrap_or_default(),
-            ),
-        }
-    }
+#[derive(Default)]
+pub(super) struct Paletted<'a> {
+    pub palette: Tags<'a>,
+    /// The packed indices.
+    pub longs: &'a [[u8; 8]],
 }
 
 impl<'a> Chunk<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self, SourceError> {
-        let mut chunk =
-            nbt::parse::<Self>(bytes).map_err(|problem| not_terrain(bytes).unwrap_or(problem))?;
-        if let Some(level) = chunk.level {
-            chunk = Self { version: chunk.version, ..*level };
-        }
-        let has_palettes = chunk.sections.iter().any(|section| !section.blocks().0.is_empty());
+    /// Parses `bytes`, and lends the chunk to `use_chunk`.
+    pub fn with<T>(
+        bytes: &[u8],
+        use_chunk: impl FnOnce(&Chunk) -> Result<T, SourceError>,
+    ) -> Result<T, SourceError> {
+        let tree = Tree::parse(bytes, |_| false)?;
+        use_chunk(&Chunk { bytes, ..Chunk::of(tree.root())? })
+    }
+
+    fn of(root: Tag<'a>) -> Result<Self, SourceError> {
+        let explain =
+            |problem| if is_not_terrain(root) { Unusable::NotTerrain.into() } else { problem };
+        // Before 1.18 everything but the version is in `Level`.
+        let mut chunk = Self::read(root.field("Level").unwrap_or(root)).map_err(explain)?;
+        chunk.version = root.field("DataVersion").map(Tag::integer).transpose()?;
+        let has_palettes = chunk.sections.iter().any(|section| !section.blocks.palette.is_empty());
         let is_dated_early =
-            chunk.version.map_or(chunk.populated.is_some(), |version| version < FLATTENING);
-        if chunk.sections.iter().any(|section| section.numbered_blocks.is_some())
+            chunk.version.map_or(chunk.is_populated, |version| version < FLATTENING);
+        if chunk.sections.iter().any(|section| section.has_numbered_blocks)
             || (is_dated_early && !has_palettes)
         {
             return Err(Unusable::TooOld.into());
         }
         if chunk.position().is_none() && chunk.sections.is_empty() {
-            return Err(
-                not_terrain(bytes).unwrap_or("it has neither a position nor sections".into())
-            );
+            return Err(explain("it has neither a position nor sections".into()));
         }
-        Ok(Self { bytes, ..chunk })
+        Ok(chunk)
+    }
+
+    fn read(compound: Tag<'a>) -> Result<Self, SourceError> {
+        let mut chunk = Self::default();
+        for field in compound.fields()? {
+            match field.name() {
+                b"xPos" => chunk.x = Some(field.integer()?),
+                b"zPos" => chunk.z = Some(field.integer()?),
+                b"status" | b"Status" => chunk.status = Some(field.identifier()?),
+                b"retrogen" | b"below_zero_retrogen" => {
+                    let target = field.fields()?.find(|own| own.name() == b"target_status");
+                    chunk.target_status = Some(target.map(Tag::identifier).transpose()?);
+                }
+                b"TerrainPopulated" => (chunk.is_populated, chunk.has_been_played) = (true, true),
+                b"hasLegacyStructureData" => chunk.has_been_played = true,
+                b"InhabitedTime" => chunk.has_been_played |= field.integer::<i64>()? > 0,
+                b"isLightOn" => chunk.is_light_on = field.integer::<i8>()? != 0,
+                b"sections" | b"Sections" => {
+                    chunk.sections.reserve(32);
+                    for section in field.items()? {
+                        chunk.sections.push(StoredSection::read(section)?);
+                    }
+                    chunk.sections.sort_by_key(|section| section.y);
+                }
+                b"Biomes" => chunk.numbered_biomes = field.int_array().unwrap_or_default(),
+                _ => {}
+            }
+        }
+        Ok(chunk)
     }
 
     pub fn position(&self) -> Option<ColumnPos> {
@@ -140,29 +122,60 @@ impl<'a> Chunk<'a> {
 
     /// Whether a player would have seen it. One without a status, as some editors write them, was.
     pub fn is_finished(&self) -> bool {
-        let before_retrogen = self.retrogen.as_ref().map(|old| &old.target_status);
-        [&self.status].into_iter().chain(before_retrogen).any(|status| {
-            status.as_ref().is_none_or(|status| match status.0.trim_start_matches("minecraft:") {
+        [self.status].into_iter().chain(self.target_status).any(|status| {
+            status.is_none_or(|status| match status.trim_start_matches("minecraft:") {
                 "full" | "postprocessed" | "fullchunk" | "heightmaps" | "finalized" => true,
                 // The upgrade from 1.12 gives a finished chunk one of these until the game loads it,
                 "mobs_spawned" | "spawn" => true,
                 // or one of these, which new chunks beyond the edge of the view have too.
-                "decorated" | "features" => self.has_been_played(),
+                "decorated" | "features" => self.has_been_played,
                 _ => false,
             })
         })
     }
+}
 
-    fn has_been_played(&self) -> bool {
-        self.populated.is_some()
-            || self.legacy_structures.is_some()
-            || self.inhabited_time > Some(0)
+impl<'a> StoredSection<'a> {
+    fn read(compound: Tag<'a>) -> Result<Self, SourceError> {
+        let (mut section, mut y, mut states) = (Self::default(), None, None);
+        for field in compound.fields()? {
+            match field.name() {
+                b"Y" => y = Some(field.integer()?),
+                b"block_states" => states = Some(Paletted::read(field)?),
+                b"Palette" => section.blocks.palette = field.items()?,
+                b"BlockStates" => section.blocks.longs = field.long_array()?,
+                b"Blocks" => section.has_numbered_blocks = true,
+                b"biomes" => section.biomes = Some(Paletted::read(field)?),
+                b"SkyLight" => section.sky_light = Some(field.byte_array()?),
+                b"BlockLight" => section.block_light = Some(field.byte_array()?),
+                _ => {}
+            }
+        }
+        let (y, blocks) = (y.ok_or("a section has no `Y`")?, states.unwrap_or(section.blocks));
+        Ok(Self { y, blocks, ..section })
+    }
+}
+
+impl<'a> Paletted<'a> {
+    fn read(compound: Tag<'a>) -> Result<Self, SourceError> {
+        let mut paletted = Self::default();
+        for field in compound.fields()? {
+            match field.name() {
+                b"palette" => paletted.palette = field.items()?,
+                b"data" => paletted.longs = field.long_array()?,
+                _ => {}
+            }
+        }
+        Ok(paletted)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.palette.is_empty() && self.longs.is_empty()
     }
 }
 
 /// Recognises the other kinds of data that are kept in region files.
-fn not_terrain(bytes: &[u8]) -> Option<SourceError> {
-    let Ok(Value::Compound(root)) = nbt::parse(bytes) else { return None };
-    let is_poi = matches!(root.get("Sections").or(root.get("Data")), Some(Value::Compound(_)));
-    (is_poi || root.contains_key("Entities")).then(|| Unusable::NotTerrain.into())
+fn is_not_terrain(root: Tag) -> bool {
+    let points_of_interest = root.field("Sections").or(root.field("Data"));
+    points_of_interest.is_some_and(|own| own.kind() == COMPOUND) || root.field("Entities").is_some()
 }

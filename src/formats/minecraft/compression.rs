@@ -1,6 +1,6 @@
 //! The four ways in which a chunk is compressed.
 
-use flate2::bufread::{GzDecoder, ZlibDecoder};
+use flate2::{Decompress, FlushDecompress, Status, bufread::GzDecoder};
 use twox_hash::XxHash32;
 
 use crate::{SourceError, formats::nbt};
@@ -8,10 +8,32 @@ use crate::{SourceError, formats::nbt};
 pub(super) fn inflate(kind: u8, data: Vec<u8>) -> Result<Vec<u8>, SourceError> {
     match kind {
         1 => nbt::read_bounded(GzDecoder::new(&data[..])),
-        2 => nbt::read_bounded(ZlibDecoder::new(&data[..])),
+        2 => zlib(&data),
         3 => Ok(data),
         4 => lz4_block_stream(&data),
         _ => Err(format!("its compression type {kind} is unknown").into()),
+    }
+}
+
+/// Nearly every chunk is in this form. A reader would be asked for a little at a time, which keeps
+/// the decoder out of its fast loop.
+fn zlib(data: &[u8]) -> Result<Vec<u8>, SourceError> {
+    const FIRST_STEP: usize = 96 << 10;
+    const LONGEST_STEP: usize = 16 << 20;
+
+    let (mut decoder, mut plain) = (Decompress::new(true), Vec::new());
+    loop {
+        plain.reserve_exact(plain.len().clamp(FIRST_STEP, LONGEST_STEP));
+        let rest = &data[decoder.total_in() as usize..];
+        let status = decoder.decompress_vec(rest, &mut plain, FlushDecompress::None)?;
+        nbt::check_size(plain.len())?;
+        match status {
+            Status::StreamEnd => return Ok(plain),
+            _ if plain.len() < plain.capacity() => {
+                return Err("its deflate stream is cut short".into());
+            }
+            _ => {}
+        }
     }
 }
 

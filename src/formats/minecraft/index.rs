@@ -227,7 +227,7 @@ fn presumed_column(file: &Path, slot: Slot) -> ColumnPos {
 fn position_in(file: &Path, slot: Slot, reader: &Reader) -> Result<ColumnPos, SourceError> {
     let presumed = presumed_column(file, slot);
     let bytes = reader.chunk(file, slot, presumed)?.ok_or("it was removed meanwhile")?;
-    let column = Chunk::parse(&bytes)?.position().unwrap_or(presumed);
+    let column = Chunk::with(&bytes, |chunk| Ok(chunk.position()))?.unwrap_or(presumed);
     column.section(0).check()?;
     Ok(column)
 }

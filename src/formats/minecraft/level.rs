@@ -88,15 +88,10 @@ impl Level {
 
     pub fn spawn(&self, dimension: &str) -> Option<[i32; 3]> {
         let home = self.get(&["spawn", "dimension"]).and_then(Nbt::as_str).unwrap_or(OVERWORLD);
-        let position = match self.get(&["spawn", "pos"]) {
-            Some(Nbt::IntArray(position)) => (**position).try_into().ok()?,
-            _ => {
-                let [x, y, z] = ["SpawnX", "SpawnY", "SpawnZ"]
-                    .map(|key| i32::try_from(self.get(&[key])?.as_i64()?).ok());
-                [x?, y?, z?]
-            }
-        };
-        (home == dimension).then_some(position)
+        let loose = || ["SpawnX", "SpawnY", "SpawnZ"].map(|key| self.get(&[key]));
+        let listed = self.get(&["spawn", "pos"]).and_then(nbt::position);
+        let position = listed.or_else(|| nbt::coordinates(loose().into_iter().flatten()))?;
+        (home == dimension).then_some(position.into())
     }
 
     /// By the dimension's type, if that is known.

@@ -7,6 +7,7 @@ mod folder;
 mod index;
 mod level;
 mod linear;
+mod palettes;
 mod region;
 mod sections;
 
@@ -22,6 +23,7 @@ use crate::{
 use chunk::Chunk;
 use index::Index;
 use level::Level;
+use palettes::Resolvers;
 use region::FileFault;
 
 /// A Minecraft Java world, whose regions are read as they are needed.
@@ -37,6 +39,7 @@ pub struct MinecraftWorld {
     folder: Option<PathBuf>,
     level: Level,
     backdrop: Backdrop,
+    resolvers: Resolvers,
 }
 
 impl MinecraftWorld {
@@ -95,6 +98,7 @@ impl MinecraftWorld {
             folder,
             level,
             backdrop: Backdrop::default(),
+            resolvers: Resolvers::default(),
         };
         let by_biomes =
             || opened.with_chunk(opened.start()?, |chunk| Ok(biomes::backdrop(chunk))).ok()?;
@@ -144,11 +148,10 @@ impl MinecraftWorld {
         let Some(bytes) = self.index.reader.chunk(file, slot, column)? else {
             return Ok(None);
         };
-        let chunk = Chunk::parse(&bytes)?;
-        match chunk.position() {
+        Chunk::with(&bytes, |chunk| match chunk.position() {
             Some(own) if own != column => Err(index::misplaced(own, column).into()),
-            _ => use_chunk(&chunk).map(Some),
-        }
+            _ => use_chunk(chunk).map(Some),
+        })
     }
 }
 
@@ -161,9 +164,14 @@ impl ChunkSource for MinecraftWorld {
         self.index.take_warnings().into_iter().for_each(|warning| writer.warn(warning));
         let column = request.column();
         let Some((file, _)) = self.index.locate(column) else { return Ok(Supply::Empty) };
-        let supply = self.with_chunk(column, |chunk| match chunk.is_finished() {
-            true => sections::write(chunk, self.has_sky(), request, writer).map(|()| Supply::Data),
-            false => Ok(Supply::Unfinished),
+        let supply = self.with_chunk(column, |chunk| {
+            if !chunk.is_finished() {
+                return Ok(Supply::Unfinished);
+            }
+            let mut resolver = self.resolvers.take(request.blocks(), chunk.version);
+            sections::write(chunk, column, self.has_sky(), &mut resolver, writer)?;
+            self.resolvers.put_back(resolver);
+            Ok(Supply::Data)
         });
         supply.map(|supply| supply.unwrap_or(Supply::Empty)).or_else(|problem| {
             let message = index::skipped(file, column, &problem);

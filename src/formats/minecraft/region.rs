@@ -11,6 +11,7 @@ use super::{compression, linear};
 use crate::{ColumnPos, FileReader, Files, SourceError, formats::nbt};
 
 const SECTOR: u64 = 4096;
+const HEADER_BYTES: usize = 2 * SECTOR as usize;
 /// Added to the compression type when the data is in a file of its own.
 const EXTERNAL: u8 = 128;
 
@@ -70,26 +71,29 @@ impl RegionPos {
 struct Region {
     file: FileReader,
     length: u64,
-    header: [[u8; 4]; 2048],
+    /// Two sectors long.
+    header: Vec<u8>,
 }
 
 impl Region {
     fn open(files: &Files, path: &Path) -> Result<Self, FileFault> {
-        let (mut file, mut header) = (files.open(path)?, [[0; 4]; 2048]);
-        match io::copy(&mut file.by_ref().take(2 * SECTOR), &mut header.as_flattened_mut())? {
-            // The game leaves empty files behind.
-            1..SECTOR if !linear::is_linear(header.as_flattened()) => Err(FileFault::TooShort),
-            _ => Ok(Self { length: file.length()?, file, header }),
+        let (mut file, mut header) = (files.open(path)?, Vec::with_capacity(HEADER_BYTES));
+        file.by_ref().take(2 * SECTOR).read_to_end(&mut header)?;
+        // The game leaves empty files behind.
+        if (1..SECTOR).contains(&(header.len() as u64)) && !linear::is_linear(&header) {
+            return Err(FileFault::TooShort);
         }
+        header.resize(HEADER_BYTES, 0);
+        Ok(Self { length: file.length()?, file, header })
     }
 
     /// The sector at which the chunk in `slot` starts, if there is one.
     fn sector(&self, Slot(slot): Slot) -> Result<Option<u32>, FileFault> {
-        let (slot, (places, dates)) = (usize::from(slot), self.header.split_at(1024));
+        let (slot, (places, dates)) = (usize::from(slot), self.header.as_chunks().0.split_at(1024));
         if places[slot] != [0; 4] {
             return Ok(Some(u32::from_be_bytes(places[slot]) >> 8));
         }
-        let was_saved = dates[slot] != [0; 4] || self.header == [[0; 4]; 2048];
+        let was_saved = dates[slot] != [0; 4] || self.header == [0; HEADER_BYTES];
         match self.length > 2 * SECTOR && was_saved {
             true => Err(FileFault::Zeroed),
             false => Ok(None),
@@ -112,7 +116,7 @@ impl Reader {
     /// The slots that hold a chunk, or did before their entries were zeroed.
     pub fn slots(&self, path: &Path) -> Result<Vec<Slot>, FileFault> {
         let region = Region::open(&self.files, path)?;
-        if linear::is_linear(region.header.as_flattened()) {
+        if linear::is_linear(&region.header) {
             let slots = linear::slots(self.files.open(path)?).map_err(FileFault::Linear)?;
             return Ok(Slot::all().filter(|slot| slots.contains(&slot.0.into())).collect());
         }
@@ -123,7 +127,7 @@ impl Reader {
     /// `None` for a file without a date.
     pub fn fingerprint(&self, path: &Path) -> Option<impl Hash + use<>> {
         let Region { file, length, header } = Region::open(&self.files, path).ok()?;
-        let table = BuildHasherDefault::<DefaultHasher>::default().hash_one(header.as_flattened());
+        let table = BuildHasherDefault::<DefaultHasher>::default().hash_one(header);
         Some((path.file_name()?.to_owned(), length, file.modified()?, table))
     }
 
@@ -135,7 +139,7 @@ impl Reader {
         column: ColumnPos,
     ) -> Result<Option<Vec<u8>>, SourceError> {
         let mut region = Region::open(&self.files, path)?;
-        if linear::is_linear(region.header.as_flattened()) {
+        if linear::is_linear(&region.header) {
             return Ok(self.linear.chunk(&self.files, path, slot.0.into())?);
         }
         let Some(sector) = region.sector(slot)? else { return Ok(None) };
@@ -152,24 +156,31 @@ impl Reader {
         let data = if kind & EXTERNAL == 0 {
             let length = u32::from_be_bytes(length).checked_sub(1).ok_or("its length is zero")?;
             // A length that overshoots the end is no harm as long as the data itself is whole.
-            read_stored(region.file.take(length.into()))?
+            read_stored(
+                region.file,
+                u64::from(length).min(region.length - offset - prefix.len() as u64),
+            )?
         } else {
             let name = format!("c.{}.{}.mcc", column.x, column.z);
             match self.files.open(path.with_file_name(&name)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
                     return Err(format!("its data is in {name}, which is missing").into());
                 }
-                external => read_stored(external.map_err(FileFault::Unreadable)?)?,
+                external => {
+                    let external = external.map_err(FileFault::Unreadable)?;
+                    let length = external.length().map_err(FileFault::Unreadable)?;
+                    read_stored(external, length)?
+                }
             }
         };
         compression::inflate(kind & !EXTERNAL, data).map(Some)
     }
 }
 
-/// Tells the disk's failure from the data's.
-fn read_stored(stored: impl Read) -> Result<Vec<u8>, SourceError> {
-    nbt::read_bounded(stored).map_err(|problem| match problem.downcast::<io::Error>() {
-        Ok(error) => FileFault::Unreadable(*error).into(),
-        Err(excess) => excess,
-    })
+fn read_stored(mut file: FileReader, length: u64) -> Result<Vec<u8>, SourceError> {
+    let length = usize::try_from(length).unwrap_or(usize::MAX);
+    nbt::check_size(length)?;
+    let mut stored = vec![0; length];
+    file.read_exact(&mut stored).map_err(FileFault::Unreadable)?;
+    Ok(stored)
 }

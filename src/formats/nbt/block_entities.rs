@@ -10,7 +10,7 @@ use serde::{
 };
 use serde_json_lenient::Value as Json;
 
-use super::{field, position};
+use super::{coordinates, field, position};
 use crate::{
     Blocks, Section, SectionPos,
     block::{
@@ -172,12 +172,11 @@ struct BlockEntity {
 
 impl BlockEntity {
     fn position(&self) -> Option<IVec3> {
-        let loose = || [&self.x, &self.y, &self.z].into_iter().flatten().cloned().collect();
         [&self.sponge_pos, &self.pos]
             .into_iter()
             .flatten()
             .find_map(position)
-            .or_else(|| position(&Value::List(loose())))
+            .or_else(|| coordinates([&self.x, &self.y, &self.z].into_iter().flatten()))
     }
 
     fn markings(&self, version: Option<i32>) -> Option<Properties> {

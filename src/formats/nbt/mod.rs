@@ -4,6 +4,8 @@ mod block_entities;
 mod limits;
 #[cfg(feature = "schematics")]
 mod marked_block;
+mod packing;
+mod tree;
 mod upgrade;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt};
@@ -20,7 +22,9 @@ use crate::{
 };
 pub(super) use block_entities::Markings;
 pub(super) use limits::{Excess, check_size, read_bounded};
-pub(super) use upgrade::upgraded;
+pub(super) use packing::Packing;
+pub(super) use tree::{COMPOUND, Tag, Tags, Tree};
+pub(super) use upgrade::{outdated, upgraded};
 #[cfg(feature = "schematics")]
 pub(super) use {marked_block::MarkedBlock, upgrade::last_version_of};
 
@@ -41,13 +45,19 @@ pub(super) fn field<'a>(compound: &'a fastnbt::Value, key: &str) -> Option<&'a f
 
 /// Of an array or a list of three integers.
 pub(super) fn position(value: &fastnbt::Value) -> Option<IVec3> {
-    let number = |value: &fastnbt::Value| i32::try_from(value.as_i64()?).ok();
-    let numbers = match value {
-        fastnbt::Value::IntArray(numbers) => numbers.to_vec(),
-        fastnbt::Value::List(numbers) => numbers.iter().filter_map(number).collect(),
-        _ => return None,
-    };
-    <[i32; 3]>::try_from(numbers).ok().map(IVec3::from)
+    match value {
+        fastnbt::Value::IntArray(numbers) => <[i32; 3]>::try_from(&**numbers).ok().map(IVec3::from),
+        fastnbt::Value::List(numbers) => coordinates(numbers),
+        _ => None,
+    }
+}
+
+/// Of three integers.
+pub(super) fn coordinates<'a>(
+    values: impl IntoIterator<Item = &'a fastnbt::Value>,
+) -> Option<IVec3> {
+    let numbers = values.into_iter().filter_map(|value| i32::try_from(value.as_i64()?).ok());
+    <[i32; 3]>::try_from(Vec::from_iter(numbers)).ok().map(IVec3::from)
 }
 
 /// Whether the list of this name grows with a build.
@@ -63,7 +73,7 @@ pub(super) fn parse_with_bulk<'a, T: Deserialize<'a>>(
     bytes: &'a [u8],
     is_bulk: fn(&[u8]) -> bool,
 ) -> Result<T, SourceError> {
-    limits::check_shape(bytes, is_bulk)?;
+    Tree::parse(bytes, is_bulk)?;
     Ok(fastnbt::from_bytes(bytes)?)
 }
 
@@ -151,61 +161,5 @@ impl<'de: 'a, 'a> Deserialize<'de> for PaletteEntry<'a> {
         }
 
         deserializer.deserialize_any(NameOrCompound)
-    }
-}
-
-/// How indices of up to 16 bits lie in an array of longs, the first in the lowest bits.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Packing {
-    bits: usize,
-    /// Whether an index may begin in one long and end in the next.
-    spans: bool,
-}
-
-impl Packing {
-    /// The narrowest packing of `count` indices into a palette of `entries` that fills `longs`.
-    ///
-    /// The length decides and not the file's version, as editors mix the layouts up and use more
-    /// bits than needed.
-    pub fn infer(entries: usize, count: usize, longs: &[i64]) -> Option<Self> {
-        let fewest = entries.next_power_of_two().ilog2().max(1) as usize;
-        (fewest..=16)
-            .flat_map(|bits| [false, true].map(|spans| Self { bits, spans }))
-            .find(|packing| packing.longs_for(count) == longs.len())
-    }
-
-    /// Indices that follow each other without a gap. `None` if they are too wide.
-    #[cfg(feature = "schematics")]
-    pub fn spanning(bits: u32) -> Option<Self> {
-        (bits <= 16).then_some(Self { bits: bits as usize, spans: true })
-    }
-
-    fn longs_for(self, count: usize) -> usize {
-        if self.spans { (count * self.bits).div_ceil(64) } else { count.div_ceil(64 / self.bits) }
-    }
-
-    /// Indices past the end of `longs` are zero.
-    pub fn unpack<const COUNT: usize>(self, longs: &[i64]) -> [u16; COUNT] {
-        let mut indices = self.indices(longs.iter().copied());
-        std::array::from_fn(|_| indices.next().unwrap_or(0))
-    }
-
-    /// Endless: indices past the end of `longs` are zero.
-    pub fn indices(self, longs: impl Iterator<Item = i64>) -> impl Iterator<Item = u16> {
-        let mut longs = longs.map(|long| u128::from(long as u64));
-        let (mut pending, mut available) = (0_u128, 0);
-        std::iter::repeat_with(move || {
-            if available < self.bits {
-                if !self.spans {
-                    (pending, available) = (0, 0);
-                }
-                pending |= longs.next().unwrap_or(0) << available;
-                available += 64;
-            }
-            let index = (pending as u32 & ((1 << self.bits) - 1)) as u16;
-            pending >>= self.bits & 31;
-            available -= self.bits;
-            index
-        })
     }
 }

@@ -7,13 +7,18 @@ use crate::block::state::{Properties, State};
 /// The data version from which none of this applies.
 const LAST_CHANGE: i32 = 2531;
 
+/// `version`, if any state may have changed its meaning since.
+pub(in crate::formats) fn outdated(version: Option<i32>) -> Option<i32> {
+    version.filter(|own| (super::FLATTENING..LAST_CHANGE).contains(own))
+}
+
 /// `None` if it means today what it did in a file of `version`.
 pub(in crate::formats) fn upgraded(
     name: &str,
     properties: impl FnOnce() -> Properties,
     version: Option<i32>,
 ) -> Option<State> {
-    let version = version.filter(|own| (super::FLATTENING..LAST_CHANGE).contains(own))?;
+    let version = outdated(version)?;
     let (name, properties) = match name.strip_prefix("minecraft:").unwrap_or(name) {
         "purple_shulker_box" if version < 1474 => ("shulker_box", properties()),
         "pumpkin" if version < 1480 => ("carved_pumpkin", properties()),

@@ -7,10 +7,9 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     SourceError,
-    formats::nbt::{self, Text},
+    formats::nbt::{self, COMPOUND, Text},
 };
 
-const COMPOUND: u8 = 10;
 const FORMATS: &str = "give a Sponge .schem, a .litematic or a structure .nbt";
 
 pub(super) enum Layout {

@@ -100,7 +100,7 @@ impl Region<'_> {
         if stored_bits.div_ceil(64) != self.block_states.iter().count() as u128 {
             return Err(wrong_length(size));
         }
-        cells(size).zip(packing.indices(self.block_states.iter())).try_for_each(|(cell, number)| {
+        cells(size).zip(packing.stream(self.block_states.iter())).try_for_each(|(cell, number)| {
             let index = indices.get(usize::from(number)).ok_or_else(|| not_listed(number))?;
             index.map_or(Ok(()), |index| draft.set(offset + cell, index))
         })

@@ -126,8 +126,7 @@ impl Sponge<'_> {
             let origin = metadata("WorldEdit").and_then(|own| nbt::position(field(own, "Origin")?));
             (offset.wrapping_add(origin.unwrap_or_default()), Some(offset))
         } else {
-            let steps = ANCHOR_KEYS.into_iter().filter_map(|key| metadata(key).cloned());
-            (offset, nbt::position(&Value::List(steps.collect())))
+            (offset, nbt::coordinates(ANCHOR_KEYS.into_iter().filter_map(metadata)))
         };
         (offset, from_anchor.map(|step| IVec3::ZERO.wrapping_sub(step)))
     }

@@ -7,6 +7,7 @@
 mod plane;
 mod runs;
 mod sparse;
+mod transpose;
 mod unpack;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x4};
@@ -15,6 +16,9 @@ pub(crate) use plane::{Plane, rows_of};
 pub(crate) use runs::Run;
 pub(crate) use runs::Runs;
 use sparse::{Sparse, VECTOR_WORDS};
+#[cfg(feature = "minecraft")]
+pub(crate) use transpose::planes_of;
+pub(crate) use transpose::planes_of_indices;
 
 use crate::{bits::set_bits, block::BlockId};
 
@@ -45,17 +49,38 @@ impl BlockGrid {
     }
 
     /// `None` if an index is past the end of `palette`.
-    pub fn paletted(palette: &[BlockId], indices: &[u16; 4096]) -> Option<Self> {
-        Self::from_runs(palette, &Runs::of(indices, |index| index))
+    pub fn from_planes(palette: &[BlockId], planes: &[Plane]) -> Option<Self> {
+        let mut found = Vec::with_capacity(palette.len().min(64));
+        transpose::split(&[u64::MAX; 64], planes, 0, &mut found);
+        let mut counts = vec![0; palette.len()];
+        for (index, cells) in &found {
+            *counts.get_mut(*index)? = dispatch!(Level::new(), _ => {
+                cells.iter().map(|word| word.count_ones()).sum::<u32>() as u16
+            });
+        }
+        let (palette, renumbered) = ordered(palette, &counts);
+        let mut planes = vec![[0; 64]; bits_for(palette.len())];
+        for (index, cells) in &found {
+            let planes = planes.iter_mut().enumerate();
+            for (_, plane) in planes.filter(|(bit, _)| renumbered[*index] >> bit & 1 == 1) {
+                plane.iter_mut().zip(cells).for_each(|(word, cells)| *word |= cells);
+            }
+        }
+        Some(Self::in_smallest_form(palette, planes.into()))
     }
 
     /// `None` if an index is past the end of `palette`.
     pub fn from_runs(palette: &[BlockId], runs: &Runs) -> Option<Self> {
         let (palette, renumbered) = ordered(palette, &runs.counts(palette.len())?);
-        if let [only] = palette[..] {
-            return Some(Self::uniform(only));
-        }
         let planes = runs.planes(bits_for(palette.len()), &renumbered);
+        Some(Self::in_smallest_form(palette, planes))
+    }
+
+    /// `palette` is [`ordered`].
+    fn in_smallest_form(palette: Vec<BlockId>, planes: Box<[Plane]>) -> Self {
+        if let [only] = palette[..] {
+            return Self::uniform(only);
+        }
         let mut exceptions = [0; 64];
         for (bit, plane) in planes.iter().enumerate() {
             let background = (((palette.len() - 1) >> bit & 1) as u64).wrapping_neg();
@@ -70,7 +95,7 @@ impl BlockGrid {
             Sparse::within(simd, limit, &exceptions, exception_planes)
         });
         let form = sparse.map_or(Form::Dense(planes), Form::Sparse);
-        Some(Self { palette: palette.into(), form })
+        Self { palette: palette.into(), form }
     }
 
     pub fn palette(&self) -> &[BlockId] {

@@ -25,10 +25,10 @@ fn the_form_is_the_smallest() {
 
 #[test]
 fn unused_and_repeated_palette_entries_are_dropped() {
-    let indices = std::array::from_fn(|cell| 1 + cell as u16 % 2);
-    let grid = BlockGrid::paletted(&[BlockId(3), BlockId(7), BlockId(7)], &indices);
+    let planes = planes_of_indices(&std::array::from_fn(|cell| 1 + cell as u16 % 2));
+    let grid = BlockGrid::from_planes(&[BlockId(3), BlockId(7), BlockId(7)], &planes);
     assert_eq!(grid, Some(BlockGrid::uniform(BlockId(7))));
-    assert_eq!(BlockGrid::paletted(&[BlockId(3), BlockId(7)], &indices), None);
+    assert_eq!(BlockGrid::from_planes(&[BlockId(3), BlockId(7)], &planes), None);
 }
 
 proptest! {
@@ -47,6 +47,9 @@ proptest! {
         }
         let (grid, wanted) = (BlockGrid::dense(&cells), (wanted | 1) << shift);
         prop_assert_eq!(grid.to_dense(), cells);
+        let palette = Vec::from_iter((0..kinds).map(BlockId));
+        let by_planes = BlockGrid::from_planes(&palette, &planes_of_indices(&cells.map(|block| block.0 as u16)));
+        prop_assert_eq!(by_planes.as_ref(), Some(&grid));
         prop_assert_eq!(std::array::from_fn(|cell| grid.get(cell as u16)), cells);
 
         for level in crate::testing::simd_levels() {

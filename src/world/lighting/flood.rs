@@ -76,16 +76,11 @@ fn neighbours(medium: &Medium, front: &Volume, y: usize) -> Layer {
 impl Levels {
     /// The section at `[x, y, z]` of the volume, counted in sections.
     pub fn section(&self, [x, y, z]: [usize; 3]) -> LightLevels {
-        let mut nibbles = [0; 2048];
-        for (row, bytes) in nibbles.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let planes = self
-                .0
-                .iter()
-                .map(|plane| (plane[y * 16 + row / 16][z * 16 + row % 16] >> (x * 16)) as u16);
-            *bytes =
-                planes.rfold(0, |levels, bits| levels << 1 | a_nibble_apart(bits)).to_le_bytes();
-        }
-        LightLevels::from_nibbles(&nibbles)
+        LightLevels::from_rows(&std::array::from_fn(|row| {
+            let (y, z) = (y * 16 + row / 16, z * 16 + row % 16);
+            let planes = self.0.iter().map(|plane| (plane[y][z] >> (x * 16)) as u16);
+            planes.rfold(0, |levels, bits| levels << 1 | a_nibble_apart(bits))
+        }))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 pub(super) struct Reader<'a> {
     pub terrain: &'a Terrain,
     pub bakery: Arc<Bakery>,
-    /// By the lowest bit of each coordinate, so that neighbours do not displace one another.
+    /// By their quarter of a stack, so that neighbours do not displace one another.
     columns: [Option<(ColumnPos, Option<Arc<Column>>)>; 4],
     last_body: Option<(BlockId, Arc<Body>)>,
 }
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
     /// Fails with [`Error::NotLoaded`] where [`World::block`] gives `None`.
     pub fn block(&mut self, cell: IVec3) -> Result<BlockId> {
         let position = ColumnPos::containing(cell.into());
-        let slot = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
+        let slot = &mut self.columns[position.quarter()];
         slot.take_if(|(own, _)| *own != position);
         match slot.get_or_insert_with(|| (position, self.terrain.known(position))) {
             (_, Some(column)) => Ok(column.block(cell.into())),
