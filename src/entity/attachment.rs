@@ -110,7 +110,10 @@ impl Entities {
 
     /// Brings along all that `root` carries. One that would leave the world's range stays behind.
     pub(super) fn move_attached(&mut self, root: EntityId) {
-        let mut moved = Vec::from_iter(self.attachments.carries(root).then_some(root));
+        if !self.attachments.carries(root) {
+            return;
+        }
+        let mut moved = vec![root];
         while let Some(parent) = moved.pop() {
             let first = moved.len();
             moved.extend(self.attachments.children.get(&parent).into_iter().flatten());

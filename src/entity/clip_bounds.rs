@@ -5,6 +5,7 @@ use glam::{Affine3A, BVec3, Mat3A, Vec3};
 use super::{
     ClipId, Entities, Playback,
     bake::sampled_spans,
+    geometry::enclose,
     layout::{self, clock_word},
     library::SharedModel,
     posing::joint_matrix,
@@ -62,10 +63,6 @@ impl Entities {
         }
         Ok(bounds.map(|ends| ends.map(Into::into)))
     }
-}
-
-fn enclose(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
-    points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 fn corners(&[min, max]: &[Vec3; 2]) -> [Vec3; 8] {

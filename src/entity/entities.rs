@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-use glam::{IVec2, IVec3};
+use glam::{IVec3, Quat};
 use rustc_hash::FxHashSet;
 use slotmap::SlotMap;
 
 use super::{
-    BoneId, EntityId, GROUP_SIZE, ModelId, Playback, Transform,
+    BoneId, EntityId, ModelId, Playback, Transform,
     attachment::Attachments,
     groups::{self, Groups},
     ids::belongs,
     instance::{EntityKey, Extras, Instance},
-    layout::{RECORD_TEXELS, Texel},
+    layout::{self, RECORD_TEXELS, Texel},
     library::Library,
 };
 use crate::{Error, Result};
@@ -45,7 +45,7 @@ impl Entities {
         let skin = self.skins(model)?[0];
         let key = self.instances.try_insert_with_key(|key| {
             let (place, first_texel) =
-                self.groups.join(groups::key_of(model, transform.position), key)?;
+                self.groups.join(groups::key_of(model, transform.cell()), key)?;
             Result::<_>::Ok(Instance {
                 model,
                 skin,
@@ -145,19 +145,32 @@ impl Entities {
 
     pub(super) fn place(&mut self, entity: EntityId, transform: Transform) -> Result<()> {
         transform.check()?;
-        let Instance { model, transform: former, .. } = *self.get(entity)?;
-        let group = groups::key_of(model, transform.position);
-        if group != groups::key_of(model, former.position) {
+        let Some(instance) = self.instances.get(entity.0) else {
+            return Err(Error::StaleId("entity"));
+        };
+        let (model, former) = (instance.model, &instance.transform);
+        let (cell, former_cell) = (transform.cell(), former.cell());
+        let group = groups::key_of(model, cell);
+        let changes_group = group != groups::key_of(model, former_cell);
+        let may_outgrow_group = cell.y != former_cell.y || transform.scale != former.scale;
+        if changes_group {
             let joined = self.groups.join(group, entity.0)?;
             self.leave_group(entity.0);
             let instance = &mut self.instances[entity.0];
             (instance.place, instance.first_texel) = joined;
         }
-        self.instances[entity.0].transform = transform;
-        if transform.cell() != former.cell() {
+        if cell != former_cell {
             self.ask_for_light(entity.0);
         }
-        self.write(entity.0);
+        let instance = &mut self.instances[entity.0];
+        instance.transform = transform;
+        if changes_group || may_outgrow_group {
+            self.write(entity.0);
+        } else {
+            let rotation = Quat::from_array(transform.rotation).normalize();
+            let moved = |record| layout::moved(record, transform.position.into(), rotation);
+            self.groups.records.update(instance.first_texel, moved);
+        }
         Ok(())
     }
 }
@@ -188,10 +201,10 @@ impl Entities {
     }
 
     /// Has those entities lit again that may stand near this block's X and Z.
-    pub(crate) fn outdate_light(&mut self, block: IVec2) {
-        let square = block.div_euclid(IVec2::splat(GROUP_SIZE)).into();
+    pub(crate) fn outdate_light(&mut self, block: IVec3) {
+        let models = self.library.models();
         let members =
-            self.library.models().flat_map(|(model, _)| self.groups.members((model, square)));
+            models.flat_map(|(model, _)| self.groups.members(groups::key_of(model, block)));
         members.copied().collect::<Vec<_>>().into_iter().for_each(|key| self.ask_for_light(key));
     }
 
@@ -231,7 +244,7 @@ impl Entities {
 
     fn leave_group(&mut self, key: EntityKey) {
         let Instance { model, transform, place, first_texel, .. } = self.instances[key];
-        if let Some(heir) = self.groups.leave(groups::key_of(model, transform.position), place) {
+        if let Some(heir) = self.groups.leave(groups::key_of(model, transform.cell()), place) {
             let instance = &mut self.instances[heir];
             (instance.place, instance.first_texel) = (place, first_texel);
             self.write(heir);
@@ -285,5 +298,51 @@ impl Entities {
 impl fmt::Debug for Entities {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Entities").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Model;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(16))]
+
+        #[test]
+        fn a_move_leaves_each_record_as_if_written_whole_and_within_its_group(
+            moves in prop::collection::vec(
+                (0..20_usize, prop::array::uniform3(-1.0..1.0), 0..4, -7.0..7.0_f32, prop::bool::weighted(0.1)),
+                300,
+            ),
+        ) {
+            let mut all = Entities::new();
+            let model = all.add_model(&Model::creatures()[0]).unwrap();
+            let walk = Playback::new(all.clips(model).unwrap().next().unwrap().1).starting_at(3.0);
+            let ids = Vec::from_iter((0..20).map(|_| all.spawn(model, Transform::at([0.0; 3])).unwrap()));
+            ids.iter().for_each(|&id| all.play(id, Some(walk.with_speed(2.0))).unwrap());
+            for (which, step, stride, yaw, grows) in moves {
+                let (former, seen) = (all.transform(ids[which]).unwrap(), all.groups.records.revision());
+                let position = DVec3::from(former.position) + DVec3::from(step) * 10_f64.powi(stride - 2);
+                let scale = former.scale * if grows { 1.5 } else { 1.0 };
+                all.set_transform(ids[which], Transform::at(position.into()).with_yaw(yaw).with_scale(scale)).unwrap();
+
+                let first = all.instances[ids[which].0].first_texel as usize;
+                prop_assert!(all.groups.records.changes_since(seen).any(|run| run.contains(&first)));
+                for (square, group) in all.groups.of(model) {
+                    let [min, max] = group.bounds(square, 0.0);
+                    for own in group.members.iter().map(|&key| &all.instances[key]) {
+                        let texels = &all.groups.records.texels()[own.first_texel as usize..][..2];
+                        prop_assert_eq!(texels, own.record(&all.library));
+                        let position = DVec3::from(own.transform.position);
+                        prop_assert!(position.clamp(min, max) == position && group.size >= own.transform.scale);
+                        prop_assert_eq!(own.transform.cell(), (position + DVec3::Y * 0.5).floor().as_ivec3());
+                    }
+                }
+            }
+        }
     }
 }

@@ -11,6 +11,11 @@ pub(super) fn euler(degrees: Vec3) -> Quat {
     Quat::from_euler(EulerRot::ZYX, z, y, x)
 }
 
+/// The lowest and highest corner of the box around `points`.
+pub(super) fn enclose(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
 /// Counter-clockwise, with texture coordinates in texels.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Quad {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 
 use super::{
     ModelId, RECORDS_A_BATCH, Revision, Sheet,
@@ -13,12 +13,12 @@ use super::{
 use crate::{Error, Result};
 
 /// The side of a group's square, in blocks. It has the world's whole height.
-pub(crate) const GROUP_SIZE: i32 = 64;
+const GROUP_SIZE: i32 = 64;
 
 pub(super) type GroupKey = (ModelId, [i32; 2]);
 
-pub(super) fn key_of(model: ModelId, position: [f64; 3]) -> GroupKey {
-    (model, (DVec3::from(position).xz() / f64::from(GROUP_SIZE)).floor().as_ivec2().into())
+pub(super) fn key_of(model: ModelId, cell: IVec3) -> GroupKey {
+    (model, (cell.xz() >> GROUP_SIZE.ilog2()).into())
 }
 
 pub(super) fn full() -> Error {
@@ -29,7 +29,7 @@ pub(crate) struct Group {
     pub(super) members: Vec<EntityKey>,
     /// The first texel of each.
     batches: Vec<u32>,
-    /// The lowest and highest origin that a member has had, in whole blocks.
+    /// Of the lowest and highest cell that a member has had. Its origin is within half a block of that.
     heights: [i32; 2],
     /// The largest that a member has been, against the model's radius.
     pub(super) size: f32,
@@ -38,11 +38,11 @@ pub(crate) struct Group {
 impl Group {
     /// The lowest and highest corner of all that its members may reach, if their model has `radius`.
     pub fn bounds(&self, square: IVec2, radius: f32) -> [DVec3; 2] {
-        let corner = |square: IVec2, y: i32| {
-            (square.as_dvec2() * f64::from(GROUP_SIZE)).extend(y.into()).xzy()
-        };
+        let corner =
+            |square: IVec2, y: f64| (square.as_dvec2() * f64::from(GROUP_SIZE)).extend(y).xzy();
+        let [low, high] = self.heights.map(f64::from);
         let reach = f64::from(radius * self.size);
-        [corner(square, self.heights[0]) - reach, corner(square + 1, self.heights[1]) + reach]
+        [corner(square, low - 0.5) - reach, corner(square + 1, high + 0.5) + reach]
     }
 
     /// The first texel of each batch, and the records in it.
@@ -123,13 +123,12 @@ impl Groups {
 
     /// Widens the bounds of the instance's group to hold it at `size`.
     pub(super) fn cover(&mut self, instance: &Instance, size: f32) {
-        let Some(group) = self.groups.get_mut(&key_of(instance.model, instance.transform.position))
-        else {
-            return;
-        };
-        let (y, [low, high]) = (instance.transform.position[1].floor() as i32, group.heights);
-        if y < low || y >= high || size > group.size {
-            (group.heights, group.size) = ([low.min(y), high.max(y + 1)], group.size.max(size));
+        let cell = instance.transform.cell();
+        let Some(group) = self.groups.get_mut(&key_of(instance.model, cell)) else { return };
+        let [low, high] = group.heights;
+        if cell.y < low || cell.y > high || size > group.size {
+            (group.heights, group.size) =
+                ([low.min(cell.y), high.max(cell.y)], group.size.max(size));
             self.revision.advance();
         }
     }

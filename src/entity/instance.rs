@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use glam::{DVec3, IVec3, Quat, Vec3};
+use glam::{IVec3, Quat, Vec3};
 
 use super::{
     ModelId, Playback, SkinId,
@@ -64,10 +64,19 @@ impl Transform {
         check_turn(self.rotation, self.scale)
     }
 
-    /// The cell that it takes its light from.
+    /// The cell that it takes its light from, and that decides its group.
     pub(super) fn cell(&self) -> IVec3 {
-        (DVec3::from(self.position) + DVec3::Y * 0.5).floor().as_ivec3()
+        let [x, y, z] = self.position;
+        IVec3::new(floor(x), floor(y + 0.5), floor(z))
     }
+}
+
+/// Of a number that fits. `f64::floor` is a call into libm on plain x86-64.
+fn floor(number: f64) -> i32 {
+    /// A sum with this has the nearest whole number in its low bits.
+    const WHOLE: f64 = (3_u64 << 51) as f64;
+    let sum = number + WHOLE;
+    sum.to_bits() as i32 - i32::from(sum - WHOLE > number)
 }
 
 fn check_turn(rotation: [f32; 4], scale: f32) -> Result<()> {

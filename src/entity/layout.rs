@@ -23,7 +23,7 @@
 //! batch    | 31..3: the row of eight records | 2..0: how many of them are in use, less one |
 //! ```
 
-use glam::{DVec3, Quat, UVec3, Vec3};
+use glam::{DVec3, Quat, UVec3, Vec3, Vec4};
 
 use super::geometry::Pose;
 
@@ -52,11 +52,17 @@ const NO_PARENT: u32 = 255;
 
 /// Differences of these are exact within half a million blocks, anywhere in the world.
 pub(crate) fn position_words(position: DVec3) -> [u32; 3] {
-    (position * STEPS_A_BLOCK).round().to_array().map(|steps| steps as i64 as u32)
+    let steps = position * STEPS_A_BLOCK;
+    [rounded(steps.x), rounded(steps.y), rounded(steps.z)].map(|steps| steps as u32)
 }
 
 pub(crate) fn clock_word(seconds: f64) -> u32 {
-    (seconds * 1000.0).round() as i64 as u32
+    rounded(seconds * 1000.0) as u32
+}
+
+/// As `number.round() as i64`, which is a call into libm on plain x86-64.
+fn rounded(number: f64) -> i64 {
+    (number + 0.5_f64.next_down().copysign(number)) as i64
 }
 
 pub(crate) fn batch_entry(first_texel: u32, records: u32) -> u32 {
@@ -95,6 +101,14 @@ impl Record {
             self.extras_texel << 11 | poses << 10 | fade << 9 | style << 8 | block << 4 | sky;
         [[x, y, z, self.play.start], [low, high, ids, rest]]
     }
+}
+
+/// Changes the position and the rotation in a record's `texels`, and nothing else.
+#[inline]
+pub(super) fn moved(texels: [Texel; 2], position: DVec3, rotation: Quat) -> [Texel; 2] {
+    let [[.., start], [_, high, ids, rest]] = texels;
+    let ([x, y, z], [i, j, k]) = (position_words(position), rodrigues(rotation));
+    [[x, y, z, start], [j << 16 | i, high & !0xffff | k, ids, rest]]
 }
 
 /// `flash` is its colour, when it begins and its seconds.
@@ -181,11 +195,46 @@ pub(super) fn floats(vector: Vec3) -> Texel {
     vector.extend(0.0).to_array().map(f32::to_bits)
 }
 
-/// The modified Rodrigues parameters are as fine everywhere, and decode without a branch.
 fn turn(rotation: Quat, scale: f32) -> [u32; 2] {
-    let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
-    let parameters = rotation.xyz() / (1.0 + rotation.w);
-    let [x, y, z] = (parameters * 32767.0 + 32768.0).round().as_uvec3().to_array();
-    let scale = u32::from((scale.log2() * 2048.0 + 32768.0).round() as u16);
+    let [x, y, z] = rodrigues(rotation);
+    let scale = rounded((scale.log2() * 2048.0 + 32768.0).into()).clamp(0, 0xffff) as u32;
     [y << 16 | x, scale << 16 | z]
+}
+
+/// The modified Rodrigues parameters are as fine everywhere, and decode without a branch.
+fn rodrigues(rotation: Quat) -> [u32; 3] {
+    /// Floats from this one up to its double are the whole numbers, in the order of their bits.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let (rotation, one) = (Vec4::from(rotation), if rotation.w < 0.0 { -1.0 } else { 1.0 });
+    let steps = rotation / (one + rotation.w) * 32767.0 + 32768.0;
+    // The sum takes a tie to the even side, where rounding takes it up.
+    let sum = steps + WHOLE;
+    let sum = Vec4::select((steps - (sum - WHOLE)).cmpeq(Vec4::splat(0.5)), sum + 1.0, sum);
+    [sum.x, sum.y, sum.z].map(|sum| sum.to_bits() & 0xffff)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(20_000))]
+
+        #[test]
+        fn quick_rounding_is_exact(halves in -1_i64 << 44..1 << 44, nudge in -1_i64..=1, scale in 0..44) {
+            let tie = (halves >> scale) as f64 / 2.0;
+            let number = f64::from_bits(tie.to_bits().saturating_add_signed(nudge));
+            prop_assert_eq!(rounded(number), number.round() as i64);
+        }
+
+        #[test]
+        fn parameters_are_rounded_to_the_nearest(parts in prop::array::uniform4(-1.0..1.0_f32)) {
+            let rotation = Quat::from_array(parts).normalize();
+            let upright = if rotation.w < 0.0 { -rotation } else { rotation };
+            let steps = upright.xyz() / (1.0 + upright.w) * 32767.0 + 32768.0;
+            prop_assert_eq!(rodrigues(rotation), steps.round().as_uvec3().to_array());
+        }
+    }
 }

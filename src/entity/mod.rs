@@ -34,7 +34,6 @@ pub use cuboid::Cuboid;
 #[cfg(feature = "gltf")]
 pub(crate) use cuboid::LEAST_HALF_THICKNESS;
 pub use entities::Entities;
-use groups::GROUP_SIZE;
 pub use ids::{BoneId, ClipId, ModelId, SkinId};
 pub use instance::{BonePose, EntityId, Transform};
 pub(crate) use layout::{RECORDS_A_BATCH, batch_entry, clock_word, position_words};

@@ -63,6 +63,16 @@ impl Sheet {
         }
     }
 
+    /// As [`write`](Self::write), with what `change` makes of two texels within one row.
+    pub(super) fn update(&mut self, first: u32, change: impl FnOnce([Texel; 2]) -> [Texel; 2]) {
+        let target = self.texels[first as usize..].first_chunk_mut().expect("they are allocated");
+        let changed = change(*target);
+        if *target != changed {
+            *target = changed;
+            self.stamps[(first / ROW) as usize] = self.revision.advance();
+        }
+    }
+
     pub fn texels(&self) -> &[Texel] {
         &self.texels
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{
     Model,
-    geometry::{UNITS_A_BLOCK, euler},
+    geometry::{UNITS_A_BLOCK, enclose, euler},
 };
 use crate::{Error, Result};
 
@@ -134,8 +134,6 @@ impl Model {
             let skeleton = &skeleton;
             bone.corners().map(move |corner| skeleton.at_rest(index, corner))
         });
-        let bounds =
-            corners.map(|corner| [corner; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        Ok(bounds.unwrap_or_default().map(Into::into))
+        Ok(enclose(corners).unwrap_or_default().map(Into::into))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec2, IVec3};
+use glam::{DVec3, IVec3};
 
 use super::{
     column::Column,
@@ -17,7 +17,7 @@ use crate::{
 /// Looks at blocks near a camera. It remembers their columns, for when a worker is storing another.
 #[derive(Default)]
 pub(crate) struct Probe {
-    /// By the lowest bit of each coordinate, so that neighbours do not displace one another.
+    /// By their quarter of a stack, so that neighbours do not displace one another.
     columns: [Option<(ColumnPos, Option<Arc<Column>>)>; 4],
 }
 
@@ -50,7 +50,7 @@ impl Probe {
     /// `None` within, if it is not in memory.
     fn column(&mut self, world: &World, block: IVec3) -> Option<Option<&Column>> {
         let position = ColumnPos::containing(block.into());
-        let remembered = &mut self.columns[((position.z & 1) * 2 + (position.x & 1)) as usize];
+        let remembered = &mut self.columns[position.quarter()];
         if let Some(store) = world.terrain.store.try_read_recursive() {
             *remembered = Some((position, store.column(position).cloned()));
         }
@@ -78,7 +78,9 @@ impl World {
         let terrain = self.terrain.clone();
         let relit = terrain.store.try_write().map(|mut store| std::mem::take(&mut store.relit));
         for stack in relit.iter().flatten() {
-            self.entities_mut().outdate_light(stack.0.saturating_mul(IVec2::splat(CHUNK_SIZE)));
+            self.entities_mut().outdate_light(
+                IVec3::new(stack.0.x, 0, stack.0.y).saturating_mul(IVec3::splat(CHUNK_SIZE)),
+            );
         }
         let (Some(store), air) = (terrain.store.try_read_recursive(), Arc::default()) else {
             return false;
