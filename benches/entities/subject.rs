@@ -82,7 +82,7 @@ pub fn crowd(count: usize) -> Vec<Member> {
     (0..count).map(member).collect()
 }
 
-/// It sees the whole crowd, so neither way gains by culling.
+/// It sees all of a crowd of 10,000, so neither way gains by culling.
 pub fn camera() -> Camera {
     Camera::looking_at([0.0, 170.0, 0.0], [0.0; 3])
 }
