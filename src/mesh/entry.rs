@@ -50,18 +50,18 @@ impl EntryTable {
         table.resize(start + distinct.len() * 2, 0);
         self.words.resize(keys.len(), 0);
         let (room, words) = (&mut table[start..], &mut self.words[..]);
-        let mut halves = [[0; LANES]; 2];
+        let [mut lows, mut highs] = [[0; LANES]; 2];
         for quads in distinct.chunks(LANES) {
             for (lane, &quad) in quads.iter().enumerate() {
                 let Key(key) = keys[usize::from(quad)];
-                (halves[0][lane], halves[1][lane]) = (key as u32, (key >> 32) as u32);
+                (lows[lane], highs[lane]) = (key as u32, (key >> 32) as u32);
             }
             // Side by side, so that the compiler makes many at once.
             for lane in 0..LANES {
-                [halves[0][lane], halves[1][lane]] = entry(halves[0][lane], halves[1][lane]);
+                [lows[lane], highs[lane]] = entry(lows[lane], highs[lane]);
             }
             for (lane, &quad) in quads.iter().enumerate() {
-                let entry = [halves[0][lane], halves[1][lane]];
+                let entry = [lows[lane], highs[lane]];
                 room[length..length + 2].copy_from_slice(&entry);
                 words[usize::from(quad)] = length as u16;
                 length += 1 + usize::from(entry[0] & LONG == LONG);

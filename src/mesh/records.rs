@@ -46,11 +46,9 @@ impl Records {
         let bits = (CELL_BITS + farthest.ilog2() + 1) as usize;
         let blocks = places.len().div_ceil(BLOCK_QUADS);
         self.records.clear();
-        self.records.extend(
-            places.iter().zip(distances).map(|(place, distance)| {
-                u32::from(distance) << CELL_BITS | place % (1 << CELL_BITS)
-            }),
-        );
+        self.records.extend(places.iter().zip(distances).map(|(place, distance)| {
+            u32::from(distance) << CELL_BITS | place & ((1 << CELL_BITS) - 1)
+        }));
         self.records.resize(blocks * BLOCK_QUADS, 0);
         let layer = |place: &u32| (place >> CELL_BITS) as u8;
         self.layers.clear();

@@ -80,8 +80,8 @@ impl Tiles {
                 } else {
                     [MaterialId::UNKNOWN; 6]
                 };
-                for side in 0..6 {
-                    self.materials[side][octant][index] = sides[side];
+                for (known, material) in self.materials.iter_mut().zip(sides) {
+                    known[octant][index] = material;
                 }
             }
             let (indices, first) =
