@@ -2,7 +2,6 @@
 
 // As `Backdrop` numbers them.
 const OVERWORLD = 0u;
-const NETHER = 1u;
 const END = 2u;
 
 const CLOUD_HEIGHT = 720.0;

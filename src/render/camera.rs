@@ -75,7 +75,7 @@ impl Camera {
 
     /// The way that it looks, of unit length.
     pub fn forward(&self) -> [f64; 3] {
-        (Quat::from_array(self.rotation).normalize() * Vec3::NEG_Z).as_dvec3().into()
+        self.ahead().as_dvec3().into()
     }
 
     /// With another projection.
@@ -91,6 +91,14 @@ impl Camera {
     pub fn matrix_from(&self, origin: [f64; 3], target: &Target) -> [[f32; 4]; 4] {
         let offset = (DVec3::from(origin) - DVec3::from(self.position)).as_vec3();
         (self.to_clip(target) * Mat4::from_translation(offset)).to_cols_array_2d()
+    }
+
+    pub(super) fn orientation(&self) -> Quat {
+        Quat::from_array(self.rotation).normalize()
+    }
+
+    pub(super) fn ahead(&self) -> Vec3 {
+        self.orientation() * Vec3::NEG_Z
     }
 
     pub(super) fn projection_matrix(&self, target: &Target) -> Mat4 {
@@ -114,8 +122,7 @@ impl Camera {
     }
 
     pub(super) fn to_clip(self, target: &Target) -> Mat4 {
-        self.projection_matrix(target)
-            * Mat4::from_quat(Quat::from_array(self.rotation).normalize().inverse())
+        self.projection_matrix(target) * Mat4::from_quat(self.orientation().inverse())
     }
 
     pub(super) fn block(&self) -> IVec3 {
@@ -132,7 +139,7 @@ impl Camera {
     }
 
     pub(super) fn eye(&self) -> Eye {
-        Eye::new(self.block(), Quat::from_array(self.rotation).normalize() * Vec3::NEG_Z)
+        Eye::new(self.block(), self.ahead())
     }
 
     pub(super) fn frustum(&self, target: &Target) -> Frustum {

@@ -75,6 +75,17 @@ pub struct Fog {
     pub fade_from: f32,
 }
 
+impl Fog {
+    /// The share of a colour that it takes away, as a rate for each block of distance.
+    pub(super) fn haze(self) -> f32 {
+        std::f32::consts::LN_2 / self.half_distance.max(1e-3)
+    }
+
+    pub(super) fn fade_start(self, fade_end: f32) -> f32 {
+        fade_end * self.fade_from.clamp(0.0, 0.999)
+    }
+}
+
 impl Default for Mood {
     /// A clear day.
     fn default() -> Self {

@@ -1,7 +1,7 @@
 //! A view's outline, as ribbons that face its camera.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::{Camera, Projection, Target};
 use crate::{
@@ -67,8 +67,7 @@ impl OutlineDraw {
 
 fn ribbons(outline: &Outline, camera: &Camera, target: &Target) -> Vec<OutlineVertex> {
     let origin = (DVec3::from(outline.origin) - DVec3::from(camera.position)).as_vec3();
-    let (to_clip, back) =
-        (camera.to_clip(target), Quat::from_array(camera.rotation).normalize() * Vec3::Z);
+    let (to_clip, back) = (camera.to_clip(target), -camera.ahead());
     let pixels_a_block =
         camera.projection_matrix(target).row(1).truncate().length() * target.size[1] as f32 / 2.0;
     let ribbon = |ends: &[[f32; 3]; 2]| {

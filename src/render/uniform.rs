@@ -53,9 +53,9 @@ impl ViewUniform {
             block_light: mood.block_light,
             seam_by_distance: seam * projection.z_axis.w.abs(),
             ambient_light: mood.ambient_light,
-            haze: std::f32::consts::LN_2 / fog.half_distance.max(1e-3),
+            haze: fog.haze(),
             horizon: mood.horizon,
-            fade_start: distance * fog.fade_from.clamp(0.0, 0.999),
+            fade_start: fog.fade_start(distance),
             zenith: mood.sky.map_or(mood.horizon, |sky| sky.zenith),
             fade_end: distance,
             to_sun: mood

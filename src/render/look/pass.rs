@@ -64,16 +64,12 @@ impl Passes<'_> {
         if has_entities {
             view.prepare_entities(frame, resources.crowd, self.uploader)?;
         }
-        let ops = wgpu::Operations {
-            load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
-            ..Default::default()
-        };
         let color = color.map(|view| {
             Some(wgpu::RenderPassColorAttachment {
                 view,
                 depth_slice: None,
                 resolve_target: None,
-                ops,
+                ops: Default::default(),
             })
         });
         let mut pass = self.uploader.encoder()?.begin_render_pass(&wgpu::RenderPassDescriptor {

@@ -1,10 +1,10 @@
 //! What the rich look's shader knows about a view: `Look` in `shaders/look/uniform.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 
 use super::shadow_maps::ShadowMaps;
-use crate::{Backdrop, Camera, Mood, Sky, Target};
+use crate::{Backdrop, Camera, Fog, Mood, Sky, Target};
 
 /// The shader's noise repeats after so many blocks, and seconds.
 const CLOUD_PERIOD: f64 = 512.0 * 1024.0;
@@ -105,9 +105,9 @@ impl LookUniform {
             mirror_height: f32::MAX.sqrt(),
             to_mirror: Mat4::IDENTITY.to_cols_array_2d(),
             direct_light: direct.into(),
-            haze: mood.fog.map_or(0.0, |fog| std::f32::consts::LN_2 / fog.half_distance.max(1e-3)),
+            haze: mood.fog.map_or(0.0, Fog::haze),
             sky_light: indirect.into(),
-            fade_start: fade_end * mood.fog.unwrap_or_default().fade_from.clamp(0.0, 0.999),
+            fade_start: mood.fog.unwrap_or_default().fade_start(fade_end),
             block_light: mood.block_light,
             fade_end,
             ambient_light: mood.ambient_light,
@@ -123,10 +123,7 @@ impl LookUniform {
             clock: wrapped(mood.clock, CLOCK_PERIOD),
             sun: sky.sun,
             eye_openness: 1.0,
-            parallel_rays: (Quat::from_array(camera.rotation).normalize()
-                * Vec3::NEG_Z
-                * f32::from(is_parallel))
-            .into(),
+            parallel_rays: (camera.ahead() * f32::from(is_parallel)).into(),
             cloud_origin: [x, z].map(|at| wrapped(at, CLOUD_PERIOD)),
             ripple_origin: [x, z].map(|at| wrapped(at, RIPPLE_PERIOD)),
             ..Self::zeroed()
