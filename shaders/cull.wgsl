@@ -4,6 +4,16 @@
 // The entry points run in the order in which they stand. The last three are a counting sort by
 // batch and by distance.
 
+// What `occlusion.wgsl` knows about the depth buffer. `DepthTest` in Rust is the same struct.
+struct DepthTest {
+    to_clip: mat4x4<f32>,
+    size: vec2<u32>,
+    samples: u32,
+    far_depth: f32,
+    // How much nearer than a chunk its own quads may be stored.
+    tolerance: f32,
+}
+
 // `CullUniform` in Rust is the same struct. Chunks are given by their offset from the camera's.
 struct Cull {
     planes: array<vec4<f32>, 6>,
@@ -28,13 +38,16 @@ struct Cull {
     rooms: u32,
     buckets: u32,
     skips_dark: u32,
+    // With occlusion culling, as many again as `distances`, which come before those. Otherwise zero.
+    occluder_distances: u32,
+    depth_test: DepthTest,
 }
 
 @group(0) @binding(0) var<uniform> cull: Cull;
 @group(0) @binding(1) var<storage> table: array<u32>;
 // It starts as zeros.
 @group(0) @binding(2) var<storage, read_write> scratch: array<atomic<u32>>;
-// Two elements of indirect arguments for each batch, and then a `Draw` for each cluster.
+// Each batch's indirect arguments, for all its clusters and for its occluders. Then a `Draw` for each cluster.
 @group(0) @binding(3) var<storage, read_write> draws: array<vec4<u32>>;
 
 const CHUNK_SIZE = 32.0;
@@ -43,6 +56,7 @@ const HEADER_WORDS = 3u;
 const CHUNK_WORDS = 15u;
 const COARSE_CHUNK_WORDS = 3u;
 const COARSE_DISTANCES = 32u;
+const COMMAND_ELEMENTS = 4u;
 const THREADS = 64u;
 const THREADS_A_NODE = 8u;
 const CLUSTER_QUADS = vec3(32u, 64u, 128u);
@@ -51,6 +65,12 @@ const FROM_EYE = 0u;
 const DARK_FLAG = 0x80000000u;
 const ALL_ROOMS = 0xffu;
 const ROOMLESS = 0x80u;
+// Occlusion culling sets these beside a chunk's visible rooms. Its opaque quads are listed first:
+const OCCLUDER = 0x100u;
+// They are left out, as they have been drawn:
+const DRAWN = 0x200u;
+// All its quads are left out:
+const OCCLUDED = 0x400u;
 // An opening has a byte for each axis, with the rooms that it shows of the next chunk, or this.
 const WHOLE = 0x80u;
 const ALL_WHOLE = 0x808080u;
@@ -207,19 +227,48 @@ fn sweep(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
 }
 
-// What is visible of a chunk: a bit for each room, and one for each group that may face the camera.
-struct Visible {
+// A chunk, and what is visible of it: a bit for each room, and one for each group that may face the camera.
+struct Chunk {
+    address: u32,
+    offset: vec3<i32>,
+    level: u32,
+    first_part: u32,
+    // Zero if it is out of view.
+    parts: u32,
     rooms: u32,
     groups: u32,
+    occlusion: u32,
 }
 
-fn visible(offset: vec3<i32>, level: u32, node: u32, chunk: u32) -> Visible {
+fn chunk_count(node: u32) -> u32 {
+    if node >= cull.nodes {
+        return 0u;
+    }
+    return table[node_address(node) + 2u] & 0xffffffu;
+}
+
+fn chunk_at(node: u32, index: u32) -> Chunk {
+    let record = node_address(node);
+    let level = node_level(record);
+    let address = record + HEADER_WORDS + index * select(COARSE_CHUNK_WORDS, CHUNK_WORDS, level == 0u);
+    let across = node_offset(record);
+    let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
+    let is_skipped = cull.skips_dark != 0u && (table[address + 2u] & DARK_FLAG) != 0u;
     let is_swept = level == 0u && all(offset >= cull.swept_min) && all(offset <= cull.swept_max);
-    let rooms = select(ALL_ROOMS, atomicLoad(&scratch[rooms_index(node, chunk)]) | ROOMLESS, is_swept);
+    let found = atomicLoad(&scratch[rooms_index(node, index)]);
     let low = low_corner(offset);
     let sides = select(vec3(0u), vec3(1u, 4u, 16u), low + vec3<f32>(cell_size(level)) * CHUNK_SIZE >= vec3(0.0))
         | select(vec3(0u), vec3(2u, 8u, 32u), low <= vec3(0.0));
-    return Visible(rooms, select(cull.facing_groups, sides.x | sides.y | sides.z | 0x40u, cull.facing_groups == FROM_EYE));
+    return Chunk(
+        address,
+        offset,
+        level,
+        record + table[address + 1u],
+        select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset, level) && !is_skipped),
+        select(ALL_ROOMS, found | ROOMLESS, is_swept),
+        select(cull.facing_groups, sides.x | sides.y | sides.z | 0x40u, cull.facing_groups == FROM_EYE),
+        found & ~ALL_ROOMS,
+    );
 }
 
 // Read ahead of the loops over its spans: Mesa's software OpenGL loses what a loop's condition loads.
@@ -235,13 +284,21 @@ fn part_at(address: u32) -> Part {
     return Part(table[address] & 0xffffu, table[address + 1u], table[address + 2u], address + 3u, table[address] >> 16u);
 }
 
-fn shows(span: u32, seen: Visible) -> bool {
-    return ((span >> 24u) & seen.rooms) != 0u && ((seen.groups >> ((span >> 16u) & 7u)) & 1u) != 0u;
+fn shows(span: u32, chunk: Chunk) -> bool {
+    return ((span >> 24u) & chunk.rooms) != 0u && ((chunk.groups >> ((span >> 16u) & 7u)) & 1u) != 0u;
+}
+
+fn batch_entry(batch: u32) -> u32 {
+    return cull.directory + cull.nodes * 2u + batch * 3u;
+}
+
+fn is_translucent(batch: u32) -> bool {
+    return table[batch_entry(batch) + 2u] != 0u;
 }
 
 // For each size, the clusters that cover a part's visible spans. Each starts at the first visible
 // quad that is left, so there are never more than would cover the whole part.
-fn count_clusters(part: Part, seen: Visible) -> vec3<u32> {
+fn count_clusters(part: Part, chunk: Chunk) -> vec3<u32> {
     var counts = vec3(0u);
     var covered = vec3(0u);
     var end = 0u;
@@ -249,7 +306,7 @@ fn count_clusters(part: Part, seen: Visible) -> vec3<u32> {
         let span = table[part.first_span + index];
         let start = max(vec3(end), covered);
         end += span & 0xffffu;
-        if shows(span, seen) {
+        if shows(span, chunk) {
             let added = (max(vec3(end), start) - start + CLUSTER_QUADS - 1u) / CLUSTER_QUADS;
             counts += added;
             covered = start + added * CLUSTER_QUADS;
@@ -259,7 +316,7 @@ fn count_clusters(part: Part, seen: Visible) -> vec3<u32> {
 }
 
 // Writes those clusters from `first_draw` on, each ending with its last visible quad.
-fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: vec3<u32>) {
+fn list_clusters(part: Part, chunk: Chunk, size: u32, first_draw: u32, place: vec3<u32>) {
     var next_draw = first_draw;
     var first_quad = 0u;
     var covered = 0u;
@@ -268,7 +325,7 @@ fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: v
         let span = table[part.first_span + index];
         var start = end;
         end += span & 0xffffu;
-        for (; shows(span, seen) && start < end; start = covered) {
+        for (; shows(span, chunk) && start < end; start = covered) {
             if start >= covered {
                 first_quad = start;
                 covered = start + size;
@@ -283,7 +340,7 @@ fn list_clusters(part: Part, seen: Visible, size: u32, first_draw: u32, place: v
 // Three words. First they count the clusters of each size. Then they hold the next free draw, and
 // the index of the size that was chosen.
 fn bucket(batch: u32, distance: u32) -> u32 {
-    return cull.buckets + (batch * cull.distances + distance) * 3u;
+    return cull.buckets + (batch * (cull.occluder_distances + cull.distances) + distance) * 3u;
 }
 
 fn load_bucket(at: u32) -> vec3<u32> {
@@ -296,26 +353,20 @@ fn distance_of(offset: vec3<i32>, level: u32) -> u32 {
 }
 
 // One thread takes all parts of a chunk, so translucent ones keep their order.
-fn each_part(node: u32, chunk: u32, is_listing: bool) {
-    let record = node_address(node);
-    let level = node_level(record);
-    let address = record + HEADER_WORDS + chunk * select(COARSE_CHUNK_WORDS, CHUNK_WORDS, level == 0u);
-    let across = node_offset(record);
-    let offset = vec3(across.x, bitcast<i32>(table[address]) - cull.home.y, across.y);
-    let seen = visible(offset, level, node, chunk);
-    let distance = distance_of(offset, level);
-    let placed = bitcast<vec3<u32>>(offset + cull.shift) & vec3(0xffffu);
-    let place = vec3(placed.x | (placed.y << 16u), placed.z | (table[address + 2u] & 0x7fff0000u), level << 24u);
-    let is_skipped = cull.skips_dark != 0u && (table[address + 2u] & DARK_FLAG) != 0u;
-    var next_part = record + table[address + 1u];
-    for (var left = select(0u, table[address + 2u] & 0xffffu, is_in_frustum(offset, level) && !is_skipped); left > 0u; left--) {
+fn each_part(chunk: Chunk, is_listing: bool) {
+    let distance = distance_of(chunk.offset, chunk.level);
+    let placed = bitcast<vec3<u32>>(chunk.offset + cull.shift) & vec3(0xffffu);
+    let place = vec3(placed.x | (placed.y << 16u), placed.z | (table[chunk.address + 2u] & 0x7fff0000u), chunk.level << 24u);
+    var next_part = chunk.first_part;
+    for (var left = select(chunk.parts, 0u, (chunk.occlusion & OCCLUDED) != 0u); left > 0u; left--) {
         let part = part_at(next_part);
         next_part = part.first_span + part.spans;
-        let counts = count_clusters(part, seen);
-        let at = bucket(part.batch, distance);
+        let occlusion = select(chunk.occlusion, 0u, is_translucent(part.batch));
+        let counts = count_clusters(part, chunk) * u32(occlusion != DRAWN);
+        let at = bucket(part.batch, distance + select(cull.occluder_distances, 0u, occlusion == OCCLUDER));
         if counts.x != 0u && is_listing {
             let choice = atomicLoad(&scratch[at + 1u]);
-            list_clusters(part, seen, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
+            list_clusters(part, chunk, CLUSTER_QUADS.x << choice, atomicAdd(&scratch[at], counts[choice]), place);
         } else if counts.x != 0u {
             atomicAdd(&scratch[at], counts.x);
             atomicAdd(&scratch[at + 1u], counts.y);
@@ -326,11 +377,9 @@ fn each_part(node: u32, chunk: u32, is_listing: bool) {
 
 fn each_chunk(thread: u32, is_listing: bool) {
     let node = thread / THREADS_A_NODE;
-    if node < cull.nodes {
-        let chunks = table[node_address(node) + 2u] & 0xffffffu;
-        for (var chunk = thread % THREADS_A_NODE; chunk < chunks; chunk += THREADS_A_NODE) {
-            each_part(node, chunk, is_listing);
-        }
+    let chunks = chunk_count(node);
+    for (var index = thread % THREADS_A_NODE; index < chunks; index += THREADS_A_NODE) {
+        each_part(chunk_at(node, index), is_listing);
     }
 }
 
@@ -347,22 +396,29 @@ fn scan(@builtin(global_invocation_id) id: vec3<u32>) {
     if batch >= cull.batches {
         return;
     }
-    let entry = cull.directory + cull.nodes * 2u + batch * 3u;
+    let entry = batch_entry(batch);
+    let distances = cull.occluder_distances + cull.distances;
     var totals = vec3(0u);
-    for (var distance = 0u; distance < cull.distances; distance++) {
+    var occluders = vec3(0u);
+    for (var distance = 0u; distance < distances; distance++) {
         totals += load_bucket(bucket(batch, distance));
+        occluders = select(occluders, totals, distance < cull.occluder_distances);
     }
     let choice = u32(totals.x > table[entry + 1u]) + u32(totals.y > table[entry + 1u]);
-    var next_draw = cull.batches * 2u + table[entry];
-    for (var step = 0u; step < cull.distances; step++) {
-        let at = bucket(batch, select(step, cull.distances - 1u - step, table[entry + 2u] != 0u));
+    var next_draw = cull.batches * COMMAND_ELEMENTS + table[entry];
+    for (var step = 0u; step < distances; step++) {
+        let at = bucket(batch, select(step, distances - 1u - step, is_translucent(batch)));
         let clusters = atomicLoad(&scratch[at + choice]);
         atomicStore(&scratch[at], next_draw);
         atomicStore(&scratch[at + 1u], choice);
         next_draw += clusters;
     }
-    draws[batch * 2u] = vec4(6u * (CLUSTER_QUADS.x << choice), totals[choice], 0u, 0u);
-    draws[batch * 2u + 1u] = vec4(0u);
+    let indices = 6u * (CLUSTER_QUADS.x << choice);
+    let command = batch * COMMAND_ELEMENTS;
+    draws[command] = vec4(indices, totals[choice], 0u, 0u);
+    draws[command + 1u] = vec4(0u);
+    draws[command + 2u] = vec4(indices, occluders[choice], 0u, 0u);
+    draws[command + 3u] = vec4(0u);
 }
 
 @compute @workgroup_size(THREADS)

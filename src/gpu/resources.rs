@@ -47,7 +47,8 @@ impl Gpu {
         }
     }
 
-    /// A buffer that can be copied into and out of, or with `MAP_WRITE` a mapped one to copy from.
+    /// A buffer that can be copied into and out of. One that can be mapped goes only one way, and
+    /// with `MAP_WRITE` starts mapped.
     pub fn buffer(
         &self,
         category: Category,
@@ -55,14 +56,17 @@ impl Gpu {
         size: u64,
         usage: wgpu::BufferUsages,
     ) -> Result<Buffer> {
-        let is_staging = usage.contains(wgpu::BufferUsages::MAP_WRITE);
-        let copy =
-            if is_staging { wgpu::BufferUsages::empty() } else { wgpu::BufferUsages::COPY_DST };
+        use wgpu::BufferUsages as Usages;
+        let copy = match usage {
+            Usages::MAP_WRITE => Usages::COPY_SRC,
+            Usages::MAP_READ => Usages::COPY_DST,
+            _ => Usages::COPY_SRC | Usages::COPY_DST,
+        };
         let descriptor = wgpu::BufferDescriptor {
             label: Some(label),
             size,
-            usage: usage | copy | wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: is_staging,
+            usage: usage | copy,
+            mapped_at_creation: usage == Usages::MAP_WRITE,
         };
         let (raw, charge) =
             self.reserve(category, label, size, |device| device.create_buffer(&descriptor))?;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::{
     cull_pipelines::{CULL_LIMITS, CullPipelines},
-    cull_uniform::CullUniform,
+    cull_uniform::{CullUniform, DepthTest},
     draw_list::DrawInstance,
+    occlusion_culler::OcclusionCuller,
     resident::Resident,
 };
 use crate::{
@@ -16,8 +17,16 @@ use crate::{
 };
 
 pub(super) const CLUSTER_BYTES: u64 = size_of::<DrawInstance>() as u64;
-/// Of one batch's indirect arguments.
-pub(super) const COMMAND_BYTES: u64 = 2 * CLUSTER_BYTES;
+/// Of one batch's indirect arguments: those for all its clusters, and those for its occluders.
+pub(super) const COMMAND_BYTES: u64 = 4 * CLUSTER_BYTES;
+
+/// Which of a list's clusters are drawn.
+#[derive(Clone, Copy)]
+pub(super) enum Clusters {
+    All,
+    /// Those that showed at the last occlusion test. They come first.
+    Occluders,
+}
 
 #[derive(Default)]
 pub(super) struct ClusterList {
@@ -30,6 +39,9 @@ pub(super) struct ClusterList {
     /// What `draws` was filled from. `None` if there is nothing to draw.
     table: Option<Arc<DrawTable>>,
     stages: &'static [Stage],
+    culler: Option<OcclusionCuller>,
+    /// What it was culled with, and the culler's buffers, if it starts with occluders.
+    occluders: Option<(CullUniform, wgpu::BindGroup)>,
 }
 
 impl ClusterList {
@@ -45,10 +57,28 @@ impl ClusterList {
     }
 
     pub fn clear(&mut self) {
-        self.table = None;
+        (self.table, self.occluders) = (None, None);
     }
 
-    /// Records the pass that fills it.
+    /// `cull` with the `depth_test`, if the device can run that and there is room for it.
+    pub fn add_occlusion(
+        &mut self,
+        cull: CullUniform,
+        depth_test: Option<DepthTest>,
+        table: &DrawTable,
+        pipelines: &CullPipelines,
+        gpu: &Gpu,
+    ) -> CullUniform {
+        let former = self.culler.take();
+        self.culler = depth_test.and_then(|test| {
+            let pipelines = pipelines.occlusion(gpu, test.samples)?;
+            let kept = former.filter(|culler| culler.suits(table, pipelines));
+            kept.or_else(|| OcclusionCuller::new(table, pipelines, gpu).ok())
+        });
+        depth_test.filter(|_| self.culler.is_some()).map_or(cull, |test| cull.with_occlusion(test))
+    }
+
+    /// Records the pass that fills it. `cull` comes from [`add_occlusion`](Self::add_occlusion).
     pub fn build(
         &mut self,
         table: &Arc<DrawTable>,
@@ -62,7 +92,7 @@ impl ClusterList {
         let (category, bytes) = (Category::TerrainTables, size_of_val(cull) as u64);
         let uniform =
             gpu.fit(&mut self.uniform, category, "voxlean culling", bytes, Usages::UNIFORM)?;
-        let bytes = cull.scratch_bytes();
+        let bytes = cull.bucket_bytes().end;
         let scratch =
             gpu.fit(&mut self.scratch, category, "voxlean culling", bytes, Usages::STORAGE)?;
         let usage = Usages::STORAGE | Usages::VERTEX | Usages::INDIRECT;
@@ -70,22 +100,62 @@ impl ClusterList {
             gpu.fit(&mut self.draws, category, "voxlean draws", list_bytes(table), usage)?;
 
         let buffers = [uniform, &*table.buffer, scratch, draws].map(|buffer| &buffer.raw);
-        self.bind_group.take_if(|(bound, _)| bound.each_ref() != buffers);
-        let (_, bind_group) = self.bind_group.get_or_insert_with(|| {
+        let bind = |buffers: [&wgpu::Buffer; 4]| {
             let resources = buffers.map(wgpu::Buffer::as_entire_binding);
-            (buffers.map(Clone::clone), gpu.bind("voxlean cull", &pipelines.layout, &resources))
-        });
+            gpu.bind("voxlean cull", &pipelines.layout, &resources)
+        };
+        self.bind_group.take_if(|(bound, _)| bound.each_ref() != buffers);
+        let (_, bind_group) =
+            self.bind_group.get_or_insert_with(|| (buffers.map(Clone::clone), bind(buffers)));
         uploader.write_buffer(&uniform.raw, 0, bytemuck::bytes_of(cull))?;
         let encoder = uploader.encoder()?;
         encoder.clear_buffer(&scratch.raw, 0, Some(bytes));
-        pipelines.dispatch(cull, bind_group, encoder);
+        if let Some(culler) = &self.culler {
+            let own = bind([uniform, &*table.buffer, scratch, &culler.state].map(|own| &own.raw));
+            culler.recall(cull, &own, encoder);
+            self.occluders = Some((*cull, own));
+        }
+        pipelines.dispatch(cull, cull.has_sweep(), bind_group, encoder);
         (self.table, self.stages) = (Some(table.clone()), stages);
         Ok(())
     }
 
+    pub fn has_occluders(&self) -> bool {
+        self.occluders.is_some()
+    }
+
+    /// Records the passes that list it again, without its occluders and without what `depth` hides.
+    /// It then has no occluders, so doing that again lists them too.
+    pub fn cull_occluded(
+        &self,
+        depth: &wgpu::Texture,
+        pipelines: &CullPipelines,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        if let Self {
+            scratch: Some(scratch),
+            bind_group: Some((_, bind_group)),
+            culler: Some(culler),
+            occluders: Some((cull, buffers)),
+            ..
+        } = self
+        {
+            culler.retest(cull, buffers, depth, gpu, encoder);
+            encoder.clear_buffer(&scratch.raw, cull.bucket_bytes().start, None);
+            pipelines.dispatch(cull, false, bind_group, encoder);
+        }
+    }
+
+    /// The opaque and the translucent quads that occlusion culling has last been heard to leave.
+    pub fn unoccluded_quads(&self) -> Option<[u32; 2]> {
+        self.culler.as_ref()?.quads.latest()
+    }
+
     pub fn reserved_bytes(&self) -> u64 {
         let buffers = [&self.uniform, &self.scratch, &self.draws].into_iter().flatten();
-        buffers.map(|buffer| buffer.charge.reserved()).sum()
+        let state = self.culler.iter().map(|culler| &culler.state);
+        buffers.chain(state).map(|buffer| buffer.charge.reserved()).sum()
     }
 
     /// Each is a call, whether or not any of it is visible.
@@ -95,7 +165,13 @@ impl ClusterList {
     }
 
     /// The pipeline, the view and the quad indices must be bound.
-    pub fn record(&self, stage: Stage, resident: &Resident, pass: &mut wgpu::RenderPass) {
+    pub fn record(
+        &self,
+        stage: Stage,
+        drawn: Clusters,
+        resident: &Resident,
+        pass: &mut wgpu::RenderPass,
+    ) {
         let (Some(table), Some(Buffer { raw: draws, .. })) = (&self.table, &self.draws) else {
             return;
         };
@@ -107,7 +183,8 @@ impl ClusterList {
             pass.set_bind_group(1, resident.bind_group(*generation), &[]);
             pass.set_bind_group(2, &page.bind_group, &[]);
             pass.set_vertex_buffer(0, draws.slice(start..end));
-            pass.draw_indexed_indirect(draws, u64::from(*number) * COMMAND_BYTES);
+            let command = u64::from(*number) * COMMAND_BYTES + drawn as u64 * COMMAND_BYTES / 2;
+            pass.draw_indexed_indirect(draws, command);
         }
     }
 }

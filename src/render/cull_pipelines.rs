@@ -1,11 +1,19 @@
-//! The compute pipelines of `shaders/cull.wgsl`, and the pass that runs them.
+//! The compute pipelines of `shaders/cull.wgsl` and `shaders/occlusion.wgsl`.
 
-use super::{bindings, cull_uniform::CullUniform, wgsl};
+use std::sync::OnceLock;
+
+use wgpu::ShaderStages;
+
+use super::{
+    bindings,
+    compute::{self, THREADS},
+    cull_uniform::CullUniform,
+    wgsl,
+};
 use crate::gpu::{Gpu, unsupported};
 
-/// The shader has the same two.
-const THREADS: u32 = 64;
-const THREADS_A_NODE: u32 = 8;
+/// The shader has the same number.
+pub(super) const THREADS_A_NODE: u32 = 8;
 const OCTANTS: u32 = 8;
 
 /// What culling on the GPU needs beyond WebGL 2's limits.
@@ -21,75 +29,86 @@ pub(super) const CULL_LIMITS: wgpu::Limits = wgpu::Limits {
 };
 
 pub(super) struct CullPipelines {
-    /// The uniform, the draw table, the scratch and the draws.
+    /// The uniform, the draw table, the scratch, and the draws or the state of occlusion.
     pub layout: wgpu::BindGroupLayout,
     pipelines: [wgpu::ComputePipeline; 5],
+    /// Without and with MSAA. Each is compiled when it is first asked for.
+    occlusion: [OnceLock<Option<OcclusionPipelines>>; 2],
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct OcclusionPipelines {
+    pub depth_layout: wgpu::BindGroupLayout,
+    pub recall: wgpu::ComputePipeline,
+    pub reduce: wgpu::ComputePipeline,
+    pub retest: wgpu::ComputePipeline,
 }
 
 impl CullPipelines {
     /// `None` on a device without compute shaders or indirect draws, or that cannot compile these.
     pub fn new(gpu: &Gpu) -> Option<Self> {
         CULL_LIMITS.check_limits(&gpu.device.limits()).then_some(())?;
-        // A shader that the backend's own compiler refuses is an internal error.
-        let blame = || unsupported("this device cannot cull");
-        let compile = |_: &_| gpu.attempt(wgpu::ErrorFilter::Internal, Self::create, blame());
-        gpu.attempt(wgpu::ErrorFilter::Validation, compile, blame()).flatten().ok()
+        let create = |device: &wgpu::Device| {
+            // A device says that it has no indirect draws only by refusing a buffer for them.
+            _ = device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: 0,
+                usage: wgpu::BufferUsages::INDIRECT,
+                mapped_at_creation: false,
+            });
+            let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
+            let kinds =
+                [wgpu::BufferBindingType::Uniform, storage(true), storage(false), storage(false)];
+            let entries = kinds.map(|kind| (ShaderStages::COMPUTE, bindings::buffer(kind)));
+            bindings::layout(device, "voxlean cull", &entries)
+        };
+        let blame = unsupported("this device cannot cull");
+        let layout = gpu.attempt(wgpu::ErrorFilter::Validation, create, blame).ok()?;
+        let groups: &[_] = &[Some(&layout)];
+        let entry_points = ["locate", "sweep", "count", "scan", "list"].map(|name| (name, groups));
+        let pipelines = compute::compile(gpu, wgsl::CULL, entry_points)?;
+        Some(Self { layout, pipelines, occlusion: Default::default() })
     }
 
+    /// For a depth buffer with this many samples. `None` if the device cannot read one.
+    pub fn occlusion(&self, gpu: &Gpu, samples: u32) -> Option<&OcclusionPipelines> {
+        let multisampled = samples > 1;
+        let compile = || {
+            // wgpu has no multisampled textures on OpenGL, only attachments.
+            (!(multisampled && gpu.is_gl)).then_some(())?;
+            let depth = wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled,
+            };
+            let depth_layout =
+                bindings::layout(&gpu.device, "voxlean depth", &[(ShaderStages::COMPUTE, depth)]);
+            let both = [Some(&self.layout), Some(&depth_layout)];
+            let entry_points = [("recall", &both[..1]), ("reduce", &both), ("retest", &both)];
+            let [recall, reduce, retest] =
+                compute::compile(gpu, &wgsl::occlusion(multisampled), entry_points)?;
+            Some(OcclusionPipelines { depth_layout, recall, reduce, retest })
+        };
+        self.occlusion[usize::from(multisampled)].get_or_init(compile).as_ref()
+    }
+
+    /// Lists the clusters. Unless it `sweeps`, it goes by the rooms that the scratch already has.
     pub fn dispatch(
         &self,
         uniform: &CullUniform,
+        sweeps: bool,
         bind_group: &wgpu::BindGroup,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let descriptor =
-            wgpu::ComputePassDescriptor { label: Some("voxlean cull"), ..Default::default() };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
-        pass.set_bind_group(0, bind_group, &[]);
-        let (sweeps, chunks) = (u32::from(uniform.has_sweep()), uniform.nodes * THREADS_A_NODE);
-        let threads =
-            [sweeps * uniform.nodes, sweeps * OCTANTS * THREADS, chunks, uniform.batches, chunks];
-        for (pipeline, threads) in
-            self.pipelines.iter().zip(threads).filter(|(_, count)| *count > 0)
-        {
-            pass.set_pipeline(pipeline);
-            pass.dispatch_workgroups(threads.div_ceil(THREADS), 1, 1);
-        }
-    }
-
-    fn create(device: &wgpu::Device) -> Self {
-        let label = Some("voxlean cull");
-        // A device says that it has no indirect draws only by refusing a buffer for them.
-        let usage = wgpu::BufferUsages::INDIRECT;
-        _ = device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size: 0,
-            usage,
-            mapped_at_creation: false,
-        });
-
-        let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
-        let kinds =
-            [wgpu::BufferBindingType::Uniform, storage(true), storage(false), storage(false)];
-        let entries = kinds.map(|kind| (wgpu::ShaderStages::COMPUTE, bindings::buffer(kind)));
-        let layout = bindings::layout(device, "voxlean cull", &entries);
-        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[Some(&layout)],
-            immediate_size: 0,
-        });
-        let source = wgpu::ShaderSource::Wgsl(wgsl::CULL.into());
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let pipelines = ["locate", "sweep", "count", "scan", "list"].map(|entry_point| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: Some(&pipeline_layout),
-                module: &module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        });
-        Self { layout, pipelines }
+        let [locate, sweep, count, scan, list] = &self.pipelines;
+        let (sweeps, chunks) = (u32::from(sweeps), uniform.nodes * THREADS_A_NODE);
+        let steps = [
+            (locate, sweeps * uniform.nodes, 1),
+            (sweep, sweeps * OCTANTS * THREADS, 1),
+            (count, chunks, 1),
+            (scan, uniform.batches, 1),
+            (list, chunks, 1),
+        ];
+        compute::run(encoder, &[bind_group], &steps);
     }
 }

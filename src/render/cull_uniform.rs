@@ -1,8 +1,11 @@
 //! What the compute shaders know about a view and a scene: `Cull` in `shaders/cull.wgsl`.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Mat4};
 
+use super::{Camera, Target};
 use crate::{
     ChunkPos,
     scene::{Bounds, DrawTable, Occlusion, Rays, Viewpoint},
@@ -16,6 +19,33 @@ const COARSE_DISTANCES: u32 = 32;
 /// Two for each octant.
 const FRONTS: u32 = 16;
 const BUCKET_WORDS: u32 = 3;
+
+/// How to hold a chunk against a view's depth buffer.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct DepthTest {
+    pub to_clip: [f32; 16],
+    pub size: [u32; 2],
+    pub samples: u32,
+    pub far_depth: f32,
+    pub tolerance: f32,
+    _padding: [u32; 3],
+}
+
+impl DepthTest {
+    pub fn new(camera: &Camera, target: &Target) -> Self {
+        // Less a few for rounding. OpenGL's rasteriser keeps no more than 24 of a float either.
+        let bits = if target.depth == wgpu::TextureFormat::Depth16Unorm { 15 } else { 21 };
+        Self {
+            to_clip: camera.to_clip(target).to_cols_array(),
+            size: target.size.map(|side| side.max(1)),
+            samples: target.samples,
+            far_depth: target.far_depth(),
+            tolerance: 1.0 / (1 << bits) as f32,
+            _padding: [0; 3],
+        }
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -36,7 +66,8 @@ pub(super) struct CullUniform {
     pub rooms: u32,
     pub buckets: u32,
     pub skips_dark: u32,
-    _padding: u32,
+    pub occluder_distances: u32,
+    pub depth_test: DepthTest,
 }
 
 impl CullUniform {
@@ -92,16 +123,23 @@ impl CullUniform {
             rooms,
             buckets: rooms + table.chunks,
             skips_dark: (viewpoint.occlusion == Occlusion::Dark).into(),
-            _padding: 0,
+            ..Self::zeroed()
         })
+    }
+
+    /// Has the occluders listed ahead of the rest.
+    pub fn with_occlusion(self, depth_test: DepthTest) -> Self {
+        Self { occluder_distances: self.distances, depth_test, ..self }
     }
 
     pub fn has_sweep(&self) -> bool {
         self.fronts > 0
     }
 
-    pub fn scratch_bytes(&self) -> u64 {
-        let words = self.buckets + self.batches * self.distances * BUCKET_WORDS;
-        u64::from(words) * size_of::<u32>() as u64
+    /// The end of the scratch.
+    pub fn bucket_bytes(&self) -> Range<u64> {
+        let words = self.batches * (self.occluder_distances + self.distances) * BUCKET_WORDS;
+        let bytes = |words| u64::from(words) * size_of::<u32>() as u64;
+        bytes(self.buckets)..bytes(self.buckets + words)
     }
 }

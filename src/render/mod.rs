@@ -3,6 +3,7 @@
 mod bindings;
 mod camera;
 mod cluster_list;
+mod compute;
 mod crowd;
 mod crowd_draws;
 mod cull_pipelines;
@@ -14,6 +15,7 @@ mod layouts;
 mod look;
 mod mood;
 mod needs;
+mod occlusion_culler;
 mod options;
 mod outline;
 mod overlay;

@@ -356,6 +356,48 @@ impl Renderer {
         self.draw(view, View::translucent_layers, pass);
     }
 
+    /// The first step of occlusion culling: draws the opaque terrain that showed in the last frame.
+    /// The host's own occluders can follow. End the pass, storing its attachments, and call
+    /// [`cull_occluded`](Self::cull_occluded).
+    pub fn render_occluders(&self, view: ViewId, pass: &mut wgpu::RenderPass<'_>) {
+        let Some(view) = self.views.get(&view) else { return };
+        view.has_drawn_occluders.store(true, Relaxed);
+        self.resources().inspect(|&resources| view.draw_occluders(resources, pass));
+    }
+
+    /// Tests the terrain against the `depth` that [`render_occluders`](Self::render_occluders) has
+    /// left. Until the next [`prepare`](Self::prepare), [`render`](Self::render) then draws only
+    /// what is still missing and not hidden, into a pass that loads the same attachments.
+    ///
+    /// Any frame may go without the two calls. They save work from the third frame that has them.
+    /// They do nothing where the CPU culls, with MSAA on OpenGL, with a depth bias or a culling
+    /// camera, or while the budget has no room for about 100 KiB.
+    ///
+    /// ```no_run
+    /// # use voxlean::{*, wgpu::*};
+    /// # fn begin<'a>(_: &'a mut CommandEncoder, clears: bool) -> RenderPass<'a> { panic!() }
+    /// # fn host(renderer: &Renderer, view: ViewId, encoder: &mut CommandEncoder, depth: &Texture) -> voxlean::Result<()> {
+    /// renderer.render_occluders(view, &mut begin(encoder, true));
+    /// renderer.cull_occluded(view, encoder, depth)?;
+    /// renderer.render(view, &mut begin(encoder, false));
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such view, `render_occluders` did not come first, or `depth` is to be read and
+    /// lacks the usage `TEXTURE_BINDING` or the target's size, format or samples. `render` then
+    /// draws everything.
+    pub fn cull_occluded(
+        &self,
+        view: ViewId,
+        encoder: &mut wgpu::CommandEncoder,
+        depth: &wgpu::Texture,
+    ) -> Result<()> {
+        let view = self.views.get(&view).ok_or(Error::UnknownView)?;
+        view.cull_occluded(depth, &self.layouts, &self.gpu, encoder)
+    }
+
     /// How much was still to do at the last [`prepare`](Self::prepare).
     pub fn progress(&self) -> Progress {
         let Some(session) = &self.session else {
@@ -384,6 +426,8 @@ impl Renderer {
 
     /// What a view draws, as of the last [`prepare`](Self::prepare). Where the GPU culls, this does
     /// so again on the CPU to count the quads, which takes longer than a frame: do not call it in each.
+    /// After [`cull_occluded`](Self::cull_occluded), the quads are the GPU's own count, of the last
+    /// such frame that it has finished.
     ///
     /// # Errors
     /// If there is no such view.
@@ -465,17 +509,18 @@ impl Renderer {
         self.session.as_ref()?.crowd.as_ref()
     }
 
+    fn resources(&self) -> Option<Resources<'_>> {
+        let Session { resident, crowd, quad_indices, .. } = self.session.as_ref()?;
+        Some(Resources { resident, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() })
+    }
+
     fn draw(
         &self,
         view: ViewId,
         layers: fn(&View) -> &'static [Subject],
         pass: &mut wgpu::RenderPass<'_>,
     ) {
-        if let (Some(view), Some(Session { resident, crowd, quad_indices, .. })) =
-            (self.views.get(&view), &self.session)
-        {
-            let resources =
-                Resources { resident, crowd: crowd.as_ref(), quad_indices: quad_indices.as_ref() };
+        if let (Some(view), Some(resources)) = (self.views.get(&view), self.resources()) {
             view.was_drawn.store(true, Relaxed);
             layers(view).iter().for_each(|&subject| view.draw(subject, resources, pass));
         }

@@ -3,6 +3,8 @@
 use glam::{IVec2, Mat4, UVec2, Vec3};
 use wgpu::TextureFormat;
 
+use crate::{Error, Result};
+
 /// Describes the host's render pass. The host owns the textures, and clears them.
 ///
 /// ```
@@ -84,6 +86,21 @@ impl Target {
             * Mat4::from_scale((picture / size).extend(1.0))
     }
 
+    /// Fails unless `depth` is all of its depth attachment, and a shader can read it.
+    pub(super) fn check_depth(&self, depth: &wgpu::Texture) -> Result<()> {
+        let size = self.extent();
+        if (depth.size(), depth.format(), depth.sample_count()) != (size, self.depth, self.samples)
+        {
+            return Err(Error::invalid(
+                "the depth must have the target's size, format and samples",
+            ));
+        }
+        if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+            return Err(Error::invalid("the depth must have the usage TEXTURE_BINDING"));
+        }
+        Ok(())
+    }
+
     /// The value to clear the depth attachment to.
     pub fn far_depth(&self) -> f32 {
         if self.reversed_depth { 0.0 } else { 1.0 }
@@ -91,18 +108,33 @@ impl Target {
 
     /// Makes a depth attachment that suits it. It is the host's, and is not counted in the renderer's memory.
     pub fn create_depth(&self, device: &wgpu::Device) -> wgpu::TextureView {
-        let [width, height] = self.size.map(|side| side.max(1));
+        self.create_attachment(device, "depth", self.depth, wgpu::TextureUsages::empty())
+    }
+
+    /// Outside the ledger, as it follows the view's size.
+    pub(super) fn create_attachment(
+        &self,
+        device: &wgpu::Device,
+        label: &str,
+        format: TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
         let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("depth"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            label: Some(label),
+            size: self.extent(),
             mip_level_count: 1,
             sample_count: self.samples,
             dimension: wgpu::TextureDimension::D2,
-            format: self.depth,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
         texture.create_view(&Default::default())
+    }
+
+    pub(super) fn extent(&self) -> wgpu::Extent3d {
+        let [width, height] = self.size.map(|side| side.max(1));
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
     }
 
     /// `depth` as a pass's attachment that is cleared to [`far_depth`](Self::far_depth), and stored.

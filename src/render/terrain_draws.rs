@@ -1,7 +1,10 @@
 //! A view's terrain draws: listed by the GPU where it can, and otherwise by the CPU.
 
 use super::{
-    cluster_list::ClusterList, cull_uniform::CullUniform, draw_list::DrawList, layouts::Layouts,
+    cluster_list::{ClusterList, Clusters},
+    cull_uniform::{CullUniform, DepthTest},
+    draw_list::DrawList,
+    layouts::Layouts,
     resident::Resident,
 };
 use crate::{
@@ -17,6 +20,8 @@ pub(super) struct Query {
     /// The chunk that draws are placed from. It is the viewpoint's, unless culling is frozen.
     pub origin: ChunkPos,
     pub stages: &'static [Stage],
+    /// Set while the host culls by its depth buffer.
+    pub depth_test: Option<DepthTest>,
 }
 
 /// Each stage is in one of its lists.
@@ -62,10 +67,16 @@ impl TerrainDraws {
 
     /// If it [`has`](Self::has) the stage. The pipeline, the view and for packed quads the indices
     /// must be bound.
-    pub fn record(&self, stage: Stage, resident: &Resident, pass: &mut wgpu::RenderPass) {
+    pub fn record(
+        &self,
+        stage: Stage,
+        drawn: Clusters,
+        resident: &Resident,
+        pass: &mut wgpu::RenderPass,
+    ) {
         match self.on_cpu.has(stage) {
             true => self.on_cpu.record(stage, resident, pass),
-            false => self.on_gpu.record(stage, resident, pass),
+            false => self.on_gpu.record(stage, drawn, resident, pass),
         }
     }
 
@@ -73,18 +84,30 @@ impl TerrainDraws {
         self.on_gpu.reserved_bytes() + self.on_cpu.reserved_bytes()
     }
 
-    /// By stage. Asking the GPU what it left would mean waiting, so the CPU culls again to count that.
-    pub fn stats(&self, scene: &Scene) -> [FrameStats; 3] {
-        let (mut twin, calls) =
-            (DrawList::default(), |stage| self.on_gpu.batches(stage).count() as u64);
-        if let Some(query) =
-            self.query.filter(|_| Stage::ALL.into_iter().any(|stage| calls(stage) > 0))
-        {
-            query.list_on_cpu(&mut twin, scene, false);
-        }
-        Stage::ALL.map(|stage| match calls(stage) {
-            0 => self.on_cpu.stats(stage),
-            calls => FrameStats { draws: calls, calls, ..twin.stats(stage) },
+    /// Of the opaque stages, and of the translucent one. `was_retested` if the host has culled by its depth.
+    pub fn stats(&self, scene: &Scene, was_retested: bool) -> [FrameStats; 2] {
+        let by_kind = |of: &dyn Fn(Stage) -> FrameStats| {
+            [of(Stage::Solid).plus(of(Stage::Cutout)), of(Stage::Translucent)]
+        };
+        let has_two_phases = was_retested && self.on_gpu.has_occluders();
+        let batches = by_kind(&|stage| {
+            let phases = 1 + u64::from(has_two_phases && stage != Stage::Translucent);
+            let calls = self.on_gpu.batches(stage).count() as u64 * phases;
+            FrameStats { draws: calls, calls, ..FrameStats::default() }
+        });
+        // Asking the GPU what it left would mean waiting, so the CPU culls again unless it has told.
+        let cull_again = || {
+            let mut twin = DrawList::default();
+            let query = self.query.filter(|_| batches.iter().any(|own| own.calls > 0));
+            query.inspect(|query| query.list_on_cpu(&mut twin, scene, false));
+            by_kind(&|stage| twin.stats(stage)).map(|own| own.quads_drawn)
+        };
+        let told = self.on_gpu.unoccluded_quads().filter(|_| has_two_phases);
+        let quads = told.map_or_else(cull_again, |quads| quads.map(u64::from));
+        let on_cpu = by_kind(&|stage| self.on_cpu.stats(stage));
+        [0, 1].map(|kind| match batches[kind].calls {
+            0 => on_cpu[kind],
+            _ => FrameStats { quads_drawn: quads[kind], ..batches[kind] },
         })
     }
 
@@ -96,7 +119,7 @@ impl TerrainDraws {
         gpu: &Gpu,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let Query { viewpoint, origin, mut stages } = query;
+        let Query { viewpoint, origin, mut stages, depth_test } = query;
         let bounds = scene.bounds().filter(|_| scene.stats.quads > 0);
         let Some(bounds) = bounds.filter(|&bounds| viewpoint.sees_any_of(bounds)) else {
             *self = Self::default();
@@ -107,6 +130,7 @@ impl TerrainDraws {
             && let Some(uniform) =
                 CullUniform::new(&viewpoint, origin, table, bounds, scene.detail_bounds())
         {
+            let uniform = self.on_gpu.add_occlusion(uniform, depth_test, table, pipelines, gpu);
             self.on_gpu.build(table, able, &uniform, pipelines, gpu, uploader)?;
             stages = &stages[able.len()..];
         } else {
@@ -123,7 +147,7 @@ impl TerrainDraws {
 
 impl Query {
     fn list_on_cpu(&self, list: &mut DrawList, scene: &Scene, is_batched: bool) {
-        let Self { viewpoint, origin, stages } = self;
+        let Self { viewpoint, origin, stages, .. } = self;
         list.build(viewpoint, scene, stages, is_batched);
         list.shift(viewpoint.home.0 - origin.0);
     }

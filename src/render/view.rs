@@ -6,8 +6,10 @@ use glam::DVec3;
 
 use super::{
     Backdrop, Camera, Mood, Options, Overlay, Shader, Target,
+    cluster_list::Clusters,
     crowd::Crowd,
     crowd_draws::CrowdDraws,
+    cull_uniform::DepthTest,
     entity_depth::EntityDepth,
     layouts::Layouts,
     outline::OutlineDraw,
@@ -17,12 +19,15 @@ use super::{
     uniform::ViewUniform,
 };
 use crate::{
-    FrameStats, Outline, Result, Stage, World,
+    Error, FrameStats, Outline, Result, Stage, World,
     entity::Revision,
-    gpu::{Buffer, Category, Gpu, Uploader},
+    gpu::{Buffer, Gpu, Uniform, Uploader},
     scene::{Scene, Viewpoint},
     world::Probe,
 };
+
+/// A view stays ready for occlusion culling until this many frames have gone without it.
+const OCCLUSION_FRAMES: u32 = 256;
 
 /// All that a view is prepared from.
 pub(super) struct Frame<'a> {
@@ -71,15 +76,18 @@ pub(super) struct View {
     pub bindings: Option<wgpu::BindGroup>,
     /// Whether the host has drawn it since this was last taken.
     pub was_drawn: AtomicBool,
-    uniform: Buffer,
+    /// What the host has done since the last `prepare`, of the two steps of occlusion culling.
+    pub has_drawn_occluders: AtomicBool,
+    was_retested: AtomicBool,
+    /// What is left of the [`OCCLUSION_FRAMES`].
+    occlusion_frames: u32,
+    uniform: Uniform<ViewUniform>,
     bind_group: wgpu::BindGroup,
     pub draws: TerrainDraws,
     crowd_draws: CrowdDraws,
     outline_draw: OutlineDraw,
     /// Kept while translucent entities are in view, and translucent terrain may be.
     entity_depth: Option<EntityDepth>,
-    /// What the uniform holds.
-    shown: Option<ViewUniform>,
     /// What the list of entities was made for; `None` if it must be made again.
     crowd_listed: Option<(Viewpoint, f32, [Revision; 2])>,
     pub probe: Probe,
@@ -96,11 +104,8 @@ impl View {
         target: Target,
         camera: Camera,
     ) -> Result<Self> {
-        let size = size_of::<ViewUniform>() as u64;
-        let uniform =
-            gpu.buffer(Category::Staging, "voxlean view", size, wgpu::BufferUsages::UNIFORM)?;
-        uniform.charge.set_used(size);
-        let bind_group = layouts.bind_view(gpu, &uniform, None);
+        let uniform = Uniform::new(gpu)?;
+        let bind_group = layouts.bind_view(gpu, &uniform.buffer, None);
         Ok(Self {
             camera,
             culling_camera: None,
@@ -112,13 +117,15 @@ impl View {
             outline_draw: OutlineDraw::default(),
             pipelines,
             bindings: None,
-            was_drawn: AtomicBool::new(false),
+            was_drawn: false.into(),
+            has_drawn_occluders: false.into(),
+            was_retested: false.into(),
+            occlusion_frames: 0,
             uniform,
             bind_group,
             draws: TerrainDraws::default(),
             crowd_draws: CrowdDraws::default(),
             entity_depth: None,
-            shown: None,
             crowd_listed: None,
             probe: Probe::default(),
             has_sky: false,
@@ -137,7 +144,8 @@ impl View {
         self.forget_entities();
         // Those of the rich look would keep its textures alive.
         self.bindings.take_if(|_| self.shader.is_none());
-        (self.shown, self.has_sky, self.outline_draw) = (None, false, OutlineDraw::default());
+        (self.uniform.value, self.has_sky, self.outline_draw) =
+            (None, false, OutlineDraw::default());
     }
 
     /// Whether the renderer's quality does not apply to it.
@@ -169,10 +177,7 @@ impl View {
         if world.entities().is_empty() {
             uniform.clock = 0;
         }
-        if self.shown != Some(uniform) {
-            uploader.write_buffer(&self.uniform.raw, 0, bytemuck::bytes_of(&uniform))?;
-            self.shown = Some(uniform);
-        }
+        self.uniform.set(uniform, uploader)?;
         self.has_sky = mood.sky.is_some_and(|sky| sky.backdrop != Backdrop::Clear)
             && self.pipelines.get(Subject::Sky).is_some();
         self.needs_cut_off = mood.fog.is_none()
@@ -186,10 +191,48 @@ impl View {
                 Some(_) => &Stage::ALL,
                 None => &Stage::ALL[..2],
             },
+            depth_test: self.next_depth_test(frame.options),
         };
         self.draws.prepare(query, &frame.resident.scene, frame.layouts, frame.gpu, uploader)?;
         let outline = self.outline.as_ref().filter(|_| self.target.color.is_some());
         self.outline_draw.prepare(outline, (&self.camera, &self.target), frame.gpu, uploader)
+    }
+
+    /// Counts a frame. `None` unless the host has lately culled by its depth, and that tells what is hidden.
+    fn next_depth_test(&mut self, options: &Options) -> Option<DepthTest> {
+        self.occlusion_frames = self.occlusion_frames.saturating_sub(1);
+        *self.has_drawn_occluders.get_mut() = false;
+        if std::mem::take(self.was_retested.get_mut()) {
+            self.occlusion_frames = OCCLUSION_FRAMES;
+            if self.draws.on_gpu.has_occluders() {
+                self.draws.clear();
+            }
+        }
+        let is_true_depth =
+            self.culling_camera.is_none() && !self.target.depth_stencil().bias.is_enabled();
+        (self.occlusion_frames > 0 && options.cull && is_true_depth)
+            .then(|| DepthTest::new(&self.camera, &self.target))
+    }
+
+    pub fn cull_occluded(
+        &self,
+        depth: &wgpu::Texture,
+        layouts: &Layouts,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<()> {
+        if !self.has_drawn_occluders.swap(false, Relaxed) {
+            return Err(Error::invalid("`render_occluders` must come before `cull_occluded`"));
+        }
+        let culling = layouts.culling.as_ref();
+        if let Some(culling) =
+            culling.filter(|own| own.occlusion(gpu, self.target.samples).is_some())
+        {
+            self.target.check_depth(depth)?;
+            self.was_retested.store(true, Relaxed);
+            self.draws.on_gpu.cull_occluded(depth, culling, gpu, encoder);
+        }
+        Ok(())
     }
 
     /// After [`prepare_terrain`](Self::prepare_terrain).
@@ -218,7 +261,8 @@ impl View {
         let (Frame { layouts, gpu, .. }, is_mixed) = (frame, self.mixes_translucency());
         self.entity_depth.take_if(|depth| !depth.age(is_mixed, &self.target, gpu));
         if is_mixed && self.entity_depth.is_none() {
-            self.entity_depth = Some(EntityDepth::new(&self.target, &self.uniform, layouts, gpu)?);
+            self.entity_depth =
+                Some(EntityDepth::new(&self.target, &self.uniform.buffer, layouts, gpu)?);
         }
         Ok(())
     }
@@ -243,7 +287,7 @@ impl View {
 
     /// What its own buffers take.
     pub fn reserved_bytes(&self) -> u64 {
-        self.uniform.charge.reserved() + self.draws.reserved_bytes()
+        self.uniform.buffer.charge.reserved() + self.draws.reserved_bytes()
     }
 
     fn forget_entities(&mut self) {
@@ -260,9 +304,8 @@ impl View {
         let calls =
             entity_draws + u64::from(self.has_sky) + u64::from(!self.outline_draw.is_empty());
         let others = FrameStats { draws: calls, calls, quads_drawn: 0, entity_draws };
-        let terrain = self.draws.stats(scene);
-        let again = is_split.then_some(terrain[Stage::Translucent as usize]);
-        terrain.into_iter().chain(again).fold(others, FrameStats::plus)
+        let terrain @ [_, translucent] = self.draws.stats(scene, self.was_retested.load(Relaxed));
+        terrain.into_iter().chain(is_split.then_some(translucent)).fold(others, FrameStats::plus)
     }
 
     /// What [`Renderer::render_translucent`](super::Renderer::render_translucent) draws, in order.
@@ -281,17 +324,12 @@ impl View {
 
     pub fn draw(&self, subject: Subject, resources: Resources, pass: &mut wgpu::RenderPass) {
         match (subject, resources.crowd) {
-            (Subject::Terrain(Stage::Solid), _) if self.needs_cut_off => {
-                self.draw_terrain(Subject::CutOffTerrain, Stage::Solid, resources, pass);
+            (Subject::Terrain(stage), _) => {
+                let subject = self.subject_of(stage, resources.resident);
+                self.draw_terrain(subject, stage, Clusters::All, resources, pass);
             }
-            (Subject::Terrain(stage @ (Stage::Solid | Stage::Cutout)), _)
-                if self.target.color.is_some() && !resources.resident.has_atlas_overflow() =>
-            {
-                self.draw_terrain(Subject::MainAtlasTerrain(stage), stage, resources, pass);
-            }
-            (Subject::Terrain(stage), _) => self.draw_terrain(subject, stage, resources, pass),
             (Subject::SplitTerrain { .. }, _) => {
-                self.draw_terrain(subject, Stage::Translucent, resources, pass);
+                self.draw_terrain(subject, Stage::Translucent, Clusters::All, resources, pass);
             }
             (Subject::Entities { are_translucent }, Some(crowd))
                 if self.crowd_draws.count(are_translucent) > 0 && self.begin(subject, pass) =>
@@ -306,10 +344,33 @@ impl View {
         }
     }
 
+    pub fn draw_occluders(&self, resources: Resources, pass: &mut wgpu::RenderPass) {
+        if self.draws.on_gpu.has_occluders() {
+            for stage in [Stage::Solid, Stage::Cutout] {
+                let subject = self.subject_of(stage, resources.resident);
+                self.draw_terrain(subject, stage, Clusters::Occluders, resources, pass);
+            }
+        }
+    }
+
+    /// The cheapest that draws the stage.
+    fn subject_of(&self, stage: Stage, resident: &Resident) -> Subject {
+        match stage {
+            Stage::Solid if self.needs_cut_off => Subject::CutOffTerrain,
+            Stage::Solid | Stage::Cutout
+                if self.target.color.is_some() && !resident.has_atlas_overflow() =>
+            {
+                Subject::MainAtlasTerrain(stage)
+            }
+            _ => Subject::Terrain(stage),
+        }
+    }
+
     fn draw_terrain(
         &self,
         subject: Subject,
         stage: Stage,
+        clusters: Clusters,
         Resources { resident, quad_indices, .. }: Resources,
         pass: &mut wgpu::RenderPass,
     ) {
@@ -317,7 +378,7 @@ impl View {
             if let Some(indices) = quad_indices {
                 pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
             }
-            self.draws.record(stage, resident, pass);
+            self.draws.record(stage, clusters, resident, pass);
         }
     }
 

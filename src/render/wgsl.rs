@@ -13,6 +13,11 @@ pub(super) const CULL: &str = joined!("levels" "cull");
 pub(super) const LOOK: &str =
     joined!("look/uniform" "look/noise" "look/sky" "look/shadows" "look/water" "look/shade");
 
+pub(super) fn occlusion(is_multisampled: bool) -> String {
+    let kind = if is_multisampled { "texture_multisampled_2d" } else { "texture_2d" };
+    format!("{CULL}{}alias DepthTexture = {kind}<f32>;", joined!("occlusion"))
+}
+
 /// What a host's shader may name of ours.
 const PUBLIC: [&str; 5] = ["Surface", "Output", "fogged", "sky_color", "for_target"];
 const PRIVATE_PREFIX: &str = "voxlean_";
@@ -127,7 +132,10 @@ mod tests {
 
     use super::*;
     use crate::render::{
-        Shader, cull_uniform::CullUniform, look::LookUniform, uniform::ViewUniform,
+        Shader,
+        cull_uniform::{CullUniform, DepthTest},
+        look::LookUniform,
+        uniform::ViewUniform,
     };
 
     fn parse(source: &str) -> naga::Module {
@@ -144,7 +152,7 @@ mod tests {
         let drawing = recipes.into_iter().flatten().flat_map(|own| {
             [own.terrain(Geometry::Packed), own.terrain(Geometry::Indexed), own.entities()]
         });
-        drawing.chain([CULL.to_owned()]).collect()
+        drawing.chain([CULL.to_owned(), occlusion(false), occlusion(true)]).collect()
     }
 
     /// Whether WGSL's grammar lets these two binary operators meet without parentheses.
@@ -233,7 +241,9 @@ mod tests {
             sky_light seam_constant block_light seam_by_distance ambient_light haze horizon fade_start
             zenith fade_end to_sun far_depth sun has_fog home clock);
         assert_same_layout!(CULL, "Cull", CullUniform: planes eye facing_groups home directory shift
-            nodes swept_min batches swept_max distances nearest fronts rooms buckets skips_dark);
+            nodes swept_min batches swept_max distances nearest fronts rooms buckets skips_dark
+            occluder_distances depth_test);
+        assert_same_layout!(CULL, "DepthTest", DepthTest: to_clip size samples far_depth tolerance);
         let look = Shader::new(LOOK).program;
         assert_same_layout!(&Recipe { program: Some(&look), ..PLAIN }.entities(), "Look", LookUniform: to_shadow
             to_mirror radii shadow_centre cascades to_light mirror_height direct_light haze sky_light

@@ -34,6 +34,7 @@ impl Row {
             "entity depth" => "sorts translucent entities against water and glass",
             "staging" => "buffers that uploads pass through",
             "placeholder" => "stands in for a shadow map or a mirror",
+            "occlusion" => "each view's pyramid of depths, and which chunks showed",
             "view" => "each view's camera, fog and sky",
             _ => return None,
         })

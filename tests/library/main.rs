@@ -29,6 +29,7 @@ mod memory;
 mod mesher;
 mod mishaps;
 mod moods;
+mod occlusion;
 mod oracle;
 mod overlays;
 mod own_blocks;

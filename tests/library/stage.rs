@@ -43,13 +43,14 @@ impl Gpu {
         Self::open(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), Some(limits))
     }
 
+    /// On OpenGL where that is at hand, with compute shaders.
+    pub fn gl() -> Self {
+        Self::open(gl_instance(), None)
+    }
+
     /// The weakest device that we support: on OpenGL where that is at hand, which is Linux.
     pub fn weakest() -> Self {
-        let mut instance = wgpu::InstanceDescriptor::new_without_display_handle();
-        if cfg!(target_os = "linux") {
-            instance.backends = wgpu::Backends::GL;
-        }
-        Self::open(instance, Some(wgpu::Limits::downlevel_webgl2_defaults()))
+        Self::open(gl_instance(), Some(wgpu::Limits::downlevel_webgl2_defaults()))
     }
 
     #[cfg(not(target_vendor = "apple"))]
@@ -92,6 +93,14 @@ impl Gpu {
     pub fn wait(&self) {
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     }
+}
+
+fn gl_instance() -> wgpu::InstanceDescriptor {
+    let mut instance = wgpu::InstanceDescriptor::new_without_display_handle();
+    if cfg!(target_os = "linux") {
+        instance.backends = wgpu::Backends::GL;
+    }
+    instance
 }
 
 /// The whole world in `geometry`, on two workers.
@@ -181,6 +190,21 @@ impl Stage {
 
     /// The texels that one pass leaves in `target`.
     pub fn record(&self, target: Target, draw: impl FnOnce(&mut wgpu::RenderPass)) -> Vec<u8> {
+        self.record_passes(target, None, draw)
+    }
+
+    /// As [`draw`](Self::draw), with occlusion culling.
+    pub fn draw_unoccluded(&self, view: ViewId, target: Target) -> Picture {
+        let bytes = self.record_passes(target, Some(view), |pass| self.renderer.render(view, pass));
+        Picture { size: target.size, pixels: bytes.as_chunks().0.to_vec() }
+    }
+
+    fn record_passes(
+        &self,
+        target: Target,
+        occluding: Option<ViewId>,
+        draw: impl FnOnce(&mut wgpu::RenderPass),
+    ) -> Vec<u8> {
         let Gpu { device, queue } = &self.gpu;
         let size = wgpu::Extent3d {
             width: target.size[0],
@@ -209,8 +233,9 @@ impl Stage {
             .color
             .filter(|_| target.samples > 1)
             .map(|format| texture(format, target.samples, false));
-        let depth = texture(target.depth, target.samples, color.is_none());
-        let attachment = color.as_ref().map(|color| {
+        let is_tested = occluding.is_some() && !(self.gpu.is_gl() && target.samples > 1);
+        let depth = texture(target.depth, target.samples, color.is_none() || is_tested);
+        let mut attachment = color.as_ref().map(|color| {
             Some(wgpu::RenderPassColorAttachment {
                 view: samples.as_ref().unwrap_or(color),
                 depth_slice: None,
@@ -222,13 +247,22 @@ impl Stage {
             })
         });
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: attachment.as_slice(),
-            depth_stencil_attachment: Some(target.depth_attachment(&depth)),
-            ..Default::default()
-        });
-        draw(&mut pass);
-        drop(pass);
+        let mut depth_attachment = target.depth_attachment(&depth);
+        let mut begin = |encoder: &mut wgpu::CommandEncoder| {
+            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: attachment.as_slice(),
+                depth_stencil_attachment: Some(depth_attachment.clone()),
+                ..Default::default()
+            });
+            attachment.iter_mut().flatten().for_each(|own| own.ops.load = wgpu::LoadOp::Load);
+            depth_attachment.depth_ops.iter_mut().for_each(|ops| ops.load = wgpu::LoadOp::Load);
+            pass.forget_lifetime()
+        };
+        if let Some(view) = occluding {
+            self.renderer.render_occluders(view, &mut begin(&mut encoder));
+            self.renderer.cull_occluded(view, &mut encoder, depth.texture()).unwrap();
+        }
+        draw(&mut begin(&mut encoder));
 
         let texel_bytes = target.color.unwrap_or(target.depth).block_copy_size(None).unwrap();
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {

@@ -1,6 +1,6 @@
 //! The passes that the viewer and the headless commands both draw.
 
-use voxlean::{Renderer, Target, Uploads, ViewId, wgpu};
+use voxlean::{Geometry, Options, Renderer, Target, Uploads, ViewId, wgpu};
 
 use crate::{background::Background, device::Gpu};
 
@@ -27,11 +27,14 @@ pub struct Canvas {
     /// The colour before it is resolved, with MSAA.
     samples: Option<wgpu::TextureView>,
     pub background: Background,
+    /// Whether frames leave out what the depth buffer hides, where the device can.
+    pub culls_occluded: bool,
 }
 
 /// What one pass draws.
 #[derive(Clone, Copy, PartialEq)]
 enum Layers {
+    Occluders,
     All,
     Opaque,
     Translucent,
@@ -39,26 +42,30 @@ enum Layers {
 
 impl Canvas {
     pub fn new(gpu: &Gpu, view: ViewId, target: Target, background: Option<Background>) -> Self {
-        let attachment = |label, format| {
-            gpu.multisampled(
-                label,
-                target.size,
-                target.samples,
-                format,
-                wgpu::TextureUsages::empty(),
-            )
+        use wgpu::TextureUsages as Usages;
+        let attachment = |label, format, usage| {
+            gpu.multisampled(label, target.size, target.samples, format, usage)
         };
-        let samples = target
-            .color
-            .filter(|_| target.samples > 1)
-            .map(|format| attachment("samples", format).create_view(&Default::default()));
+        let can_read_depth = gpu.device.limits().max_compute_workgroups_per_dimension > 0
+            && (target.samples == 1 || gpu.adapter.get_info().backend != wgpu::Backend::Gl);
+        let reading = if can_read_depth { Usages::TEXTURE_BINDING } else { Usages::empty() };
+        let samples = target.color.filter(|_| target.samples > 1).map(|format| {
+            attachment("samples", format, Usages::empty()).create_view(&Default::default())
+        });
         Self {
             view,
             target,
-            depth: attachment("depth", target.depth),
+            depth: attachment("depth", target.depth, reading),
             samples,
             background: background.unwrap_or_default(),
+            culls_occluded: false,
         }
+    }
+
+    /// Whether there is distant terrain for the GPU to cull. Only then are frames surely heavy enough
+    /// to be worth a second pass and twice the opaque draws.
+    pub fn gains_by_occlusion(options: &Options) -> bool {
+        options.detail_radius().is_some() && options.geometry != Some(Geometry::Indexed)
     }
 
     /// What its depth and its samples take.
@@ -74,7 +81,8 @@ impl Canvas {
         gpu.queue.submit(uploads.chain([encoder.finish()]));
     }
 
-    /// One pass; or, to time them with `queries`, an opaque and a translucent one.
+    /// One pass; or, to time them with `queries`, an opaque and a translucent one. Occluders have a
+    /// pass before those, which is timed with the opaque one.
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -82,15 +90,32 @@ impl Canvas {
         color: &wgpu::TextureView,
         queries: Option<&wgpu::QuerySet>,
     ) {
-        let Some(queries) = queries else {
+        let [mut opaque, translucent] = [0, 1].map(|pass| Some(timestamps(queries?, pass)));
+        if self.has_occluders() {
+            let start = opaque.as_mut().map(|both| wgpu::RenderPassTimestampWrites {
+                query_set: both.query_set,
+                beginning_of_pass_write_index: both.beginning_of_pass_write_index.take(),
+                end_of_pass_write_index: None,
+            });
+            renderer.render_occluders(
+                self.view,
+                &mut self.pass(encoder, color, Layers::Occluders, start),
+            );
+            let culled = renderer.cull_occluded(self.view, encoder, &self.depth);
+            culled.expect("the depth is made for the view");
+        }
+        if queries.is_none() {
             return renderer.render(self.view, &mut self.pass(encoder, color, Layers::All, None));
-        };
-        let [opaque, translucent] = [0, 1].map(|pass| Some(timestamps(queries, pass)));
+        }
         renderer.render_opaque(self.view, &mut self.pass(encoder, color, Layers::Opaque, opaque));
         renderer.render_translucent(
             self.view,
             &mut self.pass(encoder, color, Layers::Translucent, translucent),
         );
+    }
+
+    pub fn has_occluders(&self) -> bool {
+        self.culls_occluded && self.depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING)
     }
 
     fn pass<'a>(
@@ -102,10 +127,14 @@ impl Canvas {
     ) -> wgpu::RenderPass<'a> {
         use wgpu::{LoadOp::*, Operations, StoreOp::*};
         let background = self.background.clear_color(self.target.encode_srgb);
-        let (is_first, is_last) = (layers != Layers::Translucent, layers != Layers::Opaque);
+        let is_first = match self.has_occluders() {
+            true => layers == Layers::Occluders,
+            false => layers != Layers::Translucent,
+        };
+        let is_last = matches!(layers, Layers::All | Layers::Translucent);
         let resolve_target = (is_last && self.samples.is_some()).then_some(color);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(["scene", "opaque", "translucent"][layers as usize]),
+            label: Some(["occluders", "scene", "opaque", "translucent"][layers as usize]),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: self.samples.as_ref().unwrap_or(color),
                 depth_slice: None,

@@ -90,7 +90,8 @@ impl Offscreen {
             target = picture::first_tile(target, scene.size);
         }
         let view = renderer.add_view(target, camera)?;
-        let canvas = Canvas::new(&gpu, view, target, scene.background);
+        let mut canvas = Canvas::new(&gpu, view, target, scene.background);
+        canvas.culls_occluded = Canvas::gains_by_occlusion(&options);
         let color = gpu.attachment("frame", target.size, format, wgpu::TextureUsages::COPY_SRC);
 
         let landmark = input.showcase.is_none().then_some(input.start);
@@ -139,8 +140,12 @@ impl Offscreen {
 
     pub fn draw_finished(&mut self) -> Result<()> {
         self.settle()?;
-        self.draw()?;
-        self.gpu.wait()
+        // Occlusion culling takes three frames to come to rest.
+        for _ in 0..if self.canvas.has_occluders() { 3 } else { 1 } {
+            self.draw()?;
+            self.gpu.wait()?;
+        }
+        Ok(())
     }
 
     /// All that the render thread does for one frame.

@@ -5,7 +5,7 @@ use wgpu::{BindingResource, TextureFormat, TextureView};
 use super::uniform::LookUniform;
 use crate::{
     Result,
-    gpu::{Buffer, Category, Gpu, Texture, Uploader},
+    gpu::{Category, Gpu, Texture, Uniform, Uploader},
     render::view::Frame,
 };
 
@@ -45,19 +45,13 @@ impl Textures {
 }
 
 pub(super) struct Bindings {
-    buffer: Buffer,
-    /// What that holds.
-    pub uniform: Option<LookUniform>,
+    pub uniform: Uniform<LookUniform>,
     group: Option<([TextureView; 2], wgpu::BindGroup)>,
 }
 
 impl Bindings {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let size = size_of::<LookUniform>() as u64;
-        let buffer =
-            gpu.buffer(Category::Staging, "voxlean view", size, wgpu::BufferUsages::UNIFORM)?;
-        buffer.charge.set_used(size);
-        Ok(Self { buffer, uniform: None, group: None })
+        Ok(Self { uniform: Uniform::new(gpu)?, group: None })
     }
 
     /// Uploads and binds only what has changed.
@@ -69,10 +63,7 @@ impl Bindings {
         &Frame { gpu, layouts, .. }: &Frame,
         uploader: &mut Uploader,
     ) -> Result<wgpu::BindGroup> {
-        if self.uniform != Some(uniform) {
-            uploader.write_buffer(&self.buffer.raw, 0, bytemuck::bytes_of(&uniform))?;
-            self.uniform = Some(uniform);
-        }
+        self.uniform.set(uniform, uploader)?;
         let views = [shadow_maps.unwrap_or(no_shadows), mirror.unwrap_or(no_mirror)];
         self.group.take_if(|(bound, _)| bound.each_ref() != views);
         let (_, group) = self.group.get_or_insert_with(|| {
@@ -80,8 +71,13 @@ impl Bindings {
                 views.map(BindingResource::TextureView),
                 samplers.each_ref().map(BindingResource::Sampler),
             );
-            let resources =
-                [self.buffer.raw.as_entire_binding(), shadow_maps, comparing, mirror, filtering];
+            let resources = [
+                self.uniform.buffer.raw.as_entire_binding(),
+                shadow_maps,
+                comparing,
+                mirror,
+                filtering,
+            ];
             (views.map(Clone::clone), gpu.bind("voxlean look", &layouts.look, &resources))
         });
         Ok(group.clone())

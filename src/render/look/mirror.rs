@@ -94,23 +94,10 @@ impl Mirror {
     }
 }
 
-/// They follow the view's size as its own do, and so are outside the ledger and its labels.
-fn attachments(
-    frame: &Frame,
-    &Target { size: [width, height], depth, .. }: &Target,
-) -> [wgpu::TextureView; 2] {
-    [FORMAT, depth].map(|format| {
-        let texture = frame.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("mirror of voxlean"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
-        texture.create_view(&Default::default())
+fn attachments(frame: &Frame, target: &Target) -> [wgpu::TextureView; 2] {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+    [FORMAT, target.depth].map(|format| {
+        target.create_attachment(&frame.gpu.device, "mirror of voxlean", format, usage)
     })
 }
 
@@ -141,8 +128,7 @@ fn water_height(view: &View, frame: &Frame) -> Option<f64> {
 /// The camera under the water's plane. Left and right are swapped, so that faces keep their fronts,
 /// and the plane is its near plane, so that nothing under that is drawn.
 fn mirrored(View { camera, target, .. }: &View, height: f64) -> Camera {
-    let (axes, flip) =
-        (Mat3::from_quat(Quat::from_array(camera.rotation).normalize()), Vec3::new(1.0, -1.0, 1.0));
+    let (axes, flip) = (Mat3::from_quat(camera.orientation()), Vec3::new(1.0, -1.0, 1.0));
     let axes = Mat3::from_cols(-axes.x_axis * flip, axes.y_axis * flip, axes.z_axis * flip);
     let position = DVec3::from(camera.position).with_y(2.0 * height - camera.position[1]);
     let swap = Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));

@@ -128,7 +128,7 @@ impl Look {
                 LookUniform::new(&view.camera, &view.target, &view.mood(frame), frame.distance)
                     .with_shadows(&view.camera, self.shadows.as_ref())
                     .with_mirror(&view.camera, mirror.and_then(Mirror::plane))
-                    .with_eye(is_under_water, sky_light, bindings.uniform);
+                    .with_eye(is_under_water, sky_light, bindings.uniform.value);
             let maps = (self.shadows.as_ref().map(|own| &own.maps), mirror.map(|own| &own.color));
             view.bindings =
                 Some(bindings.update(uniform, maps, &self.textures, frame, uploader)?);

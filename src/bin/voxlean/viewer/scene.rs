@@ -163,6 +163,8 @@ impl Scene {
         self.renderer.set_mood(mood);
         self.renderer.set_camera(self.canvas.view, camera)?;
         self.renderer.set_culling_camera(self.canvas.view, self.culling_camera)?;
+        self.canvas.culls_occluded =
+            Canvas::gains_by_occlusion(&self.settings.load.options(&self.args));
         let shown = self.cut.as_mut().map_or(&mut self.input.world, |cut| &mut cut.world);
         let prepared = self.renderer.prepare(shown);
         match prepared {

@@ -1,12 +1,16 @@
 //! What a frame of the generated world costs, by encoding, quality, distance and the camera's motion.
 //!
-//! `cargo bench --bench frames -- [WIDTHxHEIGHT] [packed] [indexed] [low] [medium] [high] [DISTANCE...]`
+//! `cargo bench --bench frames -- [WIDTHxHEIGHT] [packed] [indexed] [low] [medium] [high] [occlusion] [DISTANCE...]`
+//!
+//! With `occlusion`, it compares whole frames with and without occlusion culling instead.
 //!
 //! The device is a host's usual one: wgpu's default validation is on. Each frame is waited for, and
 //! figures are medians. The last line is JSON.
 
 #[expect(dead_code, reason = "this benchmark has its own clocks")]
+#[path = "../host/mod.rs"]
 mod host;
+mod occlusion;
 
 use std::time::{Duration, Instant};
 
@@ -18,6 +22,8 @@ use voxlean::{
     wgpu,
 };
 
+const HEADING: &str =
+    "encoding quality  distance   camera  render thread       wall        GPU  calls     quads";
 const FRAMES: u32 = 60;
 const MOST_DETAIL: u32 = 1024;
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -107,19 +113,32 @@ struct Times {
 }
 
 impl Scene {
-    fn load(host: &Host, geometry: Geometry, quality: Quality, distance: u32) -> Result<Self> {
+    fn load(
+        host: &Host,
+        geometry: Geometry,
+        quality: Quality,
+        distance: u32,
+        detail: Option<u32>,
+    ) -> Result<Self> {
         let (blocks, mut options) = (Blocks::vanilla(), Options::default());
         (options.geometry, options.reach) = (Some(geometry), Reach::Distance(distance));
-        (options.detail, options.quality) = (Some(distance.min(MOST_DETAIL)), quality);
-        let mut world = World::new(blocks.clone(), Generator::new(&blocks, 0));
+        (options.detail, options.quality) = (detail, quality);
+        let world = World::new(blocks.clone(), Generator::new(&blocks, 0));
         let mut renderer = Renderer::new(&host.device, options)?;
         let view = renderer.add_view(host.target, camera(0.0, 0.0))?;
-        while !renderer.progress().is_finished() {
-            host.queue.submit(renderer.prepare(&mut world)?);
+        let mut scene = Self { world, renderer, view };
+        scene.settle(host).map(|()| scene)
+    }
+
+    fn settle(&mut self, host: &Host) -> Result<()> {
+        loop {
+            host.queue.submit(self.renderer.prepare(&mut self.world)?);
             host.device.poll(wgpu::PollType::wait_indefinitely())?;
+            if self.renderer.progress().is_finished() {
+                return Ok(());
+            }
             std::thread::sleep(Duration::from_millis(4));
         }
-        Ok(Self { world, renderer, view })
     }
 
     /// No frame takes less than a display's, so that the workers have their time.
@@ -145,8 +164,9 @@ fn measure(
     quality: Quality,
     distance: u32,
 ) -> Result<Vec<serde_json::Value>> {
-    let (mut scene, clock) =
-        (Scene::load(host, geometry, quality, distance)?, GpuClock::new(&host.device));
+    let mut scene =
+        Scene::load(host, geometry, quality, distance, Some(distance.min(MOST_DETAIL)))?;
+    let clock = GpuClock::new(&host.device);
     let [encoding, quality] =
         [format!("{geometry:?}"), format!("{quality:?}")].map(|name| name.to_lowercase());
     let mut rows = Vec::new();
@@ -177,7 +197,7 @@ fn measure(
 
 fn main() -> Result<()> {
     let (mut size, mut geometries, mut distances) = ([1920, 1080], Vec::new(), Vec::new());
-    let mut qualities = Vec::new();
+    let (mut qualities, mut has_occlusion) = (Vec::new(), false);
     for word in std::env::args().skip(1) {
         match (word.as_str(), word.split_once('x')) {
             ("--bench", _) => {}
@@ -186,25 +206,29 @@ fn main() -> Result<()> {
             ("low", _) => qualities.push(Quality::Low),
             ("medium", _) => qualities.push(Quality::Medium),
             ("high", _) => qualities.push(Quality::High),
+            ("occlusion", _) => has_occlusion = true,
             (_, Some((width, height))) => size = [width.parse()?, height.parse()?],
             _ => distances.push(word.parse().map_err(|_| format!("`{word}` is no distance"))?),
         }
     }
     if geometries.is_empty() {
-        geometries = vec![Geometry::Packed, Geometry::Indexed];
+        geometries.push(Geometry::Packed);
+        geometries.extend((!has_occlusion).then_some(Geometry::Indexed));
     }
     if qualities.is_empty() {
         qualities = vec![Quality::Low, Quality::High];
     }
     if distances.is_empty() {
-        distances = vec![256, 512, 1024];
+        distances = if has_occlusion { vec![4096] } else { vec![256, 512, 1024] };
     }
 
     let host = Host::with_features(size, Renderer::WANTED_FEATURES | GpuClock::FEATURES)?;
     println!("{}×{} on {}, in milliseconds", size[0], size[1], host.adapter);
-    println!(
-        "encoding quality  distance   camera  render thread       wall        GPU  calls     quads"
-    );
+    let (heading, measure): (_, fn(&_, _, _, _) -> _) = match has_occlusion {
+        true => (occlusion::HEADING, occlusion::measure),
+        false => (HEADING, measure),
+    };
+    println!("{heading}");
     let mut rows = Vec::new();
     for geometry in geometries {
         for &distance in &distances {
