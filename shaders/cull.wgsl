@@ -274,8 +274,9 @@ fn chunk_at(node: u32, index: u32) -> Chunk {
 // Read ahead of the loops over its spans: Mesa's software OpenGL loses what a loop's condition loads.
 struct Part {
     batch: u32,
-    tables: u32,
-    records: u32,
+    origin: u32,
+    // The bits of a record, where a `Draw` has them.
+    record_bits: u32,
     first_span: u32,
     spans: u32,
 }
@@ -332,7 +333,7 @@ fn list_clusters(part: Part, chunk: Chunk, size: u32, first_draw: u32, place: ve
                 next_draw++;
             }
             let quads = min(end, covered) - first_quad;
-            draws[next_draw - 1u] = vec4(place.xy, (part.records + first_quad) | (quads << 24u), part.tables | place.z);
+            draws[next_draw - 1u] = vec4(place.xy, part.record_bits | first_quad | (quads << 24u), part.origin | place.z);
         }
     }
 }
