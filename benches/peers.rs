@@ -1,7 +1,7 @@
 //! Times our mesher beside its peers on the same chunks, on one thread.
 //!
 //! The chunks come from the Minecraft world that `VOXLEAN_BENCH_WORLD` names, or else from the
-//! generated one. In the peers' job every block is an opaque cube of its own material. Each peer is
+//! generated one, from the X of `VOXLEAN_BENCH_X` on. In the peers' job every block is an opaque cube of its own material. Each peer is
 //! handed its chunks ready in the dense, padded array that it likes, while ours starts from the
 //! compressed sections of a world. The last line is JSON: our times over that of
 //! `binary_greedy_quads_ao_safe`.
@@ -74,10 +74,10 @@ fn open(blocks: Blocks) -> voxlean::Result<World> {
 
 /// The chunks that have a face, checking that the peers are given exactly our faces.
 fn chunks(cubes: &World) -> voxlean::Result<Vec<Chunk>> {
-    let around_origin = || {
-        (0..512).map(|n| ChunkPos::containing([n & 7, (n >> 6) - 1, n >> 3 & 7].map(|n| n * 32)))
-    };
-    let positions = cubes.chunks().unwrap_or_else(|_| around_origin().collect());
+    let east = std::env::var("VOXLEAN_BENCH_X").map_or(0, |x| x.parse().expect("a whole number"));
+    let generated =
+        |n: i32| ChunkPos::containing([east + n % 8 * 32, n / 64 * 32 - 32, n / 8 % 8 * 32]);
+    let positions = cubes.chunks().unwrap_or_else(|_| (0..512).map(generated).collect());
     let mut names = HashMap::new();
     let mut materials: HashMap<BlockId, u16> = HashMap::new();
     let mut mesher = Mesher::default();

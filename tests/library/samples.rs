@@ -27,6 +27,19 @@ fn readme_frame(
     Ok(())
 }
 
+fn embedding_occlusion(
+    (mut world, mut renderer, view): (World, Renderer, ViewId),
+    [mut first_pass, mut second_pass]: [wgpu::RenderPass; 2],
+    (mut encoder, depth_texture): (wgpu::CommandEncoder, wgpu::Texture),
+) -> Outcome {
+    let uploads = renderer.prepare(&mut world)?;
+    renderer.render_occluders(view, &mut first_pass); // Clears and stores. Your own occluders can follow.
+    drop(first_pass);
+    renderer.cull_occluded(view, &mut encoder, &depth_texture)?;
+    renderer.render(view, &mut second_pass); // Loads the same attachments.
+    Ok(())
+}
+
 fn blocks_in_code(rgba: Vec<u8>) -> Outcome {
     let blocks = Blocks::new();
     let lamp = blocks.define(Block::new("game:lamp").color([255, 220, 140]).emits(14));
