@@ -9,6 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
+use super::file::fault;
 use crate::{Error, Result};
 
 /// The paths of all drafts in this process; `None` once they have been discarded.
@@ -51,13 +52,13 @@ impl AtomicFile {
         let path = path.as_ref();
         let Ok(target) = path.canonicalize() else { return Ok(()) };
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-            return Err(refusal(
+            return Err(fault(
                 path,
                 "it is the input, or part of it; give the output another name",
             ));
         }
         if !target.is_file() {
-            return Err(refusal(path, "it is not a plain file; choose another output"));
+            return Err(fault(path, "it is not a plain file; choose another output"));
         }
         // A rename needs no right to the file that it replaces, and so would ignore its protection.
         match File::options().write(true).open(path) {
@@ -155,7 +156,7 @@ pub(super) fn check_not_protected(path: &Path) -> Result<()> {
 }
 
 fn protected(path: &Path) -> Error {
-    refusal(path, "it is write-protected; allow writing to it, or choose another output")
+    fault(path, "it is write-protected; allow writing to it, or choose another output")
 }
 
 /// Where a write to `path` lands, even through a link to a file that does not exist yet.
@@ -178,9 +179,5 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::NotFound => "there is no such folder".into(),
         kind => kind.to_string(),
     };
-    refusal(path, &format!("cannot be written ({cause}); {remedy}, or choose another output"))
-}
-
-fn refusal(path: &Path, problem: &str) -> Error {
-    Error::File { path: path.into(), problem: problem.into() }
+    fault(path, format!("cannot be written ({cause}); {remedy}, or choose another output"))
 }
