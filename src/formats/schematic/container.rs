@@ -5,6 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap, fmt, io};
 use flate2::bufread::GzDecoder;
 use serde::{Deserialize, de::IgnoredAny};
 
+use super::{content::Content, litematica, sponge, structure};
 use crate::{
     SourceError,
     formats::nbt::{self, COMPOUND, Text},
@@ -12,41 +13,29 @@ use crate::{
 
 const FORMATS: &str = "give a Sponge .schem, a .litematic or a structure .nbt";
 
-pub(super) enum Layout {
-    /// Versions 1 and 2.
-    Sponge,
-    /// Version 3.
-    NestedSponge,
-    Litematica,
-    Structure,
-}
-
-impl Layout {
-    /// # Errors
-    /// Names the other things that people have in NBT files.
-    pub fn of(bytes: &[u8]) -> Result<Self, SourceError> {
-        if bytes.first() != Some(&COMPOUND) {
-            return Err(format!("it holds no NBT data, so it is no schematic; {FORMATS}").into());
-        }
-        let root: BTreeMap<Text, IgnoredAny> = parse(bytes)?;
-        let has = |key: &'static str| root.contains_key(&Text(key.into()));
-        if has("Schematic") {
-            Ok(Self::NestedSponge)
-        } else if has("Regions") {
-            Ok(Self::Litematica)
-        } else if has("size") && has("blocks") {
-            Ok(Self::Structure)
-        } else if has("Materials") || (has("Width") && has("Blocks") && has("Data")) {
-            Err("this is an MCEdit schematic, which numbers its blocks as before Minecraft 1.13; \
-                 load it in WorldEdit or Amulet, and save it as a Sponge .schem"
-                .into())
-        } else if has("Width") {
-            Ok(Self::Sponge)
-        } else if has("Data") {
-            Err(nbt::ONLY_SETTINGS.into())
-        } else {
-            Err(format!("it holds NBT data, but no schematic; {FORMATS}").into())
-        }
+/// By the reader for its layout. An error names the other things that people have in NBT files.
+pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
+    if bytes.first() != Some(&COMPOUND) {
+        return Err(format!("it holds no NBT data, so it is no schematic; {FORMATS}").into());
+    }
+    let root: BTreeMap<Text, IgnoredAny> = parse(bytes)?;
+    let has = |key: &'static str| root.contains_key(&Text(key.into()));
+    if has("Schematic") {
+        sponge::read_nested(bytes)
+    } else if has("Regions") {
+        litematica::read(bytes)
+    } else if has("size") && has("blocks") {
+        structure::read(bytes)
+    } else if has("Materials") || (has("Width") && has("Blocks") && has("Data")) {
+        Err("this is an MCEdit schematic, which numbers its blocks as before Minecraft 1.13; \
+             load it in WorldEdit or Amulet, and save it as a Sponge .schem"
+            .into())
+    } else if has("Width") {
+        sponge::read(bytes)
+    } else if has("Data") {
+        Err(nbt::ONLY_SETTINGS.into())
+    } else {
+        Err(format!("it holds NBT data, but no schematic; {FORMATS}").into())
     }
 }
 

@@ -22,7 +22,6 @@ use crate::{
     ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Files, Provenance, Result, SourceError,
     Supply,
 };
-use container::Layout;
 use content::Content;
 
 const MAX_FILE_MEBIBYTES: u64 = 128;
@@ -122,12 +121,7 @@ impl fmt::Debug for Schematic {
 
 fn read_content(bytes: &[u8]) -> Result<Content, SourceError> {
     let nbt = container::inflate(bytes)?;
-    let mut content = match Layout::of(&nbt)? {
-        Layout::Sponge => sponge::read(&nbt),
-        Layout::NestedSponge => sponge::read_nested(&nbt),
-        Layout::Litematica => litematica::read(&nbt),
-        Layout::Structure => structure::read(&nbt),
-    }?;
+    let mut content = container::read(&nbt)?;
     if content.palette.is_markable() {
         let origin_of = |region: &str| content.origins.get(region).copied().unwrap_or_default();
         content.markings = Markings::read(&nbt, content.data_version, origin_of);

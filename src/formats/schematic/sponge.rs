@@ -107,6 +107,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Content, SourceError> {
     parse::<Sponge>(bytes)?.into_content()
 }
 
+/// Version 3.
 pub(super) fn read_nested(bytes: &[u8]) -> Result<Content, SourceError> {
     #[derive(Deserialize)]
     struct Root<'a> {
