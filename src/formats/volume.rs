@@ -92,6 +92,7 @@ impl Draft {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Volume {
     /// The sections of each, by height.
     columns: BTreeMap<ColumnPos, BTreeMap<i32, Box<[Run]>>>,

@@ -12,7 +12,7 @@ use crate::formats::json::{Quarters, Scalar};
 /// Before this pack format, that of 1.21.5, `!a|b` meant neither.
 const NEGATES_ONE_VALUE: u64 = 55;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(expecting = "an object with variants or multipart")]
 pub(super) struct Blockstate {
     #[serde(default, deserialize_with = "variants")]

@@ -8,7 +8,7 @@ use super::{
     location::{Kind, Location},
     model_file::{ModelFile, TextureValue},
     parents,
-    stack::{Cache, Fault, File, FileId, Stack},
+    stack::{Cache, Fault, File, Stack},
 };
 use crate::{
     block::{model::Model, textures::Texture},
@@ -26,16 +26,13 @@ const UNTEXTURED: Texture = Texture::Plain([128; 3]);
 /// A model, and its file unless it is built in.
 type Ancestor<'a> = (Arc<ModelFile>, Option<File<'a>>);
 
+#[derive(Default)]
 pub(super) struct Models {
-    files: Cache<FileId, Arc<ModelFile>>,
-    built: Cache<FileId, Arc<Model>>,
+    files: Cache<Arc<ModelFile>>,
+    built: Cache<Arc<Model>>,
 }
 
 impl Models {
-    pub fn new() -> Self {
-        Self { files: Cache::new(), built: Cache::new() }
-    }
-
     /// `None` for a model that is left to the game's own assets, while those are not in `stack`.
     pub fn get(
         &self,

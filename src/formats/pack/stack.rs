@@ -1,6 +1,6 @@
 //! Packs laid over each other, and the files that show from above.
 
-use std::{fmt, hash::Hash, path::PathBuf, sync::Arc};
+use std::{fmt, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -180,15 +180,12 @@ impl fmt::Display for File<'_> {
 }
 
 /// Keeps what has been made of files, faults included.
-pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, Result<V, Fault>>>);
+#[derive(Default)]
+pub(super) struct Cache<V>(Mutex<FxHashMap<FileId, Result<V, Fault>>>);
 
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
-
+impl<V: Clone> Cache<V> {
     /// `make` must not use this cache.
-    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V, Fault>) -> Result<V, Fault> {
+    pub fn get(&self, key: FileId, make: impl FnOnce() -> Result<V, Fault>) -> Result<V, Fault> {
         self.0.lock().entry(key).or_insert_with(make).clone()
     }
 }

@@ -14,7 +14,7 @@ use super::{
     location::{Kind, Location},
     models::Models,
     renames,
-    stack::{Cache, Fault, File, FileId, Stack},
+    stack::{Cache, Fault, File, Stack},
     weights,
 };
 use crate::{
@@ -76,7 +76,7 @@ impl Blocks {
 pub(super) struct PackTheme {
     pub stack: Stack,
     atlas_sources: AtlasSources,
-    blockstates: Cache<FileId, Arc<Blockstate>>,
+    blockstates: Cache<Arc<Blockstate>>,
     models: Models,
     /// Of each texture that was read, by [`File::name`].
     drawings: Mutex<FxHashMap<String, Drawing>>,
@@ -97,8 +97,8 @@ impl PackTheme {
         Self {
             stack,
             atlas_sources,
-            blockstates: Cache::new(),
-            models: Models::new(),
+            blockstates: Cache::default(),
+            models: Models::default(),
             drawings: Mutex::default(),
         }
     }

@@ -10,6 +10,7 @@ use crate::formats::{
     volume::Volume,
 };
 
+#[derive(Default)]
 pub(super) struct Content {
     pub volume: Volume,
     pub palette: Palette,
@@ -33,16 +34,6 @@ impl Content {
             let problem = "its block names are from before Minecraft 1.13, so some look wrong";
             warnings.push(format!("{problem}; save it again in a later version"));
         }
-        Self {
-            volume,
-            palette,
-            biomes: None,
-            data_version,
-            offset: IVec3::ZERO,
-            anchor: None,
-            origins: BTreeMap::new(),
-            markings: Markings::default(),
-            warnings,
-        }
+        Self { volume, palette, data_version, warnings, ..Self::default() }
     }
 }

@@ -21,6 +21,7 @@ use crate::{
 pub(super) const MAX_MEBIBYTES: u64 = 64;
 
 /// Reads each file once.
+#[derive(Default)]
 pub(super) struct Images {
     files: Files,
     folder: PathBuf,
@@ -38,13 +39,7 @@ pub(super) fn is_image(term: &str) -> bool {
 impl Images {
     pub fn beside(files: &Files, table: &Path) -> Self {
         let folder = table.parent().unwrap_or(table).into();
-        Self {
-            files: files.clone(),
-            folder,
-            known: FxHashMap::default(),
-            bytes: 0,
-            warnings: Vec::new(),
-        }
+        Self { files: files.clone(), folder, ..Self::default() }
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
