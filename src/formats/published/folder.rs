@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::{
-    PublishedWorld,
+    Publication, PublishedWorld,
     blob::{self, Digest, SIGNATURE},
     index::Index,
     source::read_index,
@@ -23,25 +23,11 @@ use crate::{
     text::file_name,
 };
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub files: u64,
-    pub bytes: u64,
-}
-
-#[derive(Default)]
-pub(super) struct Changes {
-    /// The files of the new generation.
-    pub whole: Tally,
-    pub written: Tally,
-    pub deleted_files: u64,
-}
-
 pub(super) struct Folder {
     path: PathBuf,
     former: Option<Tree>,
     wanted: Mutex<FxHashSet<Digest>>,
-    changes: Mutex<Changes>,
+    changes: Mutex<Publication>,
     /// Two runs at once would delete each other's files. Not every system can lock a folder.
     _lock: Option<File>,
 }
@@ -64,7 +50,14 @@ impl Folder {
             path: path.into(),
             former: former.map(|index| Tree::in_folder(index, path.into())),
             wanted: Mutex::default(),
-            changes: Mutex::default(),
+            changes: Mutex::new(Publication {
+                files: 0,
+                bytes: 0,
+                written_files: 0,
+                written_bytes: 0,
+                deleted_files: 0,
+                packs: Vec::new(),
+            }),
             _lock: lock,
         })
     }
@@ -77,7 +70,7 @@ impl Folder {
         }
         let path = self.path.join(digest.file_name());
         match read(&path).filter(|file| blob::inflate(file, digest).is_ok()) {
-            Some(file) => self.changes.lock().whole.add(&file),
+            Some(file) => self.count(&file, false),
             None => {
                 path.parent().map_or(Ok(()), make)?;
                 self.write(&path, &blob::compress(record).map_err(Error::Output)?)?;
@@ -88,25 +81,31 @@ impl Folder {
 
     /// The generation that `index` replaces stays for those who are visiting it, unless it shows
     /// what is now to be hidden. All earlier ones go.
-    pub fn commit(self, index: &Index) -> Result<Changes> {
+    pub fn commit(self, index: &Index) -> Result<Publication> {
         let (path, bytes) = (self.path.join(PublishedWorld::INDEX), index.to_bytes());
         let mut kept = std::mem::take(&mut *self.wanted.lock());
         if read(&path).is_some_and(|former| former == bytes) {
-            self.changes.lock().whole.add(&bytes);
+            self.count(&bytes, false);
         } else {
             let former = self.former.iter().filter(|own| !index.hides_more_than(&own.index));
             kept.extend(former.flat_map(Tree::files));
             self.write(&path, &bytes)?;
         }
         let deleted_files = self.delete_all_but(&kept)?;
-        Ok(Changes { deleted_files, ..self.changes.into_inner() })
+        Ok(Publication { deleted_files, ..self.changes.into_inner() })
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        AtomicFile::write(path, &[], bytes)?;
-        let Changes { whole, written, .. } = &mut *self.changes.lock();
-        [whole, written].into_iter().for_each(|tally| tally.add(bytes));
-        Ok(())
+        AtomicFile::write(path, &[], bytes).map(|()| self.count(bytes, true))
+    }
+
+    /// A file of the new generation.
+    fn count(&self, file: &[u8], is_written: bool) {
+        let mut changes = self.changes.lock();
+        changes.files += 1;
+        changes.bytes += file.len() as u64;
+        changes.written_files += u64::from(is_written);
+        changes.written_bytes += if is_written { file.len() as u64 } else { 0 };
     }
 
     /// A file is ours if it has both a hash for its name and our signature.
@@ -130,13 +129,6 @@ impl Folder {
             }
         }
         Ok(deleted)
-    }
-}
-
-impl Tally {
-    fn add(&mut self, file: &[u8]) {
-        self.files += 1;
-        self.bytes += file.len() as u64;
     }
 }
 

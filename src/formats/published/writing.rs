@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     blob::{self, Digest},
-    folder::{Changes, Folder},
+    folder::Folder,
     footprint::Footprint,
     index::{Base64, FileName, Index, MAX_HOST_BYTES, MAX_ROOTS, Root},
     leaf::{self, Contents},
@@ -127,15 +127,8 @@ impl World {
             footprint: Footprint::of(&writer.leaves),
             host_data: Base64(options.host_data.clone()),
         };
-        let Changes { whole, written, deleted_files } = folder.commit(&index)?;
-        Ok(Publication {
-            files: whole.files,
-            bytes: whole.bytes,
-            written_files: written.files,
-            written_bytes: written.bytes,
-            deleted_files,
-            packs: look.packs.into_iter().map(|own| (own.name, own.files.len() as u64)).collect(),
-        })
+        let packs = look.packs.into_iter().map(|own| (own.name, own.files.len() as u64)).collect();
+        Ok(Publication { packs, ..folder.commit(&index)? })
     }
 }
 
