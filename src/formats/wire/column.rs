@@ -55,7 +55,7 @@ impl WholeColumn {
         blocks: &Blocks,
         numbers: &mut NameNumbers,
     ) -> Result<Self> {
-        position.section(0).check()?;
+        let empty = Self::removal(position)?;
         let (known, sections) = (numbers.len(), || column.sections().map(|(_, section)| section));
         let states = sections().flat_map(|section| section.blocks.palette()).copied();
         let new_names = numbers.learn(
@@ -82,12 +82,7 @@ impl WholeColumn {
         let packed = LzmaWriter::new_no_header(Vec::new(), &options, false)
             .and_then(|mut writer| writer.write_all(&record).and_then(|()| writer.finish()))
             .map_err(Error::Output)?;
-        Ok(Self {
-            new_names,
-            position: [position.x, 0, position.z],
-            record_bytes: record.len() as u32,
-            packed,
-        })
+        Ok(Self { new_names, record_bytes: record.len() as u32, packed, ..empty })
     }
 
     /// Puts the column in place and adds the new names to `states`, or else changes nothing.

@@ -22,7 +22,7 @@ use crate::{
     BlockId, Blocks, ColumnPos, Edit, Error, Result, SectionPos, World,
     block::State,
     formats::column_record::{NameNumbers, Names},
-    world::sections_of_fill,
+    world::{points, sections_of_fill},
 };
 
 const CELL_BITS: u32 = 5;
@@ -204,15 +204,11 @@ fn columns_within(
         if filled + set.len() as u64 > limits.sections {
             return Err(excess());
         }
-        columns.extend(columns_of([min, max]));
+        let places = points(min.with_y(0) >> 4, max.with_y(0) >> 4);
+        columns.extend(places.map(|at| ColumnPos::new(at.x, at.z)));
         if columns.len() > limits.columns {
             return Err(excess());
         }
     }
     Ok(columns)
-}
-
-fn columns_of(corners: [IVec3; 2]) -> impl Iterator<Item = ColumnPos> {
-    let [first, last] = corners.map(|corner| ColumnPos::containing(corner.into()));
-    (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ColumnPos::new(x, z)))
 }
