@@ -159,11 +159,8 @@ impl Bones {
     pub fn build(&self, texture_size: [u32; 2]) -> Vec<Bone> {
         let texture_size = Vec2::from(texture_size.map(|side| side as f32));
         let build = |FileBone { name, parent, shape }: &FileBone| {
-            let mut bone =
-                Bone::new(name).pivot(point(shape.pivot)).rotation(degrees(shape.rotation));
-            if let Some(parent) = parent {
-                bone = bone.parent(parent);
-            }
+            let bone = Bone::new(name).pivot(point(shape.pivot)).rotation(degrees(shape.rotation));
+            let bone = Bone { parent: parent.clone(), ..bone };
             if shape.never_render.0 {
                 return bone;
             }

@@ -114,7 +114,6 @@ impl PackTheme {
                 let choice = |(picks, weight): (Vec<_>, _)| {
                     Ok(Choice { model: self.assemble(&picks, file, warnings)?, weight })
                 };
-                let parts = Vec::from_iter(parts.iter().map(Vec::as_slice));
                 weights::combinations(&parts).into_iter().map(choice).collect()
             }
             Description::Namesake(model) => {

@@ -10,8 +10,8 @@ const MAX_LISTED: usize = 256;
 const WHOLE: f64 = (1 << 24) as f64;
 
 /// One placement of each part, with its weight. No part may be empty.
-pub(super) fn combinations<'a>(parts: &[&'a [Placement]]) -> Vec<(Vec<&'a Placement>, u32)> {
-    let lengths = parts.iter().map(|part| part.len());
+pub(super) fn combinations(parts: &[Vec<Placement>]) -> Vec<(Vec<&Placement>, u32)> {
+    let lengths = parts.iter().map(Vec::len);
     let limit = lengths.clone().max().unwrap_or(0).clamp(MAX_COMBINATIONS, MAX_LISTED);
     match lengths.fold(1, usize::saturating_mul) {
         count if count <= limit => (0..count).map(|index| nth(parts, index)).collect(),
@@ -24,7 +24,7 @@ fn total(part: &[Placement]) -> f64 {
 }
 
 /// Reads `index` as a number with a digit for each part.
-fn nth<'a>(parts: &[&'a [Placement]], mut index: usize) -> (Vec<&'a Placement>, u32) {
+fn nth(parts: &[Vec<Placement>], mut index: usize) -> (Vec<&Placement>, u32) {
     let mut weight = WHOLE;
     let picks = parts.iter().map(|part| {
         let pick = &part[index % part.len()];
@@ -36,7 +36,7 @@ fn nth<'a>(parts: &[&'a [Placement]], mut index: usize) -> (Vec<&'a Placement>, 
 }
 
 /// Over all indices, each part goes through evenly spaced shares of its weight, in its own order.
-fn sample<'a>(parts: &[&'a [Placement]], index: usize) -> Vec<&'a Placement> {
+fn sample(parts: &[Vec<Placement>], index: usize) -> Vec<&Placement> {
     let picks = parts.iter().enumerate().filter_map(|(number, part)| {
         let odd_stride = number * 10 + 1;
         let step = (index * odd_stride + number) % MAX_COMBINATIONS;

@@ -90,7 +90,7 @@ impl Table {
                     entry.insert((record.number, row));
                     blocks.push(block);
                 }
-                Entry::Occupied(first) if first.get().1.says_the_same_as(&row) => {}
+                Entry::Occupied(first) if first.get().1.cells == row.cells => {}
                 Entry::Occupied(first) => {
                     let (name, (number, _)) = (first.key(), first.get());
                     let problem = format!("row {number} describes {name} differently; remove one");

@@ -57,10 +57,6 @@ impl Row {
         }
     }
 
-    pub fn says_the_same_as(&self, other: &Self) -> bool {
-        self.cells == other.cells
-    }
-
     /// The block of this name in `known`, or a new one, with the row's changes.
     pub fn block(&self, known: &Blocks, images: &mut Images) -> Result<Block> {
         let name = &self.name;

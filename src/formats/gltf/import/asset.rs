@@ -17,7 +17,7 @@ use gltf_json::{
 };
 use percent_encoding::percent_decode_str;
 
-use super::MAX_MEBIBYTES;
+use super::{MAX_MEBIBYTES, SMALLER};
 use crate::{
     Files, SourceError,
     error::Warnings,
@@ -115,7 +115,7 @@ impl<'a> Asset<'a> {
             .into());
         };
         let path = self.path.with_file_name(name);
-        let bytes = file::read(home, &path, self.room.get() >> 20, "export a smaller model")?;
+        let bytes = file::read(home, &path, self.room.get() >> 20, SMALLER)?;
         self.room.set(self.room.get() - bytes.len() as u64);
         self.files.borrow_mut().push(path);
         Ok(bytes)

@@ -13,6 +13,7 @@ use crate::{
 };
 
 const MAX_MEBIBYTES: u64 = 64;
+const SMALLER: &str = "export a smaller model";
 
 /// A `.gltf` or `.glb` file whose parts move rigidly: by their nodes, or each by one joint of a skin.
 ///
@@ -63,13 +64,11 @@ impl GltfModel {
     /// If the file is unreadable, malformed or over 64 MiB, needs an extension such as Draco, or has
     /// over 255 bones or 200,000 triangles.
     pub fn load(&self) -> Result<LoadedModel> {
-        let read = self
-            .bytes
-            .is_none()
-            .then(|| file::read(&self.files, &self.path, MAX_MEBIBYTES, "export a smaller model"))
-            .transpose()?;
-        let bytes = self.bytes.as_deref().or(read.as_deref()).unwrap_or_default();
-        self.parse(bytes).map_err(|problem| file::fault(&self.path, problem))
+        let parsed = match &self.bytes {
+            Some(bytes) => self.parse(bytes),
+            None => self.parse(&file::read(&self.files, &self.path, MAX_MEBIBYTES, SMALLER)?),
+        };
+        parsed.map_err(|problem| file::fault(&self.path, problem))
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<LoadedModel, SourceError> {

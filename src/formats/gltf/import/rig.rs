@@ -283,7 +283,6 @@ impl Rig {
             indices.as_ref().map_or(Ok(at), |own| own.get(at).map(|index| index.x as usize))
         };
         let vertices = (0..triangles * 3).map(vertex).collect::<Result<Vec<_>, _>>()?;
-        let mut faces = Vec::new();
         for quad in paired(vertices.as_chunks().0) {
             let (joint, matrix) = carrier(quad[0])?;
             let [a, b, c, d] = quad.map(|vertex| -> Result<_, SourceError> {
@@ -297,9 +296,9 @@ impl Rig {
                     uv,
                 ))
             });
-            faces.push(Face { joint, material: primitive.material, corners: [a?, b?, c?, d?] });
+            let corners = [a?, b?, c?, d?];
+            self.faces.push(Face { joint, material: primitive.material, corners });
         }
-        self.faces.append(&mut faces);
         Ok(())
     }
 
