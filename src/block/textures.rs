@@ -50,13 +50,9 @@ impl Texture {
 
     /// `None` for a name that has no recipe.
     pub fn built_in(&self) -> Option<Artwork> {
-        let image = |tile: &paint::Tile| {
-            let side = paint::TILE_SIZE as u32;
-            Image::from_fn(UVec2::splat(side), |at| tile[(at.y * side + at.x) as usize])
-        };
         let (file, frames) = match self {
             Self::Plain(color @ [r, g, b]) => {
-                (format!("the colour #{r:02x}{g:02x}{b:02x}"), vec![image(&paint::plain(*color))])
+                (format!("the colour #{r:02x}{g:02x}{b:02x}"), vec![paint::plain(*color)])
             }
             Self::Image(image, origin) => {
                 return Some(Artwork { file: origin.to_string(), source: image.source() });
@@ -66,7 +62,7 @@ impl Texture {
                 (format!("built-in {name}"), vec![mask])
             }
             Self::Named(name) | Self::Blended(name) | Self::Flowing(name) => {
-                (format!("built-in {name}"), paint::paint(name)?.iter().map(image).collect())
+                (format!("built-in {name}"), paint::paint(name)?)
             }
         };
         let steps = (0..frames.len() as u32).map(|frame| (frame, PAINTED_FRAME_SECONDS));

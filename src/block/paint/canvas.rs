@@ -2,25 +2,26 @@
 
 use super::color::Color;
 use super::noise::{Field, Random};
-use super::tile::{SIZE, TILE_SIZE, Tile, texels};
+use super::tile::SIZE;
+use crate::Image;
 
 /// Frames in an animation. Scrolling a texel a frame loops because this equals [`SIZE`].
 pub(super) const LOOP_FRAMES: i32 = SIZE;
 
 /// One frame of a tile. Paint replaces what is under it, alpha included.
 pub(super) struct Canvas {
-    tile: Tile,
+    pub tile: Field<Color>,
     pub frame: i32,
     pub random: Random,
 }
 
 impl Canvas {
     pub fn new(frame: i32) -> Self {
-        Self { tile: [Color::CLEAR.0; TILE_SIZE * TILE_SIZE], frame, random: Random::from_name("") }
+        Self { tile: Field::from_fn(|_, _| Color::CLEAR), frame, random: Random::from_name("") }
     }
 
-    pub fn into_tile(self) -> Tile {
-        self.tile
+    pub fn image(&self) -> Image {
+        Image::painted([SIZE as u32; 2], |[x, y]| self.get(x as i32, y as i32).0)
     }
 
     /// Fresh noise with features of about `cell` texels, which churns from frame to frame.
@@ -30,12 +31,12 @@ impl Canvas {
 
     /// Wraps round the edges.
     pub fn get(&self, x: i32, y: i32) -> Color {
-        Color(self.tile[wrapped_index(x, y)])
+        self.tile.at(x, y)
     }
 
     /// Wraps round the edges, for surfaces that repeat.
     pub fn set(&mut self, x: i32, y: i32, color: Color) {
-        self.tile[wrapped_index(x, y)] = color.0;
+        self.tile.set(x, y, color);
     }
 
     /// Ignores texels beyond the edges, for figures that stand alone.
@@ -51,19 +52,11 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, color: impl Fn(i32, i32) -> Color) {
-        self.overlay(|x, y| Some(color(x, y)));
+        self.tile = Field::from_fn(color);
     }
 
     /// Paints the texels for which `color` gives one.
     pub fn overlay(&mut self, color: impl Fn(i32, i32) -> Option<Color>) {
-        for [x, y] in texels() {
-            if let Some(color) = color(x, y) {
-                self.set(x, y, color);
-            }
-        }
+        self.tile = Field::from_fn(|x, y| color(x, y).unwrap_or(self.get(x, y)));
     }
-}
-
-fn wrapped_index(x: i32, y: i32) -> usize {
-    (y.rem_euclid(SIZE) * SIZE + x.rem_euclid(SIZE)) as usize
 }

@@ -7,10 +7,6 @@ pub(super) struct Color(pub [u8; 4]);
 impl Color {
     pub const CLEAR: Self = Self([0; 4]);
 
-    pub fn opaque([red, green, blue]: [u8; 3]) -> Self {
-        Self([red, green, blue, u8::MAX])
-    }
-
     /// Reads `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#')?;

@@ -13,27 +13,17 @@ mod stencil;
 mod tests;
 mod tile;
 
+use crate::Image;
 use canvas::Canvas;
 use color::Color;
 use noise::Random;
-use recipe::Recipe;
-pub(super) use tile::{TILE_SIZE, Tile};
-
-/// The frames of a texture: one, or a loop if it is animated. `None` for an unknown name.
-pub(super) fn paint(texture: &str) -> Option<Vec<Tile>> {
-    Recipe::find(texture).map(Recipe::frames)
-}
-
-/// The name of every texture that has a recipe.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    Recipe::names()
-}
+pub(super) use recipe::{names, paint};
 
 /// A gently grained opaque tile, for blocks that have only a colour.
-pub(super) fn plain(color: [u8; 3]) -> Tile {
+pub(super) fn plain([red, green, blue]: [u8; 3]) -> Image {
     let mut canvas = Canvas::new(0);
-    pattern::grain(&mut canvas, [Color::opaque(color)], [2, 2, 2]);
-    canvas.into_tile()
+    pattern::grain(&mut canvas, [Color([red, green, blue, u8::MAX])], [2, 2, 2]);
+    canvas.image()
 }
 
 /// A stable colour for a name, of any hue but neither garish nor dark.

@@ -68,6 +68,10 @@ impl<T: Copy> Field<T> {
     pub fn at(&self, x: i32, y: i32) -> T {
         self.0[y.rem_euclid(SIZE) as usize][x.rem_euclid(SIZE) as usize]
     }
+
+    pub fn set(&mut self, x: i32, y: i32, value: T) {
+        self.0[y.rem_euclid(SIZE) as usize][x.rem_euclid(SIZE) as usize] = value;
+    }
 }
 
 impl Field<f32> {

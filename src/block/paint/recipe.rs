@@ -7,7 +7,7 @@ use super::canvas::{Canvas, LOOP_FRAMES};
 use super::color::Color;
 use super::noise::Random;
 use super::pattern::{self, Brush};
-use super::tile::Tile;
+use crate::Image;
 
 static RECIPES: LazyLock<BTreeMap<&str, Recipe>> = LazyLock::new(|| {
     let mut recipes = BTreeMap::new();
@@ -25,33 +25,28 @@ struct Layer {
 }
 
 #[derive(Default)]
-pub(super) struct Recipe {
+struct Recipe {
     layers: Vec<Layer>,
     animated: bool,
 }
 
-impl Recipe {
-    pub fn find(name: &str) -> Option<&'static Self> {
-        RECIPES.get(name)
-    }
-
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        RECIPES.keys().copied()
-    }
-
-    pub fn frames(&self) -> Vec<Tile> {
-        let count = if self.animated { LOOP_FRAMES } else { 1 };
-        (0..count).map(|frame| self.frame(frame)).collect()
-    }
-
-    fn frame(&self, frame: i32) -> Tile {
+/// The frames of a texture: one, or a loop if it is animated. `None` for an unknown name.
+pub(in crate::block) fn paint(texture: &str) -> Option<Vec<Image>> {
+    let recipe = RECIPES.get(texture)?;
+    let frames = (0..if recipe.animated { LOOP_FRAMES } else { 1 }).map(|frame| {
         let mut canvas = Canvas::new(frame);
-        for layer in &self.layers {
+        for layer in &recipe.layers {
             canvas.random = layer.random.clone();
             (layer.brush)(&mut canvas);
         }
-        canvas.into_tile()
-    }
+        canvas.image()
+    });
+    Some(frames.collect())
+}
+
+/// The name of every texture that has a recipe.
+pub(in crate::block) fn names() -> impl Iterator<Item = &'static str> {
+    RECIPES.keys().copied()
 }
 
 fn add_row<'a>(recipes: &mut BTreeMap<&'a str, Recipe>, row: &'a str) -> Option<()> {

@@ -2,8 +2,8 @@ use std::collections::HashSet;
 
 use super::*;
 
-fn frames(texture: &str) -> Vec<Tile> {
-    paint(texture).unwrap_or_else(|| panic!("no recipe for {texture}"))
+fn frames(texture: &str) -> Vec<Vec<[u8; 4]>> {
+    paint(texture).expect(texture).iter().map(|frame| frame.texels().to_vec()).collect()
 }
 
 fn alphas(texture: &str) -> HashSet<u8> {
@@ -12,7 +12,7 @@ fn alphas(texture: &str) -> HashSet<u8> {
 
 #[test]
 fn every_recipe_paints_something() {
-    for name in Recipe::names() {
+    for name in names() {
         assert!(alphas(name).iter().any(|&alpha| alpha > 0), "{name}");
     }
 }
@@ -46,8 +46,8 @@ fn tinted_textures_are_grey() {
 
 #[test]
 fn the_overlay_covers_exactly_the_green_of_the_grass_side() {
-    let side = frames("grass_block_side")[0];
-    let overlay = frames("grass_block_side_overlay")[0];
+    let side = frames("grass_block_side").remove(0);
+    let overlay = frames("grass_block_side_overlay").remove(0);
     for ([red, green, ..], [.., alpha]) in side.into_iter().zip(overlay) {
         assert_eq!(green > red, alpha == 255);
     }
@@ -57,7 +57,7 @@ fn the_overlay_covers_exactly_the_green_of_the_grass_side() {
 fn only_animated_textures_have_several_frames() {
     assert_eq!(frames("stone").len(), 1);
     for name in ["water_still", "lava_flow", "fire_0", "nether_portal"] {
-        let distinct: HashSet<Tile> = frames(name).into_iter().collect();
+        let distinct: HashSet<_> = frames(name).into_iter().collect();
         assert_eq!(distinct.len(), 16, "{name}");
     }
 }
@@ -77,7 +77,7 @@ fn painting_is_the_same_on_every_platform() {
 fn a_plain_tile_is_opaque_and_close_to_its_color() {
     let color = name_color("example:marble");
     assert_ne!(color, name_color("example:slate"));
-    for texel in plain(color) {
+    for texel in plain(color).texels() {
         assert_eq!(texel[3], 255);
         assert!(texel.iter().zip(color).all(|(&painted, asked)| painted.abs_diff(asked) < 12));
     }

@@ -59,14 +59,12 @@ pub fn spike(canvas: &mut Canvas, [color]: [Color; 1], [column, height, foot, ti
 
 /// Turns what is painted upside down.
 pub fn flip(canvas: &mut Canvas, []: [Color; 0], []: [i32; 0]) {
-    let flipped = Field::from_fn(|x, y| canvas.get(x, SIZE - 1 - y));
-    canvas.fill(|x, y| flipped.at(x, y));
+    canvas.tile = Field::from_fn(|x, y| canvas.get(x, SIZE - 1 - y));
 }
 
 /// Swaps the rows and columns of what is painted.
 pub fn transpose(canvas: &mut Canvas, []: [Color; 0], []: [i32; 0]) {
-    let transposed = Field::from_fn(|x, y| canvas.get(y, x));
-    canvas.fill(|x, y| transposed.at(x, y));
+    canvas.tile = Field::from_fn(|x, y| canvas.get(y, x));
 }
 
 /// Zero on the outline and negative outside.
