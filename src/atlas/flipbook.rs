@@ -1,6 +1,6 @@
 //! An animated image, as a host gives it.
 
-use super::{Image, SpriteSource, Timeline, Traits};
+use super::{Image, SpriteSource, Timeline};
 use crate::{Error, Result};
 
 /// Images that show in turn, for ever, by [`Mood::clock`](crate::Mood::clock). One [`Image`] converts into it.
@@ -32,8 +32,7 @@ impl Flipbook {
     }
 
     pub(crate) fn source(&self) -> SpriteSource {
-        let Self { frames, timeline } = self.clone();
-        SpriteSource { frames, timeline, alpha: None, traits: Traits::default() }
+        SpriteSource::new(self.frames.clone(), self.timeline.clone())
     }
 }
 

@@ -30,13 +30,12 @@ impl SpriteSource {
         self.frames.iter().map(|frame| frame.rgba().len() as u64).sum()
     }
 
+    pub fn new(frames: Vec<Image>, timeline: Timeline) -> Self {
+        Self { frames, timeline, alpha: None, traits: Traits::default() }
+    }
+
     pub fn still(image: Image) -> Self {
-        Self {
-            frames: vec![image],
-            timeline: Timeline::default(),
-            alpha: None,
-            traits: Traits::default(),
-        }
+        Self::new(vec![image], Timeline::default())
     }
 
     pub fn size(&self) -> UVec2 {

@@ -66,11 +66,7 @@ impl Texture {
             }
         };
         let steps = (0..frames.len() as u32).map(|frame| (frame, PAINTED_FRAME_SECONDS));
-        let timeline = Timeline::new(steps, true);
-        Some(Artwork {
-            file,
-            source: SpriteSource { frames, timeline, alpha: None, traits: Default::default() },
-        })
+        Some(Artwork { file, source: SpriteSource::new(frames, Timeline::new(steps, true)) })
     }
 }
 

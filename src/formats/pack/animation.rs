@@ -62,12 +62,7 @@ impl Animation {
         }
         let origin = |index| UVec2::new(index % grid.x, index / grid.x) * size;
         let frames = (0..count).map(|index| sheet.crop(Rect { origin: origin(index), size }));
-        Ok(SpriteSource {
-            frames: frames.collect(),
-            timeline: self.timeline(count),
-            alpha: None,
-            traits: Default::default(),
-        })
+        Ok(SpriteSource::new(frames.collect(), self.timeline(count)))
     }
 
     /// As in the game, a step is skipped if its frame does not exist or it takes no time.
