@@ -17,26 +17,19 @@ pub(super) struct Climate {
     pub has_dark_grass: bool,
 }
 
-/// Each runs from hot on the left to cold, and from wet at the top to dry.
+/// Of grass, foliage and dry foliage. Each runs from hot on the left to cold, and from wet at the top to dry.
 #[derive(Default)]
-pub(super) struct Colormaps {
-    grass: Option<Image>,
-    foliage: Option<Image>,
-    dry_foliage: Option<Image>,
-}
+pub(super) struct Colormaps([Option<Image>; 3]);
 
 impl Colormaps {
     pub fn of(theme: &dyn Theme, warnings: &Warnings) -> Self {
-        let [grass, foliage, dry_foliage] =
-            ["grass", "foliage", "dry_foliage"].map(|name| theme.colormap(name, warnings));
-        Self { grass, foliage, dry_foliage }
+        Self(["grass", "foliage", "dry_foliage"].map(|name| theme.colormap(name, warnings)))
     }
 
     /// `colors`, but for those that `climate` finds in a map.
     pub fn recolor(&self, colors: BiomeColors, climate: Climate) -> BiomeColors {
-        let maps = [&self.grass, &self.foliage, &self.dry_foliage];
-        let [grass, foliage, dry_foliage] = [0, 1, 2].map(|index| {
-            maps[index].as_ref().filter(|_| climate.mapped[index]).map(|map| climate.color_in(map))
+        let [grass, foliage, dry_foliage] = [0, 1, 2].map(|at| {
+            self.0[at].as_ref().filter(|_| climate.mapped[at]).map(|map| climate.color_in(map))
         });
         BiomeColors {
             grass: grass.map_or(colors.grass, |grass| climate.darkened(grass)),
