@@ -94,7 +94,7 @@ impl ModelBaker<'_> {
         properties: &Properties,
         recipe: Recipe,
     ) -> Appearance {
-        [block.skin(properties), Skin::plain(block.color)]
+        [block.skin(properties), Skin::new(Vec::new(), block.color)]
             .iter()
             .map(|skin| block.model(properties, skin))
             .find_map(|mut model| {

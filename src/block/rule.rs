@@ -96,16 +96,9 @@ impl<T> Rule<T> {
             Value::Pattern(..) => None,
         })
     }
-}
-
-#[cfg(feature = "tables")]
-impl<T> Rule<T> {
-    /// Adds the terms of `later`, which win over these.
-    pub fn append(&mut self, later: Self) {
-        self.0.extend(later.0);
-    }
 
     /// The values that have no property to fill in.
+    #[cfg(feature = "tables")]
     pub fn fixed_values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().filter_map(|term| match &mut term.value {
             Value::Fixed(value) => Some(value),

@@ -199,11 +199,6 @@ impl Skin {
         Self { terms, color }
     }
 
-    /// One colour all over.
-    pub fn plain(color: [u8; 3]) -> Self {
-        Self { terms: Vec::new(), color }
-    }
-
     pub fn find(&self, slot: Slot) -> Option<Paint> {
         slot.fallbacks().into_iter().find_map(|slot| {
             let term = self.terms.iter().rfind(|term| term.slot == slot)?;

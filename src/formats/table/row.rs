@@ -94,7 +94,7 @@ impl Row {
             block.tint = Default::default();
         }
         block.has_own_look |= textures.is_some() || self.cells.contains_key("color");
-        block.textures.append(textures.unwrap_or_default());
+        block.textures.append_where(&Default::default(), textures.unwrap_or_default());
         Ok(())
     }
 }
