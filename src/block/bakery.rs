@@ -98,9 +98,7 @@ impl Bakery {
             Direction::ALL.into_iter().filter(|&side| appearance.tiles[side as usize].is_some());
         let tiles = sides.map(|side| UV_CORNERS.map(|uv| side.unproject(uv)));
         let templates = appearance.quads.iter().map(|quad| self.template(quad.surface.template));
-        tiles
-            .chain(templates.map(|template| [0, 1, 2, 3].map(|at| template.position(at))))
-            .collect()
+        tiles.chain(templates.map(|template| template.corners())).collect()
     }
 
     /// `None` within, if the state is not baked yet; and without, while another thread is baking.

@@ -96,12 +96,8 @@ fn faces(appearance: &Appearance, bakery: &Bakery) -> Vec<Face> {
         Some(face(tile.or(fluid)?, UV_CORNERS.map(|uv| side.unproject(uv)), uvs))
     });
     let quads = appearance.quads.iter().map(|quad| {
-        let (template, corners) = (bakery.template(quad.surface.template), [0, 1, 2, 3]);
-        face(
-            quad.surface,
-            corners.map(|at| template.position(at)),
-            corners.map(|at| template.uv(at)),
-        )
+        let template = bakery.template(quad.surface.template);
+        face(quad.surface, template.corners(), [0, 1, 2, 3].map(|at| template.uv(at)))
     });
     tiles.chain(quads).collect()
 }

@@ -67,8 +67,7 @@ impl MeanColors {
         let tiles = Direction::ALL.into_iter().zip(appearance.tiles);
         let tiles = tiles.filter_map(|(side, tile)| Some((tile?, side.step().as_vec3())));
         let quads = appearance.quads.iter().map(|quad| {
-            let template = bakery.template(quad.surface.template);
-            let [a, b, c, d] = [0, 1, 2, 3].map(|corner| template.position(corner));
+            let [a, b, c, d] = bakery.template(quad.surface.template).corners();
             (quad.surface, (c - a).cross(d - b) / 2.0)
         });
         let mut faces = Vec::from_iter(tiles.chain(quads));

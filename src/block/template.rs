@@ -83,13 +83,17 @@ impl Template {
         Vec3::from_array(std::array::from_fn(|axis| f32::from_bits(self.0[corner][axis])))
     }
 
+    pub fn corners(&self) -> [Vec3; 4] {
+        [0, 1, 2, 3].map(|corner| self.position(corner))
+    }
+
     pub fn uv(&self, corner: usize) -> Vec2 {
         let word = self.0[corner][3];
         Vec2::new((word & 0xfff) as f32, (word >> 12 & 0xfff) as f32) / UV_STEPS
     }
 
     pub fn normal(&self) -> Vec3 {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.position(corner));
+        let [a, b, c, d] = self.corners();
         (c - a).cross(d - b).normalize_or_zero()
     }
 }
