@@ -38,6 +38,7 @@ impl Seen {
     }
 }
 
+#[derive(Default)]
 pub(super) struct NodeState {
     is_coarse: bool,
     pub role: Role,
@@ -59,20 +60,7 @@ pub(super) struct NodeState {
 
 impl NodeState {
     pub fn unbuilt(node: Node) -> Self {
-        let (work, seen) = (Work::EVERYTHING, Seen::default());
-        let (is_coarse, role) = (node.is_coarse(), Role::default());
-        Self {
-            is_coarse,
-            role,
-            work,
-            reduction: None,
-            is_outdated: false,
-            is_refused: false,
-            is_built: false,
-            job: None,
-            seen,
-            chunks: None,
-        }
+        Self { is_coarse: node.is_coarse(), work: Work::EVERYTHING, ..Self::default() }
     }
 
     /// A coarse node is far smaller than the average, so it counts only once it is built.

@@ -146,7 +146,7 @@ impl Streamer {
                 return Ok(Some(Instant::now()));
             }
             if pending == 0 {
-                self.stage.settle(self.scheduler.sequence, self.scheduler.generation());
+                self.stage.settle(self.scheduler.sequence, self.scheduler.focus.generation);
             }
         }
         Ok(self.scheduler.next_retry())

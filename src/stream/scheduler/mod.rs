@@ -23,7 +23,6 @@ use super::{
 };
 use crate::{
     ChunkPos, Error, Result,
-    block::Generation,
     scene::{Radii, Sequence, Update},
     world::{CHUNK_SIZE, Changes, ColumnPos, Level, Node},
 };
@@ -113,7 +112,7 @@ impl Scheduler {
             if self.focus.reach == Reach::Whole {
                 self.include(node);
             }
-            if edited.contains(chunk) && self.nodes.get(node).is_some_and(|state| state.is_built) {
+            if edited.contains(chunk) && self.is_built(node) {
                 self.queue.push_edit(node, chunk.0.y);
             } else {
                 self.nodes.change(node, |state| state.work.heights.insert(chunk.0.y));
@@ -209,13 +208,8 @@ impl Scheduler {
         coming as f64 / self.nodes.built.max(1) as f64
     }
 
-    #[cfg(feature = "workers")]
     pub fn is_built(&self, node: Node) -> bool {
         self.nodes.get(node).is_some_and(|state| state.is_built)
-    }
-
-    pub fn generation(&self) -> Generation {
-        self.focus.generation
     }
 
     /// Takes a stack of a whole world within reach. Returns whether it is a node by that alone.
