@@ -44,6 +44,14 @@ fn only_finished_chunks_are_loaded() {
 }
 
 #[test]
+fn a_chunk_with_two_lists_of_sections_is_refused() {
+    let stale = nbt!({ "Sections": [(filled_section(0, "minecraft:dirt"))] });
+    let loaded = Loaded::chunk(&with(filled_chunk([0, 0], STONE), stale));
+    assert!(loaded.columns.is_empty());
+    assert!(loaded.warnings[0].contains("it has `Sections` twice"), "{:?}", loaded.warnings);
+}
+
+#[test]
 fn one_file_mixes_versions_and_packings() {
     let layouts = [
         (1519, Longs::Spanning),

@@ -71,7 +71,9 @@ impl<'a> Chunk<'a> {
         let explain =
             |problem| if is_not_terrain(root) { Unusable::NotTerrain.into() } else { problem };
         // Before 1.18 everything but the version is in `Level`.
-        let mut chunk = Self::read(root.field("Level").unwrap_or(root)).map_err(explain)?;
+        let level = root.field("Level");
+        [root].into_iter().chain(level).try_for_each(refuse_repeats)?;
+        let mut chunk = Self::read(level.unwrap_or(root)).map_err(explain)?;
         chunk.version = root.field("DataVersion").map(Tag::integer).transpose()?;
         let has_palettes = chunk.sections.iter().any(|section| !section.blocks.palette.is_empty());
         let is_dated_early =
@@ -178,4 +180,19 @@ impl<'a> Paletted<'a> {
 fn is_not_terrain(root: Tag) -> bool {
     let points_of_interest = root.field("Sections").or(root.field("Data"));
     points_of_interest.is_some_and(|own| own.kind() == COMPOUND) || root.field("Entities").is_some()
+}
+
+/// Which of two would count cannot be told. Names differ by their case from version to version.
+fn refuse_repeats(compound: Tag) -> Result<(), SourceError> {
+    const SINGLE: [&str; 6] = ["Level", "DataVersion", "xPos", "zPos", "Status", "Sections"];
+    let mut seen = [false; SINGLE.len()];
+    for field in compound.fields()? {
+        let is_named = |name: &&str| field.name().eq_ignore_ascii_case(name.as_bytes());
+        if let Some(index) = SINGLE.iter().position(is_named)
+            && std::mem::replace(&mut seen[index], true)
+        {
+            return Err(format!("it has `{}` twice", SINGLE[index]).into());
+        }
+    }
+    Ok(())
 }

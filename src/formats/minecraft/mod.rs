@@ -17,8 +17,8 @@ use std::{
 };
 
 use crate::{
-    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Error, Files, Provenance,
-    Result, Revision, SourceError, Supply, block::Precedence,
+    Backdrop, Blocks, ChunkRequest, ChunkSource, ChunkWriter, ColumnPos, Files, Provenance, Result,
+    Revision, SourceError, Supply, block::Precedence,
 };
 use chunk::Chunk;
 use index::Index;
@@ -65,8 +65,7 @@ impl MinecraftWorld {
     /// As those.
     pub fn open_in(files: &Files, path: impl AsRef<Path>, dimension: Option<&str>) -> Result<Self> {
         let path = path.as_ref();
-        let refuse =
-            |problem: SourceError| Error::File { path: path.into(), problem: problem.to_string() };
+        let refuse = |problem: SourceError| super::file::fault(path, problem);
         let folder::Found { regions, world, others } =
             folder::find(files, path, dimension).map_err(refuse)?;
         let home = if files.is_file(path) && regions == [path] {
