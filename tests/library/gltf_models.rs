@@ -140,6 +140,21 @@ fn each_side_of_a_flat_box_shows_its_own_face() {
     assert!(blue[0] < 0.002 && blue[1] > 0.04, "{blue:?}");
 }
 
+#[cfg(unix)]
+#[test]
+fn no_link_leads_out_of_a_model_s_folder() {
+    let ((mut document, bytes), folder) = (character(), tempfile::tempdir().unwrap());
+    let [secret, model, link] =
+        ["secret", "in/a.gltf", "in/a.bin"].map(|name| folder.path().join(name));
+    document["buffers"][0]["uri"] = "a.bin".into();
+    std::fs::create_dir(folder.path().join("in")).unwrap();
+    std::fs::write(&secret, bytes).unwrap();
+    std::fs::write(&model, document.to_string()).unwrap();
+    std::os::unix::fs::symlink(secret, link).unwrap();
+    let error = GltfModel::open(model).load().err().unwrap().to_string();
+    assert!(error.contains("`a.bin` is neither embedded nor in its folder"), "{error}");
+}
+
 #[test]
 fn a_binary_file_one_with_its_buffer_beside_it_and_a_rigid_skin_are_the_same() {
     let (mut document, mut bytes) = character();

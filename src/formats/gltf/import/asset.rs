@@ -108,13 +108,19 @@ impl<'a> Asset<'a> {
         let is_below = Path::new(&name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let Some(home) = self.home.filter(|_| is_below) else {
+        let path = self.path.with_file_name(&name);
+        let leads_outside = |home: &Files| {
+            let folder = home.canonical(&self.path.with_file_name("."));
+            home.canonical(&path)
+                .zip(folder)
+                .is_some_and(|(file, folder)| !file.starts_with(folder))
+        };
+        let Some(home) = self.home.filter(|home| is_below && !leads_outside(home)) else {
             return Err(format!(
                 "`{name}` is neither embedded nor in its folder; export it with its files embedded"
             )
             .into());
         };
-        let path = self.path.with_file_name(name);
         let bytes = file::read(home, &path, self.room.get() >> 20, SMALLER)?;
         self.room.set(self.room.get() - bytes.len() as u64);
         self.files.borrow_mut().push(path);
