@@ -96,6 +96,8 @@ pub struct Block {
     pub(crate) shape: Rule<Shape>,
     pub(super) parts: Rule<Part>,
     pub(crate) color: [u8; 3],
+    /// Whether [`color`](Self::color) has been called.
+    pub(super) is_colored: bool,
     pub(crate) textures: Rule<SlotTexture>,
     pub(crate) opacity: Rule<Level>,
     pub(crate) emission: Rule<Level>,
@@ -133,6 +135,7 @@ impl Block {
             conditions: Vec::new(),
             former_names: Vec::new(),
             has_own_look: false,
+            is_colored: false,
             is_vanilla: false,
         }
     }
@@ -183,9 +186,8 @@ impl Block {
         change: impl FnOnce(Self) -> Self,
     ) -> Self {
         let condition = Properties::new([(property, &*value.to_string())]);
-        let blank = Self { color: self.color, ..Self::new(&self.name) };
-        let changed = change(blank);
-        if changed.color != self.color {
+        let changed = change(Self::new(&self.name));
+        if changed.is_colored {
             let (mut recolored, texture) = (Rule::default(), Some(Texture::Plain(changed.color)));
             recolored.push(SlotTexture { slot: Slot::Rest, texture, tinted: true });
             self.textures.append_where(&condition, recolored);
@@ -206,7 +208,7 @@ impl Block {
     /// Sets the sRGB colour of the sides that have no image.
     #[must_use]
     pub fn color(mut self, color: [u8; 3]) -> Self {
-        (self.color, self.has_own_look) = (color, true);
+        (self.color, self.is_colored, self.has_own_look) = (color, true, true);
         self
     }
 

@@ -46,7 +46,8 @@ impl Blocks {
 
     /// The value of one of those, if it has that.
     pub fn property(&self, id: BlockId, name: &str) -> Option<String> {
-        Some(self.resolve(id).properties.get(name).to_owned()).filter(|value| !value.is_empty())
+        Some(self.resolve(id).properties.get(name).to_owned())
+            .filter(|value| !value.is_empty() && !markings::is_marking(name))
     }
 
     /// The state that differs from `id` in one property.

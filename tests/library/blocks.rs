@@ -50,3 +50,11 @@ fn a_pack_s_model_of_a_block_s_own_name_is_found_in_any_namespace() {
         .file("assets/mod/models/block/ruby.json", json!({"parent": "block/red"}).to_string());
     assert_eq!(pack.show("mod:ruby").colors(), [RED]);
 }
+
+#[test]
+fn a_sign_s_text_is_no_property() {
+    let blocks = Blocks::vanilla();
+    let sign = blocks.saved_state("oak_sign", [("rotation", "6"), ("@front", "white//4869")]);
+    let values = ["rotation", "@front"].map(|name| blocks.property(sign, name));
+    assert_eq!(values, [Some("6".into()), None]);
+}

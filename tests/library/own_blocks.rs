@@ -129,6 +129,15 @@ fn a_conditional_part_leaves_other_states_their_cube_and_slips_are_warned_of() {
 }
 
 #[test]
+fn the_later_colour_wins_even_if_it_is_the_first_again() {
+    let (blocks, [red, blue]) = (Blocks::new(), [[200, 0, 0], [0, 0, 200]]);
+    let lamp = Block::new("game:lamp").property("a", [true]).property("b", [true]).color(red);
+    let lamp = lamp.when("a", true, |own| own.color(blue)).when("b", true, |own| own.color(red));
+    let icon = blocks.icon(blocks.define(lamp), 16);
+    assert!(matches!(icon.rgba()[(8 * 16 + 8) * 4..][..3], [(50..), 0, 0]));
+}
+
+#[test]
 fn a_waterlogged_block_stands_in_the_host_s_own_water() {
     let mut world = alone(chair(), "game:chair[waterlogged=true]");
     world
