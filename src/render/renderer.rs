@@ -386,8 +386,8 @@ impl Renderer {
     ///
     /// # Errors
     /// If there is no such view, `render_occluders` did not come first, or `depth` is to be read and
-    /// lacks the usage `TEXTURE_BINDING` or the target's size, format or samples. `render` then
-    /// draws everything.
+    /// lacks the usage `TEXTURE_BINDING` or the target's size, format or samples. The call then
+    /// changes nothing.
     pub fn cull_occluded(
         &self,
         view: ViewId,

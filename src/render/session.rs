@@ -254,9 +254,12 @@ impl Session {
         let Self { resident, crowd, look, quad_indices, uploader, distance, is_steady, .. } = self;
         let Context { gpu, layouts, options, mood, .. } = *context;
         let frame = Frame { gpu, layouts, resident, world, mood, options, distance: *distance };
+        // Every view, as one that was left out would keep a list that lacks its occluders.
+        let mut outcome = Ok(());
         for (view, viewpoint) in context.views.values_mut().zip(viewpoints) {
-            view.prepare_terrain(&frame, *viewpoint, uploader)?;
+            outcome = outcome.and(view.prepare_terrain(&frame, *viewpoint, uploader));
         }
+        outcome?;
         Crowd::follow(crowd, world.entities(), layouts, gpu, uploader)?;
         let warnings = crowd.iter().flat_map(|crowd| crowd.skins().warnings());
         warnings.for_each(|warning| world.blocks().warnings().push(warning));

@@ -147,8 +147,8 @@ impl Target {
         wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }
     }
 
-    /// Begins a pass that clears `color` to nothing and `depth` to the far depth. With MSAA or more
-    /// targets, begin your own.
+    /// Begins a pass that clears `color` to nothing and `depth` to the far depth. With MSAA, more
+    /// targets, or occluders to keep, begin your own.
     pub fn begin_pass<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,

@@ -8,7 +8,7 @@ use super::{
     resident::Resident,
 };
 use crate::{
-    ChunkPos, FrameStats, Result, Stage,
+    ChunkPos, Error, FrameStats, Result, Stage,
     gpu::{Gpu, Uploader},
     scene::{Scene, Viewpoint},
 };
@@ -55,7 +55,13 @@ impl TerrainDraws {
         }
         let _span = tracing::debug_span!("cull").entered();
         self.clear();
-        self.list(query, scene, layouts, gpu, uploader).inspect_err(|_| self.clear())?;
+        let mut list = |query| self.list(query, scene, layouts, gpu, uploader);
+        let listed = match list(query) {
+            // Occlusion culling needs more room, and must cost no terrain.
+            Err(Error::OutOfMemory { .. }) => list(Query { depth_test: None, ..query }),
+            listed => listed,
+        };
+        listed.inspect_err(|_| self.clear())?;
         self.query = Some(query);
         Ok(())
     }
