@@ -1,4 +1,4 @@
-//! Large buffers that many meshes share. An arena grows by a page, and a page goes with its last range.
+//! Large buffers or textures that many meshes share. An arena grows by a page, and a page goes with its last range.
 //!
 //! Each page costs a draw for each stage, so pages grow with the arena. Translucent meshes are
 //! drawn in order of distance, where every change of page costs another. So they have one page to
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::Result;
 
-/// A page has the usual size or at least this many times that, which is a block of wgpu's allocator.
+/// A page has the usual size or at least this many times that, which of a buffer is a block of wgpu's allocator.
 /// Sizes between the two would leave holes there that nothing fits.
 const LARGE_PAGE_FACTOR: u64 = 4;
 /// Half of the largest storage binding that every device has.
@@ -165,7 +165,13 @@ impl Arena {
     /// or if it would be a large share of the arena, which then would be held twice.
     pub(super) fn move_home(&mut self, coming: u64) -> Option<Arc<Page>> {
         let size = self.home_bytes(coming);
-        let most = (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes());
+        let most = match self.layout.kind {
+            PageKind::Buffer(_) => {
+                (self.reserved() / 4).max(LARGE_PAGE_FACTOR * self.layout.page_bytes())
+            }
+            // The largest is small.
+            PageKind::Texture => u64::MAX,
+        };
         // Those of a flat sea are tiny.
         let ranges: u64 = self.pages().map(|page| page.translucent().ranges).sum();
         let is_allowed = size <= most.min(self.max_page_bytes());

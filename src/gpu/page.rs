@@ -53,7 +53,6 @@ pub(super) struct Tally {
 pub(crate) struct Page {
     pub serial: Serial,
     pub memory: PageMemory,
-    bytes: u64,
     pub bind_group: Option<wgpu::BindGroup>,
     /// The bytes that ranges are counted in.
     unit: u64,
@@ -83,8 +82,7 @@ impl Page {
         unit: u64,
         max_ranges: u32,
     ) -> Arc<Self> {
-        let bytes = memory.charge().reserved();
-        let units = (bytes / unit) as u32;
+        let units = (memory.charge().reserved() / unit) as u32;
         let allocator = offset_allocator::Allocator::with_max_allocs(units, max_ranges);
         let space = Mutex::new(Space {
             allocator,
@@ -93,11 +91,11 @@ impl Page {
             translucent: Tally::default(),
             has_freed: false,
         });
-        Arc::new(Self { serial: Serial::next(), memory, bytes, bind_group, unit, space })
+        Arc::new(Self { serial: Serial::next(), memory, bind_group, unit, space })
     }
 
     pub(super) fn size(&self) -> u64 {
-        self.bytes
+        self.memory.charge().reserved()
     }
 
     pub(super) fn used(&self) -> u64 {

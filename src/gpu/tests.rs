@@ -4,7 +4,7 @@ use std::sync::{atomic::Ordering::Relaxed, mpsc};
 
 use proptest::prelude::*;
 
-use super::*;
+use super::{page_memory::PageMemory, *};
 use crate::{
     Blocks, Camera, ChunkPos, Generator, Options, Reach, Renderer, Target, World, testing::device,
 };
@@ -22,7 +22,7 @@ fn arena() -> (Arena, Uploader, Gpu, wgpu::Queue, mpsc::Receiver<wgpu::CommandBu
     let layout = ArenaLayout {
         category: Category::Meshes,
         label: "test",
-        kind: super::PageKind::Buffer(wgpu::BufferUsages::VERTEX),
+        kind: PageKind::Buffer(wgpu::BufferUsages::VERTEX),
         unit_bytes: 4,
         page_units: PAGE_BYTES / 4,
         binding: None,
@@ -156,6 +156,37 @@ proptest! {
     ) {
         check_arena(&steps);
     }
+}
+
+#[test]
+fn rows_of_a_texture_page_are_written_and_moved() {
+    const ROW: u64 = 512;
+    let (_, mut uploader, gpu, queue, commands) = arena();
+    let [source, target] = [(); 2].map(|()| {
+        PageMemory::new(&gpu, PageKind::Texture, Category::Meshes, "test", 8 * ROW, ROW).unwrap()
+    });
+    let bytes = Vec::from_iter((0..3 * ROW).map(|index| (index % 251) as u8));
+    source.write(2 * ROW, &bytes, &mut uploader).unwrap();
+    source.copy_to(&target, [2 * ROW, 5 * ROW], 3 * ROW, &mut uploader).unwrap();
+
+    let PageMemory::Texture(Texture { raw: texture, .. }) = &target else { unreachable!() };
+    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 8 * ROW, usage, mapped_at_creation: false };
+    let buffer = &gpu.device.create_buffer(&descriptor);
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(ROW as u32), ..Default::default() };
+    let copy = wgpu::TexelCopyBufferInfo { buffer, layout };
+    uploader.encoder().unwrap().copy_texture_to_buffer(
+        texture.as_image_copy(),
+        copy,
+        texture.size(),
+    );
+    uploader.flush();
+    queue.submit(commands.try_iter());
+    buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert_eq!(*buffer.get_mapped_range(5 * ROW..).unwrap(), *bytes);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::Stage;
 )]
 #[non_exhaustive]
 pub enum Geometry {
-    /// About three bytes for each quad, expanded in the vertex shader. Needs storage buffers there.
+    /// A small record for each quad, expanded in the vertex shader. Needs storage buffers there.
     Packed,
     /// Deduplicated vertices and indices: several times larger, and runs anywhere.
     Indexed,

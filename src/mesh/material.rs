@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::Catalog;
+use super::{catalog::Catalog, shading::Stretch};
 use crate::{
     SpriteId,
     block::{BlockId, Stage, Surface, TemplateId, Tint},
@@ -77,9 +77,9 @@ impl Material {
         u32::from_le_bytes([r, g, b, self.is_water.into()])
     }
 
-    /// Whether tiles of this material may merge along their width, and along their height.
-    fn stretches(&self) -> [bool; 2] {
-        let Some((side, _)) = self.template.as_tile() else { return [false; 2] };
+    /// The ways in which tiles of this material may merge.
+    fn stretch(&self) -> Stretch {
+        let Some((side, _)) = self.template.as_tile() else { return Stretch::new(false, false) };
         let [a, b, c, d] = self.drops;
         // Translucent quads are ordered by layer, then row, then cell, so none may span two of the
         // units that it is ordered among.
@@ -88,7 +88,7 @@ impl Material {
             (Stage::Translucent, 2) => [true, false],
             _ => [true, true],
         };
-        [across && a == b && c == d, up && a == d && b == c]
+        Stretch::new(across && a == b && c == d, up && a == d && b == c)
     }
 }
 
@@ -98,6 +98,7 @@ impl Material {
 pub(super) struct MaterialId(pub u32);
 
 impl MaterialId {
+    pub const STAGE_SHIFT: u8 = 2;
     pub const UNKNOWN: Self = Self(u32::MAX);
 
     #[inline]
@@ -108,7 +109,7 @@ impl MaterialId {
     /// The stage's discriminant.
     #[inline]
     pub fn stage(self) -> usize {
-        self.0 as usize >> 2 & 3
+        self.0 as usize >> Self::STAGE_SHIFT & 3
     }
 }
 
@@ -164,9 +165,8 @@ impl Materials {
 
     #[cold]
     fn add(&mut self, material: Material) -> MaterialId {
-        let [across, up] = material.stretches().map(u32::from);
-        let index = self.list.len() as u32;
-        let id = MaterialId(index << 4 | (material.stage as u32) << 2 | up << 1 | across);
+        let flags = (material.stage as u8) << MaterialId::STAGE_SHIFT | material.stretch().0;
+        let id = MaterialId((self.list.len() as u32) << 4 | u32::from(flags));
         self.list.push(material);
         self.ids.insert(material.words(), id);
         id

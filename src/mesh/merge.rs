@@ -20,7 +20,7 @@ use crate::block::Direction;
 
 /// A face's flags are the low bits of its [`MaterialId`], and this until another takes it in.
 const IS_KEPT: u8 = 1 << 4;
-const STAGE_BITS: u8 = 3 << 2;
+const STAGE_BITS: u8 = 3 << MaterialId::STAGE_SHIFT;
 const LANES: usize = 32;
 const LAYER: usize = 32 * 32;
 
@@ -82,8 +82,13 @@ impl Merger {
         for flags in flags {
             stages = stages.max(u8x32::load_array_ref(simd, flags) & STAGE_BITS);
         }
-        for stage in 0..=stages.reduce_max() >> 2 {
-            let kept = chosen.matching(simd, flags, IS_KEPT | STAGE_BITS, IS_KEPT | stage << 2);
+        for stage in 0..=stages.reduce_max() >> MaterialId::STAGE_SHIFT {
+            let kept = chosen.matching(
+                simd,
+                flags,
+                IS_KEPT | STAGE_BITS,
+                IS_KEPT | stage << MaterialId::STAGE_SHIFT,
+            );
             let kept = kept.iter().map(|&face| quads[usize::from(face) % MAX_BITS]);
             mesh.group_mut(stage.into(), side as usize).extend(kept);
         }
@@ -162,7 +167,7 @@ fn join<S: Simd, const DIRECTION: usize>(
         let owners = &mut quads[owner as usize % MAX_BITS].patch;
         let differences = before.patch.moved(step).difference(quad.patch)
             | before.shading.difference(quad.shading)
-            | u64::from(owners.length(DIRECTION) & MAX_QUAD_SIDE);
+            | u64::from(owners.length(DIRECTION) / MAX_QUAD_SIDE);
         let joins = differences == 0;
         *owners = owners.lengthened(DIRECTION, joins.into());
         flags[usize::from(face) % MAX_BITS] &= u8::from(joins).wrapping_sub(1);

@@ -48,8 +48,13 @@ const EVERY_CORNER: u64 = 0x0001_0001_0001_0001;
 pub(super) struct Stretch(pub u8);
 
 impl Stretch {
-    pub const ACROSS: Self = Self(1);
-    pub const UP: Self = Self(2);
+    pub const ACROSS: Self = Self::new(true, false);
+    pub const UP: Self = Self::new(false, true);
+
+    #[inline(always)]
+    pub const fn new(across: bool, up: bool) -> Self {
+        Self(across as u8 | (up as u8) << 1)
+    }
 }
 
 impl Shading {
@@ -84,7 +89,7 @@ impl Shading {
     pub const fn stretch(self) -> Stretch {
         let across = (self.0 ^ self.0 >> 16) & 0x0000_ffff_0000_ffff == 0;
         let up = (self.0 ^ self.0.rotate_right(16)) & 0xffff_0000_ffff_0000 == 0;
-        Stretch(across as u8 | (up as u8) << 1)
+        Stretch::new(across, up)
     }
 
     /// See [`splits_odd`].

@@ -17,7 +17,7 @@ impl Row {
             "cutout" => "meshes of faces with holes, such as leaves",
             "translucent" => "meshes of blended faces, such as water",
             "materials" => "a chunk's distinct pairings of sprite, shape and tint",
-            "quad records" => "four bytes for each rectangle that is drawn",
+            "quad records" => "about three bytes for each rectangle that is drawn",
             "shading" => "the quads' sizes, and the light at their corners",
             "meshes in flight" => "meshes that are being built, uploaded or freed",
             "free in pages" => "room in the large buffers that meshes share",

@@ -110,6 +110,20 @@ fn a_checkerboard_has_the_oracle_s_faces_and_survives_16_bit_indices() {
 }
 
 #[test]
+fn a_chunk_of_leaves_has_a_face_on_every_side_of_every_cell() {
+    let world = built(&[([0; 3], [31; 3], "oak_leaves")]);
+    for options in [MeshOptions::default(), unmerged()] {
+        let mut mesher = Mesher::new(options);
+        let mesh = mesher.mesh(&world, ChunkPos::containing([0; 3])).unwrap();
+        let area = |quad: [Vertex; 4]| {
+            let [a, b, _, d] = quad.map(|vertex| Vec3::from(vertex.position));
+            (b - a).cross(d - a).length() as u32
+        };
+        assert_eq!([mesh.face_count(), mesh.quads(Stage::Cutout).map(area).sum()], [6 << 15; 2]);
+    }
+}
+
+#[test]
 fn a_flat_patch_of_grass_goes_from_1024_vertices_to_289_to_4() {
     let world = built(&[([0, 0, 0], [15, 0, 15], "grass_block")]);
     let is_on_top = |vertex: &Vertex| vertex.normal == [0.0, 1.0, 0.0];

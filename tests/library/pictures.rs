@@ -53,9 +53,14 @@ fn both_encodings_draw_the_same_picture() {
 
 #[test]
 fn both_encodings_agree_when_every_table_overflows() {
+    // One kind fills parts with the most quads and entries, and many with the most materials.
+    [1, 600].into_iter().for_each(assert_encodings_agree_on_checkers);
+}
+
+fn assert_encodings_agree_on_checkers(kinds: u32) {
     let mut random = Random::new(2);
     let mut world = World::empty(Blocks::new());
-    let kinds: Vec<_> = (0..600).map(|kind| state(&world, &format!("test:kind{kind}"))).collect();
+    let kinds = Vec::from_iter((0..kinds).map(|kind| state(&world, &format!("test:kind{kind}"))));
     for [x, y, z] in points([0; 3], [1; 3]) {
         let checkers = Section::from_fn(|[x, y, z]| {
             if (x + y + z) % 2 == 0 { random.pick(&kinds) } else { Default::default() }
