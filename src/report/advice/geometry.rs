@@ -6,9 +6,9 @@ use crate::{
     mesh::{MAX_PART_QUADS, QUAD_INDICES},
 };
 
-/// What packed meshes and their tables take of indexed ones. Real scenes range from 0.11 to 0.17,
-/// which moves the saving by a thirtieth either way.
-const PACKED_SHARE: f64 = 0.14;
+/// What packed meshes and their tables take of indexed ones. Real scenes range from 0.16 to 0.19,
+/// which moves the saving by a fortieth at most.
+const PACKED_SHARE: f64 = 0.18;
 /// The one index buffer that packed quads share.
 const QUAD_INDEX_BYTES: f64 = (MAX_PART_QUADS as usize * size_of_val(&QUAD_INDICES)) as f64;
 
