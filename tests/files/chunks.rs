@@ -46,9 +46,11 @@ fn only_finished_chunks_are_loaded() {
 #[test]
 fn a_chunk_with_two_lists_of_sections_is_refused() {
     let stale = nbt!({ "Sections": [(filled_section(0, "minecraft:dirt"))] });
-    let loaded = Loaded::chunk(&with(filled_chunk([0, 0], STONE), stale));
-    assert!(loaded.columns.is_empty());
-    assert!(loaded.warnings[0].contains("it has `Sections` twice"), "{:?}", loaded.warnings);
+    let region =
+        Region::of_stone(&[[0, 0]]).chunk([1, 0], &with(filled_chunk([1, 0], STONE), stale));
+    let loaded = Save::new().file("r.0.0.mca", region).load();
+    loaded.assert_one_warning(&["chunk 1,0", "it has `Sections` twice"]);
+    assert_eq!(loaded.columns, [[0, 0]]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ mod cut_off {
 
     #[test]
     fn ctrl_c_leaves_no_part() {
-        // A far chunk's data is in a pipe, so the conversion waits there.
+        // A far chunk's data is in a pipe that nothing opens, so the conversion waits there.
         let far = Region::of_stone(&[[320, 320], [322, 320]]).raw([321, 320], 130, &[]);
         let save =
             Save::new().file("w/r.10.10.mca", far).file("w/r.0.0.mca", Region::of_stone(&[[0, 0]]));
@@ -86,9 +86,10 @@ mod cut_off {
         let _ = ctrlc::set_handler(|| std::process::exit(130));
         for (output, signal) in [("a.voxlean", 2), ("a.glb", 2), ("a.glb", 15)] {
             let mut child = within(&save, "convert w").on(output).0.spawn().unwrap();
-            // Opening one end returns once the other is open.
-            let _pipe = fs::File::options().write(true).open(save.join("w/c.321.320.mcc")).unwrap();
-            assert_eq!(fs::read_dir(save.path()).unwrap().count(), 2);
+            while fs::read_dir(save.path()).unwrap().count() < 2 {
+                assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote");
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
             Command::new("sh")
                 .args(["-c", &format!("kill -{signal} {}", child.id())])
                 .status()
