@@ -11,7 +11,7 @@ use voxlean::{Camera, Geometry, Quality, wgpu};
 
 use crate::{
     EYE, Scene,
-    host::{COLOR_FORMAT, Host, Result, median_ms},
+    host::{Host, Result, attachments, median_ms},
 };
 
 pub const HEADING: &str =
@@ -29,21 +29,7 @@ struct Attachments {
 
 impl Attachments {
     fn new(Host { device, target, .. }: &Host) -> Self {
-        let [width, height] = target.size;
-        let [color, depth] = [COLOR_FORMAT, target.depth].map(|format| {
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT
-                    | wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
-        });
+        let [color, depth] = attachments(device, target, wgpu::TextureUsages::TEXTURE_BINDING);
         Self { color, depth }
     }
 

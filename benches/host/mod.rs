@@ -14,6 +14,28 @@ pub fn median_ms(mut times: Vec<Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64() * 1e3
 }
 
+/// A colour and a depth attachment for `target`, which also have `usage`.
+pub fn attachments(
+    device: &wgpu::Device,
+    target: &Target,
+    usage: wgpu::TextureUsages,
+) -> [wgpu::TextureView; 2] {
+    let [width, height] = target.size;
+    [COLOR_FORMAT, target.depth].map(|format| {
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    })
+}
+
 pub struct Host {
     /// The adapter's name and backend.
     pub adapter: String,
@@ -31,7 +53,7 @@ impl Host {
     }
 
     /// With those of the `wanted` features that the adapter has.
-    pub fn with_features([width, height]: [u32; 2], wanted: wgpu::Features) -> Result<Self> {
+    pub fn with_features(size: [u32; 2], wanted: wgpu::Features) -> Result<Self> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
@@ -41,20 +63,8 @@ impl Host {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
-        let target = Target::new([width, height], COLOR_FORMAT);
-        let [color, depth] = [COLOR_FORMAT, target.depth].map(|format| {
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
-        });
+        let target = Target::new(size, COLOR_FORMAT);
+        let [color, depth] = attachments(&device, &target, wgpu::TextureUsages::empty());
         let info = adapter.get_info();
         let adapter = format!("{} ({:?})", info.name, info.backend);
         Ok(Self { adapter, device, queue, target, color, depth })
